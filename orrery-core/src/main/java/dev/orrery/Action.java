@@ -1,0 +1,27 @@
+package dev.orrery;
+
+import java.time.Duration;
+import java.util.function.Predicate;
+
+/**
+ * Something a node may do unprompted, such as a client's next request. A simulation takes it at
+ * random moments; an exhaustive search takes it whenever it is enabled.
+ *
+ * @param <N> the class of the nodes that take it
+ */
+public interface Action<N> {
+  /** Enables it only on a node that meets a condition, which must read that node alone. */
+  Action<N> when(Predicate<? super N> condition);
+
+  /** The mean time between attempts in a simulation, over all its nodes together. */
+  Action<N> every(Duration mean);
+
+  /** Limits how often it is taken in one run, over all its nodes together. */
+  Action<N> atMost(int times);
+
+  /**
+   * Promises that it is taken if it stays enabled (weak fairness). In a simulation it then goes on
+   * after faults stop, where other actions cease.
+   */
+  Action<N> fair();
+}

@@ -1,0 +1,27 @@
+package dev.orrery;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client operation asks for. Keys and values must be immutable.
+ *
+ * @param function such as {@code read}, {@code write} or {@code cas}
+ * @param key the independent object it concerns, or null when there is just one
+ * @param value its argument, if any
+ */
+public record Call(String function, @Nullable Object key, @Nullable Object value) {
+  /** A call without an argument. */
+  public static Call of(String function) {
+    return new Call(function, null, null);
+  }
+
+  /** A call with an argument. */
+  public static Call of(String function, @Nullable Object value) {
+    return new Call(function, null, value);
+  }
+
+  /** This call, on one key. */
+  public Call on(Object key) {
+    return new Call(function, key, value);
+  }
+}

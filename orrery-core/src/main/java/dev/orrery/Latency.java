@@ -1,0 +1,32 @@
+package dev.orrery;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * How long a message takes. Most take between {@code min} and {@code typical}; a long tail reaches
+ * {@code max}, and in some runs a whole link or kind of message lives in that tail for a while.
+ */
+public record Latency(Duration min, Duration typical, Duration max) {
+  public Latency {
+    if (min.isNegative() || min.compareTo(typical) > 0 || typical.compareTo(max) > 0) {
+      throw new IllegalArgumentException(
+          "latency needs 0 <= min <= typical <= max, got " + List.of(min, typical, max));
+    }
+  }
+
+  /** Always the same. */
+  public static Latency fixed(Duration delay) {
+    return new Latency(delay, delay, delay);
+  }
+
+  /** Evenly spread, with no tail. */
+  public static Latency uniform(Duration min, Duration max) {
+    return new Latency(min, max, max);
+  }
+
+  /** Evenly spread up to {@code typical}, with one message in a hundred in a tail beyond it. */
+  public static Latency longTail(Duration min, Duration typical, Duration max) {
+    return new Latency(min, typical, max);
+  }
+}

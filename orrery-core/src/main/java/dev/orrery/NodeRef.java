@@ -1,0 +1,35 @@
+package dev.orrery;
+
+import java.time.Instant;
+import java.util.OptionalInt;
+
+/**
+ * One declared node, as properties and scripts see it. Other nodes know only its {@link #id()}.
+ *
+ * @param <N> the node's class
+ */
+public interface NodeRef<N> extends NodeGroup<N> {
+  /** Its address. */
+  NodeId id();
+
+  /** The node itself, to be read only. While it is down this is a new one that has not started. */
+  N state();
+
+  /** Whether it has started and not crashed or exited since. */
+  boolean isUp();
+
+  /** Whether it was left out when the rest healed; see {@link Fault#lostForGood()}. */
+  boolean isLost();
+
+  /** The status it {@link Context#exit exited} with, unless it has started again since. */
+  OptionalInt exitStatus();
+
+  /** What its monotonic clock reads now. */
+  long nanoTime();
+
+  /** What its wall clock reads now. */
+  Instant wallClock();
+
+  /** Its disk, to be read only. No disk fault strikes these reads. */
+  Disk disk();
+}

@@ -1,0 +1,142 @@
+package dev.orrery;
+
+import dev.orrery.evidence.Check;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Where a system declares its nodes, network, faults and properties. Nothing runs until the
+ * definition returns or asks for the {@link #script()}.
+ *
+ * <p>Conditions are evaluated between steps. They must change nothing, and keep no state of their
+ * own: {@link #remember} is for that.
+ */
+public interface World {
+  // Parameters
+
+  /** A parameter that {@code --set name=value} overrides. */
+  String parameter(String name, String fallback, String help);
+
+  /** A whole-number parameter in a range. */
+  int parameter(String name, int fallback, int min, int max, String help);
+
+  /** A parameter that takes one of the options. The first is the default. */
+  String option(String name, String help, String... options);
+
+  /**
+   * A whole-number parameter that, unless it is set, each run of a simulation draws from the range.
+   * Other drivers take {@code min}.
+   */
+  int vary(String name, int min, int max, String help);
+
+  // Nodes
+
+  /** Declares a node. The factory makes a new one for each start. */
+  <N extends Node<?>> NodeRef<N> node(String name, Supplier<N> factory);
+
+  /** Declares a group of nodes named {@code prefix-1}, {@code prefix-2} and so on. */
+  default <N extends Node<?>> NodeGroup<N> nodes(String prefix, int count, Supplier<N> factory) {
+    List<String> names = IntStream.rangeClosed(1, count).mapToObj(i -> prefix + "-" + i).toList();
+    return nodes(names, id -> factory.get());
+  }
+
+  /** Declares a group of nodes with these names. */
+  <N extends Node<?>> NodeGroup<N> nodes(List<String> names, Function<NodeId, N> factory);
+
+  /** Declares something these nodes may do unprompted. */
+  <M, N extends Node<M>> Action<N> action(
+      String name, NodeGroup<N> nodes, BiConsumer<N, Context<M>> body);
+
+  // Network and faults
+
+  /** Sets the link between every two nodes that have none of their own. */
+  void network(Link link);
+
+  /** Sets the links from each of some nodes to each of some others, in that direction only. */
+  void linkOneWay(Addresses from, Addresses to, Link link);
+
+  /** Sets the links between some nodes and some others, in both directions. */
+  default void link(Addresses a, Addresses b, Link link) {
+    linkOneWay(a, b, link);
+    linkOneWay(b, a, link);
+  }
+
+  /** Allows kinds of faults. */
+  void allow(Fault... faults);
+
+  // Properties
+
+  /** A property that must hold after every step. */
+  void always(String name, BooleanSupplier condition);
+
+  /** A property that must hold after some step of some run, which shows that runs get there. */
+  void sometimes(String name, BooleanSupplier condition);
+
+  /** A {@code sometimes} property that handlers mark with {@link Context#sometimes}. */
+  void sometimes(String name);
+
+  /**
+   * The number of runs within which every {@code sometimes} should be reached; by default 1,000. A
+   * campaign that long which misses one is inconclusive.
+   */
+  void reachWithin(long runs);
+
+  /**
+   * A property that must come to hold, and keep coming back, once faults stop. A simulation asks
+   * that it hold at some moment in the second half of the healed phase.
+   */
+  void eventually(String name, BooleanSupplier condition);
+
+  /** A property that whenever the cause holds, the effect holds then or later. */
+  void leadsTo(String name, BooleanSupplier cause, BooleanSupplier effect);
+
+  /** A property of a run's evidence, such as that its history is linearizable. */
+  void check(String name, Check check);
+
+  /**
+   * A history variable, which only properties see. After each step, before properties are checked,
+   * it becomes {@code update} of its former value. Values must be immutable.
+   */
+  <T> Supplier<T> remember(T initial, UnaryOperator<T> update);
+
+  /** The messages in flight, each link's in the order sent. For properties and scripts. */
+  List<Message> inFlight();
+
+  /** The names of the timers that a node has set. For properties and scripts. */
+  List<String> timers(NodeId node);
+
+  /** Whether the connection between two nodes is open. For properties and scripts. */
+  boolean isConnected(NodeId a, NodeId b);
+
+  /** The true simulated time since the start of the run. For properties and scripts. */
+  Duration now();
+
+  // Drivers
+
+  /**
+   * How long a simulated run injects faults and takes actions; by default 30 s. Where there is an
+   * {@code eventually}, a healed phase follows, by default 30 s too.
+   */
+  void phases(Duration faults, Duration healed);
+
+  /** Ends a simulated run after this many steps, if its time has not run out first. */
+  void stopAfter(long steps);
+
+  /** The rule, in an exhaustive search, for timers whose names start with a prefix. */
+  void timerRule(String prefix, TimerRule rule);
+
+  /** The limits of an exhaustive search. */
+  Bounds bounds();
+
+  /**
+   * Ends the declarations and takes control, with every node still down. Under a search, the search
+   * goes on from where the script stops.
+   */
+  Script script();
+}

@@ -1,0 +1,23 @@
+package dev.orrery.evidence;
+
+/**
+ * A property of evidence. A simulation runs it at the end of each run, and an exhaustive search on
+ * each distinct piece of evidence. It must therefore accept every prefix of a correct run.
+ */
+public interface Check {
+  /** The parts of the evidence. An exhaustive search keeps those that are read in its states. */
+  enum Part {
+    /** The client operations and their real-time order. */
+    HISTORY,
+    /** Each node's events in its own order. How they interleave is arbitrary. */
+    EVENTS_BY_NODE,
+    /** All events, in the order in which they happened. */
+    EVENTS_IN_ORDER
+  }
+
+  /** The part that this check reads. */
+  Part reads();
+
+  /** Judges the evidence of one run. */
+  Finding check(Evidence evidence);
+}

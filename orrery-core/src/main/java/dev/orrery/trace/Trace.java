@@ -1,0 +1,47 @@
+package dev.orrery.trace;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** A run, step by step. A counterexample from any driver is one. */
+public record Trace(Header header, List<Entry> entries, Outcome outcome) {
+  /**
+   * What ran.
+   *
+   * @param system the name that finds the system again
+   * @param parameters every parameter that was set or drawn
+   * @param driver {@code simulate}, {@code scenario} or {@code explore}
+   * @param scripted how many entries at the start the system's own script makes
+   * @param timed whether timers and messages kept to their times after those
+   * @param allowedDelay nanoseconds that any message may take, whatever its link's latency
+   * @param plan the seed and faults from which a simulation makes exactly these steps, if any
+   * @param about further facts, such as the campaign's seed, or the JDK that ran hosts
+   */
+  public record Header(
+      String system,
+      SortedMap<String, String> parameters,
+      String driver,
+      List<String> nodes,
+      int scripted,
+      boolean timed,
+      long allowedDelay,
+      @Nullable JsonNode plan,
+      SortedMap<String, String> about) {}
+
+  /**
+   * How it ended.
+   *
+   * @param property the property that broke, or null if none did
+   * @param hash of the steps, their times, draws and effects
+   * @param detail what a report needs to draw the reason, if anything
+   */
+  public record Outcome(
+      @Nullable String property, String reason, String hash, @Nullable JsonNode detail) {}
+
+  /** The number of steps, not counting a {@link Step.Boot}. */
+  public long steps() {
+    return entries.isEmpty() ? 0 : entries.get(entries.size() - 1).number();
+  }
+}
