@@ -26,5 +26,67 @@
       <artifactId>orrery-check</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- To compile against. At run time each release is loaded from the jars copied below. -->
+    <dependency>
+      <groupId>io.microraft</groupId>
+      <artifactId>microraft</artifactId>
+      <version>0.9</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>microraft-releases</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/dev/orrery/examples/microraft/jars</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.microraft</groupId>
+                  <artifactId>microraft</artifactId>
+                  <version>0.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.microraft</groupId>
+                  <artifactId>microraft</artifactId>
+                  <version>0.7</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.microraft</groupId>
+                  <artifactId>microraft</artifactId>
+                  <version>0.9</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>1.7.36</version>
+                  <destFileName>slf4j-api.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-nop</artifactId>
+                  <version>1.7.36</version>
+                  <destFileName>slf4j-nop.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

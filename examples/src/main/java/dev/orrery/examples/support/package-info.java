@@ -1,0 +1,5 @@
+/** What several examples need. */
+@NullMarked
+package dev.orrery.examples.support;
+
+import org.jspecify.annotations.NullMarked;
