@@ -1,0 +1,15 @@
+package dev.orrery.check.history;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer of a fast path that applied.
+ *
+ * @param conflict null if the operations are linearizable
+ */
+record Shortcut<E>(@Nullable Conflict<E> conflict) {
+  <F> Shortcut<F> among(List<Op<F>> originals) {
+    return new Shortcut<F>(conflict == null ? null : conflict.among(originals));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.orrery.check.history;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Compares and prints the keys, arguments and results of operations. */
+final class Values {
+  private static final int LONGEST_TEXT = 120;
+
+  private Values() {}
+
+  /** An array of bytes, compared by content. */
+  private record Bytes(String hex) {
+    @Override
+    public String toString() {
+      return "0x" + hex;
+    }
+  }
+
+  /** A form in which values that mean the same are equal, such as the int 1 and the long 1. */
+  static @Nullable Object normal(@Nullable Object value) {
+    if (value == null || value instanceof Long || value instanceof String) {
+      return value;
+    } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+      return ((Number) value).longValue();
+    } else if (value instanceof BigInteger big && big.bitLength() < Long.SIZE) {
+      return big.longValue();
+    } else if (value instanceof Optional<?> optional) {
+      return normal(optional.orElse(null));
+    } else if (value instanceof byte[] bytes) {
+      return new Bytes(HexFormat.of().formatHex(bytes));
+    } else if (value instanceof Set<?> set) {
+      return normalInto(new LinkedHashSet<@Nullable Object>(), set);
+    } else if (value instanceof Collection<?> list) {
+      return normalInto(new ArrayList<@Nullable Object>(list.size()), list);
+    } else if (value instanceof Map<?, ?> map) {
+      Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+      map.forEach((k, v) -> copy.put(normal(k), normal(v)));
+      return copy;
+    }
+    return value;
+  }
+
+  private static Object normalInto(Collection<@Nullable Object> copy, Collection<?> items) {
+    items.forEach(item -> copy.add(normal(item)));
+    return copy;
+  }
+
+  /** A value for people. The middle of a long one is left out. */
+  static String text(@Nullable Object value) {
+    String text = fullText(value);
+    int half = LONGEST_TEXT / 2;
+    return text.length() <= LONGEST_TEXT
+        ? text
+        : text.substring(0, half) + " ... " + text.substring(text.length() - half);
+  }
+
+  /** Sets and maps are sorted, since their own order may differ from one JVM to the next. */
+  private static String fullText(@Nullable Object value) {
+    if (value instanceof String string) {
+      return JsonNodeFactory.instance.textNode(string).toString();
+    } else if (value instanceof Set<?> set) {
+      return set.stream()
+          .map(Values::fullText)
+          .sorted()
+          .collect(Collectors.joining(", ", "{", "}"));
+    } else if (value instanceof Collection<?> list) {
+      return list.stream().map(Values::fullText).collect(Collectors.joining(", ", "[", "]"));
+    } else if (value instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .map(entry -> fullText(entry.getKey()) + ": " + fullText(entry.getValue()))
+          .sorted()
+          .collect(Collectors.joining(", ", "{", "}"));
+    }
+    return String.valueOf(value);
+  }
+}
