@@ -36,6 +36,8 @@
     <orrery.shared>${maven.multiModuleProjectDirectory}/../shared</orrery.shared>
     <orrery.requireShared>false</orrery.requireShared>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
+    <!-- javac stops at the first file with a warning; -Dlint.warnings=-g lists them all. -->
+    <lint.warnings>-Werror</lint.warnings>
     <formatter.version>1.37.0</formatter.version>
   </properties>
 
@@ -185,7 +187,7 @@
               <fork>true</fork>
               <showWarnings>true</showWarnings>
               <compilerArgs>
-                <arg>-Werror</arg>
+                <arg>${lint.warnings}</arg>
                 <arg>-Xlint:all,-processing,-serial,-options,-classfile,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -13,7 +13,7 @@ public interface Action<N> {
   /** Enables it only on a node that meets a condition, which must read that node alone. */
   Action<N> when(Predicate<? super N> condition);
 
-  /** The mean time between attempts in a simulation, over all its nodes together. */
+  /** The usual time between attempts in a simulation, over all its nodes. Runs vary around it. */
   Action<N> every(Duration mean);
 
   /** Limits how often it is taken in one run, over all its nodes together. */

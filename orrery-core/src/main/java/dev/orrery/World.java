@@ -125,7 +125,7 @@ public interface World {
    */
   void phases(Duration faults, Duration healed);
 
-  /** Ends a simulated run after this many steps, if its time has not run out first. */
+  /** Ends a simulated run's first phase after this many steps, if its time has not run out. */
   void stopAfter(long steps);
 
   /** The rule, in an exhaustive search, for timers whose names start with a prefix. */

@@ -16,7 +16,7 @@ public record Trace(Header header, List<Entry> entries, Outcome outcome) {
    * @param scripted how many entries at the start the system's own script makes
    * @param timed whether timers and messages kept to their times after those
    * @param allowedDelay nanoseconds that any message may take, whatever its link's latency
-   * @param plan the seed and faults from which a simulation makes exactly these steps, if any
+   * @param plan the seed, faults and actions from which a simulation reaches this outcome, if any
    * @param about further facts, such as the campaign's seed, or the JDK that ran hosts
    */
   public record Header(

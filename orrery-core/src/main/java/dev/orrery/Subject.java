@@ -1,6 +1,5 @@
-package dev.orrery.run;
+package dev.orrery;
 
-import dev.orrery.SystemDefinition;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;

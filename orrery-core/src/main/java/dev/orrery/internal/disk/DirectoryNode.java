@@ -1,0 +1,21 @@
+package dev.orrery.internal.disk;
+
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A directory: the names that are visible now, and those that are sure to survive. */
+public final class DirectoryNode implements Inode {
+  final TreeMap<String, Inode> entries = new TreeMap<>();
+  final TreeMap<String, Inode> durable = new TreeMap<>();
+
+  DirectoryNode() {}
+
+  public @Nullable Inode child(String name) {
+    return entries.get(name);
+  }
+
+  public List<String> names() {
+    return List.copyOf(entries.keySet());
+  }
+}

@@ -1,0 +1,186 @@
+package dev.orrery.internal.disk;
+
+import dev.orrery.Disk;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+
+/** The {@link Disk} that nodes see: whole files by name, over a {@link Storage}. */
+public final class NamedFiles implements Disk {
+  private interface Change {
+    void apply() throws IOException;
+  }
+
+  private final Storage storage;
+  private final boolean readOnly;
+
+  /** A read-only one is for properties, whose reads no fault may strike. */
+  public NamedFiles(Storage storage, boolean readOnly) {
+    this.storage = storage;
+    this.readOnly = readOnly;
+  }
+
+  @Override
+  public boolean exists(String file) {
+    return storage.find(file) != null;
+  }
+
+  @Override
+  public byte[] read(String name) {
+    try {
+      FileNode file = existingFile(name);
+      byte[] bytes = new byte[Math.toIntExact(file.length())];
+      if (readOnly) {
+        file.peek(0, bytes, 0, bytes.length);
+      } else {
+        storage.read(file, 0, bytes, 0, bytes.length);
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  @Override
+  public List<String> list(String directory) {
+    return storage.find(directory) instanceof DirectoryNode found ? found.names() : List.of();
+  }
+
+  @Override
+  public void write(String name, byte[] content) {
+    change(
+        name,
+        () -> {
+          FileNode file = open(name);
+          if (file.length() > 0) {
+            storage.resize(file, 0);
+          }
+          storage.write(file, 0, content, 0, content.length);
+        });
+  }
+
+  @Override
+  public void write(String name, long offset, byte[] content) {
+    change(name, () -> storage.write(open(name), offset, content, 0, content.length));
+  }
+
+  @Override
+  public void append(String name, byte[] content) {
+    change(
+        name,
+        () -> {
+          FileNode file = open(name);
+          storage.write(file, file.length(), content, 0, content.length);
+        });
+  }
+
+  @Override
+  public void truncate(String name, long length) {
+    change(
+        name,
+        () -> {
+          FileNode file = existingFile(name);
+          storage.resize(file, Math.min(length, file.length()));
+        });
+  }
+
+  @Override
+  public void sync(String name) {
+    change(name, () -> storage.sync(existingFile(name)));
+  }
+
+  @Override
+  public void syncDirectory(String name) {
+    change(
+        name,
+        () -> {
+          if (!(storage.find(name) instanceof DirectoryNode directory)) {
+            throw new NoSuchFileException(name, null, "no such directory");
+          }
+          storage.sync(directory);
+        });
+  }
+
+  @Override
+  public void rename(String from, String to) {
+    change(
+        from,
+        () -> {
+          existingFile(from);
+          if (storage.find(to) instanceof DirectoryNode) {
+            throw new IOException(to + " is a directory");
+          }
+          storage.rename(parent(from), leaf(from), parent(to), leaf(to));
+        });
+  }
+
+  @Override
+  public void delete(String name) {
+    if (exists(name)) {
+      change(
+          name,
+          () -> {
+            if (!list(name).isEmpty()) {
+              throw new IOException("Directory not empty");
+            }
+            storage.delete(parent(name), leaf(name));
+          });
+    }
+  }
+
+  private void change(String name, Change change) {
+    if (readOnly) {
+      throw new IllegalStateException("only a node's own handlers may change its disk");
+    }
+    try {
+      change.apply();
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  private static UncheckedIOException failure(String name, IOException cause) {
+    boolean named = cause instanceof NoSuchFileException;
+    return new UncheckedIOException((named ? "" : name + ": ") + cause.getMessage(), cause);
+  }
+
+  private FileNode existingFile(String name) throws IOException {
+    if (storage.find(name) instanceof FileNode file) {
+      return file;
+    }
+    throw new NoSuchFileException(name, null, "no such file");
+  }
+
+  private FileNode open(String name) throws IOException {
+    return storage.find(name) instanceof FileNode file
+        ? file
+        : storage.createFile(parent(name), leaf(name));
+  }
+
+  /** The directory that holds a file, created if need be. */
+  private DirectoryNode parent(String name) throws IOException {
+    List<String> parts = parts(name);
+    DirectoryNode directory = storage.root();
+    for (String part : parts.subList(0, parts.size() - 1)) {
+      directory =
+          directory.child(part) instanceof DirectoryNode child
+              ? child
+              : storage.createDirectory(directory, part);
+    }
+    return directory;
+  }
+
+  private static String leaf(String name) {
+    return name.substring(name.lastIndexOf('/') + 1);
+  }
+
+  private static List<String> parts(String name) {
+    List<String> parts = List.of(name.split("/", -1));
+    if (parts.stream().anyMatch(part -> part.isEmpty() || part.equals(".") || part.equals(".."))) {
+      throw new IllegalArgumentException(
+          "'" + name + "' is not a file name: it has an empty, '.' or '..' part");
+    }
+    return parts;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.orrery.internal.plan;
+
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.world.Envelope;
+import dev.orrery.internal.world.Slot;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Notices when a node does something new, from outside alone: what came in, and which types of
+ * message went out. A change of state, such as winning an election, shows up here as news.
+ */
+public final class Behaviour {
+  /** Told of each piece of news, and when it came. Equal features mean equal behaviour. */
+  public interface Features {
+    /** Ignores them. */
+    Features NONE = (feature, time) -> {};
+
+    void saw(long feature, long time);
+  }
+
+  /** How many distinct behaviours of a node count as recent. */
+  private static final int RECENT = 6;
+
+  /** Each message sent makes all earlier ones count for this much less. */
+  private static final double FADING = 1.03;
+
+  private final Features features;
+  private final long[] recent;
+  private final long[] lastNews;
+  private final double[] activity;
+  private double weight = 1;
+  private long outputs;
+  private boolean diskChanged;
+
+  Behaviour(int nodes, Features features) {
+    this.features = features;
+    this.recent = new long[nodes * RECENT];
+    this.lastNews = new long[nodes];
+    this.activity = new double[nodes];
+  }
+
+  void sent(Envelope message) {
+    outputs |= 1L << message.shape.nameHash();
+    activity[message.channel.from.index] += weight;
+    weight *= FADING;
+    if (weight > 1e100) {
+      Arrays.setAll(activity, i -> activity[i] / weight);
+      weight = 1;
+    }
+  }
+
+  void diskChanged() {
+    diskChanged = true;
+  }
+
+  boolean hasChangedDisk() {
+    return diskChanged;
+  }
+
+  /** Ends a step that a node took on an input, and says whether it was news. */
+  boolean endStep(Slot slot, long input, long time) {
+    long behaviour = Mix.fold(input, diskChanged ? ~outputs : outputs);
+    forgetOutputs();
+    int first = slot.index * RECENT;
+    int found = 0;
+    while (found < RECENT && recent[first + found] != behaviour) {
+      found++;
+    }
+    System.arraycopy(recent, first, recent, first + 1, Math.min(found, RECENT - 1));
+    recent[first] = behaviour;
+    if (found < RECENT) {
+      return false;
+    }
+    features.saw(Mix.of(lastNews[slot.index], behaviour), time);
+    lastNews[slot.index] = behaviour;
+    return true;
+  }
+
+  void forgetOutputs() {
+    outputs = 0;
+    diskChanged = false;
+  }
+
+  Slot busiest(List<Slot> among) {
+    return Collections.max(among, Comparator.comparingDouble(slot -> activity[slot.index]));
+  }
+}

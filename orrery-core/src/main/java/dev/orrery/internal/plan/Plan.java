@@ -1,0 +1,101 @@
+package dev.orrery.internal.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orrery.BadInputException;
+import dev.orrery.internal.clockwork.Spell;
+import dev.orrery.internal.world.Parameters;
+import java.io.IOException;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * All that decides a simulated run. Times are nanoseconds from where the search takes over. It is
+ * stored in traces as JSON, so names here are part of the trace format.
+ *
+ * @param seed of latencies, luck and the nodes' own draws
+ * @param varied the values of the parameters that vary
+ * @param faultsEnd when faults and actions stop
+ * @param turns moments from which another seed decides, so that a run can branch off an earlier one
+ */
+public record Plan(
+    long seed,
+    SortedMap<String, Integer> varied,
+    long faultsEnd,
+    List<Strike> strikes,
+    List<Spell> spells,
+    List<Attempt> attempts,
+    List<Turn> turns) {
+
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+
+  /**
+   * One try at an action.
+   *
+   * @param action its index among the declared actions
+   * @param seed picks the node, and the action's own draws
+   */
+  public record Attempt(int action, long at, long seed) {}
+
+  /** From this time on, this seed decides. */
+  public record Turn(long at, long seed) {}
+
+  /** How many faults it holds. */
+  public int faults() {
+    return strikes.size() + spells.size();
+  }
+
+  public Parameters.Varier varier() {
+    return (name, min, max) -> varied.getOrDefault(name, min);
+  }
+
+  public Plan withSeed(long other) {
+    return new Plan(other, varied, faultsEnd, strikes, spells, attempts, turns);
+  }
+
+  public Plan withVaried(String name, int value) {
+    SortedMap<String, Integer> other = new TreeMap<>(varied);
+    other.put(name, value);
+    return new Plan(seed, other, faultsEnd, strikes, spells, attempts, turns);
+  }
+
+  public Plan withFaultsEnd(long other) {
+    return new Plan(seed, varied, other, strikes, spells, attempts, turns);
+  }
+
+  public Plan withStrikes(List<Strike> other) {
+    return new Plan(seed, varied, faultsEnd, other, spells, attempts, turns);
+  }
+
+  public Plan withSpells(List<Spell> other) {
+    return new Plan(seed, varied, faultsEnd, strikes, other, attempts, turns);
+  }
+
+  public Plan withAttempts(List<Attempt> other) {
+    return new Plan(seed, varied, faultsEnd, strikes, spells, other, turns);
+  }
+
+  public Plan withTurns(List<Turn> other) {
+    return new Plan(seed, varied, faultsEnd, strikes, spells, attempts, other);
+  }
+
+  public JsonNode toJson() {
+    return MAPPER.valueToTree(this);
+  }
+
+  public static Plan fromJson(JsonNode json) {
+    try {
+      return MAPPER
+          .readerFor(Plan.class)
+          .with(
+              com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+          .readValue(json);
+    } catch (IOException e) {
+      throw new BadInputException(
+          "the trace's plan is damaged: "
+              + String.valueOf(e.getMessage()).lines().findFirst().orElse(""),
+          e);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.orrery.internal.plan;
+
+/**
+ * One planned fault.
+ *
+ * @param rule its index among the allowed faults
+ * @param at when it strikes, or if it is aimed when it starts to wait for its moment
+ * @param node the index of the node that it strikes, or {@link #BUSIEST}. An aimed fault strikes
+ *     the node at which its moment comes.
+ * @param amount a clock step in nanoseconds, a drift in parts per million, or a crash's point
+ * @param seed picks the other nodes that it involves
+ */
+public record Strike(
+    int rule, long at, long lasts, Aim aim, int node, Form form, long amount, long seed) {
+  /** The node that has sent most of late, which is usually the one that matters. */
+  public static final int BUSIEST = -1;
+
+  /** The moment that a fault waits for. */
+  public enum Aim {
+    /** None: it strikes at its time. */
+    TIME,
+    /** A step in which a node does something that it has not done lately. */
+    NEWS,
+    /** A step that changes a disk. */
+    DISK,
+    /** The delivery of the type of message that its rule names. */
+    MESSAGE
+  }
+
+  /** Which links a network fault takes, seen from the node that it strikes. */
+  public enum Form {
+    ISOLATE,
+    SPLIT,
+    OUTBOUND,
+    INBOUND,
+    /** Two sides that reach each other only through this node. */
+    BRIDGE,
+    ONE_LINK
+  }
+
+  public Strike during(long newAt, long newLasts) {
+    return new Strike(rule, newAt, newLasts, aim, node, form, amount, seed);
+  }
+
+  public Strike withForm(Form other) {
+    return new Strike(rule, at, lasts, aim, node, other, amount, seed);
+  }
+
+  public Strike withAmount(long other) {
+    return new Strike(rule, at, lasts, aim, node, form, other, seed);
+  }
+}

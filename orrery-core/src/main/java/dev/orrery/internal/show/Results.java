@@ -1,0 +1,93 @@
+package dev.orrery.internal.show;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.Machine;
+import dev.orrery.trace.Trace;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds {@link Result}s, so that every driver words its verdicts alike. */
+public final class Results {
+  private Results() {}
+
+  /** The first line of every account: the verdict, its subject, and a few figures. */
+  public static String headline(Verdict verdict, String subject, String figures) {
+    return (verdict.name()
+            + "  "
+            + Text.escape(subject)
+            + (figures.isEmpty() ? "" : "     " + figures))
+        .strip();
+  }
+
+  /** A failure with the steps that led to it. */
+  public static Result failure(
+      Failure failure, Trace trace, String figuresText, ObjectNode figures) {
+    String subject = failure.isViolation() ? failure.property() : trace.header().system();
+    String text =
+        paragraphs(
+            headline(failure.verdict(), subject, figuresText),
+            TraceText.counterexample(trace),
+            indent(failure.reason()));
+    return of(failure, trace, text, figures);
+  }
+
+  /** A failure whose account is given. */
+  public static Result of(Failure failure, Trace trace, String text, ObjectNode figures) {
+    figures.put("steps", trace.steps()).put("hash", trace.outcome().hash());
+    String property = failure.isViolation() ? failure.property() : null;
+    String reason =
+        failure.reason().isEmpty()
+            ? "it does not hold after step " + trace.steps()
+            : failure.reason();
+    return new Result(failure.verdict(), property, reason, text, trace, figures);
+  }
+
+  /** A verdict that needs only a reason. */
+  public static Result plain(Verdict verdict, String subject, String reason, ObjectNode figures) {
+    return new Result(
+        verdict,
+        null,
+        reason,
+        paragraphs(headline(verdict, subject, ""), indent(reason)),
+        null,
+        figures);
+  }
+
+  /** Joins the parts that are not empty with blank lines. */
+  public static String paragraphs(String... parts) {
+    return Stream.of(parts).filter(part -> !part.isBlank()).collect(Collectors.joining("\n\n"));
+  }
+
+  public static String indent(String text) {
+    return text.lines()
+        .map(line -> ("  " + Text.escape(line.replace("\t", "  "))).stripTrailing())
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** The trace of a recorded run that started from this header. */
+  public static Trace trace(Trace.Header header, Machine machine, @Nullable Failure failure) {
+    String hash = Mix.hex(machine.hash());
+    Trace.Outcome outcome =
+        failure == null
+            ? new Trace.Outcome(null, "", hash, null)
+            : new Trace.Outcome(
+                failure.isViolation() ? failure.property() : null,
+                failure.reason(),
+                hash,
+                failure.detail());
+    return new Trace(header, requireNonNull(machine.recorder).entries(), outcome);
+  }
+
+  /** Seconds since a reading of {@link System#nanoTime()}, to the millisecond. */
+  public static double secondsSince(long start) {
+    return Math.round((System.nanoTime() - start) / 1e6) / 1e3;
+  }
+}

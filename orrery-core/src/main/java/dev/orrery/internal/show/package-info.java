@@ -1,0 +1,5 @@
+/** Traces and results as text for people. */
+@NullMarked
+package dev.orrery.internal.show;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package dev.orrery.internal.shrink;
+
+import dev.orrery.internal.values.Text;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** How many more steps and runs a shrinker may spend. */
+final class Budget {
+  private final BooleanSupplier interrupted;
+  private final Consumer<String> progress;
+  private long steps;
+  private long runs;
+  private volatile boolean cancelled;
+
+  Budget(long steps, long runs, BooleanSupplier interrupted, Consumer<String> progress) {
+    this.steps = steps;
+    this.runs = runs;
+    this.interrupted = interrupted;
+    this.progress = progress;
+  }
+
+  boolean isSpent() {
+    return steps <= 0 || runs <= 0 || cancelled || interrupted.getAsBoolean();
+  }
+
+  void spend(long stepsTaken) {
+    steps -= stepsTaken;
+    runs--;
+  }
+
+  /** For runs that cost far more than their steps suggest. */
+  void limitRuns(long most) {
+    runs = Math.min(runs, most);
+  }
+
+  void cancel() {
+    cancelled = true;
+  }
+
+  void improved(long stepsLeft) {
+    progress.accept("found a failure; shrunk so far to " + Text.count(stepsLeft, "step"));
+  }
+}

@@ -1,0 +1,247 @@
+package dev.orrery.internal.shrink;
+
+import dev.orrery.Fault;
+import dev.orrery.Subject;
+import dev.orrery.internal.plan.Plan;
+import dev.orrery.internal.plan.PlannedRun;
+import dev.orrery.internal.plan.Strike;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Parameters;
+import dev.orrery.trace.Step;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * Removes faults, actions and time from a plan. Every candidate is simulated whole, healed phase
+ * included, so each is a run that the declared world allows.
+ */
+final class PlanShrinker {
+  /** How many other seeds a stubborn fault is tried without. */
+  private static final int RETRIES = 24;
+
+  private static final int RUNS_WITH_HOSTS = 300;
+
+  /** Smaller is better: fewer faults first. */
+  private record Size(int faults, int varied, int attempts, long steps) {
+    static final Comparator<Size> ORDER =
+        Comparator.comparingInt(Size::faults)
+            .thenComparingInt(Size::varied)
+            .thenComparingInt(Size::attempts)
+            .thenComparingLong(Size::steps);
+  }
+
+  private final Subject subject;
+  private final Failure failure;
+  private final Budget budget;
+  private volatile Plan best;
+  private Size size = new Size(Integer.MAX_VALUE, 0, 0, 0);
+  private List<Fault.Terms> rules = List.of();
+  private Map<String, Parameters.Drawn> drawn = Map.of();
+  private long ended;
+
+  PlanShrinker(Subject subject, Plan plan, Failure failure, Budget budget) {
+    this.subject = subject;
+    this.best = plan;
+    this.failure = failure;
+    this.budget = budget;
+  }
+
+  Plan best() {
+    return best;
+  }
+
+  void shrink() {
+    attempt(best);
+    do {
+      Size before;
+      do {
+        before = size;
+        removeParts();
+        lowerParameters();
+        squeezeTime();
+        simplifyStrikes();
+      } while (isMuchSmallerThan(before) && !budget.isSpent());
+    } while (removeWithOtherLuck());
+  }
+
+  private boolean isMuchSmallerThan(Size before) {
+    return size.faults < before.faults
+        || size.attempts < before.attempts
+        || size.steps < before.steps * 0.9;
+  }
+
+  private void removeParts() {
+    Chunks.remove(() -> best.spells(), fewer -> attempt(best.withSpells(fewer)), budget);
+    Chunks.remove(() -> best.strikes(), fewer -> attempt(best.withStrikes(fewer)), budget);
+    Chunks.remove(() -> best.attempts(), fewer -> attempt(best.withAttempts(fewer)), budget);
+    Chunks.remove(() -> best.turns(), fewer -> attempt(best.withTurns(fewer)), budget);
+  }
+
+  private void lowerParameters() {
+    drawn.forEach(
+        (name, draw) -> {
+          int value = draw.min();
+          while (value < best.varied().getOrDefault(name, value)
+              && !attempt(best.withVaried(name, value))) {
+            value += Math.max(1, (draw.value() - value) / 2);
+          }
+        });
+  }
+
+  /** Cuts out stretches in which nothing planned begins or ends. */
+  private void squeezeTime() {
+    for (int i = moments().size() - 1; i > 0 && !budget.isSpent(); i--) {
+      List<Long> moments = moments();
+      if (i < moments.size()) {
+        long start = moments.get(i - 1);
+        long gap = moments.get(i) - start;
+        for (long kept : List.of(gap / 64, gap / 8, gap / 2)) {
+          if (gap < ended / 100 || attempt(cut(start + kept, gap - kept))) {
+            break;
+          }
+        }
+      }
+    }
+  }
+
+  private List<Long> moments() {
+    SortedSet<Long> moments = new TreeSet<>(List.of(0L, Math.min(best.faultsEnd(), ended)));
+    for (Strike strike : best.strikes()) {
+      moments.add(strike.at());
+      moments.add(strike.at() + strike.lasts());
+    }
+    best.attempts().stream().limit(50).forEach(attempt -> moments.add(attempt.at()));
+    return List.copyOf(moments.headSet(Math.min(best.faultsEnd(), ended) + 1));
+  }
+
+  /** The plan without the stretch of time that starts at {@code start}. */
+  private Plan cut(long start, long length) {
+    LongUnaryOperator shift = time -> time <= start ? time : Math.max(start, time - length);
+    List<Strike> strikes = new ArrayList<>();
+    for (Strike strike : best.strikes()) {
+      long at = shift.applyAsLong(strike.at());
+      long lasts = shift.applyAsLong(strike.at() + strike.lasts()) - at;
+      strikes.add(
+          strike.during(at, Math.max(lasts, rules.get(strike.rule()).shortest().toNanos())));
+    }
+    return best.withFaultsEnd(shift.applyAsLong(best.faultsEnd()))
+        .withStrikes(strikes)
+        .withSpells(
+            map(
+                best.spells(),
+                s -> s.during(shift.applyAsLong(s.from()), shift.applyAsLong(s.until()))))
+        .withAttempts(
+            map(
+                best.attempts(),
+                a -> new Plan.Attempt(a.action(), shift.applyAsLong(a.at()), a.seed())))
+        .withTurns(map(best.turns(), t -> new Plan.Turn(shift.applyAsLong(t.at()), t.seed())));
+  }
+
+  private static <T> List<T> map(List<T> list, UnaryOperator<T> change) {
+    return list.stream().map(change).toList();
+  }
+
+  private void simplifyStrikes() {
+    for (int i = 0; i < best.strikes().size(); i++) {
+      for (Strike simpler : simpler(best.strikes().get(i))) {
+        if (attempt(best.withStrikes(Chunks.replace(best.strikes(), i, simpler)))) {
+          break;
+        }
+      }
+    }
+  }
+
+  private List<Strike> simpler(Strike strike) {
+    return switch (rules.get(strike.rule()).kind()) {
+      case PARTITION, CLOG ->
+          strike.form() == Strike.Form.ISOLATE
+              ? List.of()
+              : List.of(strike.withForm(Strike.Form.ISOLATE));
+      case RESTART, CRASH, POWER_LOSS ->
+          strike.amount() == Step.Crash.NOW
+              ? List.of()
+              : List.of(strike.withAmount(Step.Crash.NOW));
+      case CLOCK_STEP, CLOCK_DRIFT ->
+          Chunks.rounder(strike.amount()).stream().map(strike::withAmount).toList();
+      default -> List.of();
+    };
+  }
+
+  /**
+   * A fault can be needed only because it happens to tip some later race. So each is also removed
+   * under other seeds, which tip the races at random.
+   */
+  private boolean removeWithOtherLuck() {
+    for (int retry = 1; retry <= RETRIES && !budget.isSpent(); retry++) {
+      long seed = Mix.of(best.seed(), retry + 1000L * size.faults);
+      for (int i = best.faults() - 1; i >= 0; i--) {
+        int strikes = best.strikes().size();
+        long at = i < strikes ? best.strikes().get(i).at() : best.spells().get(i - strikes).from();
+        Plan fewer =
+            i < strikes
+                ? best.withStrikes(Chunks.without(best.strikes(), i, i + 1))
+                : best.withSpells(Chunks.without(best.spells(), i - strikes, i - strikes + 1));
+        List<Plan.Turn> turns =
+            new ArrayList<>(best.turns().stream().filter(turn -> turn.at() < at).toList());
+        turns.add(new Plan.Turn(at, seed));
+        if (attempt(
+            retry % 2 == 0 ? fewer.withTurns(turns) : fewer.withSeed(seed).withTurns(List.of()))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean attempt(Plan candidate) {
+    if (budget.isSpent()) {
+      return false;
+    }
+    PlannedRun.Outcome outcome = PlannedRun.run(subject, candidate, machine -> {});
+    Machine machine = outcome.machine();
+    budget.spend(machine.steps());
+    if (!failure.isSameBugAs(outcome.failure())) {
+      return false;
+    }
+    Plan trimmed = trim(outcome);
+    int varied = trimmed.varied().values().stream().mapToInt(Integer::intValue).sum();
+    Size found = new Size(trimmed.faults(), varied, trimmed.attempts().size(), machine.steps());
+    if (Size.ORDER.compare(found, size) > 0) {
+      return false;
+    }
+    if (machine.hasHosts()) {
+      budget.limitRuns(RUNS_WITH_HOSTS);
+    }
+    best = trimmed;
+    size = found;
+    ended = outcome.ended();
+    rules = machine.world.faults;
+    drawn = machine.world.parameters.drawn;
+    budget.improved(found.steps);
+    return true;
+  }
+
+  /** Drops what came too late to matter, and the timed faults that found nothing to strike. */
+  private static Plan trim(PlannedRun.Outcome outcome) {
+    Plan plan = outcome.plan();
+    long end = Math.min(plan.faultsEnd(), outcome.ended());
+    Set<Strike> struck = Set.copyOf(outcome.struck());
+    // An aimed fault that struck nothing may still have used up a moment that another was waiting
+    // for.
+    Predicate<Strike> matters =
+        s -> struck.contains(s) || (s.aim() != Strike.Aim.TIME && s.at() <= end);
+    return plan.withStrikes(plan.strikes().stream().filter(matters).toList())
+        .withSpells(plan.spells().stream().filter(spell -> spell.from() <= end).toList())
+        .withAttempts(plan.attempts().stream().filter(attempt -> attempt.at() <= end).toList());
+  }
+}

@@ -1,0 +1,125 @@
+package dev.orrery.internal.simulate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.Result;
+import dev.orrery.Seeds;
+import dev.orrery.Subject;
+import dev.orrery.internal.follow.Follower;
+import dev.orrery.internal.follow.Timing;
+import dev.orrery.internal.follow.Wanted;
+import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.plan.Plan;
+import dev.orrery.internal.plan.PlannedRun;
+import dev.orrery.internal.show.Results;
+import dev.orrery.internal.show.StepText;
+import dev.orrery.internal.shrink.Shrinker;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Checks;
+import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Recorder;
+import dev.orrery.internal.world.Watchdog;
+import dev.orrery.trace.Trace;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Shrinks a campaign's failure, writes its trace by running it again, and words the result. */
+final class Explainer {
+  private final Campaign.Settings settings;
+  private final Subject subject;
+  private final Find find;
+  private final ObjectNode figures;
+  private final String origin;
+
+  Explainer(Campaign.Settings settings, Find find, ObjectNode figures) {
+    this.settings = settings;
+    this.subject = settings.subject();
+    this.find = find;
+    this.figures = figures.put("run", find.run());
+    this.origin = "run " + Text.count(find.run()) + ", seed " + Seeds.format(settings.seed());
+  }
+
+  static SortedMap<String, String> about(long seed, long run) {
+    return new TreeMap<>(Map.of("seed", Seeds.format(seed), "run", Long.toString(run)));
+  }
+
+  Result result() {
+    Failure failure = find.failure();
+    Plan plan = find.plan();
+    if (plan == null || failure.signature().equals(Determinism.SIGNATURE) || isHungProperty()) {
+      return withoutTrace(failure);
+    } else if (failure.property().equals(Failure.NO_HANG)) {
+      return Watchdog.call(() -> upToHang(plan));
+    } else if (!settings.shrinks() || failure.property().equals(Failure.NO_STORM)) {
+      return Watchdog.call(() -> explain(plan, null));
+    }
+    Shrinker shrinker =
+        new Shrinker(subject, plan, failure, settings.interrupted(), settings.progress());
+    shrinker.shrink();
+    return Watchdog.call(() -> explain(shrinker.plan(), shrinker.steps()));
+  }
+
+  private boolean isHungProperty() {
+    return find.failure().reason().startsWith(Watchdog.HUNG_PROPERTY);
+  }
+
+  private Result withoutTrace(Failure failure) {
+    String title = failure.isViolation() ? failure.property() : subject.name();
+    String text =
+        Results.paragraphs(
+            Results.headline(failure.verdict(), title, origin), Results.indent(failure.reason()));
+    return new Result(
+        failure.verdict(),
+        failure.isViolation() ? title : null,
+        failure.reason(),
+        text,
+        null,
+        figures);
+  }
+
+  private Result upToHang(Plan plan) {
+    Consumer<Machine> prepare =
+        Launch.recording(Recorder.Detail.FULL)
+            .andThen(machine -> machine.hangsAtStep = find.steps());
+    Launch launch = PlannedRun.run(subject, plan, prepare).launch();
+    Trace trace = Results.trace(header(launch, plan), launch.machine, find.failure());
+    return Results.failure(find.failure(), trace, origin, figures);
+  }
+
+  private Result explain(Plan plan, @Nullable List<Wanted> steps) {
+    Launch launch = Launch.of(subject, plan.varier(), Launch.recording(Recorder.Detail.FULL));
+    long faults;
+    if (steps == null) {
+      faults = PlannedRun.run(launch, plan, null).struck().size() + (long) plan.spells().size();
+    } else {
+      Follower follower = new Follower(launch.machine, Timing.NATURAL);
+      steps.forEach(follower::takeExactly);
+      Checks.run(launch.machine);
+      faults = steps.stream().map(Wanted::step).filter(StepText::isFault).count();
+    }
+    if (!find.failure().isSameBugAs(launch.machine.failure())) {
+      return withoutTrace(
+          Determinism.error(
+              "'" + find.failure().property() + "' broke twice, and not a third time"));
+    }
+    figures.put("shrunkFaults", faults).put("originalSteps", find.steps());
+    long shrunk = launch.machine.steps();
+    String size =
+        shrunk < find.steps()
+            ? "shrunk from " + Text.count(find.steps(), "step") + " to " + Text.count(shrunk)
+            : Text.count(shrunk, "step");
+    String planned = steps == null && faults > 0 ? " with " + Text.count(faults, "fault") : "";
+    String drawn =
+        plan.varied().entrySet().stream().map(entry -> ", " + entry).collect(Collectors.joining());
+    return launch.failure(header(launch, plan), origin + ", " + size + planned + drawn, figures);
+  }
+
+  private Trace.Header header(Launch launch, Plan plan) {
+    return launch.header("simulate", plan.toJson(), about(settings.seed(), find.run()));
+  }
+}

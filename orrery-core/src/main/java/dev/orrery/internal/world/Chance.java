@@ -1,0 +1,72 @@
+package dev.orrery.internal.world;
+
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where the draws of a step come from: each node's own stream, unless the driver supplies them. */
+public final class Chance {
+  /** Supplies the draws of a step. */
+  public interface Source {
+    /** Means that the source has nothing to say, and the node's stream decides. */
+    long UNDECIDED = -1;
+
+    long choice(long bound);
+
+    /** The random part of a timer's delay. */
+    default long jitter(long bound) {
+      return choice(bound);
+    }
+
+    /** Whether a named point misbehaves: 1 or 0. */
+    default long buggify() {
+      return choice(2);
+    }
+
+    /** Gives recorded draws in order, for as long as they last. */
+    static Source of(List<Long> draws) {
+      Iterator<Long> rest = draws.iterator();
+      return bound -> rest.hasNext() ? Math.floorMod(rest.next(), bound) : UNDECIDED;
+    }
+  }
+
+  private final Machine machine;
+  private @Nullable Source source;
+
+  Chance(Machine machine) {
+    this.machine = machine;
+  }
+
+  /** Supplies the draws of the next step only. */
+  public void supply(@Nullable Source source) {
+    this.source = source;
+  }
+
+  long choice(Slot slot, long bound) {
+    if (bound <= 0) {
+      throw new IllegalArgumentException("a bound must be positive, got " + bound);
+    }
+    return drawn(source == null ? Source.UNDECIDED : source.choice(bound), slot, bound);
+  }
+
+  long jitter(Slot slot, long bound) {
+    return drawn(source == null ? Source.UNDECIDED : source.jitter(bound), slot, bound);
+  }
+
+  boolean buggify(Slot slot, String point) {
+    long draw = source == null ? Source.UNDECIDED : source.buggify();
+    if (draw == Source.UNDECIDED) {
+      draw = machine.listener.buggify(slot, point) ? 1 : 0;
+    }
+    return drawn(draw, slot, 2) == 1;
+  }
+
+  private long drawn(long supplied, Slot slot, long bound) {
+    long draw = supplied == Source.UNDECIDED ? slot.random.nextLong(bound) : supplied;
+    machine.mix(draw);
+    if (machine.recorder != null) {
+      machine.recorder.drew(draw);
+    }
+    return draw;
+  }
+}

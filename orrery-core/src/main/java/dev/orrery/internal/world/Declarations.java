@@ -1,0 +1,365 @@
+package dev.orrery.internal.world;
+
+import dev.orrery.Action;
+import dev.orrery.Addresses;
+import dev.orrery.BadInputException;
+import dev.orrery.Bounds;
+import dev.orrery.Context;
+import dev.orrery.Fault;
+import dev.orrery.Link;
+import dev.orrery.Message;
+import dev.orrery.Node;
+import dev.orrery.NodeGroup;
+import dev.orrery.NodeId;
+import dev.orrery.NodeRef;
+import dev.orrery.Script;
+import dev.orrery.TimerRule;
+import dev.orrery.World;
+import dev.orrery.evidence.Check;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link World} that a definition writes to. Sealing it makes the {@link Machine}. */
+public final class Declarations implements World {
+  /** The most nodes in one world. The table of links grows with its square. */
+  public static final int MAX_NODES = 10_000;
+
+  private static final Wire DEFAULT_WIRE = Wire.of(Link.unordered());
+
+  private record LinkRule(Set<NodeId> from, Set<NodeId> to, Wire wire) {}
+
+  public final Parameters parameters;
+  public final List<Slot> slots = new ArrayList<>();
+  public final List<ActionRule<?>> actions = new ArrayList<>();
+  public final List<Fault.Terms> faults = new ArrayList<>();
+  public final Properties properties = new Properties();
+  public final SearchBounds bounds = new SearchBounds();
+  public long faultPhase = Duration.ofSeconds(30).toNanos();
+  public long healedPhase = faultPhase;
+  public long stepLimit = Long.MAX_VALUE;
+  public long reachWithin = 1000;
+
+  /** Whether anything has looked at the messages in flight, so that they matter to properties. */
+  public boolean inFlightWasRead;
+
+  /** Where {@link #inFlight()} looks, when a driver keeps the messages elsewhere. */
+  public @Nullable Supplier<List<Message>> inFlightSource;
+
+  private final Map<String, Slot> byName = new HashMap<>();
+  private final List<LinkRule> links = new ArrayList<>();
+  private final NavigableMap<String, TimerRule> timerRules = new TreeMap<>();
+  private final Consumer<Machine> whenSealed;
+  private final Function<Machine, Script> scripts;
+  private Wire network = DEFAULT_WIRE;
+  private @Nullable Machine machine;
+  private @Nullable Script script;
+
+  /**
+   * Starts an empty world.
+   *
+   * @param whenSealed prepares the machine before its first step
+   * @param scripts makes the script, if the definition asks for one
+   */
+  public Declarations(
+      Parameters parameters, Consumer<Machine> whenSealed, Function<Machine, Script> scripts) {
+    this.parameters = parameters;
+    this.whenSealed = whenSealed;
+    this.scripts = scripts;
+  }
+
+  /** Ends the declarations, if that has not happened yet. */
+  public Machine seal() {
+    if (machine == null) {
+      parameters.rejectUnknown();
+      machine = new Machine(this);
+      whenSealed.accept(machine);
+    }
+    return machine;
+  }
+
+  public boolean isScripted() {
+    return script != null;
+  }
+
+  Machine machine() {
+    if (machine == null) {
+      throw new IllegalStateException(
+          "nothing has run yet: ask this inside a property or a script");
+    }
+    return machine;
+  }
+
+  public @Nullable Slot find(String name) {
+    return byName.get(name);
+  }
+
+  public Slot slot(String name) {
+    Slot slot = byName.get(name);
+    if (slot == null) {
+      throw new IllegalArgumentException(
+          BadInputException.unknown("node", name, byName.keySet()).getMessage());
+    }
+    return slot;
+  }
+
+  public Slot slot(NodeId id) {
+    return slot(id.name());
+  }
+
+  public List<Slot> slots(Addresses nodes) {
+    return nodes.ids().stream().map(this::slot).toList();
+  }
+
+  /** The nodes that a fault may strike. */
+  public List<Slot> targets(Fault.Terms fault) {
+    List<NodeId> on = fault.on();
+    return on == null ? slots : slots(() -> on);
+  }
+
+  public boolean allows(Fault.Kind kind, Slot slot) {
+    return faults.stream().anyMatch(fault -> fault.kind() == kind && covers(fault, slot));
+  }
+
+  public static boolean covers(Fault.Terms fault, Slot slot) {
+    return fault.on() == null || fault.on().contains(slot.id());
+  }
+
+  /** Whether a fault may strike this node now. */
+  public static boolean permits(Fault.Terms fault, Slot slot) {
+    return covers(fault, slot) && (fault.when() == null || fault.when().test(slot.id()));
+  }
+
+  public Wire wire(Slot from, Slot to) {
+    for (int i = links.size() - 1; i >= 0; i--) {
+      LinkRule rule = links.get(i);
+      if (rule.from.contains(from.id()) && rule.to.contains(to.id())) {
+        return rule.wire;
+      }
+    }
+    return network;
+  }
+
+  /** Every kind of link that has been declared. */
+  public List<Wire> wires() {
+    return Stream.concat(Stream.of(network), links.stream().map(LinkRule::wire)).toList();
+  }
+
+  /** The rule with the longest prefix of a timer's name, or null if it may fire at any time. */
+  public @Nullable TimerRule timerRule(String timer) {
+    for (Map.Entry<String, TimerRule> rule : timerRules.descendingMap().entrySet()) {
+      if (timer.startsWith(rule.getKey())) {
+        return rule.getValue();
+      }
+    }
+    return null;
+  }
+
+  public @Nullable ActionRule<?> action(String name, Slot slot) {
+    return actions.stream()
+        .filter(action -> action.name.equals(name) && action.nodes.contains(slot))
+        .findFirst()
+        .orElse(null);
+  }
+
+  @Override
+  public <M, N extends Node<M>> Action<N> action(
+      String name, NodeGroup<N> nodes, BiConsumer<N, Context<M>> body) {
+    checkOpen();
+    List<Slot> takers = slots(nodes);
+    if (takers.stream().anyMatch(slot -> action(name, slot) != null)) {
+      throw new IllegalArgumentException("a node has two actions named '" + name + "'");
+    }
+    ActionRule<N> action = new ActionRule<>(name, takers, body);
+    actions.add(action);
+    return action;
+  }
+
+  @Override
+  public String parameter(String name, String fallback, String help) {
+    return parameters.text(name, fallback, help);
+  }
+
+  @Override
+  public int parameter(String name, int fallback, int min, int max, String help) {
+    return parameters.number(name, fallback, min, max, help);
+  }
+
+  @Override
+  public String option(String name, String help, String... options) {
+    return parameters.option(name, help, List.of(options));
+  }
+
+  @Override
+  public int vary(String name, int min, int max, String help) {
+    return parameters.vary(name, min, max, help);
+  }
+
+  @Override
+  public <N extends Node<?>> NodeRef<N> node(String name, Supplier<N> factory) {
+    return this.<N>nodes(List.of(name), id -> factory.get()).get(0);
+  }
+
+  @Override
+  public <N extends Node<?>> NodeGroup<N> nodes(List<String> names, Function<NodeId, N> factory) {
+    checkOpen();
+    if (slots.size() + names.size() > MAX_NODES) {
+      throw new IllegalArgumentException("a world holds at most " + MAX_NODES + " nodes");
+    }
+    List<NodeId> ids = names.stream().map(NodeId::new).toList();
+    List<NodeRef<N>> members = new ArrayList<>();
+    for (NodeId id : ids) {
+      Slot slot = new Slot(this, slots.size(), id, ids, factory);
+      if (byName.put(id.name(), slot) != null) {
+        throw new IllegalArgumentException("two nodes are named '" + id + "'");
+      }
+      slots.add(slot);
+      members.add(new SlotRef<>(this, slot));
+    }
+    return new SlotRef.Group<>(List.copyOf(members), ids);
+  }
+
+  @Override
+  public void network(Link link) {
+    checkOpen();
+    network = Wire.of(link);
+  }
+
+  @Override
+  public void linkOneWay(Addresses from, Addresses to, Link link) {
+    checkOpen();
+    links.add(new LinkRule(Set.copyOf(from.ids()), Set.copyOf(to.ids()), Wire.of(link)));
+  }
+
+  @Override
+  public void allow(Fault... allowed) {
+    checkOpen();
+    Stream.of(allowed).map(Fault::terms).forEach(faults::add);
+  }
+
+  @Override
+  public void always(String name, BooleanSupplier condition) {
+    checkOpen();
+    properties.always(name, condition);
+  }
+
+  @Override
+  public void sometimes(String name, BooleanSupplier condition) {
+    checkOpen();
+    properties.sometimes(name, condition);
+  }
+
+  @Override
+  public void sometimes(String name) {
+    checkOpen();
+    properties.sometimes(name, null);
+  }
+
+  @Override
+  public void reachWithin(long runs) {
+    reachWithin = runs;
+  }
+
+  @Override
+  public void eventually(String name, BooleanSupplier condition) {
+    checkOpen();
+    properties.liveness(name, null, condition);
+  }
+
+  @Override
+  public void leadsTo(String name, BooleanSupplier cause, BooleanSupplier effect) {
+    checkOpen();
+    properties.liveness(name, cause, effect);
+  }
+
+  @Override
+  public void check(String name, Check check) {
+    checkOpen();
+    properties.check(name, check);
+  }
+
+  @Override
+  public <T> Supplier<T> remember(T initial, UnaryOperator<T> update) {
+    checkOpen();
+    Properties.Memory<T> memory = new Properties.Memory<>(initial, update);
+    properties.memories.add(memory);
+    return memory;
+  }
+
+  @Override
+  public List<Message> inFlight() {
+    inFlightWasRead = true;
+    return inFlightSource != null
+        ? inFlightSource.get()
+        : List.copyOf(machine().network.messages());
+  }
+
+  @Override
+  public List<String> timers(NodeId node) {
+    return List.copyOf(slot(node).timers.keySet());
+  }
+
+  @Override
+  public boolean isConnected(NodeId a, NodeId b) {
+    return machine == null || !machine.network.isClosed(slot(a), slot(b));
+  }
+
+  @Override
+  public Duration now() {
+    if (!slots.isEmpty()) {
+      machine().listener.clockRead(slots.get(0));
+    }
+    return Duration.ofNanos(machine().now());
+  }
+
+  @Override
+  public void phases(Duration faults, Duration healed) {
+    if (faults.isNegative() || healed.isNegative()) {
+      throw new IllegalArgumentException("a phase cannot have a negative length");
+    }
+    faultPhase = faults.toNanos();
+    healedPhase = healed.toNanos();
+  }
+
+  @Override
+  public void stopAfter(long steps) {
+    stepLimit = steps;
+  }
+
+  @Override
+  public void timerRule(String prefix, TimerRule rule) {
+    timerRules.put(prefix, rule);
+  }
+
+  @Override
+  public Bounds bounds() {
+    return bounds;
+  }
+
+  @Override
+  public Script script() {
+    if (script == null) {
+      script = scripts.apply(seal());
+    }
+    return script;
+  }
+
+  private void checkOpen() {
+    if (machine != null) {
+      throw new IllegalStateException("declare everything before asking for the script");
+    }
+  }
+}

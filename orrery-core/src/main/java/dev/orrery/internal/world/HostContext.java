@@ -1,0 +1,37 @@
+package dev.orrery.internal.world;
+
+import dev.orrery.Context;
+import dev.orrery.NodeId;
+import dev.orrery.internal.disk.Storage;
+import dev.orrery.internal.values.Rng;
+
+/**
+ * What the world gives a {@link Hosted} node beyond a {@link Context}.
+ *
+ * @param <M> its packets
+ */
+public interface HostContext<M> extends Context<M> {
+  /** Sends on a lane that keeps order, stalls in a partition, and is never lost by chance. */
+  void sendOrdered(NodeId to, M message);
+
+  /** A seeded stream whose draws are too many to record, such as those of a thread schedule. */
+  Rng schedule();
+
+  /** Adds to the run's hash. */
+  void mix(long value);
+
+  /** Whether a trace is being written, and so whether {@link #log} is worth calling. */
+  boolean isRecording();
+
+  /** Adds a note to the current step of the trace. */
+  void log(String line);
+
+  /** Ends the run with a violation, or with an error, when the current step ends. */
+  void fail(Failure failure);
+
+  /** The disk, at the level of inodes. */
+  Storage storage();
+
+  /** Whether a crash has struck inside the current step, so that nothing more will have effect. */
+  boolean isDoomed();
+}

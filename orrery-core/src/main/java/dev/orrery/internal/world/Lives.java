@@ -1,0 +1,143 @@
+package dev.orrery.internal.world;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Node;
+import dev.orrery.evidence.History;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** How nodes start, stop and die, and what the other ends of their connections are told. */
+public final class Lives {
+  private static final ClassValue<Boolean> WATCHES_CONNECTIONS =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return Stream.of(type.getMethods())
+              .filter(method -> List.of("onConnect", "onDisconnect").contains(method.getName()))
+              .anyMatch(method -> method.getDeclaringClass() != Node.class);
+        }
+      };
+
+  private final Machine machine;
+
+  Lives(Machine machine) {
+    this.machine = machine;
+  }
+
+  void start(Slot slot) {
+    boolean again = slot.everStarted;
+    slot.node = null;
+    slot.up = true;
+    slot.everStarted = true;
+    slot.exitStatus = OptionalInt.empty();
+    List<Slot> connected = again ? connections(slot) : List.of();
+    for (Slot peer : connected) {
+      // What was sent on the old connection cannot reach the new process.
+      machine.network.empty(peer, slot);
+      tell(slot, peer, new Signal.Reopened());
+    }
+    machine.run(slot, Node::onStart);
+    for (Slot peer : connected) {
+      if (machine.network.isClosed(slot, peer)) {
+        toldClosed(slot, peer);
+      }
+    }
+  }
+
+  void crash(Slot slot, boolean powerLoss) {
+    if (machine.recorder != null) {
+      machine.recorder.touched(slot);
+    }
+    for (long operation : List.copyOf(slot.operations.keySet())) {
+      machine.journal.end(slot, operation, History.Ending.UNKNOWN, null);
+    }
+    List.copyOf(slot.timers.keySet()).forEach(timer -> machine.cancelTimer(slot, timer));
+    if (powerLoss) {
+      slot.storage.losePower(bound -> machine.chance.choice(slot, bound));
+      slot.clock = slot.clock.rebooted(machine.now());
+    } else {
+      connections(slot).forEach(peer -> tell(slot, peer, new Signal.Closed()));
+    }
+    if (slot.node instanceof Hosted<?> host) {
+      host.discard();
+    }
+    slot.node = null;
+    slot.up = false;
+    slot.paused = false;
+    slot.timersPaused = false;
+    slot.armedCrash = null;
+    slot.toldClosed.clear();
+    slot.untold.clear();
+    machine.listener.released();
+    machine.listener.wentDown(slot);
+  }
+
+  /** Ends a node whose handler has returned after a crash, or its own exit, cut it off. */
+  void dieInsideHandler(Slot slot) {
+    slot.storage.restore(requireNonNull(slot.context.survivingDisk));
+    slot.context.survivingDisk = null;
+    crash(slot, slot.armedCrash != null && slot.armedCrash.powerLoss());
+  }
+
+  void resume(Slot slot) {
+    slot.paused = false;
+    while (!slot.untold.isEmpty()) {
+      slot.untold.remove(0).run();
+    }
+  }
+
+  void disconnect(Slot a, Slot b) {
+    machine.network.setClosed(a, b, true);
+    machine.network.empty(a, b);
+    machine.network.empty(b, a);
+    toldClosed(a, b);
+    toldClosed(b, a);
+  }
+
+  void reconnect(Slot a, Slot b) {
+    machine.network.setClosed(a, b, false);
+    if (a.up && b.up) {
+      toldOpen(a, b);
+      toldOpen(b, a);
+    }
+  }
+
+  void signal(Slot slot, Slot peer, Signal signal) {
+    toldClosed(slot, peer);
+    if (signal instanceof Signal.Reopened) {
+      toldOpen(slot, peer);
+    }
+  }
+
+  /** Calls to the two handlers alternate, whatever mix of crashes and closings lies behind them. */
+  private void toldClosed(Slot slot, Slot peer) {
+    if (slot.paused) {
+      slot.untold.add(() -> toldClosed(slot, peer));
+    } else if (slot.up && slot.toldClosed.add(peer.id())) {
+      machine.run(slot, (node, context) -> node.onDisconnect(context, peer.id()));
+    }
+  }
+
+  private void toldOpen(Slot slot, Slot peer) {
+    if (slot.paused) {
+      slot.untold.add(() -> toldOpen(slot, peer));
+    } else if (slot.toldClosed.remove(peer.id())) {
+      machine.run(slot, (node, context) -> node.onConnect(context, peer.id()));
+    }
+  }
+
+  private void tell(Slot from, Slot to, Signal signal) {
+    if (WATCHES_CONNECTIONS.get(to.node().getClass())) {
+      machine.network.send(from, to, signal, true);
+    }
+  }
+
+  /** The nodes that this one has connections with. Hosts keep their own. */
+  public List<Slot> connections(Slot slot) {
+    return slot.isHost()
+        ? List.of()
+        : machine.world.slots.stream().filter(p -> machine.network.hasConnection(slot, p)).toList();
+  }
+}

@@ -1,0 +1,341 @@
+package dev.orrery.internal.world;
+
+import dev.orrery.Context;
+import dev.orrery.Node;
+import dev.orrery.Operation;
+import dev.orrery.evidence.History;
+import dev.orrery.internal.values.Hasher;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Text;
+import dev.orrery.trace.Step;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one run, and the frame around every step: time, the running hash, the handlers'
+ * exceptions and the properties. {@link Steps} holds the meaning of the rarer steps.
+ */
+public final class Machine {
+  /** So many steps at one instant, or messages in flight, are a storm. */
+  static final int STORM_STEPS = 100_000;
+
+  static final int STORM_MESSAGES = 1_000_000;
+
+  private static final long DELIVER = 1;
+  private static final long DROP = 2;
+  private static final long DUPLICATE = 3;
+  private static final long FIRE = 4;
+
+  public final Declarations world;
+  public final Network network;
+  public final Properties properties;
+  public final Journal journal;
+  public final Chance chance = new Chance(this);
+  public final Steps rules;
+
+  /** How many faults of each kind have struck. */
+  public final Map<String, Long> faultCounts = new TreeMap<>();
+
+  public Listener listener = Listener.DEAF;
+  public @Nullable Recorder recorder;
+  public @Nullable HashLog hashLog;
+
+  /** The step at which to report a hang without running into it again. */
+  public long hangsAtStep = -1;
+
+  /** Off for a driver that runs handlers out of any run's order, and checks properties itself. */
+  public boolean checksProperties = true;
+
+  /** The node whose handler is running. */
+  @Nullable Slot running;
+
+  /** Whether user code may be running. The watchdog reads it from another thread. */
+  boolean busy;
+
+  private @Nullable Failure failure;
+  private long now;
+  private long steps;
+  private long stepsBeforeThisInstant;
+  private long hash;
+
+  Machine(Declarations world) {
+    this.world = world;
+    this.properties = world.properties;
+    this.network = new Network(this, world);
+    this.journal = new Journal(this, properties.checks.values());
+    this.rules = new Steps(this);
+    reseed(0);
+  }
+
+  public long now() {
+    return now;
+  }
+
+  /** The number of the current step, or between steps of the last. */
+  public long steps() {
+    return steps;
+  }
+
+  public long hash() {
+    return Mix.scramble(hash);
+  }
+
+  public @Nullable Failure failure() {
+    return failure;
+  }
+
+  public boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** Ends the run. The first failure stands. */
+  public void fail(Failure cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+
+  /** Forgets the failure, for a driver that reuses this machine for unrelated steps. */
+  public void clearFailure() {
+    failure = null;
+  }
+
+  public void setTime(long time) {
+    if (time != now) {
+      now = time;
+      stepsBeforeThisInstant = steps;
+    }
+  }
+
+  public void reseed(long seed) {
+    for (Slot slot : world.slots) {
+      slot.random.reseed(Mix.of(seed, slot.key));
+      slot.schedule.reseed(Mix.of(seed + 1, ~slot.key));
+    }
+  }
+
+  public boolean hasHosts() {
+    return world.slots.stream().anyMatch(Slot::isHost);
+  }
+
+  /** Lets go of what the nodes hold. Every driver calls this when it is done with a run. */
+  public void close() {
+    for (Slot slot : world.slots) {
+      if (slot.node instanceof Hosted<?> host) {
+        host.discard();
+      }
+    }
+  }
+
+  public void note(String text) {
+    if (recorder != null) {
+      recorder.note(text);
+    }
+  }
+
+  public void countFault(String kind) {
+    faultCounts.merge(kind, 1L, Long::sum);
+  }
+
+  /** Hands a message, whose fate must be to be delivered, to its receiver. */
+  public void deliver(Envelope message) {
+    if (recorder != null) {
+      recorder.begin(new Step.Deliver(message.id()), message);
+      recorder.noteDelay(now - message.sentAt, message.channel.wire.typical(), "delayed by ");
+    }
+    begin(DELIVER + message.channel.key, message.number());
+    network.remove(message);
+    Slot to = message.channel.to;
+    Object payload = message.payload();
+    if (!message.shape.isImmutable() && Hasher.hash(payload, message.shape) != message.hash) {
+      fail(changedInFlight(message));
+    } else if (payload instanceof Signal signal) {
+      rules.lives.signal(to, message.channel.from, signal);
+    } else if (enter(to)) {
+      try {
+        to.handlers().onMessage(to.context, message.from(), payload);
+      } catch (Throwable thrown) {
+        threw(to, thrown);
+      }
+      leave(to);
+    }
+    end();
+  }
+
+  public void drop(Envelope message) {
+    if (recorder != null) {
+      recorder.begin(new Step.Drop(message.id()), message);
+    }
+    begin(DROP + message.channel.key, message.number());
+    network.remove(message);
+    if (message.ordered) {
+      listener.released();
+    }
+    end();
+  }
+
+  public void duplicate(Envelope message) {
+    if (recorder != null) {
+      recorder.begin(new Step.Duplicate(message.id()), message);
+    }
+    begin(DUPLICATE + message.channel.key, message.number());
+    network.duplicate(message);
+    end();
+  }
+
+  /** Fires a timer of a node that is running. */
+  public void fire(Timer timer) {
+    Slot slot = timer.owner;
+    if (recorder != null) {
+      recorder.begin(new Step.Fire(slot.name(), timer.name()), null);
+      recorder.noteDelay(now - timer.due, 0, "late by ");
+    }
+    begin(FIRE + slot.key, timer.name().hashCode());
+    cancelTimer(slot, timer.name());
+    long operation = timer.setting.operation();
+    if (operation == 0) {
+      run(slot, (node, context) -> node.onTimer(context, timer.name()));
+    } else {
+      journal.end(slot, operation, History.Ending.UNKNOWN, null);
+      run(slot, (node, context) -> node.onTimeout(context, new Operation(slot.id(), operation)));
+    }
+    end();
+  }
+
+  /** Takes any other step, whose effect is given. */
+  void take(Step step, Runnable effect) {
+    if (recorder != null) {
+      recorder.begin(step, null);
+    }
+    if (step instanceof Step.Boot) {
+      steps--;
+    }
+    begin(Hasher.hash(step), 0);
+    effect.run();
+    end();
+  }
+
+  /** Runs a handler. */
+  void run(Slot slot, BiConsumer<Node<Object>, Context<Object>> handler) {
+    if (slot.up && enter(slot)) {
+      try {
+        handler.accept(slot.handlers(), slot.context);
+      } catch (Throwable thrown) {
+        threw(slot, thrown);
+      }
+      leave(slot);
+    }
+  }
+
+  void mix(long value) {
+    hash = Mix.fold(hash, value);
+  }
+
+  void setTimer(Slot slot, Timer.Setting setting, long localDue) {
+    Timer timer = new Timer(slot, setting, localDue, slot.clock.whenReading(localDue, now));
+    Timer replaced = slot.timers.put(setting.name(), timer);
+    if (replaced != null) {
+      replaced.set = false;
+    }
+    listener.timerSet(timer);
+  }
+
+  /** Sets a timer on behalf of a driver that is putting a node back into an earlier state. */
+  public void restoreTimer(Slot slot, Timer.Setting setting, long remaining) {
+    setTimer(slot, setting, slot.clock.nanoTime(now) + remaining);
+  }
+
+  void cancelTimer(Slot slot, String name) {
+    Timer timer = slot.timers.remove(name);
+    if (timer != null) {
+      timer.set = false;
+    }
+  }
+
+  boolean buggify(Slot slot, String point) {
+    boolean misbehaves = chance.buggify(slot, point);
+    if (misbehaves) {
+      countFault("buggify");
+      note("misbehaves at " + point);
+    }
+    return misbehaves;
+  }
+
+  private void begin(long what, long which) {
+    steps++;
+    busy = true;
+    hash = Mix.fold(Mix.fold(hash, what + now), which);
+  }
+
+  private void end() {
+    chance.supply(null);
+    if (failure == null && checksProperties) {
+      failure = properties.afterStep();
+      if (steps - stepsBeforeThisInstant > STORM_STEPS || network.size() > STORM_MESSAGES) {
+        fail(storm());
+      }
+    }
+    if (hashLog != null) {
+      hashLog.put(steps, hash);
+    }
+    if (recorder != null) {
+      recorder.end();
+    }
+    busy = false;
+  }
+
+  private boolean enter(Slot slot) {
+    if (steps == hangsAtStep) {
+      fail(Failure.violation(Failure.NO_HANG, ""));
+    }
+    if (failure != null) {
+      return false;
+    }
+    running = slot;
+    if (recorder != null) {
+      recorder.touched(slot);
+    }
+    return true;
+  }
+
+  private void leave(Slot slot) {
+    running = null;
+    if (slot.context.isDoomed()) {
+      rules.lives.dieInsideHandler(slot);
+    }
+  }
+
+  private void threw(Slot slot, Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError error) {
+      throw error;
+    } else if (thrown instanceof Refusal refusal) {
+      fail(
+          Failure.error(
+              refusal.getMessage() + Stacks.lines(Stacks.userFrames(refusal.getStackTrace()))));
+    } else if (!slot.context.isDoomed()) {
+      fail(Failure.thrown(slot.id(), thrown));
+    }
+  }
+
+  private Failure storm() {
+    return Failure.violation(
+        Failure.NO_STORM,
+        network.size() > STORM_MESSAGES
+            ? "more than " + Text.count(STORM_MESSAGES) + " messages are in flight"
+            : "time stood still for more than " + Text.count(STORM_STEPS) + " steps");
+  }
+
+  private static Failure changedInFlight(Envelope message) {
+    return Failure.error(
+        "the message "
+            + message.id()
+            + " was changed after it was sent in step "
+            + message.sentInStep
+            + "; it is now "
+            + Text.of(message.payload())
+            + ". A real network would have carried the old content. Send a copy of whatever the"
+            + " sender, or another receiver, goes on changing.");
+  }
+}

@@ -1,0 +1,153 @@
+package dev.orrery.internal.world;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages in flight and the state of the links.
+ *
+ * <p>A link's state is consulted when a message arrives. An unordered message is lost at a cut
+ * link, and an ordered one waits. Any message waits at a clog or a paused node, and is lost at a
+ * node that is down. Bandwidth and corruption are not modelled.
+ */
+public final class Network {
+  /** What would happen to a message if it arrived now. */
+  public enum Fate {
+    DELIVERED,
+    LOST,
+    WAITS
+  }
+
+  private final Machine machine;
+  private final Declarations declarations;
+  private final List<Channel> channels = new ArrayList<>();
+  final LinkSet cut;
+  final LinkSet clogged;
+  private final LinkSet closed;
+  long sent;
+  private int inFlight;
+
+  Network(Machine machine, Declarations declarations) {
+    this.machine = machine;
+    this.declarations = declarations;
+    int nodes = declarations.slots.size();
+    this.cut = new LinkSet(nodes);
+    this.clogged = new LinkSet(nodes);
+    this.closed = new LinkSet(nodes);
+  }
+
+  /** Channels are made on first use, since most of the links among many nodes carry nothing. */
+  public Channel channel(Slot from, Slot to) {
+    if (from.outgoing.length == 0) {
+      from.outgoing = new Channel[declarations.slots.size()];
+    }
+    Channel channel = from.outgoing[to.index];
+    if (channel == null) {
+      channel = new Channel(from, to, declarations.wire(from, to));
+      from.outgoing[to.index] = channel;
+      channels.add(channel);
+    }
+    return channel;
+  }
+
+  public int size() {
+    return inFlight;
+  }
+
+  /** Every message in flight, channel by channel, each channel's in order. */
+  public List<Envelope> messages() {
+    List<Envelope> messages = new ArrayList<>(inFlight);
+    for (Channel channel : channels) {
+      for (Envelope message = channel.oldest; message != null; message = message.later) {
+        messages.add(message);
+      }
+    }
+    return messages;
+  }
+
+  public Fate fate(Envelope message) {
+    Slot from = message.channel.from;
+    Slot to = message.channel.to;
+    if (clogged.has(from, to) || message.ahead() != null) {
+      return Fate.WAITS;
+    } else if (cut.has(from, to)) {
+      return message.ordered ? Fate.WAITS : Fate.LOST;
+    }
+    return !to.isUp() ? Fate.LOST : to.paused ? Fate.WAITS : Fate.DELIVERED;
+  }
+
+  /** Whether chance may lose a message. A connection's own signals and byte streams are exempt. */
+  public boolean isLossy(Envelope message) {
+    return message.channel.wire.link().loss() > 0 && isExposed(message);
+  }
+
+  /** Whether chance may duplicate a message. */
+  public boolean isDuplicating(Envelope message) {
+    return message.channel.wire.link().duplication() > 0 && isExposed(message);
+  }
+
+  private static boolean isExposed(Envelope message) {
+    boolean stream = message.ordered && message.channel.from.isHost();
+    return !stream && !(message.payload() instanceof Signal);
+  }
+
+  public boolean isCut(Slot from, Slot to, boolean clog) {
+    return (clog ? clogged : cut).has(from, to);
+  }
+
+  public boolean isClosed(Slot a, Slot b) {
+    return closed.has(a, b);
+  }
+
+  /** Whether two nodes have a connection: a FIFO link in each direction. */
+  public boolean hasConnection(Slot a, Slot b) {
+    return a.index != b.index
+        && declarations.wire(a, b).link().isFifo()
+        && declarations.wire(b, a).link().isFifo();
+  }
+
+  public void setClosed(Slot a, Slot b, boolean isClosed) {
+    closed.set(a, b, isClosed);
+    closed.set(b, a, isClosed);
+  }
+
+  /** Puts a message in flight, unless its connection is closed. */
+  public @Nullable Envelope send(Slot from, Slot to, Object payload, boolean forceOrder) {
+    if (closed.has(from, to)) {
+      return null;
+    }
+    Channel channel = channel(from, to);
+    boolean ordered = forceOrder || channel.wire.link().isFifo();
+    Envelope message = new Envelope(machine, channel, payload, ordered, null);
+    channel.append(message);
+    launched(message);
+    return message;
+  }
+
+  /** A copy travels just behind its original. */
+  void duplicate(Envelope original) {
+    Channel channel = original.channel;
+    Envelope copy = new Envelope(machine, channel, original.payload(), original.ordered, original);
+    channel.insertAfter(original, copy);
+    launched(copy);
+  }
+
+  public void remove(Envelope message) {
+    message.channel.remove(message);
+    inFlight--;
+  }
+
+  void empty(Slot from, Slot to) {
+    channel(from, to).messages().forEach(this::remove);
+  }
+
+  private void launched(Envelope message) {
+    inFlight++;
+    machine.mix(message.hash + message.channel.key);
+    if (machine.recorder != null) {
+      machine.recorder.sent(message);
+    }
+    machine.listener.sent(message);
+  }
+}

@@ -1,0 +1,200 @@
+package dev.orrery.internal.world;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.Call;
+import dev.orrery.evidence.History;
+import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Shape;
+import dev.orrery.internal.values.Text;
+import dev.orrery.trace.Entry;
+import dev.orrery.trace.Step;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes down the steps of a run. A search runs without one, and pays only for the hash. */
+public final class Recorder {
+  /** How much is written down. */
+  public enum Detail {
+    /** What it takes to follow the steps again, for a shrinker. */
+    STEPS,
+    /** Also what people and checks want: text, changes of state, events and operations. */
+    FULL
+  }
+
+  private final Machine machine;
+  private final boolean full;
+  private final List<Entry> entries = new ArrayList<>();
+  private final Map<Slot, Map<String, String>> views = new HashMap<>();
+
+  private boolean notesDelays;
+  private @Nullable Step step;
+  private String text = "";
+  private final Set<Slot> touched = new LinkedHashSet<>();
+  private final List<Long> draws = new ArrayList<>();
+  private final List<Entry.Sent> sent = new ArrayList<>();
+  private final List<Entry.Emitted> events = new ArrayList<>();
+  private final List<Entry.OperationMark> operations = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+
+  public Recorder(Machine machine, Detail detail) {
+    this.machine = machine;
+    this.full = detail == Detail.FULL;
+  }
+
+  /**
+   * The steps so far. One that never ended, since its handler hangs, is there without its effects.
+   */
+  public List<Entry> entries() {
+    List<Entry> all = new ArrayList<>(entries);
+    if (step != null) {
+      all.add(entry(step, List.of()));
+    }
+    return all;
+  }
+
+  public int size() {
+    return entries.size();
+  }
+
+  public @Nullable Entry last() {
+    return entries.isEmpty() ? null : entries.get(entries.size() - 1);
+  }
+
+  void begin(Step step, @Nullable Envelope message) {
+    this.step = step;
+    this.text = message != null && full ? Text.of(message.payload()) : "";
+  }
+
+  /** Points out unusual delays from now on. A script, which has no usual pace, goes without. */
+  public void noteDelays() {
+    notesDelays = true;
+  }
+
+  void noteDelay(long nanos, long usual, String words) {
+    if (notesDelays && nanos > usual) {
+      note(words + Text.duration(nanos));
+    }
+  }
+
+  void touched(Slot slot) {
+    if (full) {
+      touched.add(slot);
+    }
+  }
+
+  void drew(long draw) {
+    draws.add(draw);
+  }
+
+  void sent(Envelope message) {
+    String shown = full ? Text.of(message.payload()) : "";
+    sent.add(new Entry.Sent(message.id(), shown, Mix.hex(message.hash)));
+  }
+
+  void emitted(Slot slot, Record event) {
+    if (full) {
+      events.add(new Entry.Emitted(slot.name(), Shape.of(event).name(), Json.of(event)));
+    }
+  }
+
+  void marked(Journal.Mark mark) {
+    if (full) {
+      Call call = mark.call();
+      History.Ending ending = mark.ending();
+      String kind = ending == null ? "invoke" : ending.name().toLowerCase(Locale.ROOT);
+      JsonNode value = Json.of(ending == null ? call.value() : mark.value());
+      operations.add(
+          new Entry.OperationMark(
+              mark.node().name(),
+              mark.number(),
+              kind,
+              call.function(),
+              Json.of(call.key()),
+              value));
+    }
+  }
+
+  /** Adds a remark to the current step, or between steps to the last. */
+  void note(String note) {
+    Entry e = last();
+    if (full && (step != null || e == null)) {
+      notes.add(note);
+    } else if (full && e != null) {
+      List<String> more = Stream.concat(e.notes().stream(), Stream.of(note)).toList();
+      entries.set(
+          entries.size() - 1,
+          new Entry(
+              e.number(),
+              e.nanos(),
+              e.step(),
+              e.draws(),
+              e.text(),
+              e.sent(),
+              e.changes(),
+              e.events(),
+              e.operations(),
+              more));
+    }
+  }
+
+  void end() {
+    List<Entry.Change> changes = new ArrayList<>();
+    touched.forEach(slot -> addChanges(slot, changes));
+    entries.add(entry(requireNonNull(step), changes));
+    step = null;
+    Stream.of(touched, draws, sent, events, operations, notes).forEach(Collection::clear);
+  }
+
+  private Entry entry(Step taken, List<Entry.Change> changes) {
+    return new Entry(
+        machine.steps(),
+        machine.now(),
+        taken,
+        List.copyOf(draws),
+        text,
+        List.copyOf(sent),
+        List.copyOf(changes),
+        List.copyOf(events),
+        List.copyOf(operations),
+        List.copyOf(notes));
+  }
+
+  /** A crash changes no field, so that the restart shows what was lost and not everything. */
+  private void addChanges(Slot slot, List<Entry.Change> changes) {
+    if (!slot.up) {
+      return;
+    }
+    Map<String, String> after = viewOf(slot);
+    Map<String, String> before = Objects.requireNonNullElse(views.put(slot, after), Map.of());
+    Set<String> fields = new LinkedHashSet<>(after.keySet());
+    fields.addAll(before.keySet());
+    for (String field : fields) {
+      String old = before.getOrDefault(field, "");
+      String value = after.getOrDefault(field, "");
+      if (!old.equals(value)) {
+        changes.add(new Entry.Change(slot.name(), field, old, value));
+      }
+    }
+  }
+
+  /** A node's fields. Showing them must not change a verdict, so a failure is shown too. */
+  public static Map<String, String> viewOf(Slot slot) {
+    try {
+      return slot.view();
+    } catch (RuntimeException e) {
+      return Map.of("view", "threw " + e);
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.orrery.internal.world;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Call;
+import dev.orrery.Node;
+import dev.orrery.NodeId;
+import dev.orrery.internal.disk.Storage;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.values.Text;
+import dev.orrery.trace.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A place in the world where a node runs: all about it that outlives the node object, and that. */
+public final class Slot {
+  private static final Channel[] NO_CHANNELS = {};
+
+  public final int index;
+
+  /** Identifies the node in random streams and in the hash. */
+  public final long key;
+
+  public final Storage storage;
+
+  /** The timers that are set, by name. */
+  public final TreeMap<String, Timer> timers = new TreeMap<>();
+
+  /** The operations that have not ended, by number. */
+  public final TreeMap<Long, Call> operations = new TreeMap<>();
+
+  /** The peers that this node has been told are disconnected. */
+  public final TreeSet<NodeId> toldClosed = new TreeSet<>();
+
+  /** What happened to connections during a pause, to be told when it ends. */
+  final List<Runnable> untold = new ArrayList<>();
+
+  final Function<NodeId, ? extends Node<?>> factory;
+  final NodeContext context;
+  final Rng random = new Rng(0);
+  final Rng schedule = new Rng(0);
+  private final NodeId id;
+  private final List<NodeId> group;
+  private @Nullable List<NodeId> peers;
+
+  /** Null while a node that is down has not been asked for its state. */
+  public @Nullable Node<?> node;
+
+  public Clock clock;
+  public boolean up;
+  public boolean everStarted;
+  public boolean paused;
+  public boolean timersPaused;
+  public long operationsInvoked;
+  public OptionalInt exitStatus = OptionalInt.empty();
+  boolean lost;
+  @Nullable Channel[] outgoing = NO_CHANNELS;
+
+  /** An armed crash, and how many more points pass before it strikes. */
+  Step.@Nullable Crash armedCrash;
+
+  long pointsToCrash;
+
+  /** An armed clock step, and how many more reads pass before it strikes. */
+  Step.@Nullable StepClock armedStep;
+
+  long readsToStep;
+
+  /** How many crash points this node has passed in the run, for sweeps. */
+  public long crashPoints;
+
+  /** How often this node has read its wall clock in the run, for sweeps. */
+  public long clockReads;
+
+  Slot(
+      Declarations world,
+      int index,
+      NodeId id,
+      List<NodeId> group,
+      Function<NodeId, ? extends Node<?>> factory) {
+    this.index = index;
+    this.id = id;
+    this.key = Mix.text(id.name());
+    this.group = group;
+    this.factory = factory;
+    this.clock = Clock.ofNode(index);
+    this.context = new NodeContext(world, this);
+    this.storage = new Storage(context);
+  }
+
+  public NodeId id() {
+    return id;
+  }
+
+  public String name() {
+    return id.name();
+  }
+
+  public boolean isUp() {
+    return up;
+  }
+
+  public boolean isLost() {
+    return lost;
+  }
+
+  public boolean isHost() {
+    return node() instanceof Hosted<?>;
+  }
+
+  /** Whether a handler could run here now. */
+  public boolean isRunning() {
+    return up && !paused;
+  }
+
+  public boolean isCrashArmed() {
+    return armedCrash != null;
+  }
+
+  /** The node object, or while it is down one that has not started. */
+  public Node<?> node() {
+    if (node == null) {
+      node = requireNonNull(factory.apply(id), "a node's factory returned null");
+    }
+    return node;
+  }
+
+  /** The fields that traces show. */
+  public Map<String, String> view() {
+    if (!up) {
+      return Map.of();
+    }
+    Record view = node().view();
+    return Text.fields(view == null ? node() : view);
+  }
+
+  List<NodeId> peers() {
+    if (peers == null) {
+      peers = group.stream().filter(other -> !other.equals(id)).toList();
+    }
+    return peers;
+  }
+
+  /** Messages are not typed by receiver, so one of the wrong type fails in its handler. */
+  @SuppressWarnings("unchecked")
+  Node<Object> handlers() {
+    return (Node<Object>) node();
+  }
+}

@@ -1,0 +1,74 @@
+package dev.orrery.internal.world;
+
+import dev.orrery.Script;
+import dev.orrery.internal.values.Text;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Stack traces cut down to the user's own frames, and free of anything that differs by JVM. */
+public final class Stacks {
+  private static final int MAX_FRAMES = 12;
+  private static final int MAX_CAUSES = 4;
+
+  private Stacks() {}
+
+  /** An exception, its causes, and where in the user's code each was thrown. */
+  public static String describe(Throwable thrown) {
+    StringJoiner text = new StringJoiner("\ncaused by ");
+    Throwable next = thrown;
+    for (int i = 0; next != null && i < MAX_CAUSES; i++, next = next.getCause()) {
+      text.add(Text.clip(next.toString(), 2000) + lines(userFrames(next.getStackTrace())));
+    }
+    return text.toString();
+  }
+
+  /** One indented line for each frame, each after a line break. */
+  public static String lines(List<String> frames) {
+    return frames.stream().map(frame -> "\n    at " + frame).collect(Collectors.joining());
+  }
+
+  /** The user's frame from which an exception came. */
+  static String origin(Throwable thrown) {
+    // Where a stack overflows depends on the size of the stack.
+    List<String> frames =
+        thrown instanceof StackOverflowError ? List.of() : userFrames(thrown.getStackTrace());
+    return frames.isEmpty() ? "an unknown place" : frames.get(0);
+  }
+
+  /** The user's frame that called into the engine. */
+  static String caller() {
+    return origin(new Throwable());
+  }
+
+  /** The innermost stretch of the user's frames, from the top of a stack down to the engine. */
+  public static List<String> userFrames(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .filter(frame -> !isPlumbing(frame))
+        .dropWhile(Stacks::isEngine)
+        .takeWhile(frame -> !isEngine(frame))
+        .limit(MAX_FRAMES)
+        .map(Stacks::show)
+        .toList();
+  }
+
+  private static boolean isEngine(StackTraceElement frame) {
+    return frame.getClassName().startsWith("dev.orrery.internal.")
+        && !frame.getClassName().matches(".*Test(\\$.*)?");
+  }
+
+  private static boolean isPlumbing(StackTraceElement frame) {
+    String type = frame.getClassName();
+    return Stream.of(
+                "java.", "jdk.", "sun.", "org.junit.", "org.assertj.", "dev.orrery.junit.internal.")
+            .anyMatch(type::startsWith)
+        || type.equals(Script.class.getName())
+        || type.contains("$$Lambda");
+  }
+
+  private static String show(StackTraceElement frame) {
+    String place = frame.getFileName() + ":" + frame.getLineNumber();
+    return frame.getClassName() + "." + frame.getMethodName() + "(" + place + ")";
+  }
+}

@@ -1,0 +1,174 @@
+package dev.orrery.internal.world;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs user code on threads that can be abandoned, since a handler that never returns cannot be
+ * stopped. A step hangs once it has used the limit in CPU time, or has sat idle for that long; a
+ * step that is merely slow on a loaded machine does not. It is off under a debugger.
+ */
+public final class Watchdog {
+  /** The system property that sets the limit in seconds; 0 turns the watchdog off. */
+  public static final String LIMIT_PROPERTY = "orrery.hangSeconds";
+
+  /** Starts the reason for a hang that is in a property, and not in a handler. */
+  public static final String HUNG_PROPERTY = "a property does not return";
+
+  private static final long POLL_MILLIS = 100;
+  private static final long STACK_BYTES = 16 << 20;
+
+  private Watchdog() {}
+
+  /** A step that does not end. */
+  public static final class Hang extends RuntimeException {
+    public final transient Machine machine;
+    public final transient Failure failure;
+
+    private Hang(Machine machine, Failure failure) {
+      super(failure.reason());
+      this.machine = machine;
+      this.failure = failure;
+    }
+  }
+
+  /** A thread whose steps are watched. */
+  public static final class Watched<T> extends Thread {
+    private final Supplier<T> work;
+    private volatile @Nullable Machine machine;
+    private @Nullable T result;
+    private @Nullable Throwable thrown;
+
+    // What the watching thread saw at its last look.
+    private @Nullable Machine seenMachine;
+    private long seenStep;
+    private long stuckPolls;
+    private long stuckSinceCpu;
+
+    private Watched(Supplier<T> work) {
+      super(null, null, "orrery-worker", STACK_BYTES);
+      this.work = work;
+      setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+      try {
+        result = work.get();
+      } catch (Throwable e) {
+        thrown = e;
+      } finally {
+        machine = null;
+      }
+    }
+
+    /**
+     * Waits a moment, and says whether the work has ended. An interrupt is left set for the caller.
+     *
+     * @throws Hang if a step does not end
+     */
+    public boolean awaitBriefly() {
+      boolean interrupted = Thread.interrupted();
+      try {
+        join(POLL_MILLIS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+      if (isAlive()) {
+        look();
+      }
+      return !isAlive();
+    }
+
+    /** What the finished work returned, or else throws what it threw. */
+    public T result() {
+      if (thrown instanceof RuntimeException e) {
+        throw e;
+      } else if (thrown instanceof Error e) {
+        throw e;
+      } else if (thrown != null) {
+        throw new IllegalStateException(thrown);
+      }
+      return requireNonNull(result);
+    }
+
+    @SuppressWarnings({"ReferenceEquality", "ThreadPriorityCheck"})
+    private void look() {
+      Machine current = machine;
+      if (current == null
+          || !current.busy
+          || current != seenMachine
+          || current.steps() != seenStep) {
+        seenMachine = current;
+        seenStep = current == null ? 0 : current.steps();
+        stuckPolls = 0;
+      } else if (stuckPolls++ == 0) {
+        stuckSinceCpu = cpuNanos();
+      } else if (hasHung()) {
+        setPriority(MIN_PRIORITY);
+        Slot slot = current.running;
+        String where = Stacks.lines(Stacks.userFrames(getStackTrace()));
+        throw new Hang(
+            current,
+            slot == null
+                ? Failure.error(HUNG_PROPERTY + where)
+                : Failure.violation(
+                    Failure.NO_HANG, "a handler of " + slot.id() + " does not return" + where));
+      }
+    }
+
+    private boolean hasHung() {
+      long limit = (long) (Double.parseDouble(System.getProperty(LIMIT_PROPERTY, "10")) * 1e9);
+      long used = cpuNanos() - stuckSinceCpu;
+      boolean idle = stuckPolls * POLL_MILLIS * 1_000_000 >= limit && used < limit / 200;
+      return limit > 0 && (used >= limit || idle) && !isDebugging();
+    }
+
+    @SuppressWarnings("deprecation") // its replacement needs Java 19
+    private long cpuNanos() {
+      ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+      return threads.isThreadCpuTimeSupported()
+          ? threads.getThreadCpuTime(getId())
+          : System.nanoTime();
+    }
+  }
+
+  public static <T> Watched<T> start(Supplier<T> work) {
+    Watched<T> thread = new Watched<>(work);
+    thread.start();
+    return thread;
+  }
+
+  /**
+   * Does the work on a watched thread.
+   *
+   * @throws Hang if a step does not end
+   */
+  public static <T> T call(Supplier<T> work) {
+    Watched<T> thread = start(work);
+    boolean done = false;
+    while (!done) {
+      done = thread.awaitBriefly();
+    }
+    return thread.result();
+  }
+
+  /** Names the machine that the current thread is about to drive. */
+  public static void watch(Machine machine) {
+    if (Thread.currentThread() instanceof Watched<?> thread) {
+      thread.machine = machine;
+    }
+  }
+
+  private static boolean isDebugging() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .anyMatch(argument -> argument.contains("jdwp"));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.orrery.run;
+
+import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.internal.launch.Guard;
+import dev.orrery.internal.replay.Replayer;
+import dev.orrery.trace.Trace;
+import java.util.function.Function;
+
+/**
+ * Runs a trace again. The trace supplies the system's parameters, and those of the subject override
+ * them. Each method throws {@link BadInputException} if a parameter is unknown or bad.
+ */
+public final class Replay {
+  private Replay() {}
+
+  /**
+   * Takes exactly the same steps. The result is violated, passed, or inconclusive if a step is no
+   * longer possible.
+   */
+  public static Result strict(Subject subject, Trace trace) {
+    return run(subject, trace, Replayer::strictly);
+  }
+
+  /**
+   * Replays a pinned regression. A fix usually changes the steps, so this skips the impossible
+   * ones, finishes under a fair schedule, and passes with a note of where it diverged.
+   */
+  public static Result lenient(Subject subject, Trace trace) {
+    return run(subject, trace, Replayer::leniently);
+  }
+
+  /** Simulates the same seed, faults and actions, whatever steps they now lead to. */
+  public static Result plan(Subject subject, Trace trace) {
+    return run(subject, trace, Replayer::byPlan);
+  }
+
+  private static Result run(Subject subject, Trace trace, Function<Replayer, Result> manner) {
+    return Guard.watching(
+        subject, trace.header().driver(), () -> manner.apply(new Replayer(subject, trace)));
+  }
+}

@@ -1,0 +1,284 @@
+package dev.orrery.trace;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.internal.input.LineReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes traces as JSON Lines: a header, a line for each step, and a last line with the
+ * outcome, without which a file counts as cut off.
+ */
+public final class TraceFile {
+  /** The version of the format that is written. Every earlier one can be read. */
+  public static final int VERSION = 1;
+
+  /** The longest line that is read, in characters. */
+  public static final int MAX_LINE = 16 << 20;
+
+  private static final String FORMAT = "orrery-trace";
+  private static final int MAX_NESTING = 200;
+  private static final List<String> LISTS =
+      List.of("draws", "sent", "changes", "events", "operations", "notes");
+
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxNestingDepth(MAX_NESTING).build())
+                  .build())
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .setDefaultSetterInfo(
+              com.fasterxml.jackson.annotation.JsonSetter.Value.forContentNulls(
+                  com.fasterxml.jackson.annotation.Nulls.FAIL));
+
+  private static final Map<String, Class<? extends Step>> KINDS =
+      kinds(Step.class, new TreeMap<>());
+
+  /** An {@link Entry} without its step, whose fields lie beside these in a line. */
+  private record Rest(
+      long step,
+      long nanos,
+      List<Long> draws,
+      String text,
+      List<Entry.Sent> sent,
+      List<Entry.Change> changes,
+      List<Entry.Emitted> events,
+      List<Entry.OperationMark> operations,
+      List<String> notes) {}
+
+  private TraceFile() {}
+
+  /** Writes a trace, creating its directory. The file appears whole or not at all. */
+  public static void write(Trace trace, Path file) throws IOException {
+    Path target = file.toAbsolutePath();
+    Files.createDirectories(requireNonNull(target.getParent()));
+    Path partial =
+        target.resolveSibling(
+            target.getFileName() + "." + ProcessHandle.current().pid() + ".partial");
+    try (OutputStream out = new java.io.BufferedOutputStream(Files.newOutputStream(partial))) {
+      for (ObjectNode line : (Iterable<ObjectNode>) lines(trace)::iterator) {
+        out.write(MAPPER.writeValueAsBytes(line));
+        out.write('\n');
+      }
+    }
+    Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** The lines of a trace's file, as JSON. */
+  public static Stream<ObjectNode> lines(Trace trace) {
+    ObjectNode header = MAPPER.createObjectNode().put("format", FORMAT).put("version", VERSION);
+    header.setAll(tree(trace.header()));
+    ObjectNode end = MAPPER.createObjectNode().put("end", trace.entries().size());
+    end.setAll(tree(trace.outcome()));
+    return Stream.of(
+            Stream.of(header), trace.entries().stream().map(TraceFile::line), Stream.of(end))
+        .flatMap(part -> part);
+  }
+
+  /**
+   * Reads a trace.
+   *
+   * @throws BadInputException naming the file and line, if it is missing, foreign, damaged or cut
+   *     off
+   */
+  public static Trace read(Path file) {
+    try (LineReader lines = new LineReader(file, MAX_LINE)) {
+      return read(lines);
+    }
+  }
+
+  private static Trace read(LineReader lines) {
+    Trace.Header header = header(lines);
+    List<Entry> entries = new ArrayList<>();
+    for (String text = lines.next(); text != null; text = lines.next()) {
+      ObjectNode line = parse(text, lines);
+      if (line.has("end")) {
+        if (line.get("end").asLong(-1) != entries.size()) {
+          throw lines.error(
+              "the trace should have " + line.get("end") + " steps, and has " + entries.size());
+        }
+        Trace.Outcome outcome = bind(line, Trace.Outcome.class, lines, "property", "detail");
+        if (lines.next() != null) {
+          throw lines.error("there is more after the end of the trace");
+        }
+        JsonNode detail = line.hasNonNull("detail") ? outcome.detail() : null;
+        return new Trace(
+            header,
+            List.copyOf(entries),
+            new Trace.Outcome(outcome.property(), outcome.reason(), outcome.hash(), detail));
+      }
+      entries.add(entry(line, entries.isEmpty() ? null : entries.get(entries.size() - 1), lines));
+    }
+    throw lines.error("the trace is cut off: its last line, with the outcome, is missing");
+  }
+
+  private static Trace.Header header(LineReader lines) {
+    String first = lines.next();
+    if (first == null || !first.contains(FORMAT)) {
+      throw lines.error(
+          "this is not an Orrery trace, which starts with {\"format\":\"" + FORMAT + "\"");
+    }
+    ObjectNode line = parse(first, lines);
+    int version = line.path("version").asInt(0);
+    if (!line.path("format").asText().equals(FORMAT) || version < 1 || version > VERSION) {
+      throw lines.error(
+          "this Orrery reads version "
+              + VERSION
+              + " of "
+              + FORMAT
+              + ", not version "
+              + line.path("version")
+              + " of "
+              + line.path("format"));
+    }
+    Trace.Header h = bind(line, Trace.Header.class, lines, "plan");
+    if (h.scripted() < 0 || h.allowedDelay() < 0) {
+      throw lines.error("'scripted' and 'allowedDelay' cannot be negative");
+    }
+    JsonNode plan = line.hasNonNull("plan") ? h.plan() : null;
+    return new Trace.Header(
+        h.system(),
+        h.parameters(),
+        h.driver(),
+        h.nodes(),
+        h.scripted(),
+        h.timed(),
+        h.allowedDelay(),
+        plan,
+        h.about());
+  }
+
+  private static ObjectNode line(Entry e) {
+    ObjectNode line = MAPPER.createObjectNode().put("step", e.number()).put("nanos", e.nanos());
+    line.put("kind", kind(e.step().getClass())).setAll(tree(e.step()));
+    Rest rest =
+        new Rest(
+            e.number(),
+            e.nanos(),
+            e.draws(),
+            e.text(),
+            e.sent(),
+            e.changes(),
+            e.events(),
+            e.operations(),
+            e.notes());
+    tree(rest).properties().stream()
+        .filter(
+            field ->
+                field.getValue().isArray()
+                    ? !field.getValue().isEmpty()
+                    : !field.getValue().asText().isEmpty())
+        .forEach(field -> line.set(field.getKey(), field.getValue()));
+    return line;
+  }
+
+  private static Entry entry(ObjectNode line, @Nullable Entry previous, LineReader lines) {
+    String kind = line.path("kind").asText();
+    Class<? extends Step> type = KINDS.get(kind);
+    if (type == null) {
+      throw lines.error(
+          String.valueOf(
+              BadInputException.unknown("kind of step", kind, KINDS.keySet()).getMessage()));
+    }
+    LISTS.forEach(list -> line.putIfAbsent(list, line.arrayNode()));
+    line.putIfAbsent("text", line.textNode(""));
+    Step step = bind(line, type, lines);
+    Rest r = bind(line, Rest.class, lines);
+    long expected = previous != null ? previous.number() + 1 : step instanceof Step.Boot ? 0 : 1;
+    if (r.step != expected) {
+      throw lines.error("expected step " + expected + ", found step " + r.step);
+    } else if (r.nanos < (previous == null ? 0 : previous.nanos())) {
+      throw lines.error("time goes back");
+    } else if (r.sent.stream().anyMatch(sent -> !sent.hash().matches("[0-9a-f]{16}"))) {
+      throw lines.error("a message's hash is not 16 hexadecimal digits");
+    }
+    return new Entry(
+        r.step, r.nanos, step, r.draws, r.text, r.sent, r.changes, r.events, r.operations, r.notes);
+  }
+
+  private static ObjectNode parse(String text, LineReader lines) {
+    try {
+      if (MAPPER.readTree(text) instanceof ObjectNode object) {
+        return object;
+      }
+      throw lines.error("expected a JSON object");
+    } catch (JsonProcessingException e) {
+      throw lines.error("the line is cut off or is not JSON: " + firstClause(e));
+    }
+  }
+
+  /** Binds a line to a record. Nothing in it may be null, except the top fields named. */
+  private static <T> T bind(ObjectNode line, Class<T> type, LineReader lines, String... nullable) {
+    try {
+      boolean strict = nullable.length == 0;
+      for (RecordComponent part : type.getRecordComponents()) {
+        if (line.path(part.getName()).isNull() && !List.of(nullable).contains(part.getName())) {
+          throw lines.error("'" + part.getName() + "' cannot be null");
+        }
+      }
+      var reader = MAPPER.readerFor(type);
+      return (strict ? reader.with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES) : reader)
+          .readValue(line);
+    } catch (JsonMappingException e) {
+      String field =
+          e.getPath().stream()
+              .map(JsonMappingException.Reference::getFieldName)
+              .filter(Objects::nonNull)
+              .collect(Collectors.joining("."));
+      throw lines.error("'" + field + "' is missing or has the wrong type");
+    } catch (IOException e) {
+      throw lines.error("a value is out of range");
+    }
+  }
+
+  private static String firstClause(JsonProcessingException e) {
+    return String.valueOf(e.getOriginalMessage()).split("[:(\n]", 2)[0].strip();
+  }
+
+  private static ObjectNode tree(Object record) {
+    return MAPPER.valueToTree(record);
+  }
+
+  private static Map<String, Class<? extends Step>> kinds(
+      Class<? extends Step> type, Map<String, Class<? extends Step>> kinds) {
+    if (type.isRecord()) {
+      kinds.put(kind(type), type);
+    } else {
+      Stream.of(type.getPermittedSubclasses())
+          .forEach(sub -> kinds(sub.asSubclass(Step.class), kinds));
+    }
+    return kinds;
+  }
+
+  private static String kind(Class<?> type) {
+    String name = type.getSimpleName();
+    return Character.toLowerCase(name.charAt(0)) + name.substring(1);
+  }
+}
