@@ -1,0 +1,82 @@
+package dev.orrery.examples.raft;
+
+import static java.time.Duration.ofMillis;
+
+import dev.orrery.Fault;
+import dev.orrery.Latency;
+import dev.orrery.Link;
+import dev.orrery.NodeGroup;
+import dev.orrery.NodeId;
+import dev.orrery.SystemDefinition;
+import dev.orrery.World;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The system {@code raft}: a cluster under a random workload and general faults. */
+public final class Raft implements SystemDefinition {
+  /** The property that the cluster recovers once faults stop. */
+  public static final String PROGRESS = "progress after faults stop";
+
+  private static final Duration FAULT_PHASE = ofMillis(1500);
+  private static final Duration HEALED_PHASE = ofMillis(3000);
+
+  @Override
+  public void define(World world) {
+    Rules rules = Rules.chosenIn(world);
+    Shape shape = Shape.chosenIn(world);
+    List<String> names =
+        IntStream.range(0, shape.nodes() + shape.spares()).mapToObj(i -> "n" + i).toList();
+    List<NodeId> founders = names.stream().limit(shape.nodes()).map(NodeId::new).toList();
+    Settings settings =
+        new Settings(
+            rules,
+            founders,
+            shape.preVote(),
+            shape.heartbeat(),
+            Settings.CCF.jitter(),
+            shape.batch());
+    NodeGroup<RaftNode> nodes = world.nodes(names, id -> new RaftNode(id, settings));
+
+    new Workload(founders, nodes.ids()).declare(world, nodes, shape);
+    allowFaults(world, shape);
+    Safety.declare(world, nodes);
+    if (!shape.small()) {
+      world.eventually(PROGRESS, () -> nodes.any(node -> hasCommittedEverywhere(node, nodes)));
+      Milestones.declare(world, shape.changes() > 0);
+    }
+    world.phases(FAULT_PHASE, HEALED_PHASE);
+    boundExhaustiveSearch(world, nodes, shape);
+  }
+
+  private static void allowFaults(World world, Shape shape) {
+    Latency latency = Latency.longTail(ofMillis(1), ofMillis(5), ofMillis(1000));
+    world.network(Link.unordered().latency(latency).loss(0.3).duplication(0.1));
+    world.allow(
+        Fault.partition().atMost(shape.partitions()),
+        Fault.clog().atMost(shape.partitions()),
+        Fault.restart().atMost(shape.restarts()),
+        Fault.powerLoss().atMost(shape.powerLosses()),
+        Fault.pause().atMost(shape.pauses()),
+        Fault.lateTimers().atMost(shape.pauses()));
+  }
+
+  /** Whether a node leads, has signed all it holds, and every member has committed all of it. */
+  private static boolean hasCommittedEverywhere(RaftNode leader, NodeGroup<RaftNode> nodes) {
+    int last = leader.log().last();
+    if (!leader.isLeader() || leader.commit() != last || Workload.needsSignature(leader)) {
+      return false;
+    }
+    return leader.membership().members().stream()
+        .allMatch(member -> nodes.get(member).state().commit() == last);
+  }
+
+  /** Terms and messages are the only things that the workload's limits leave unbounded. */
+  private static void boundExhaustiveSearch(World world, NodeGroup<RaftNode> nodes, Shape shape) {
+    world
+        .bounds()
+        .duplicates(0)
+        .within(() -> nodes.all(node -> node.term() <= shape.maxTerm()))
+        .within(() -> world.inFlight().size() <= shape.maxInFlight());
+  }
+}
