@@ -26,6 +26,17 @@
       <artifactId>orrery-check</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.orrery</groupId>
+      <artifactId>orrery-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- To compile against. At run time each release is loaded from the jars copied below. -->
     <dependency>
       <groupId>io.microraft</groupId>

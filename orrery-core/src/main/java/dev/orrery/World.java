@@ -35,6 +35,11 @@ public interface World {
    */
   int vary(String name, int min, int max, String help);
 
+  /**
+   * Gives a parameter this value, unless the user has set it. Call it before the parameter is read.
+   */
+  void preset(String name, String value);
+
   // Nodes
 
   /** Declares a node. The factory makes a new one for each start. */

@@ -2,8 +2,10 @@ package dev.orrery.run;
 
 import dev.orrery.SystemDefinition;
 import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
-/** Things that the command line can run by name. Found with {@link java.util.ServiceLoader}. */
+/** Systems and scenarios that can be run by name. Found with {@link ServiceLoader}. */
 public interface Catalog {
   /** A named system or scenario. */
   record Item(String name, String description, SystemDefinition definition) {}
@@ -16,5 +18,29 @@ public interface Catalog {
   /** Systems that are scripted from start to end. */
   default List<Item> scenarios() {
     return List.of();
+  }
+
+  /** Every catalog that the current thread's class loader can see. */
+  static List<Catalog> all() {
+    return ServiceLoader.load(Catalog.class).stream().map(ServiceLoader.Provider::get).toList();
+  }
+
+  /**
+   * The system of this name. That is the name of an item in a catalog, of a class that implements
+   * {@link SystemDefinition}, or of a method that takes a {@link World}, as {@code Class#method}.
+   *
+   * @throws BadInputException with the near matches, if there is none
+   */
+  static SystemDefinition find(String name) {
+    List<Item> items =
+        all().stream()
+            .flatMap(c -> Stream.concat(c.systems().stream(), c.scenarios().stream()))
+            .toList();
+    return items.stream()
+        .filter(item -> item.name.equals(name))
+        .map(Item::definition)
+        .findFirst()
+        .or(() -> ClassSystems.find(name))
+        .orElseThrow(() -> ClassSystems.notFound(name, items.stream().map(Item::name).toList()));
   }
 }

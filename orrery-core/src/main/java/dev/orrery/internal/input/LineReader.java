@@ -55,7 +55,12 @@ public final class LineReader implements AutoCloseable {
 
   /** An error at the line last read. */
   public BadInputException error(String cause) {
-    return new BadInputException(file + ":" + Math.max(1, line) + ": " + cause);
+    return new BadInputException(place() + ": " + cause);
+  }
+
+  /** The file and the line last read. */
+  public String place() {
+    return file + ":" + Math.max(1, line);
   }
 
   @Override

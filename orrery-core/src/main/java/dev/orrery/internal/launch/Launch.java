@@ -104,9 +104,23 @@ public final class Launch {
     }
   }
 
+  /** The parameters that a system asks for, as far as it gets with none of them set. */
+  public static List<Parameters.Declared> parameters(Subject subject) {
+    Parameters parameters = new Parameters(subject.parameters(), Parameters.Varier.LEAST);
+    try {
+      declarations(subject, parameters);
+    } catch (BadInputException | BrokenSystem e) {
+      // It may need one of them, such as a file, before it can go on.
+    }
+    return List.copyOf(parameters.declared.values());
+  }
+
   /** What a system declares, without running its script. */
   public static Declarations declarations(Subject subject) {
-    Parameters parameters = new Parameters(subject.parameters(), Parameters.Varier.LEAST);
+    return declarations(subject, new Parameters(subject.parameters(), Parameters.Varier.LEAST));
+  }
+
+  private static Declarations declarations(Subject subject, Parameters parameters) {
     Declarations world =
         new Declarations(
             parameters,

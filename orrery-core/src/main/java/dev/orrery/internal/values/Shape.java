@@ -152,6 +152,15 @@ public final class Shape {
     return immutable;
   }
 
+  /** The values of an instance's fields, in order. */
+  public List<@Nullable Object> values(Object owner) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Field field : fields) {
+      values.add(read(field, owner));
+    }
+    return values;
+  }
+
   public static @Nullable Object read(Field field, Object owner) {
     try {
       return field.get(owner);

@@ -209,6 +209,11 @@ public final class Declarations implements World {
   }
 
   @Override
+  public void preset(String name, String value) {
+    parameters.preset(name, value);
+  }
+
+  @Override
   public <N extends Node<?>> NodeRef<N> node(String name, Supplier<N> factory) {
     return this.<N>nodes(List.of(name), id -> factory.get()).get(0);
   }
@@ -222,7 +227,7 @@ public final class Declarations implements World {
     List<NodeId> ids = names.stream().map(NodeId::new).toList();
     List<NodeRef<N>> members = new ArrayList<>();
     for (NodeId id : ids) {
-      Slot slot = new Slot(this, slots.size(), id, ids, factory);
+      Slot slot = new Slot(this, slots.size(), ids, members.size(), factory);
       if (byName.put(id.name(), slot) != null) {
         throw new IllegalArgumentException("two nodes are named '" + id + "'");
       }

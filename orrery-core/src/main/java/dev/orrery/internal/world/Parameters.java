@@ -30,7 +30,7 @@ public final class Parameters {
   private final Varier varier;
 
   public Parameters(Map<String, String> set, Varier varier) {
-    this.set = set;
+    this.set = new TreeMap<>(set);
     this.varier = varier;
   }
 
@@ -39,6 +39,10 @@ public final class Parameters {
     SortedMap<String, String> all = new TreeMap<>(set);
     drawn.forEach((name, draw) -> all.put(name, Integer.toString(draw.value)));
     return all;
+  }
+
+  void preset(String name, String value) {
+    set.putIfAbsent(name, value);
   }
 
   String text(String name, String fallback, String help) {

@@ -10,9 +10,11 @@ import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Rng;
 import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Step;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -22,6 +24,27 @@ import org.jspecify.annotations.Nullable;
 /** A place in the world where a node runs: all about it that outlives the node object, and that. */
 public final class Slot {
   private static final Channel[] NO_CHANNELS = {};
+
+  /** A group without one member. A copy for each member would cost the square of its size. */
+  private static final class Others extends AbstractList<NodeId> {
+    private final List<NodeId> group;
+    private final int without;
+
+    Others(List<NodeId> group, int without) {
+      this.group = group;
+      this.without = without;
+    }
+
+    @Override
+    public NodeId get(int index) {
+      return group.get(Objects.checkIndex(index, size()) < without ? index : index + 1);
+    }
+
+    @Override
+    public int size() {
+      return group.size() - 1;
+    }
+  }
 
   public final int index;
 
@@ -47,8 +70,7 @@ public final class Slot {
   final Rng random = new Rng(0);
   final Rng schedule = new Rng(0);
   private final NodeId id;
-  private final List<NodeId> group;
-  private @Nullable List<NodeId> peers;
+  private final List<NodeId> peers;
 
   /** Null while a node that is down has not been asked for its state. */
   public @Nullable Node<?> node;
@@ -82,13 +104,13 @@ public final class Slot {
   Slot(
       Declarations world,
       int index,
-      NodeId id,
       List<NodeId> group,
+      int place,
       Function<NodeId, ? extends Node<?>> factory) {
     this.index = index;
-    this.id = id;
+    this.id = group.get(place);
     this.key = Mix.text(id.name());
-    this.group = group;
+    this.peers = new Others(group, place);
     this.factory = factory;
     this.clock = Clock.ofNode(index);
     this.context = new NodeContext(world, this);
@@ -142,9 +164,6 @@ public final class Slot {
   }
 
   List<NodeId> peers() {
-    if (peers == null) {
-      peers = group.stream().filter(other -> !other.equals(id)).toList();
-    }
     return peers;
   }
 

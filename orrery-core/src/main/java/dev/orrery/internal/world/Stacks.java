@@ -61,7 +61,13 @@ public final class Stacks {
   private static boolean isPlumbing(StackTraceElement frame) {
     String type = frame.getClassName();
     return Stream.of(
-                "java.", "jdk.", "sun.", "org.junit.", "org.assertj.", "dev.orrery.junit.internal.")
+                "java.",
+                "jdk.",
+                "sun.",
+                "org.junit.",
+                "org.assertj.",
+                "dev.orrery.junit.OrreryExtension",
+                "dev.orrery.run.ClassSystems")
             .anyMatch(type::startsWith)
         || type.equals(Script.class.getName())
         || type.contains("$$Lambda");

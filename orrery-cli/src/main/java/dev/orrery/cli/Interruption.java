@@ -1,0 +1,47 @@
+package dev.orrery.cli;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Ctrl-C: a search that has asked for it is told to stop, and given time to save what it found. */
+final class Interruption {
+  private static final Duration GRACE = Duration.ofSeconds(30);
+  private static final CountDownLatch FINISHED = new CountDownLatch(1);
+  private static volatile boolean wanted;
+  private static volatile boolean requested;
+  private static volatile int status = ExitStatus.ERROR;
+
+  private Interruption() {}
+
+  static void install() {
+    Runtime.getRuntime().addShutdownHook(new Thread(Interruption::windDown));
+  }
+
+  /** Whether the user has interrupted. Taking this makes Ctrl-C wait for the command to end. */
+  static BooleanSupplier signal() {
+    wanted = true;
+    return () -> requested;
+  }
+
+  static void exit(int finalStatus) {
+    status = finalStatus;
+    FINISHED.countDown();
+    System.exit(finalStatus);
+  }
+
+  private static void windDown() {
+    if (wanted && FINISHED.getCount() > 0) {
+      requested = true;
+      try {
+        if (FINISHED.await(GRACE.toSeconds(), TimeUnit.SECONDS)) {
+          // The status would otherwise be that of the signal, and not of the verdict.
+          Runtime.getRuntime().halt(status);
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.orrery.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.BadInputException;
+import dev.orrery.internal.input.Durations;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code orrery} command. */
+@Command(
+    name = "orrery",
+    description = "Deterministic simulation and model checking for distributed systems.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    usageHelpAutoWidth = true,
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:passed",
+      "1:violated",
+      "2:bad usage or bad input",
+      "3:inconclusive",
+      "4:error"
+    },
+    subcommands = {
+      DemoCommand.class,
+      ListCommand.class,
+      SimulateCommand.class,
+      ScenarioCommand.class,
+      ReplayCommand.class,
+      ExportCommand.class,
+    })
+public final class Main {
+  private Main() {}
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"orrery " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+
+  /** Runs one command and exits with its status. */
+  public static void main(String[] args) {
+    Interruption.install();
+    int status = ExitStatus.ERROR;
+    try {
+      status =
+          run(
+              new PrintWriter(System.out, true, UTF_8),
+              new PrintWriter(System.err, true, UTF_8),
+              args);
+    } catch (Throwable e) {
+      System.err.println("orrery: " + e);
+    } finally {
+      Interruption.exit(status);
+    }
+  }
+
+  /** Runs one command and returns its status. */
+  static int run(PrintWriter out, PrintWriter err, String... args) {
+    CommandLine line = new CommandLine(new Main());
+    line.setOut(out).setErr(err).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    line.registerConverter(Duration.class, text -> convert(() -> Durations.parse(text)));
+    line.setParameterExceptionHandler((e, arguments) -> badUsage(e));
+    line.setExecutionExceptionHandler((e, command, parsed) -> failed(e, err));
+    int status = line.execute(args);
+    out.flush();
+    err.flush();
+    return status;
+  }
+
+  private static <T> T convert(Supplier<T> parser) {
+    try {
+      return parser.get();
+    } catch (BadInputException e) {
+      throw new CommandLine.TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static int badUsage(ParameterException e) {
+    CommandLine command = e.getCommandLine();
+    PrintWriter err = command.getErr();
+    if (!command.getSubcommands().isEmpty() && !(e instanceof UnmatchedArgumentException)) {
+      command.usage(err);
+    } else {
+      err.println("orrery: " + e.getMessage());
+      UnmatchedArgumentException.printSuggestions(e, err);
+      err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    }
+    return ExitStatus.BAD_INPUT;
+  }
+
+  private static int failed(Exception e, PrintWriter err) {
+    if (e instanceof BadInputException) {
+      err.println("orrery: " + e.getMessage());
+      return ExitStatus.BAD_INPUT;
+    }
+    err.println("orrery: this is a fault in Orrery itself; please report it with what follows.");
+    e.printStackTrace(err);
+    return ExitStatus.ERROR;
+  }
+}

@@ -1,0 +1,161 @@
+package dev.orrery.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.internal.input.Words;
+import dev.orrery.internal.show.Results;
+import dev.orrery.trace.Trace;
+import dev.orrery.trace.TraceFile;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options {@code --json} and {@code --out}, and all printing and saving of results. */
+final class Output {
+  private static final Path DEFAULT_DIRECTORY = Path.of("orrery-out");
+  private static final long PROGRESS_INTERVAL = Duration.ofMillis(200).toNanos();
+
+  @Spec(Spec.Target.MIXEE)
+  @Nullable CommandSpec command;
+
+  @Option(names = "--json", description = "Print one JSON object per result, and nothing else.")
+  boolean json;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where to save evidence. Failures go to orrery-out by default.")
+  @Nullable Path directory;
+
+  private int status = ExitStatus.PASSED;
+  private boolean progressShown;
+  private long lastProgress = System.nanoTime();
+
+  /** The status of all the results so far. */
+  int status() {
+    return status;
+  }
+
+  PrintWriter out() {
+    return requireNonNull(command).commandLine().getOut();
+  }
+
+  PrintWriter err() {
+    return requireNonNull(command).commandLine().getErr();
+  }
+
+  /** Refuses a directory that cannot be written now, and not after hours of searching. */
+  void prepare() {
+    if (directory != null) {
+      try {
+        Files.createDirectories(directory);
+      } catch (IOException e) {
+        throw new BadInputException(
+            "--out " + directory + ": cannot be made a directory (" + e + ")", e);
+      }
+    }
+  }
+
+  /** Says something that is no result, on standard error. */
+  synchronized void remark(String text) {
+    clearProgress();
+    err().println(text);
+  }
+
+  /** Prints words for a person; with {@code --json} they go to standard error. */
+  synchronized void narrate(String text) {
+    clearProgress();
+    (json ? err() : out()).println(text);
+  }
+
+  /** Rewrites the progress line, if standard error is a terminal. */
+  synchronized void progress(String line) {
+    if (Boolean.getBoolean("orrery.terminal")
+        && System.nanoTime() - lastProgress > PROGRESS_INTERVAL) {
+      lastProgress = System.nanoTime();
+      progressShown = true;
+      err().print("\r\033[K" + line);
+      err().flush();
+    }
+  }
+
+  /** Reports one bad input among several, and lets the command go on with the rest. */
+  void reject(BadInputException e) {
+    remark("orrery: " + e.getMessage());
+    status = ExitStatus.graver(status, ExitStatus.BAD_INPUT);
+  }
+
+  /** Prints a result that has no trace to save. */
+  void print(Result result) {
+    print(result, Map.of(), List.of());
+  }
+
+  /**
+   * Prints a result, and saves its trace if it failed or {@code --out} was given.
+   *
+   * @param stem the file's name, in any characters and without an ending
+   * @param replayOptions what the replay command needs besides the file
+   */
+  void save(Result result, String stem, List<String> replayOptions) {
+    Trace trace = result.trace();
+    if (trace == null || (directory == null && result.verdict() == Verdict.PASSED)) {
+      print(result);
+      return;
+    }
+    Path file = file(stem, ".jsonl");
+    try {
+      TraceFile.write(trace, file);
+    } catch (IOException e) {
+      print(result);
+      throw new BadInputException(
+          file + ": the trace cannot be saved (" + e + "); choose another --out", e);
+    }
+    List<String> replay =
+        new ArrayList<>(
+            List.of(System.getProperty("orrery.command", "orrery"), "replay", file.toString()));
+    replay.addAll(replayOptions);
+    print(result, Map.of("trace", file.toString()), List.of("replay  " + Words.shell(replay)));
+  }
+
+  /** A place for evidence. */
+  Path file(String stem, String ending) {
+    return Objects.requireNonNullElse(directory, DEFAULT_DIRECTORY)
+        .resolve(Words.fileName(stem) + ending);
+  }
+
+  /** Prints a result with more fields for JSON, or more lines for a person. */
+  synchronized void print(Result result, Map<String, String> fields, List<String> footer) {
+    clearProgress();
+    status = ExitStatus.graver(status, ExitStatus.of(result.verdict()));
+    if (json) {
+      ObjectNode object = result.toJson();
+      new TreeMap<>(fields).forEach(object::put);
+      out().println(object);
+    } else {
+      out().println(Results.paragraphs(result.text(), String.join("\n", footer)));
+    }
+  }
+
+  private void clearProgress() {
+    if (progressShown) {
+      err().print("\r\033[K");
+      err().flush();
+      progressShown = false;
+    }
+  }
+}

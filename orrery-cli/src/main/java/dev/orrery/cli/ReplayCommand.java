@@ -1,0 +1,66 @@
+package dev.orrery.cli;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.run.Replay;
+import dev.orrery.run.Transcript;
+import dev.orrery.trace.Trace;
+import dev.orrery.trace.TraceFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "replay",
+    description = "Take a trace's steps again. The trace names its system and parameters.")
+final class ReplayCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "TRACE", description = "A trace file.")
+  Path file = Path.of("");
+
+  @Option(
+      names = "--lenient",
+      description = "Skip steps that are no longer possible, and finish under a fair schedule.")
+  boolean lenient;
+
+  @Option(
+      names = "--plan",
+      description = "Run the same faults and actions, whatever steps they now lead to.")
+  boolean plan;
+
+  @Option(names = "--show", description = "Print every step.")
+  boolean show;
+
+  @Mixin SystemOptions system = new SystemOptions();
+  @Mixin Output output = new Output();
+
+  @Override
+  public Integer call() {
+    if (lenient && plan) {
+      throw new BadInputException("choose one of --lenient and --plan");
+    }
+    Trace trace = TraceFile.read(file);
+    Subject subject = system.subject(trace.header().system());
+    output.prepare();
+    Result result =
+        plan
+            ? Replay.plan(subject, trace)
+            : lenient ? Replay.lenient(subject, trace) : Replay.strict(subject, trace);
+    Trace taken = result.trace();
+    if (show && taken != null) {
+      output.narrate(Transcript.of(taken));
+    }
+    result.figures().put("file", file.toString());
+    if (output.directory == null && result.hash().equals(trace.outcome().hash())) {
+      output.print(result, Map.of("trace", file.toString()), List.of());
+    } else {
+      output.save(result, subject.name() + "-replayed-" + result.hash(), system.replayOptions());
+    }
+    return output.status();
+  }
+}

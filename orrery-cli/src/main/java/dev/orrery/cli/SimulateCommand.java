@@ -1,0 +1,91 @@
+package dev.orrery.cli;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Seeds;
+import dev.orrery.run.Simulation;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "simulate",
+    description = "Search a system at random, and shrink the first failure.")
+final class SimulateCommand implements Callable<Integer> {
+  private static final Pattern SHARD = Pattern.compile("([0-9]{1,6})/([0-9]{1,6})");
+
+  @Parameters(
+      paramLabel = "NAME",
+      description = "A name from 'orrery list', a class, or Class#method.")
+  String name = "";
+
+  @Option(
+      names = "--seed",
+      paramLabel = "S",
+      description = "Up to 16 hex digits. Fresh by default.")
+  @Nullable String seed;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "How many runs; 1,000 unless --time is given.")
+  @Nullable Long runs;
+
+  @Option(names = "--time", paramLabel = "30s", description = "How long to search.")
+  @Nullable Duration time;
+
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      description = "How many threads; by default one per core.")
+  @Nullable Integer workers;
+
+  @Option(
+      names = "--shard",
+      paramLabel = "I/N",
+      description = "Make only part I of N of the runs, from 1.")
+  @Nullable String shard;
+
+  @Option(names = "--no-shrink", description = "Report a failure as it was found.")
+  boolean noShrink;
+
+  @Mixin SystemOptions system = new SystemOptions();
+  @Mixin Output output = new Output();
+
+  @Override
+  public Integer call() {
+    Simulation simulation = Simulation.of(system.subject(name));
+    Optional.ofNullable(seed).map(Seeds::parse).ifPresent(simulation::seed);
+    Optional.ofNullable(runs).ifPresent(simulation::runs);
+    Optional.ofNullable(time).ifPresent(simulation::time);
+    Optional.ofNullable(workers).ifPresent(simulation::workers);
+    Optional.ofNullable(shard).ifPresent(text -> shard(simulation, text));
+    if (noShrink) {
+      simulation.withoutShrinking();
+    }
+    output.prepare();
+    String shown = Seeds.format(simulation.seed());
+    output.remark("simulating " + name + " with seed " + shown);
+    Result result = simulation.stopWhen(Interruption.signal()).onProgress(output::progress).run();
+    output.save(result, name + "-" + shown, system.replayOptions());
+    return output.status();
+  }
+
+  private void shard(Simulation simulation, String text) {
+    Matcher parts = SHARD.matcher(text.strip());
+    if (!parts.matches()) {
+      throw new BadInputException("--shard takes I/N, such as 1/4, not '" + text + "'");
+    } else if (seed == null) {
+      throw new BadInputException(
+          "--shard needs --seed, so that every shard is part of one campaign");
+    }
+    simulation.shard(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
+  }
+}

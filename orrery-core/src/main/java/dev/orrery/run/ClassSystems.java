@@ -1,0 +1,95 @@
+package dev.orrery.run;
+
+import dev.orrery.BadInputException;
+import dev.orrery.SystemDefinition;
+import dev.orrery.World;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a system by the name of its class or method. */
+final class ClassSystems {
+  private ClassSystems() {}
+
+  static Optional<SystemDefinition> find(String name) {
+    String[] parts = name.split("#", 2);
+    Class<?> type;
+    try {
+      type = Class.forName(parts[0], false, Thread.currentThread().getContextClassLoader());
+    } catch (ClassNotFoundException e) {
+      return Optional.empty();
+    } catch (LinkageError e) {
+      throw new BadInputException("the class " + parts[0] + " cannot be loaded: " + e, e);
+    }
+    Method method = method(type, parts.length == 2 ? parts[1] : null);
+    return Optional.of(world -> invoke(type, method, world));
+  }
+
+  static BadInputException notFound(String name, List<String> known) {
+    return name.contains(".") || name.contains("#")
+        ? new BadInputException(
+            "no class "
+                + name.split("#", 2)[0]
+                + " is on the class path; give its place with --classpath")
+        : BadInputException.unknown("system", name, known);
+  }
+
+  /** The method named, or else the only one that takes a world. */
+  private static Method method(Class<?> type, @Nullable String name) {
+    Map<String, Method> candidates = new TreeMap<>();
+    try {
+      for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+        Stream.of(owner.getDeclaredMethods())
+            .filter(
+                m ->
+                    !m.isSynthetic() && List.of(m.getParameterTypes()).equals(List.of(World.class)))
+            .forEach(m -> candidates.putIfAbsent(m.getName(), m));
+      }
+    } catch (LinkageError e) {
+      throw new BadInputException("the class " + type.getName() + " cannot be loaded: " + e, e);
+    }
+    String wanted = name == null && SystemDefinition.class.isAssignableFrom(type) ? "define" : name;
+    if (wanted == null && candidates.size() != 1) {
+      throw new BadInputException(
+          type.getName()
+              + (candidates.isEmpty()
+                  ? " has no method that takes a World"
+                  : " has several systems; add #" + String.join(" or #", candidates.keySet())));
+    }
+    Method method = wanted == null ? candidates.values().iterator().next() : candidates.get(wanted);
+    if (method == null) {
+      throw BadInputException.unknown(
+          "method of " + type.getName(), String.valueOf(wanted), candidates.keySet());
+    }
+    method.setAccessible(true);
+    return method;
+  }
+
+  private static void invoke(Class<?> type, Method method, World world) throws Exception {
+    try {
+      method.invoke(Modifier.isStatic(method.getModifiers()) ? null : instance(type), world);
+    } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof Exception cause ? cause : e;
+    }
+  }
+
+  private static Object instance(Class<?> type) throws ReflectiveOperationException {
+    try {
+      Constructor<?> constructor = type.getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return constructor.newInstance();
+    } catch (NoSuchMethodException | InstantiationException e) {
+      throw new BadInputException(type.getName() + " needs a constructor without arguments", e);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.orrery.junit;
+
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.internal.input.Words;
+import dev.orrery.internal.show.Results;
+import dev.orrery.trace.Trace;
+import dev.orrery.trace.TraceFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Turns results into JUnit's terms: a pass is printed, and anything else is thrown. */
+final class Outcomes {
+  private final ExtensionContext context;
+
+  Outcomes(ExtensionContext context) {
+    this.context = context;
+  }
+
+  /** Accepts a result, saving its trace unless it passed. */
+  void accept(Result result) {
+    Trace trace = result.trace();
+    accept(
+        result, trace == null || result.verdict() == Verdict.PASSED ? null : save(trace, result));
+  }
+
+  /** Accepts a result whose trace is in this file, if in any. */
+  void accept(Result result, @Nullable Path trace) {
+    if (result.verdict() == Verdict.PASSED) {
+      System.out.println(result.text());
+      return;
+    }
+    String text =
+        "\n"
+            + Results.paragraphs(
+                result.text(), trace == null ? "" : "replay  " + replayCommand(trace))
+            + "\n";
+    if (result.verdict() == Verdict.VIOLATED) {
+      throw pointingAtTest(new AssertionError(text));
+    }
+    throw pointingAtTest(new IllegalStateException(text));
+  }
+
+  private Path save(Trace trace, Result result) {
+    Path file =
+        directory()
+            .resolve(Words.fileName(testClass()))
+            .resolve(Words.fileName(testMethod()) + ".jsonl");
+    try {
+      TraceFile.write(trace, file);
+      return file;
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "\n" + result.text() + "\n\nand the trace cannot be saved as " + file, e);
+    }
+  }
+
+  private Path directory() {
+    return Path.of(
+        context
+            .getConfigurationParameter("orrery.out")
+            .orElse(isGradle() ? "build/orrery" : "target/orrery"));
+  }
+
+  private String replayCommand(Path trace) {
+    String replay = "-Dorrery.replay=" + trace;
+    return Words.shell(
+        isGradle()
+            ? List.of("gradle", "test", "--tests", testClass() + "." + testMethod(), replay)
+            : List.of("mvn", "test", "-Dtest=" + testClass() + "#" + testMethod(), replay));
+  }
+
+  private static boolean isGradle() {
+    return System.getProperty("org.gradle.test.worker") != null;
+  }
+
+  private String testClass() {
+    String name = context.getRequiredTestClass().getName();
+    return name.substring(name.lastIndexOf('.') + 1);
+  }
+
+  private String testMethod() {
+    return context.getRequiredTestMethod().getName();
+  }
+
+  /** The frames of JUnit and of this class would only bury the message. */
+  private <T extends Throwable> T pointingAtTest(T thrown) {
+    String file = testClass().split("\\$", 2)[0] + ".java";
+    String type = context.getRequiredTestClass().getName();
+    thrown.setStackTrace(
+        new StackTraceElement[] {new StackTraceElement(type, testMethod(), file, -1)});
+    return thrown;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.orrery.junit;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * Searches the system that the method declares at random. The system properties {@code
+ * orrery.seed}, {@code orrery.runs}, {@code orrery.time} and {@code orrery.workers} override what
+ * is written here, and {@code orrery.replay} replays a trace instead.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+@Test
+@ExtendWith(OrreryExtension.class)
+public @interface Simulate {
+  /** How many runs. The default is 1,000, or no limit if {@link #time} is given. */
+  long runs() default 0;
+
+  /** How long to search, such as {@code "30s"}. */
+  String time() default "";
+
+  /** The seed, in hexadecimal. The default is a fresh one, which is printed. */
+  String seed() default "";
+
+  /** Parameters of the system, each as {@code "key=value"}. */
+  String[] set() default {};
+}

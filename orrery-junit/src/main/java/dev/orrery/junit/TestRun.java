@@ -1,0 +1,134 @@
+package dev.orrery.junit;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Seeds;
+import dev.orrery.Subject;
+import dev.orrery.internal.input.Durations;
+import dev.orrery.internal.input.Words;
+import dev.orrery.run.Replay;
+import dev.orrery.run.ScenarioRun;
+import dev.orrery.run.Simulation;
+import dev.orrery.run.Transcript;
+import dev.orrery.trace.Trace;
+import dev.orrery.trace.TraceFile;
+import java.io.IOException;
+import java.lang.annotation.Annotation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Runs the drivers that one test method's annotations ask for. */
+final class TestRun {
+  private final ExtensionContext context;
+  private final Subject subject;
+  private final Outcomes outcomes;
+
+  TestRun(ExtensionContext context, Subject subject) {
+    this.context = context;
+    this.subject = subject;
+    this.outcomes = new Outcomes(context);
+  }
+
+  void run() {
+    Optional<String> replay = property("replay");
+    if (replay.isPresent()) {
+      replay(Path.of(replay.get()));
+      return;
+    }
+    annotation(Pinned.class).ifPresent(this::pinned);
+    annotation(Scenario.class).ifPresent(this::scenario);
+    annotation(Simulate.class).ifPresent(this::simulate);
+  }
+
+  private void replay(Path file) {
+    Trace trace = TraceFile.read(file);
+    String system = trace.header().system();
+    Assumptions.assumeTrue(system.equals(subject.name()), "the trace to replay is of " + system);
+    outcomes.accept(Replay.strict(subject, trace), file);
+  }
+
+  private void pinned(Pinned pinned) {
+    List<Path> files = Stream.of(pinned.value()).map(Path::of).flatMap(TestRun::traces).toList();
+    if (files.isEmpty()) {
+      throw new BadInputException("@Pinned names no trace: " + String.join(", ", pinned.value()));
+    }
+    for (Path file : files) {
+      outcomes.accept(Replay.lenient(with(pinned.set()), TraceFile.read(file)));
+    }
+  }
+
+  private static Stream<Path> traces(Path place) {
+    if (!Files.isDirectory(place)) {
+      return Stream.of(place);
+    }
+    try (Stream<Path> files = Files.list(place)) {
+      return files.filter(file -> file.toString().endsWith(".jsonl")).sorted().toList().stream();
+    } catch (IOException e) {
+      throw new BadInputException(place + ": cannot be listed (" + e + ")", e);
+    }
+  }
+
+  private void scenario(Scenario scenario) {
+    Result result = ScenarioRun.run(with(scenario.set()));
+    if (!scenario.transcript().isEmpty()) {
+      Path golden = Path.of(scenario.transcript());
+      boolean update = property("update").filter(Boolean::parseBoolean).isPresent();
+      result =
+          update
+              ? Transcript.update(result, golden)
+              : Transcript.check(result, golden, "-Dorrery.update");
+    }
+    outcomes.accept(result);
+  }
+
+  private void simulate(Simulate simulate) {
+    Simulation simulation = Simulation.of(with(simulate.set()));
+    property("seed").or(() -> given(simulate.seed())).map(Seeds::parse).ifPresent(simulation::seed);
+    number("workers").map(Math::toIntExact).ifPresent(simulation::workers);
+    // Either property lifts both written limits, or a long night would still stop at the first.
+    if (property("runs").isPresent() || property("time").isPresent()) {
+      number("runs").ifPresent(simulation::runs);
+      property("time").map(Durations::parse).ifPresent(simulation::time);
+    } else {
+      Optional.of(simulate.runs()).filter(runs -> runs != 0).ifPresent(simulation::runs);
+      given(simulate.time()).map(Durations::parse).ifPresent(simulation::time);
+    }
+    System.out.println(
+        "simulating " + subject.name() + " with -Dorrery.seed=" + Seeds.format(simulation.seed()));
+    outcomes.accept(simulation.run());
+  }
+
+  private Subject with(String[] settings) {
+    return subject.with(Words.settings(List.of(settings)));
+  }
+
+  private <A extends Annotation> Optional<A> annotation(Class<A> type) {
+    return Optional.ofNullable(context.getRequiredTestMethod().getAnnotation(type));
+  }
+
+  private Optional<String> property(String name) {
+    return context.getConfigurationParameter("orrery." + name).flatMap(TestRun::given);
+  }
+
+  private Optional<Long> number(String name) {
+    return property(name)
+        .map(
+            text -> {
+              String digits = text.strip().replace("_", "");
+              if (!digits.matches("[0-9]{1,9}")) {
+                throw new BadInputException(
+                    "orrery." + name + " takes a whole number, not '" + text + "'");
+              }
+              return Long.parseLong(digits);
+            });
+  }
+
+  private static Optional<String> given(String text) {
+    return text.isBlank() ? Optional.empty() : Optional.of(text);
+  }
+}
