@@ -20,6 +20,8 @@
   <modules>
     <module>orrery-core</module>
     <module>orrery-check</module>
+    <module>orrery-protocols</module>
+    <module>orrery-live</module>
     <module>orrery-junit</module>
     <module>examples</module>
     <module>orrery-cli</module>
