@@ -1,9 +1,12 @@
 package dev.orrery.spec;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A state machine in plain Java. It can be explored by itself, and a trace can be validated against
@@ -12,8 +15,20 @@ import java.util.stream.Stream;
  * @param <S> its states: immutable values with {@code equals}, such as records
  */
 public final class Spec<S> {
-  /** A named action, which gives all the states that can follow one; none where it is disabled. */
-  public record Transition<S>(String name, boolean fair, Function<S, ? extends Iterable<S>> next) {}
+  /**
+   * A named action, which gives all the states that can follow one; none where it is disabled.
+   *
+   * @param arguments how to take it with given arguments, if it takes any
+   */
+  public record Transition<S>(
+      String name,
+      boolean fair,
+      Function<S, ? extends Iterable<S>> next,
+      @Nullable Arguments<S, ?> arguments) {}
+
+  /** The type of an action's arguments, and the states that can follow one, given any of them. */
+  public record Arguments<S, A extends Record>(
+      Class<A> type, BiFunction<S, A, ? extends Iterable<S>> next) {}
 
   /** A named condition on states. */
   public record Condition<S>(String name, Predicate<S> holds) {}
@@ -55,12 +70,31 @@ public final class Spec<S> {
 
   /** Adds an action. */
   public Spec<S> action(String name, Function<S, ? extends Iterable<S>> next) {
-    return with(new Transition<>(name, false, next));
+    return with(new Transition<>(name, false, next, null));
+  }
+
+  /**
+   * Adds an action whose arguments are a record, and whose name is that record's. A search tries
+   * the choices, which can be few. Trace validation passes the arguments that were logged, whether
+   * or not they are among them, so all conditions belong in {@code next}.
+   */
+  public <A extends Record> Spec<S> action(
+      Class<A> type,
+      Function<S, ? extends Iterable<A>> choices,
+      BiFunction<S, A, ? extends Iterable<S>> next) {
+    Function<S, List<S>> withEachChoice =
+        state -> {
+          List<S> successors = new ArrayList<>();
+          choices.apply(state).forEach(c -> next.apply(state, c).forEach(successors::add));
+          return successors;
+        };
+    return with(
+        new Transition<>(type.getSimpleName(), false, withEachChoice, new Arguments<>(type, next)));
   }
 
   /** Adds an action that is taken if it stays enabled (weak fairness). */
   public Spec<S> fairAction(String name, Function<S, ? extends Iterable<S>> next) {
-    return with(new Transition<>(name, true, next));
+    return with(new Transition<>(name, true, next, null));
   }
 
   /** Adds a condition that every reachable state must meet. */
