@@ -1,6 +1,7 @@
 package dev.orrery.check.history;
 
 import dev.orrery.Call;
+import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
 import java.util.Set;
 import java.util.function.BiFunction;

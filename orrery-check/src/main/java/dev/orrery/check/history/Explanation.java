@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
 import java.util.HashSet;
@@ -50,7 +51,7 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
 
   private String headline(Model model, List<History.Entry> entries) {
     Object key = entries.get(conflict.get(0)).key();
-    return "not linearizable as a "
+    return "not linearizable under the model "
         + model
         + (key == null ? "" : " at key " + Values.text(key))
         + (conflict.size() == 1

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.check.history.SetSemantics.OnElement;
 import dev.orrery.check.history.SetSemantics.Read;
 import dev.orrery.check.history.SetSemantics.Use;
+import dev.orrery.check.internal.Values;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

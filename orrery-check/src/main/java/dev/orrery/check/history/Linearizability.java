@@ -4,6 +4,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.check.history.OrderSearch.OutOfBudget;
 import dev.orrery.check.history.OrderSearch.Outcome;
 import dev.orrery.check.history.OrderSearch.Stuck;
+import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;

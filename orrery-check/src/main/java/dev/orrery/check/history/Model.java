@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.Call;
 import dev.orrery.check.history.RegisterSemantics.Flavour;
+import dev.orrery.check.internal.Values;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

@@ -3,6 +3,7 @@ package dev.orrery.check.history;
 import dev.orrery.BadInputException;
 import dev.orrery.check.history.RegisterSemantics.Access;
 import dev.orrery.check.history.RegisterSemantics.Kind;
+import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
 import java.util.ArrayList;
 import java.util.Collection;

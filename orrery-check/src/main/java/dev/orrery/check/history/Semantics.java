@@ -1,6 +1,7 @@
 package dev.orrery.check.history;
 
 import dev.orrery.BadInputException;
+import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
 import java.util.Collection;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.orrery.check.history.QueueSemantics.DequeueAny;
 import dev.orrery.check.history.QueueSemantics.Enqueue;
 import dev.orrery.check.history.QueueSemantics.FindEmpty;
 import dev.orrery.check.history.QueueSemantics.Use;
+import dev.orrery.check.internal.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

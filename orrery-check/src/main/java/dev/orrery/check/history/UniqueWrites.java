@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.check.history.RegisterSemantics.Access;
 import dev.orrery.check.history.RegisterSemantics.Kind;
+import dev.orrery.check.internal.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.orrery.check.history;
+package dev.orrery.check.internal;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.math.BigInteger;
@@ -13,9 +13,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Compares and prints the keys, arguments and results of operations. */
-final class Values {
-  private static final int LONGEST_TEXT = 120;
+/** Compares and prints values that users logged. */
+public final class Values {
 
   private Values() {}
 
@@ -28,7 +27,7 @@ final class Values {
   }
 
   /** A form in which values that mean the same are equal, such as the int 1 and the long 1. */
-  static @Nullable Object normal(@Nullable Object value) {
+  public static @Nullable Object normal(@Nullable Object value) {
     if (value == null || value instanceof Long || value instanceof String) {
       return value;
     } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
@@ -57,12 +56,8 @@ final class Values {
   }
 
   /** A value for people. The middle of a long one is left out. */
-  static String text(@Nullable Object value) {
-    String text = fullText(value);
-    int half = LONGEST_TEXT / 2;
-    return text.length() <= LONGEST_TEXT
-        ? text
-        : text.substring(0, half) + " ... " + text.substring(text.length() - half);
+  public static String text(@Nullable Object value) {
+    return Texts.shortened(fullText(value));
   }
 
   /** Sets and maps are sorted, since their own order may differ from one JVM to the next. */

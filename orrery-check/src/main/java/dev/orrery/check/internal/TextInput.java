@@ -1,0 +1,205 @@
+package dev.orrery.check.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.BadInputException;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.function.Function;
+
+/**
+ * A text file, streamed. It follows a byte order mark, gives every line ending as {@code \n},
+ * counts lines, and refuses a record that is too long before it has been read into memory.
+ */
+public final class TextInput extends Reader {
+  /** The most characters in one line, or in one record that spans lines. */
+  public static final int MAX_RECORD = 16 << 20;
+
+  /** The deepest nesting of lists and maps. */
+  public static final int MAX_DEPTH = 100;
+
+  private static final int BUFFER = 1 << 16;
+
+  private final Path file;
+  private final Reader source;
+  private final char[] buffer = new char[BUFFER];
+  private int position;
+  private int limit;
+  private boolean afterReturn;
+  private long line = 1;
+  private long recordLine = 1;
+  private int recordSize;
+
+  private TextInput(Path file, Reader source) {
+    this.file = file;
+    this.source = source;
+  }
+
+  /** Opens a file for the length of a job. A failure to read it is bad input. */
+  public static <T> T read(Path file, Function<TextInput, T> job) {
+    try (InputStream bytes = new BufferedInputStream(Files.newInputStream(file));
+        TextInput input = new TextInput(file, decoding(bytes))) {
+      return job.apply(input);
+    } catch (NoSuchFileException e) {
+      throw new BadInputException(file + ": no such file", e);
+    } catch (AccessDeniedException e) {
+      throw new BadInputException(file + ": permission denied", e);
+    } catch (IOException e) {
+      throw new BadInputException(file + ": cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  /** Bad bytes become NUL, which no text has, so that they are reported at their own line. */
+  private static Reader decoding(InputStream bytes) throws IOException {
+    CharsetDecoder decoder = skipMark(bytes).newDecoder();
+    return new InputStreamReader(
+        bytes, decoder.onMalformedInput(CodingErrorAction.REPLACE).replaceWith("\0"));
+  }
+
+  private static Charset skipMark(InputStream bytes) throws IOException {
+    bytes.mark(3);
+    String start = HexFormat.of().formatHex(bytes.readNBytes(3));
+    if (start.equals("efbbbf")) {
+      return UTF_8;
+    }
+    bytes.reset();
+    return start.startsWith("fffe") || start.startsWith("feff") ? StandardCharsets.UTF_16 : UTF_8;
+  }
+
+  /** The line of the next character, from 1. */
+  public long line() {
+    return line;
+  }
+
+  /** Begins a record at a line. The limit on size applies afresh. */
+  public void startRecord(long atLine) {
+    recordLine = atLine;
+    recordSize = 0;
+  }
+
+  /** An error at a line of this file. */
+  public BadInputException error(long atLine, String cause) {
+    return new BadInputException(file + ":" + atLine + ": " + cause);
+  }
+
+  /** An error in the record that is being read. */
+  public BadInputException error(String cause) {
+    return error(recordLine, cause);
+  }
+
+  /** The next character, or -1, which stays unread. */
+  public int peek() {
+    return position < limit || fill() ? buffer[position] : -1;
+  }
+
+  /** Up to so many of the next characters, which stay unread. */
+  public String lookAhead(int count) {
+    boolean more = true;
+    while (more && limit - position < count) {
+      more = fill();
+    }
+    return new String(buffer, position, Math.min(count, limit - position));
+  }
+
+  @Override
+  public int read() {
+    int next = peek();
+    if (next >= 0) {
+      position++;
+      line += next == '\n' ? 1 : 0;
+      if (++recordSize > MAX_RECORD) {
+        throw error("a line or record is longer than the limit of " + MAX_RECORD + " characters");
+      } else if (next == 0) {
+        throw error(line, "this is not text in UTF-8 or UTF-16");
+      }
+    }
+    return next;
+  }
+
+  /** Reads no further than the end of a line, so that a parser's buffer keeps errors in order. */
+  @Override
+  public int read(char[] into, int offset, int length) {
+    int count = 0;
+    for (int next = 0; count < length && next != '\n'; count++) {
+      next = read();
+      if (next < 0) {
+        return count == 0 ? -1 : count;
+      }
+      into[offset + count] = (char) next;
+    }
+    return count;
+  }
+
+  /** Takes back the character just read. */
+  public void unread() {
+    position--;
+    recordSize--;
+    line -= buffer[position] == '\n' ? 1 : 0;
+  }
+
+  /** Skips white space, however much there is. */
+  public void skipBlanks() {
+    while (peek() >= 0 && Character.isWhitespace(peek())) {
+      startRecord(line);
+      read();
+    }
+  }
+
+  /** The rest of the line, as a record. */
+  public String readLine() {
+    startRecord(line);
+    StringBuilder text = new StringBuilder();
+    for (int next = read(); next >= 0 && next != '\n'; next = read()) {
+      text.append((char) next);
+    }
+    return text.toString();
+  }
+
+  /** Reads more, keeping what is unread and the one character before it. */
+  private boolean fill() {
+    int from = Math.max(0, position - 1);
+    System.arraycopy(buffer, from, buffer, 0, limit - from);
+    position -= from;
+    limit -= from;
+    int before = limit;
+    while (limit == before) {
+      int end = before + readSource(before);
+      if (end < before) {
+        return false;
+      }
+      for (int i = before; i < end; i++) {
+        char next = buffer[i];
+        if (next != '\n' || !afterReturn) {
+          buffer[limit++] = next == '\r' ? '\n' : next;
+        }
+        afterReturn = next == '\r';
+      }
+    }
+    return true;
+  }
+
+  private int readSource(int offset) {
+    try {
+      return source.read(buffer, offset, BUFFER - offset);
+    } catch (IOException e) {
+      throw error(line, "cannot be read: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    source.close();
+  }
+}

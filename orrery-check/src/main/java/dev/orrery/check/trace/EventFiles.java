@@ -1,0 +1,209 @@
+package dev.orrery.check.trace;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.check.internal.JsonInput;
+import dev.orrery.check.internal.TextInput;
+import dev.orrery.check.internal.Texts;
+import dev.orrery.check.internal.Traces;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Reads event logs, and works out which events must come before which. */
+final class EventFiles {
+  private static final String FORMAT = "orrery-events";
+  private static final int VERSION = 1;
+  private static final Set<String> FIELDS =
+      Set.of("node", "type", "value", "clock", "sends", "receives", "time", "note");
+
+  /** An event with what it says of causality. */
+  private record Line(
+      LoggedEvent event, Map<String, Long> clock, List<String> sends, List<String> receives) {
+    long ownClock() {
+      return clock.getOrDefault(event.node(), -1L);
+    }
+
+    BadInputException error(String cause) {
+      return new BadInputException(event.place() + ": " + cause);
+    }
+  }
+
+  /** The first so many events of a node. */
+  private record Prefix(String node, int length) {}
+
+  private final Map<String, List<Line>> byNode = new TreeMap<>();
+
+  /** The file in which each node last logged. */
+  private final Map<String, Path> sources = new HashMap<>();
+
+  private final Set<String> scattered = new HashSet<>();
+  private final Map<String, Prefix> senders = new HashMap<>();
+
+  /** For each node, how many of its events there are up to each reading of its own clock. */
+  private final Map<String, NavigableMap<Long, Integer>> lengthAt = new HashMap<>();
+
+  private EventFiles() {}
+
+  static EventLog read(List<Path> files) {
+    EventFiles logs = new EventFiles();
+    Set<Path> seen = new HashSet<>();
+    for (Path file : files) {
+      if (!seen.add(file.toAbsolutePath().normalize())) {
+        throw new BadInputException(file + " is given twice");
+      }
+      TextInput.read(file, input -> logs.add(file, input));
+    }
+    logs.byNode.forEach(logs::index);
+    List<LoggedEvent> events = new ArrayList<>();
+    logs.byNode.values().forEach(lines -> lines.forEach(line -> events.add(logs.withCauses(line))));
+    requireNoCycle(events);
+    return new EventLog(events, false);
+  }
+
+  private EventFiles add(Path file, TextInput input) {
+    JsonInput json = new JsonInput(input);
+    for (ObjectNode record = json.nextRecord(); record != null; record = json.nextRecord()) {
+      if (record.path("format").asText().equals(FORMAT)) {
+        JsonInput.requireVersion(input, record, VERSION);
+      } else if (record.has("format") || Traces.isHeader(record)) {
+        throw input.error("this is not an event log; a trace is validated by itself");
+      } else {
+        JsonInput.requireOnly(input, record, FIELDS);
+        Line line = parse(record, input, file + ":" + json.line());
+        String node = line.event.node();
+        byNode.computeIfAbsent(node, n -> new ArrayList<>()).add(line);
+        Path before = sources.put(node, file);
+        if (before != null && !before.equals(file)) {
+          scattered.add(node);
+        }
+      }
+    }
+    return this;
+  }
+
+  private static Line parse(ObjectNode record, TextInput input, String place) {
+    JsonNode node = record.path("node");
+    JsonNode value = record.has("value") ? record.get("value") : record.objectNode();
+    if (!(node.isTextual() || node.isIntegralNumber())
+        || !record.path("type").isTextual()
+        || !value.isObject()) {
+      throw input.error(
+          "an event needs a node and a type, as text, and its value must be an object");
+    }
+    Map<String, Long> clock = new TreeMap<>();
+    record
+        .path("clock")
+        .properties()
+        .forEach(
+            part ->
+                clock.put(
+                    part.getKey(),
+                    part.getValue().isIntegralNumber() ? part.getValue().asLong() : -1));
+    if (record.has("clock")
+        && (!clock.containsKey(node.asText())
+            || clock.values().stream().anyMatch(count -> count < 0))) {
+      throw input.error("a clock maps nodes, the event's own among them, to counts");
+    }
+    LoggedEvent event =
+        new LoggedEvent(node.asText(), record.get("type").asText(), value, place, 0, Map.of());
+    return new Line(
+        event, clock, ids(record.path("sends"), input), ids(record.path("receives"), input));
+  }
+
+  private static List<String> ids(JsonNode json, TextInput input) {
+    List<String> ids = new ArrayList<>();
+    for (JsonNode id : json.isArray() || json.isMissingNode() ? json : List.of(json)) {
+      if (!id.isTextual() && !id.isIntegralNumber()) {
+        throw input.error(
+            "a message's id is text or a whole number, not " + Texts.shortened(id.toString()));
+      }
+      ids.add(id.asText());
+    }
+    return ids;
+  }
+
+  /** Settles a node's own order. Its clock gives that where it spans files, in whatever order. */
+  private void index(String node, List<Line> lines) {
+    if (scattered.contains(node) && lines.stream().allMatch(line -> line.ownClock() >= 0)) {
+      lines.sort(Comparator.comparingLong(Line::ownClock));
+    }
+    NavigableMap<Long, Integer> lengths = new TreeMap<>();
+    for (int i = 0; i < lines.size(); i++) {
+      Line line = lines.get(i);
+      if (line.ownClock() >= 0) {
+        if (!lengths.isEmpty() && line.ownClock() <= lengths.lastKey()) {
+          throw line.error(
+              "the clock of " + node + " does not rise: it was " + lengths.lastKey() + " before");
+        }
+        lengths.put(line.ownClock(), i + 1);
+      }
+      for (String id : line.sends) {
+        Prefix first = senders.putIfAbsent(id, new Prefix(node, i + 1));
+        if (first != null && !first.node.equals(node)) {
+          throw line.error("the message '" + id + "' is also sent by " + first.node);
+        }
+      }
+    }
+    lengthAt.put(node, lengths);
+  }
+
+  private LoggedEvent withCauses(Line line) {
+    Map<String, Integer> after = new TreeMap<>();
+    line.clock.forEach(
+        (node, count) -> {
+          Map.Entry<Long, Integer> known =
+              lengthAt.getOrDefault(node, Collections.emptyNavigableMap()).floorEntry(count);
+          if (known != null && !node.equals(line.event.node())) {
+            after.put(node, known.getValue());
+          }
+        });
+    for (String id : line.receives) {
+      Prefix sender = senders.get(id);
+      if (sender == null) {
+        throw line.error(
+            "no event sends the message '" + id + "'; is a node's log missing or cut short?");
+      }
+      after.merge(sender.node, sender.length, Math::max);
+    }
+    return after.isEmpty() ? line.event : line.event.after(after);
+  }
+
+  /** Logs that no order fits are broken, and say nothing about the implementation. */
+  private static void requireNoCycle(List<LoggedEvent> events) {
+    Map<String, List<LoggedEvent>> lanes = new TreeMap<>();
+    events.forEach(event -> lanes.computeIfAbsent(event.node(), n -> new ArrayList<>()).add(event));
+    Map<String, Integer> taken = new HashMap<>();
+    LoggedEvent blocked = null;
+    for (boolean moved = true; moved; ) {
+      moved = false;
+      blocked = null;
+      for (Map.Entry<String, List<LoggedEvent>> lane : lanes.entrySet()) {
+        for (int i = taken.getOrDefault(lane.getKey(), 0); i < lane.getValue().size(); i++) {
+          LoggedEvent next = lane.getValue().get(i);
+          if (next.after().entrySet().stream()
+              .anyMatch(cause -> taken.getOrDefault(cause.getKey(), 0) < cause.getValue())) {
+            blocked = next;
+            break;
+          }
+          taken.put(lane.getKey(), i + 1);
+          moved = true;
+        }
+      }
+    }
+    if (blocked != null) {
+      throw new BadInputException(
+          blocked.place()
+              + ": no order fits the clocks and messages: this event waits on a cycle of causes");
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.orrery.check.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.BadInputException;
+import dev.orrery.check.history.Model.Step;
+import dev.orrery.evidence.Finding;
+import dev.orrery.evidence.Finding.Kind;
+import dev.orrery.evidence.History;
+import dev.orrery.evidence.History.Ending;
+import dev.orrery.evidence.History.Entry;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LinearizabilityTest {
+  private static Entry done(
+      String function, Object value, Object result, long invoked, long ended) {
+    return new Entry("client", function, null, value, Ending.DONE, result, invoked, ended);
+  }
+
+  private static Finding check(Model model, Entry... entries) {
+    return Linearizability.of(model).check(new History(List.of(entries)));
+  }
+
+  @Test
+  void aStaleReadIsExplainedByTheOperationsThatMatter() {
+    Finding finding =
+        check(
+            Model.register(),
+            done("write", 0, null, 1, 2),
+            done("write", 1, null, 3, 4),
+            done("read", null, 1, 5, 6),
+            done("write", 2, null, 7, 8),
+            done("read", null, 1L, 9, 10));
+    assertThat(finding.reason())
+        .isEqualTo(
+            """
+            not linearizable under the model register: no order allows the 2 operations marked *
+                3..4   client  write 1
+              * 7..8   client  write 2
+              * 9..10  client  read -> 1
+            An order that gets as far as any ends with write 2. The state is then 2, and nothing \
+            in progress makes read -> 1 possible before it ends at 10.\
+            """);
+    assertThat(finding.detail().get("operations").findValuesAsText("role"))
+        .containsExactly("context", "conflict", "conflict");
+  }
+
+  @Test
+  void nothingDoneIsVacuous() {
+    assertThat(check(Model.register()).kind()).isEqualTo(Kind.VACUOUS);
+    assertThat(
+            check(Model.register(), new Entry("c", "write", null, 1, Ending.UNKNOWN, null, 1, 2))
+                .kind())
+        .isEqualTo(Kind.VACUOUS);
+  }
+
+  @Test
+  void aSpentBudgetIsInconclusiveButHidesNoViolationAtAnotherKey() {
+    List<Entry> entries = new ArrayList<>();
+    for (int i = 0; i < 40; i++) {
+      entries.add(done("add", 2L << i, null, i, 100 + i));
+    }
+    entries.add(done("read", null, 1, 50, 51));
+    Linearizability check = Linearizability.of(Model.counter()).budget(100_000);
+    assertThat(check.check(new History(entries)).kind()).isEqualTo(Kind.INCONCLUSIVE);
+
+    entries.add(new Entry("c", "read", "other", null, Ending.DONE, 7, 200, 201));
+    assertThat(check.check(new History(entries)).reason()).contains("at key \"other\"");
+  }
+
+  @Test
+  void aModelOfOnesOwnIsAFunction() {
+    Model highWater =
+        Model.of(
+            "high-water mark",
+            0,
+            (mark, call) ->
+                call.function().equals("raise")
+                    ? Step.to(Math.max(mark, (Integer) call.value()))
+                    : Step.to(mark).returning(mark),
+            "read");
+
+    Entry five = done("raise", 5, "ok", 1, 2);
+    Entry three = done("raise", 3, "ok", 3, 4);
+    assertThat(check(highWater, five, three, done("read", null, 5L, 5, 6)).kind())
+        .isEqualTo(Kind.PASSED);
+    assertThat(check(highWater, five, three, done("read", null, 3, 5, 6)).kind())
+        .isEqualTo(Kind.VIOLATED);
+  }
+
+  @Test
+  void aReaderThatWritesIsCaught() {
+    Model wrong = Model.of("wrong", 0, (count, call) -> Step.to(count + 1), "read");
+    assertThatThrownBy(() -> check(wrong, done("read", null, 0, 1, 2)))
+        .hasMessageContaining("changes the state");
+  }
+
+  @Test
+  void bytesAreComparedByContent() {
+    Entry write = done("write", new byte[] {1}, null, 1, 2);
+    assertThat(check(Model.register(), write, done("read", null, new byte[] {1}, 3, 4)).kind())
+        .isEqualTo(Kind.PASSED);
+    assertThat(check(Model.register(), write, done("read", null, new byte[] {2}, 3, 4)).kind())
+        .isEqualTo(Kind.VIOLATED);
+  }
+
+  @Test
+  void anOperationOutsideTheModelIsBadInput() {
+    assertThatThrownBy(() -> check(Model.register(), done("cas", List.of(1, 2), true, 1, 2)))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("no function 'cas'");
+    assertThatThrownBy(() -> Model.named("regster")).hasMessageContaining("did you mean register");
+  }
+}
