@@ -4,6 +4,8 @@ import dev.orrery.NodeGroup;
 import dev.orrery.NodeId;
 import dev.orrery.NodeRef;
 import dev.orrery.World;
+import dev.orrery.check.history.Linearizability;
+import dev.orrery.check.history.Model;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ final class RaftProperties {
     world.always(ONE_LEADER, () -> raft.leadersAre(leaders.get()));
     world.always(ENTRIES_AGREE, () -> servers.all(server -> agrees(server, digests.get())));
     // LIN
+    world.check(LINEARIZABLE, Linearizability.of(Model.register()));
     world.eventually(ELECTS, raft::hasLeader);
     world.eventually(CONVERGES, raft::hasConverged);
   }
