@@ -3,6 +3,8 @@ package dev.orrery.examples.microraft;
 import static java.time.Duration.ofSeconds;
 
 import dev.orrery.Addresses;
+import dev.orrery.Message;
+import dev.orrery.Messages;
 import dev.orrery.NodeGroup;
 import dev.orrery.NodeRef;
 import dev.orrery.Script;
@@ -39,10 +41,11 @@ final class KnownBugs {
    * In 0.7 a follower that rejoins its leader keeps its pre-vote open, and never starts another.
    */
   static void stalePreVote(World world) {
-    new KnownBugs(world, Settings.fixed(0, RARELY)).stalePreVote();
+    new KnownBugs(world, Settings.fixed(world, 0, RARELY)).stalePreVote();
   }
 
   private void stalePreVote() {
+    commit(leader);
     for (NodeRef<Server> follower : followers) {
       script.isolate(follower);
       await(follower.id() + " gives up on the leader", () -> follower.state().view().preVoting());
@@ -55,7 +58,7 @@ final class KnownBugs {
 
   /** In 0.7 a follower refuses entries that follow its snapshot, if its log goes on beyond it. */
   static void snapshotRejoin(World world) {
-    new KnownBugs(world, Settings.fixed(0, 5)).snapshotRejoin();
+    new KnownBugs(world, Settings.fixed(world, 0, 5)).snapshotRejoin();
   }
 
   private void snapshotRejoin() {
@@ -71,7 +74,7 @@ final class KnownBugs {
 
   /** In 0.5 a leader counts a learner towards the quorum that confirms a read. */
   static void learnerRead(World world) {
-    new KnownBugs(world, Settings.fixed(1, RARELY)).learnerRead();
+    new KnownBugs(world, Settings.fixed(world, 1, RARELY)).learnerRead();
   }
 
   private void learnerRead() {
@@ -81,6 +84,37 @@ final class KnownBugs {
     script.call(leader, "read", Server::read);
     script.runFor(ofSeconds(2));
     script.settle();
+  }
+
+  /**
+   * In every release a follower ignores the term in a refused pre-vote. One survivor then has the
+   * longer log and the other the later term, and each refuses the other for ever.
+   */
+  static void preVoteDeadlock(World world) {
+    new KnownBugs(world, Settings.fixed(world, 0, RARELY)).preVoteDeadlock();
+  }
+
+  private void preVoteDeadlock() {
+    commit(leader);
+    script.runFor(ofSeconds(1));
+    script.isolate(leader);
+    write(leader);
+
+    // One follower stands twice and never hears the other's votes, so both move two terms on.
+    NodeRef<Server> candidate = followers.get(0);
+    NodeRef<Server> voter = followers.get(1);
+    Predicate<Message> lost =
+        Messages.any().from(voter).and(Messages.any().ofType(Wire.PreVoteResponse.class).negate());
+    int term = leader.state().view().term() + 2;
+    for (long second = 0;
+        second < PATIENCE.toSeconds() && voter.state().view().term() < term;
+        second++) {
+      script.advance(ofSeconds(1));
+      script.deliverUntilQuiet(lost.negate());
+      script.dropAll(lost);
+    }
+    script.expect("the voter is two terms ahead", voter.state().view().term() >= term);
+    script.settle(candidate);
   }
 
   private void write(NodeRef<Server> server) {

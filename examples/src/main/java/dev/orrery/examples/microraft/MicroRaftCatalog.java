@@ -25,6 +25,10 @@ public final class MicroRaftCatalog implements Catalog {
         new Item(
             "microraft-learner-read",
             "A leader is cut off with a learner; in 0.5 it serves a stale read",
-            KnownBugs::learnerRead));
+            KnownBugs::learnerRead),
+        new Item(
+            "microraft-pre-vote-deadlock",
+            "Two survivors refuse each other's pre-votes; no release recovers without the patch",
+            KnownBugs::preVoteDeadlock));
   }
 }

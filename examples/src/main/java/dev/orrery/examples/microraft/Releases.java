@@ -18,10 +18,15 @@ final class Releases {
     return LOADED.computeIfAbsent(version, Releases::load);
   }
 
-  private static Server.Factory load(String version) {
+  /** A new loader of a release and of the subpackage that is written against it. */
+  static ReleaseLoader loader(String version, String subpackage) {
     List<String> jars =
         List.of("jars/microraft-" + version + ".jar", "jars/slf4j-api.jar", "jars/slf4j-nop.jar");
-    return new ReleaseLoader(Releases.class, Releases.class.getPackageName() + ".adapter", jars)
-        .create("ServerFactory", Server.Factory.class);
+    return new ReleaseLoader(
+        Releases.class, Releases.class.getPackageName() + "." + subpackage, jars);
+  }
+
+  private static Server.Factory load(String version) {
+    return loader(version, "adapter").create("ServerFactory", Server.Factory.class);
   }
 }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param snapshotEvery commits between snapshots
  * @param batch the batch size of entries sent to a follower
  * @param snapshotsFromFollowers whether followers serve chunks of snapshots too
+ * @param patched whether servers mend the pre-vote deadlock that every release has
  */
 public record Settings(
     List<NodeId> voters,
@@ -22,7 +23,8 @@ public record Settings(
     int electionTimeout,
     int snapshotEvery,
     int batch,
-    boolean snapshotsFromFollowers) {
+    boolean snapshotsFromFollowers,
+    boolean patched) {
 
   /** Settings that each run of a simulation draws anew. */
   static Settings drawn(World world) {
@@ -33,18 +35,31 @@ public record Settings(
         world.vary("electionTimeout", 500, 1500, "milliseconds before an election starts again"),
         world.vary("snapshotEvery", 2, 20, "commits between snapshots"),
         world.vary("batch", 1, 8, "batch size of entries sent to a follower"),
-        world.vary("snapshotsFromFollowers", 0, 1, "1 if followers serve snapshots too") == 1);
+        world.vary("snapshotsFromFollowers", 0, 1, "1 if followers serve snapshots too") == 1,
+        patched(world));
   }
 
   /** Three voters and fixed settings, for scripts. */
-  static Settings fixed(int learners, int snapshotEvery) {
+  static Settings fixed(World world, int learners, int snapshotEvery) {
     return new Settings(
-        named("voter", 3), named("learner", learners), 2, 1000, snapshotEvery, 8, true);
+        named("voter", 3),
+        named("learner", learners),
+        2,
+        1000,
+        snapshotEvery,
+        8,
+        true,
+        patched(world));
   }
 
   /** The voters, then the learners. */
   public List<NodeId> members() {
     return Stream.concat(voters.stream(), learners.stream()).toList();
+  }
+
+  private static boolean patched(World world) {
+    String help = "pre-vote mends a deadlock of every release, so that a search can look past it";
+    return !world.option("patch", help, "none", "pre-vote").equals("none");
   }
 
   private static List<NodeId> named(String prefix, int count) {
