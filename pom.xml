@@ -22,6 +22,7 @@
     <module>orrery-check</module>
     <module>orrery-protocols</module>
     <module>orrery-live</module>
+    <module>orrery-suites</module>
     <module>orrery-junit</module>
     <module>examples</module>
     <module>orrery-cli</module>
