@@ -2,11 +2,18 @@ package dev.orrery.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.BadInputException;
+import dev.orrery.check.export.ShiVizLog;
+import dev.orrery.check.export.TlcLog;
+import dev.orrery.check.history.HistoryFile;
+import dev.orrery.evidence.History;
 import dev.orrery.run.JavaExport;
 import dev.orrery.trace.Trace;
 import dev.orrery.trace.TraceFile;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,7 +25,16 @@ import picocli.CommandLine.Spec;
 @Command(name = "export", description = "Print a trace in another form.")
 final class ExportCommand implements Callable<Integer> {
   enum Form {
-    JAVA
+    JAVA,
+    TLC,
+    TLC_STEPS,
+    SHIVIZ,
+    HISTORY;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
   }
 
   @Spec @Nullable CommandSpec command;
@@ -29,7 +45,13 @@ final class ExportCommand implements Callable<Integer> {
   @Option(
       names = "--as",
       paramLabel = "FORM",
-      description = "java: the source of a scenario (the default).")
+      description = {
+        "java: the source of a scenario (the default).",
+        "tlc: a line of JSON for each event, for TLC.",
+        "tlc-steps: the same for each step.",
+        "shiviz: a log with vector clocks, for ShiViz.",
+        "history: the client operations."
+      })
   Form form = Form.JAVA;
 
   @Option(
@@ -39,12 +61,35 @@ final class ExportCommand implements Callable<Integer> {
   String className = "Counterexample";
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     Trace trace = TraceFile.read(file);
     PrintWriter out = requireNonNull(command).commandLine().getOut();
     switch (form) {
       case JAVA -> out.print(JavaExport.source(trace, className));
+      case TLC -> writeForTlc(trace, out);
+      case TLC_STEPS -> TlcLog.writeSteps(trace, out);
+      case SHIVIZ -> ShiVizLog.write(trace, out);
+      case HISTORY -> {
+        History history = HistoryFile.historyOf(trace);
+        if (history.entries().isEmpty()) {
+          throw new BadInputException(file + ": the trace has no client operations");
+        }
+        HistoryFile.write(history, out);
+      }
     }
     return ExitStatus.PASSED;
+  }
+
+  /** TLC would accept an empty log as a behaviour of any spec. */
+  private void writeForTlc(Trace trace, PrintWriter out) throws IOException {
+    if (trace.entries().stream().anyMatch(entry -> !entry.events().isEmpty())) {
+      TlcLog.writeEvents(trace, out);
+    } else {
+      requireNonNull(command)
+          .commandLine()
+          .getErr()
+          .println("orrery: " + file + " has no events, so its steps are exported");
+      TlcLog.writeSteps(trace, out);
+    }
   }
 }

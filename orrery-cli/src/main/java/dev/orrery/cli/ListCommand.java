@@ -1,6 +1,7 @@
 package dev.orrery.cli;
 
 import dev.orrery.Subject;
+import dev.orrery.check.trace.SpecCatalog;
 import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.world.Parameters;
@@ -24,6 +25,10 @@ final class ListCommand implements Callable<Integer> {
     List<Catalog> catalogs = Catalog.all();
     section("system", catalogs.stream().flatMap(catalog -> catalog.systems().stream()));
     section("scenario", catalogs.stream().flatMap(catalog -> catalog.scenarios().stream()));
+    if (!output.json) {
+      output.out().println("specs, for check trace");
+    }
+    SpecCatalog.all().forEach(item -> show("spec", item.name(), item.description(), List.of()));
     return ExitStatus.PASSED;
   }
 

@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SimulateCommand.class,
       ScenarioCommand.class,
       ReplayCommand.class,
+      CheckCommand.class,
       ExportCommand.class,
     })
 public final class Main {

@@ -1,6 +1,6 @@
 package dev.orrery.check.trace;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
 import dev.orrery.check.internal.JsonInput;
 import dev.orrery.check.internal.TextInput;
 import dev.orrery.check.internal.Traces;
@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The events of one run, and what is known of their order. */
 public final class EventLog {
@@ -72,12 +72,15 @@ public final class EventLog {
     return EventFiles.read(files);
   }
 
-  /** Whether a file is a trace, which holds a whole run, and not an event log. */
+  /** Whether a file starts as a trace, which holds a whole run. False if it cannot be read. */
   public static boolean isTrace(Path file) {
-    ObjectNode first =
-        TextInput.read(file, input -> Optional.ofNullable(new JsonInput(input).nextRecord()))
-            .orElse(null);
-    return first != null && Traces.isHeader(first);
+    try {
+      return TextInput.read(
+          file,
+          input -> Stream.ofNullable(new JsonInput(input).nextRecord()).anyMatch(Traces::isHeader));
+    } catch (BadInputException e) {
+      return false;
+    }
   }
 
   /** The number of events. */

@@ -1,0 +1,85 @@
+package dev.orrery.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.check.trace.EventLog;
+import dev.orrery.check.trace.SpecCatalog;
+import dev.orrery.check.trace.TraceValidation;
+import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "trace", description = "Check that a spec explains what an implementation logged.")
+final class CheckTraceCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description =
+          "Traces, each checked by itself, or the event logs of one run, which are merged.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--spec",
+      required = true,
+      paramLabel = "NAME",
+      description = "A spec from 'orrery list', or a class that is a Supplier<TraceValidation<?>>.")
+  String spec = "";
+
+  @Mixin CheckOptions options = new CheckOptions();
+  @Mixin Output output = new Output();
+
+  @Override
+  public Integer call() {
+    options.loadClasses();
+    TraceValidation<?> validation = options.budget == null ? find() : find().budget(options.budget);
+    output.prepare();
+    List<Path> logs = new ArrayList<>();
+    for (Path file : files) {
+      if (EventLog.isTrace(file)) {
+        check(List.of(file), validation);
+      } else {
+        logs.add(file);
+      }
+    }
+    if (!logs.isEmpty()) {
+      check(logs, validation);
+    }
+    return output.status();
+  }
+
+  private TraceValidation<?> find() {
+    List<SpecCatalog.Item> items = SpecCatalog.all();
+    for (SpecCatalog.Item item : items) {
+      if (item.name().equals(spec)) {
+        return item.validation();
+      }
+    }
+    return CheckOptions.supplied(
+        spec, TraceValidation.class, "spec", items.stream().map(SpecCatalog.Item::name).toList());
+  }
+
+  private void check(List<Path> run, TraceValidation<?> validation) {
+    try {
+      EventLog log = EventLog.read(run);
+      String name = run.stream().map(Path::toString).collect(Collectors.joining(" "));
+      ObjectNode figures = Json.object().put("spec", spec).put("events", log.size());
+      Findings.report(
+          output,
+          name,
+          "follows the spec " + spec,
+          Text.count(log.size(), "event") + " against " + spec,
+          figures,
+          () -> validation.check(log));
+    } catch (BadInputException e) {
+      output.reject(e);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.orrery.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.evidence.Finding;
+import dev.orrery.internal.show.Results;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Runs a check of a file, and prints what it found. */
+final class Findings {
+  private Findings() {}
+
+  /**
+   * Prints one result, and under {@code --out} saves it as JSON.
+   *
+   * @param covered what was checked, in words
+   * @param figures the same for {@code --json}
+   */
+  static void report(
+      Output output,
+      String file,
+      String property,
+      String covered,
+      ObjectNode figures,
+      Supplier<Finding> check) {
+    figures.put("file", file);
+    long start = System.nanoTime();
+    Verdict verdict;
+    String reason;
+    try {
+      Finding finding = check.get();
+      verdict = verdict(finding);
+      reason = finding.reason();
+      if (finding.detail() != null) {
+        figures.set("detail", finding.detail());
+      }
+    } catch (BadInputException e) {
+      String message = String.valueOf(e.getMessage());
+      // An error in an event log names its own file, which may be one of several.
+      throw message.matches("(?s).*:\\d+: .*")
+          ? e
+          : new BadInputException(file + ": " + message, e);
+    } catch (RuntimeException | AssertionError e) {
+      verdict = Verdict.ERROR;
+      reason =
+          "the check threw "
+              + e
+              + Stream.of(e.getStackTrace())
+                  .limit(5)
+                  .map(frame -> "\n  at " + frame)
+                  .collect(Collectors.joining());
+    }
+    figures.put("seconds", Results.secondsSince(start));
+    String text =
+        Results.headline(verdict, file, covered)
+            + (reason.isEmpty() ? "" : "\n" + Results.indent(reason));
+    Result result = new Result(verdict, property, reason, text, null, figures);
+    output.print(result);
+    if (output.directory != null) {
+      save(result, output.file(file, ".result.json"));
+    }
+  }
+
+  private static Verdict verdict(Finding finding) {
+    return switch (finding.kind()) {
+      case PASSED -> Verdict.PASSED;
+      case VIOLATED -> Verdict.VIOLATED;
+      case VACUOUS, INCONCLUSIVE -> Verdict.INCONCLUSIVE;
+    };
+  }
+
+  private static void save(Result result, Path file) {
+    try {
+      Files.writeString(
+          file, result.toJson().put("format", "orrery-result").put("version", 1) + "\n");
+    } catch (IOException e) {
+      throw new BadInputException(
+          file + ": cannot be written (" + e + "); choose another --out", e);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.orrery.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orrery.check.history.Model;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CheckCommandTest {
+  private static final String WRITE =
+      "{:process 1 :type :invoke :f :write :value 1} {:process 1 :type :ok :f :write :value 1}\n";
+  private static final String READ =
+      "{:process 1 :type :invoke :f :read} {:process 1 :type :ok :f :read :value %d}\n";
+
+  @TempDir Path folder;
+
+  private record Run(int status, String out, String err) {}
+
+  private static Run orrery(String... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status = Main.run(new PrintWriter(out), new PrintWriter(err), arguments);
+    return new Run(status, out.toString(), err.toString());
+  }
+
+  private String file(String name, String text) throws IOException {
+    return Files.writeString(folder.resolve(name), text).toString();
+  }
+
+  @Test
+  void eachHistoryGetsAResultAndTheGravestSetsTheStatus() throws IOException {
+    String good = file("good", WRITE + READ.formatted(1));
+    String bad = file("bad", WRITE + READ.formatted(2));
+    String empty = file("empty", "");
+    String cut = file("cut", WRITE + "{:process");
+    assertThat(orrery("check", "history", good, "--model", "register").status()).isZero();
+    assertThat(orrery("check", "history", good, empty, "--model", "register").status())
+        .isEqualTo(3);
+    assertThat(orrery("check", "history", empty, bad, "--model", "register").status()).isEqualTo(1);
+
+    Run all = orrery("check", "history", good, cut, bad, empty, "--model", "register", "--json");
+    assertThat(all.status()).isEqualTo(2);
+    assertThat(all.err()).startsWith("orrery: " + cut + ":2: ").hasLineCount(1);
+    List<JsonNode> results =
+        new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(all.out()).readAll();
+    assertThat(results)
+        .extracting(result -> result.get("verdict").asText())
+        .containsExactly("passed", "violated", "inconclusive");
+    assertThat(results)
+        .extracting(result -> result.get("file").asText())
+        .containsExactly(good, bad, empty);
+  }
+
+  static final class AlwaysSeven implements Supplier<Model> {
+    @Override
+    public Model get() {
+      return Model.of("seven", 7, (state, call) -> Model.Step.to(state).returning(state));
+    }
+  }
+
+  @Test
+  void theModelAndItsStartCanBeChosen() throws IOException {
+    String seven = file("seven", READ.formatted(7));
+    assertThat(orrery("check", "history", seven, "--model", "register").status()).isEqualTo(1);
+    assertThat(orrery("check", "history", seven, "--model", "register", "--initial", "7").status())
+        .isZero();
+    assertThat(orrery("check", "history", seven, "--model", AlwaysSeven.class.getName()).status())
+        .isZero();
+    assertThat(orrery("check", "history", seven, "--model", "regster").err())
+        .contains("did you mean register");
+    assertThat(orrery("check", "history", seven, "--model", "mutex").err())
+        .contains(seven, "no function 'read'");
+  }
+
+  @Test
+  void aTraceIsValidatedAndExported() throws IOException {
+    String trace = folder.resolve("raft-figure-8.jsonl").toString();
+    orrery("scenario", "raft-figure-8", "--out", folder.toString());
+    assertThat(orrery("check", "trace", trace, "--spec", "raft").out()).startsWith("PASSED");
+    assertThat(orrery("export", trace, "--as", "tlc").out()).startsWith("{\"event\":\"Started\"");
+    assertThat(orrery("export", trace, "--as", "tlc-steps").out())
+        .startsWith("{\"event\":\"Start\"");
+    assertThat(orrery("export", trace, "--as", "shiviz").out()).startsWith("(?<event>");
+    assertThat(orrery("export", trace, "--as", "history").status()).isEqualTo(2);
+
+    orrery("scenario", "raft-figure-8", "--set", "bug=old-term-commit", "--out", folder.toString());
+    Run rejected = orrery("check", "trace", trace, "--spec", "raft");
+    assertThat(rejected.status()).isEqualTo(1);
+    assertThat(rejected.out()).contains("does not allow Commit");
+  }
+
+  @Test
+  void eventLogsAreMergedIntoOneResult() throws IOException {
+    String started =
+        "{'node':'%s','type':'Started','value':{'term':0,'commit':0,'log':[],'founders':['a','b']}}\n";
+    String a =
+        started.formatted("a")
+            + "{'node':'a','type':'BecameCandidate','value':{'term':1}}"
+            + " {'node':'a','type':'BecameLeader','value':{'term':1,'voters':['a','b']}}";
+    String b =
+        started.formatted("b")
+            + "{'node':'b','type':'BecameFollower','value':{'term':1}}"
+            + " {'node':'b','type':'Voted','value':{'term':1,'candidate':'a'}}";
+    String[] logs = {file("a", a.replace('\'', '"')), file("b", b.replace('\'', '"'))};
+    assertThat(orrery("check", "trace", logs[0], logs[1], "--spec", "raft").out())
+        .startsWith("PASSED")
+        .hasLineCount(1);
+    assertThat(orrery("check", "trace", logs[0], "--spec", "raft").status()).isEqualTo(1);
+    assertThat(orrery("check", "trace", file("none", ""), "--spec", "raft").status()).isEqualTo(3);
+    assertThat(orrery("check", "trace", logs[0], "missing", "--spec", "raft").status())
+        .isEqualTo(2);
+  }
+}
