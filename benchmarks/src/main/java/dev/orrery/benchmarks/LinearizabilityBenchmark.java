@@ -1,0 +1,174 @@
+package dev.orrery.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Call;
+import dev.orrery.check.history.HistoryFile;
+import dev.orrery.check.history.Linearizability;
+import dev.orrery.check.history.Model;
+import dev.orrery.evidence.Finding;
+import dev.orrery.evidence.History;
+import dev.orrery.evidence.History.Ending;
+import dev.orrery.evidence.History.Entry;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times the check on Porcupine's histories, if their folder is given, against {@link WingGongLowe}.
+ * Then times it on long histories with unique values. Run it with -Xmx1g to hold it to that heap.
+ */
+public final class LinearizabilityBenchmark {
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+  private static final int CLIENTS = 16;
+
+  private LinearizabilityBenchmark() {}
+
+  /** Takes the folder of Porcupine's test data, or nothing. */
+  public static void main(String[] args) {
+    if (args.length > 0) {
+      System.out.println(
+          "history       Orrery ms  plain search ms  ratio   (warm, median CPU time)");
+      compare(Path.of(args[0], "jepsen", "etcd_002.log"), "cas-register");
+      compare(Path.of(args[0], "jepsen", "etcd_007.log"), "cas-register");
+      compare(Path.of(args[0], "kv", "c50-ok.txt"), "kv");
+    }
+    System.out.println(
+        "model     100,000 ms  1,000,000 ms  ratio   (CPU time with collection, heap of "
+            + (Runtime.getRuntime().maxMemory() >> 20)
+            + " MB)");
+    for (String model : List.of("register", "cas-register", "kv", "queue", "set")) {
+      double small = timeUnique(model, 100_000, 10);
+      double large = timeUnique(model, 1_000_000, 1);
+      System.out.printf(
+          Locale.ROOT, "%-13s %6.0f %13.0f %6.1f%n", model, small, large, large / small);
+    }
+  }
+
+  private static void compare(Path path, String model) {
+    HistoryFile file = HistoryFile.read(path);
+    Linearizability check = Linearizability.of(file.model(model));
+    double ours =
+        medianMillis(101, () -> check.check(file.history()).kind() == Finding.Kind.PASSED);
+    double plain = medianMillis(7, () -> WingGongLowe.isLinearizable(file.history()));
+    System.out.printf(
+        Locale.ROOT, "%-13s %9.2f %16.1f %6.0f%n", path.getFileName(), ours, plain, plain / ours);
+  }
+
+  private static double medianMillis(int repeats, BooleanSupplier passes) {
+    long[] nanos = new long[repeats];
+    for (int i = 0; i < repeats; i++) {
+      long start = THREADS.getCurrentThreadCpuTime();
+      requirePassed(passes.getAsBoolean());
+      nanos[i] = THREADS.getCurrentThreadCpuTime() - start;
+    }
+    Arrays.sort(nanos);
+    return nanos[repeats / 2] / 1e6;
+  }
+
+  /** The best of three batches, each from a clean heap, by the CPU time of the whole process. */
+  private static double timeUnique(String model, int size, int batch) {
+    History history = unique(model, size);
+    Linearizability check = Linearizability.of(Model.named(model));
+    long best = Long.MAX_VALUE;
+    for (int round = 0; round < 3; round++) {
+      System.gc();
+      long start = processNanos();
+      for (int i = 0; i < batch; i++) {
+        requirePassed(check.check(history).kind() == Finding.Kind.PASSED);
+      }
+      best = Math.min(best, processNanos() - start);
+    }
+    return best / 1e6 / batch;
+  }
+
+  private static long processNanos() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+  }
+
+  private static void requirePassed(boolean passed) {
+    if (!passed) {
+      throw new IllegalStateException("a correct history did not pass");
+    }
+  }
+
+  /** A correct history of one object, with overlapping operations, one in a hundred unknown. */
+  private static History unique(String model, int size) {
+    Random random = new Random(1);
+    Sequential object = new Sequential(model, random);
+    List<Entry> entries = new ArrayList<>(size);
+    for (int i = 0; i < size; i++) {
+      Call call = object.call(i, i == size - 1);
+      Object result = object.run(call);
+      boolean unknown = random.nextInt(100) == 0 && i < size - 1;
+      long invoked = 2L * i - random.nextInt(2 * CLIENTS);
+      long ended = unknown ? Long.MAX_VALUE : 2L * i + random.nextInt(2 * CLIENTS);
+      entries.add(
+          new Entry(
+              "client",
+              call.function(),
+              null,
+              call.value(),
+              unknown ? Ending.UNKNOWN : Ending.DONE,
+              unknown ? null : result,
+              invoked,
+              ended));
+    }
+    entries.sort(Comparator.comparingLong(Entry::invoked));
+    return new History(entries);
+  }
+
+  /** Chooses calls, and answers them one at a time. */
+  private static final class Sequential {
+    final String model;
+    final Random random;
+    final Deque<Object> items = new ArrayDeque<>();
+    @Nullable Object value;
+
+    Sequential(String model, Random random) {
+      this.model = model;
+      this.random = random;
+    }
+
+    Call call(long fresh, boolean last) {
+      boolean reads = random.nextBoolean();
+      boolean replaces = random.nextInt(4) == 0;
+      return switch (model) {
+        case "queue" -> reads ? Call.of("dequeue") : Call.of("enqueue", fresh);
+        case "set" -> last ? Call.of("read") : Call.of("add", fresh);
+        case "kv" -> reads ? Call.of("get") : Call.of(replaces ? "put" : "append", fresh + ";");
+        case "cas-register" ->
+            reads
+                ? Call.of("read")
+                : replaces ? Call.of("write", fresh) : Call.of("cas", Arrays.asList(value, fresh));
+        default -> reads ? Call.of("read") : Call.of("write", fresh);
+      };
+    }
+
+    @Nullable Object run(Call call) {
+      switch (call.function()) {
+        case "enqueue", "add" -> items.add(requireNonNull(call.value()));
+        case "write", "put" -> value = call.value();
+        case "append" -> value = Objects.toString(value, "") + call.value();
+        case "cas" -> value = ((List<?>) requireNonNull(call.value())).get(1);
+        default -> {
+          return model.equals("queue")
+              ? items.poll()
+              : model.equals("set") ? List.copyOf(items) : value;
+        }
+      }
+      return null;
+    }
+  }
+}
