@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Context;
 import dev.orrery.NodeId;
 import java.util.Comparator;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What a leader knows of each peer: how far it has got, and whether it still answers. */
@@ -30,7 +30,7 @@ final class Followers {
     }
   }
 
-  private final SortedMap<NodeId, Progress> progress = new TreeMap<>();
+  private final NavigableMap<NodeId, Progress> progress = new TreeMap<>();
 
   /** Starts to follow a peer with a heartbeat, which it rejects if it needs to catch up. */
   void add(Context<RaftMessage> context, NodeId peer, Storage leader) {

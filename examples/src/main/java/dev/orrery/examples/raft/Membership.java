@@ -3,7 +3,7 @@ package dev.orrery.examples.raft;
 import dev.orrery.NodeId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**
@@ -26,7 +26,7 @@ public record Membership(List<Configuration> active, List<NodeId> former, Retire
     List<NodeId> cleanedUp = cleanedUp(log, 0, commit);
     List<NodeId> former = List.of();
     if (oldest > 0) {
-      SortedSet<NodeId> left = membersOf(all);
+      NavigableSet<NodeId> left = membersOf(all);
       left.removeAll(membersOf(active));
       cleanedUp.forEach(left::remove);
       former = List.copyOf(left);
@@ -64,8 +64,8 @@ public record Membership(List<Configuration> active, List<NodeId> former, Retire
     return nodes;
   }
 
-  static SortedSet<NodeId> membersOf(List<Configuration> configurations) {
-    SortedSet<NodeId> members = new TreeSet<>();
+  static NavigableSet<NodeId> membersOf(List<Configuration> configurations) {
+    NavigableSet<NodeId> members = new TreeSet<>();
     configurations.forEach(configuration -> members.addAll(configuration.members()));
     return members;
   }

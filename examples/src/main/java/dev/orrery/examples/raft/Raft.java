@@ -1,6 +1,7 @@
 package dev.orrery.examples.raft;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 
 import dev.orrery.Fault;
 import dev.orrery.Latency;
@@ -18,8 +19,8 @@ public final class Raft implements SystemDefinition {
   /** The property that the cluster recovers once faults stop. */
   public static final String PROGRESS = "progress after faults stop";
 
-  private static final Duration FAULT_PHASE = ofMillis(1500);
-  private static final Duration HEALED_PHASE = ofMillis(3000);
+  private static final Duration FAULT_PHASE = ofSeconds(2);
+  private static final Duration HEALED_PHASE = ofSeconds(1);
 
   @Override
   public void define(World world) {
@@ -50,15 +51,20 @@ public final class Raft implements SystemDefinition {
   }
 
   private static void allowFaults(World world, Shape shape) {
-    Latency latency = Latency.longTail(ofMillis(1), ofMillis(5), ofMillis(1000));
+    Latency latency = Latency.longTail(ofMillis(1), ofMillis(5), ofMillis(500));
     world.network(Link.unordered().latency(latency).loss(0.3).duplication(0.1));
-    world.allow(
-        Fault.partition().atMost(shape.partitions()),
-        Fault.clog().atMost(shape.partitions()),
-        Fault.restart().atMost(shape.restarts()),
-        Fault.powerLoss().atMost(shape.powerLosses()),
-        Fault.pause().atMost(shape.pauses()),
-        Fault.lateTimers().atMost(shape.pauses()));
+    allow(world, shape.partitions(), Fault.partition(), Fault.clog());
+    allow(world, shape.restarts(), Fault.restart());
+    allow(world, shape.powerLosses(), Fault.powerLoss());
+    allow(world, shape.pauses(), Fault.pause(), Fault.lateTimers());
+  }
+
+  private static void allow(World world, int limit, Fault... faults) {
+    for (Fault fault : faults) {
+      if (limit != 0) {
+        world.allow(limit == Shape.NO_LIMIT ? fault : fault.atMost(limit));
+      }
+    }
   }
 
   /** Whether a node leads, has signed all it holds, and every member has committed all of it. */

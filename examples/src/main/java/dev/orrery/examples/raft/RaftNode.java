@@ -13,7 +13,7 @@ import dev.orrery.examples.raft.RaftMessage.VoteReply;
 import dev.orrery.examples.raft.RaftMessage.VoteRequest;
 import java.time.Duration;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -49,10 +49,10 @@ public final class RaftNode implements Node<RaftMessage> {
   private @Nullable NodeId leader;
 
   /** Every other node that has been a member and is not cleaned up. A leader replicates to all. */
-  private final SortedSet<NodeId> peers = new TreeSet<>();
+  private final NavigableSet<NodeId> peers = new TreeSet<>();
 
   /** Empty unless this node is a candidate of either kind. */
-  private final SortedSet<NodeId> votes = new TreeSet<>();
+  private final NavigableSet<NodeId> votes = new TreeSet<>();
 
   /** Empty unless this node is the leader. */
   private final Followers followers = new Followers();
@@ -271,9 +271,6 @@ public final class RaftNode implements Node<RaftMessage> {
     }
     restartElectionTimer(context);
     leader = from;
-    if (append.prevIndex() < commit()) {
-      return;
-    }
     merge(context, append);
     commitTo(context, log().signatureUpTo(rules.followerCommitLimit(append)));
     context.send(from, new Ack(term(), append.endIndex()));

@@ -27,6 +27,8 @@ record Shape(
     int maxTerm,
     int maxInFlight) {
 
+  static final int NO_LIMIT = -1;
+
   private static final int MANY = 1000;
 
   static Shape chosenIn(World world) {
@@ -45,12 +47,12 @@ record Shape(
         world
             .option("pre-vote", "whether a pre-vote precedes an election", "on", "off")
             .equals("on"),
-        ofMillis(ask.drawn("heartbeat", 10, 10, 40, "milliseconds between heartbeats")),
+        ofMillis(ask.drawn("heartbeat", 10, 10, 45, "milliseconds between heartbeats")),
         ask.drawn("batch", 4, 1, 4, "the most entries in one message"),
-        ask.fixed("partitions", 0, MANY, "the most partitions, and the most clogs"),
-        ask.fixed("restarts", 0, MANY, "the most crashes with a restart"),
-        ask.fixed("power-losses", 0, MANY, "the most power losses"),
-        ask.fixed("pauses", 0, MANY, "the most pauses, and the most spells of late timers"),
+        ask.limit("partitions", "the most partitions, and the most clogs"),
+        ask.limit("restarts", "the most crashes with a restart"),
+        ask.limit("power-losses", "the most power losses"),
+        ask.limit("pauses", "the most pauses, and the most spells of late timers"),
         ask.fixed("max-term", 1, 3, "the highest term that an exhaustive search goes on from"),
         ask.fixed(
             "max-in-flight", 3, 6, "the most messages that an exhaustive search goes on from"));
@@ -61,6 +63,11 @@ record Shape(
       return small
           ? world.parameter(name, whenSmall, min, max, help)
           : world.vary(name, min, max, help);
+    }
+
+    int limit(String name, String help) {
+      return world.parameter(
+          name, small ? 0 : NO_LIMIT, NO_LIMIT, MANY, help + "; -1 for no limit");
     }
 
     int fixed(String name, int whenSmall, int whenFull, String help) {

@@ -16,7 +16,7 @@ record Workload(List<NodeId> founders, List<NodeId> everyNode) {
     world
         .action("write", nodes, Workload::write)
         .when(RaftNode::isLeader)
-        .every(ofMillis(40))
+        .every(ofMillis(100))
         .atMost(shape.writes());
     world
         .action("sign", nodes, RaftNode::sign)
@@ -26,7 +26,7 @@ record Workload(List<NodeId> founders, List<NodeId> everyNode) {
     world
         .action("reconfigure", nodes, this::reconfigure)
         .when(RaftNode::isLeader)
-        .every(ofMillis(150))
+        .every(ofMillis(500))
         .atMost(shape.changes());
     world
         .action("clean up", nodes, Workload::cleanUp)

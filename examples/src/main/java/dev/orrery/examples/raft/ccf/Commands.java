@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -28,7 +28,7 @@ final class Commands {
   /** No file of CCF's depends on the jitter, and without it a tick's effect is easy to foresee. */
   private Settings nextSettings = Settings.CCF.withJitter(Duration.ZERO);
 
-  private final SortedMap<NodeId, Settings> nodes = new TreeMap<>();
+  private final NavigableMap<NodeId, Settings> nodes = new TreeMap<>();
   private final Map<String, Function<Line, Consumer<Cluster>>> table = new HashMap<>();
   private long shuffleState;
 

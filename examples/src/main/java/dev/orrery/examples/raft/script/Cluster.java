@@ -28,8 +28,8 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -51,7 +51,7 @@ public final class Cluster {
 
   private final NodeGroup<RaftNode> nodes;
   private final Script script;
-  private final SortedSet<NodeId> created = new TreeSet<>();
+  private final NavigableSet<NodeId> created = new TreeSet<>();
   private final Network network;
   private String place = "";
 
@@ -156,7 +156,7 @@ public final class Cluster {
   /** Of the nodes that believe they lead, the one with the highest term and then the highest id. */
   public Optional<NodeId> latestLeader() {
     return leaders()
-        .max(Comparator.comparing((NodeId id) -> node(id).term()).thenComparing(id -> id));
+        .max(Comparator.comparingInt((NodeId id) -> node(id).term()).thenComparing(id -> id));
   }
 
   /** The node that believes it leads this term. There must be one. */

@@ -12,8 +12,8 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeMap;
 
 /**
@@ -31,14 +31,14 @@ public final class Network {
   }
 
   private final Script script;
-  private final SortedSet<NodeId> nodes;
+  private final NavigableSet<NodeId> nodes;
   private final Set<Set<NodeId>> cut = new HashSet<>();
 
   /** The places of shuffled messages in their outboxes. Later messages queue behind them. */
   private final Map<Key, Integer> shuffled = new HashMap<>();
 
   /** A network of these nodes, to which the caller adds as it creates more. */
-  Network(Script script, SortedSet<NodeId> nodes) {
+  Network(Script script, NavigableSet<NodeId> nodes) {
     this.script = script;
     this.nodes = nodes;
   }
@@ -74,7 +74,7 @@ public final class Network {
   /** What a node has sent that is still on its way, in order. */
   public List<Message> outbox(NodeId node) {
     List<Message> outbox = new ArrayList<>(script.pending(Messages.any().from(node)));
-    outbox.sort(Comparator.comparing(m -> shuffled.getOrDefault(Key.of(m), Integer.MAX_VALUE)));
+    outbox.sort(Comparator.comparingInt(m -> shuffled.getOrDefault(Key.of(m), Integer.MAX_VALUE)));
     return outbox;
   }
 
