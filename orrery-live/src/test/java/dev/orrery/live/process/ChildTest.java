@@ -1,0 +1,135 @@
+package dev.orrery.live.process;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@EnabledOnOs(OS.LINUX)
+class ChildTest {
+  private static final Duration LONG = ofSeconds(60);
+
+  private static Command shell(String script) {
+    return Command.of("sh", "-c", script);
+  }
+
+  private static String line(Child child) {
+    return ((Reply.Line) child.receive(LONG)).text();
+  }
+
+  private static boolean runs(String pid) {
+    try {
+      return !Files.readString(Path.of("/proc", pid, "stat")).contains(") Z ");
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  @Test
+  void givesTheStatusAndBothStreams(@TempDir Path folder) throws IOException {
+    Command command = shell("cat; pwd -P; echo $WORD >&2; exit 7").in(folder).with("WORD", "a b");
+    try (Child child = command.start()) {
+      assertThat(child.await(LONG)).hasValue(7);
+      assertThat(child.kill()).isEqualTo(7);
+      assertThat(child.stdout().text()).isEqualTo(folder.toRealPath() + "\n");
+      assertThat(child.stderr().text()).isEqualTo("a b\n");
+    }
+  }
+
+  @Test
+  void aFloodKeepsItsStartAndItsEnd() {
+    String flood = "echo first; head -c 5000000 /dev/zero; echo; echo last";
+    try (Child child = shell("(" + flood + ") >&2; " + flood).keeping(1000).start()) {
+      assertThat(child.await(LONG)).hasValue(0);
+      child.kill();
+      for (Capture capture : List.of(child.stdout(), child.stderr())) {
+        assertThat(capture.total()).isEqualTo(5_000_012);
+        assertThat(capture.text())
+            .startsWith("first\n")
+            .contains("[4999012 bytes left out]")
+            .endsWith("\nlast\n");
+      }
+    }
+  }
+
+  @Test
+  void aSlowReaderLosesNoLine() {
+    try (Child child = shell("seq 50000; printf 'end\\r'").keeping(100).converse()) {
+      for (int i = 1; i <= 50_000; i++) {
+        assertThat(line(child)).isEqualTo(Integer.toString(i));
+      }
+      assertThat(line(child)).isEqualTo("end");
+      assertThat(child.receive(LONG)).isEqualTo(new Reply.Closed());
+    }
+  }
+
+  @Test
+  void aLineThatIsTooLongIsReportedAndSkipped() {
+    try (Child child = Command.of("cat").keeping(10).converse()) {
+      assertThat(child.send("x".repeat(11), LONG)).isTrue();
+      assertThat(child.send("héllo", LONG)).isTrue();
+      assertThat(child.receive(LONG)).isEqualTo(new Reply.TooLong(10));
+      assertThat(line(child)).isEqualTo("héllo");
+    }
+  }
+
+  @Test
+  void noWaitOnAHungChildLastsForEver() {
+    try (Child child = Command.of("sleep", "600").converse()) {
+      assertThat(child.await(ofMillis(10))).isEmpty();
+      assertThat(child.receive(ofMillis(10))).isEqualTo(new Reply.Silence());
+      assertThat(child.send("x".repeat(1 << 21), ofMillis(10))).isFalse();
+      assertThat(child.kill()).isEqualTo(137);
+    }
+  }
+
+  @Test
+  void killsChildrenOrphansAndThoseInOtherSessions() {
+    String script =
+        "sleep 600 & echo $!; (sleep 600 & echo $!); setsid sh -c 'echo $$; exec sleep 600' & wait";
+    try (Child child = shell(script).converse()) {
+      List<String> pids = List.of(line(child), line(child), line(child));
+      assertThat(pids).allMatch(ChildTest::runs);
+      child.kill();
+      assertThat(pids).noneMatch(ChildTest::runs);
+    }
+  }
+
+  @Test
+  void killsWhatAnExitedChildLeftBehind() {
+    try (Child child = shell("sleep 600 & echo $!").converse()) {
+      String orphan = line(child);
+      assertThat(child.await(LONG)).hasValue(0);
+      assertThat(runs(orphan)).isTrue();
+      assertThat(child.kill()).isZero();
+      assertThat(runs(orphan)).isFalse();
+    }
+  }
+
+  @Test
+  void stopAsksFirst() {
+    String script = "trap 'exit 5' TERM; echo ready; while :; do sleep 1; done";
+    try (Child child = shell(script).converse()) {
+      assertThat(line(child)).isEqualTo("ready");
+      assertThat(child.stop(LONG)).isEqualTo(5);
+    }
+  }
+
+  @Test
+  void aMissingProgramIsBadInput() {
+    assertThatThrownBy(() -> Command.of("no-such-program-here").start())
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("no-such-program-here");
+  }
+}
