@@ -8,11 +8,15 @@ import java.util.function.Consumer;
 final class Budget {
   private final BooleanSupplier interrupted;
   private final Consumer<String> progress;
+  private final long allSteps;
+  private long allRuns;
   private long steps;
   private long runs;
   private volatile boolean cancelled;
 
   Budget(long steps, long runs, BooleanSupplier interrupted, Consumer<String> progress) {
+    this.allSteps = steps;
+    this.allRuns = runs;
     this.steps = steps;
     this.runs = runs;
     this.interrupted = interrupted;
@@ -23,6 +27,10 @@ final class Budget {
     return steps <= 0 || runs <= 0 || cancelled || interrupted.getAsBoolean();
   }
 
+  boolean isHalfSpent() {
+    return isSpent() || steps <= allSteps / 2 || runs <= allRuns / 2;
+  }
+
   void spend(long stepsTaken) {
     steps -= stepsTaken;
     runs--;
@@ -31,6 +39,7 @@ final class Budget {
   /** For runs that cost far more than their steps suggest. */
   void limitRuns(long most) {
     runs = Math.min(runs, most);
+    allRuns = Math.min(allRuns, most);
   }
 
   void cancel() {

@@ -6,6 +6,7 @@ import dev.orrery.internal.plan.Plan;
 import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.plan.Strike;
 import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Rng;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Parameters;
@@ -28,6 +29,11 @@ import java.util.function.UnaryOperator;
 final class PlanShrinker {
   /** How many other seeds a stubborn fault is tried without. */
   private static final int RETRIES = 24;
+
+  /** How many gambles may fail in a row, for each fault that is left. */
+  private static final int GAMBLES_PER_FAULT = 60;
+
+  private static final int TRIES_FOR_LONG_GAP = 8;
 
   private static final int RUNS_WITH_HOSTS = 300;
 
@@ -62,6 +68,8 @@ final class PlanShrinker {
 
   void shrink() {
     attempt(best);
+    removeFaults();
+    gamble();
     do {
       Size before;
       do {
@@ -80,9 +88,28 @@ final class PlanShrinker {
         || size.steps < before.steps * 0.9;
   }
 
-  private void removeParts() {
+  private void removeFaults() {
     Chunks.remove(() -> best.spells(), fewer -> attempt(best.withSpells(fewer)), budget);
     Chunks.remove(() -> best.strikes(), fewer -> attempt(best.withStrikes(fewer)), budget);
+  }
+
+  /**
+   * Looks for the same failure in other runs with fewer faults. This comes before time and actions
+   * are cut down, because a plan with nothing to spare fails under no luck but its own.
+   */
+  private void gamble() {
+    Rng random = Rng.of(best.seed(), "gamble");
+    int misses = 0;
+    while (size.faults > 1 && misses++ < GAMBLES_PER_FAULT * size.faults && !budget.isHalfSpent()) {
+      if (attempt(Gamble.on(best, rules, drawn, random))) {
+        removeFaults();
+        misses = 0;
+      }
+    }
+  }
+
+  private void removeParts() {
+    removeFaults();
     Chunks.remove(() -> best.attempts(), fewer -> attempt(best.withAttempts(fewer)), budget);
     Chunks.remove(() -> best.turns(), fewer -> attempt(best.withTurns(fewer)), budget);
   }
@@ -105,10 +132,22 @@ final class PlanShrinker {
       if (i < moments.size()) {
         long start = moments.get(i - 1);
         long gap = moments.get(i) - start;
-        for (long kept : List.of(gap / 64, gap / 8, gap / 2)) {
-          if (gap < ended / 100 || attempt(cut(start + kept, gap - kept))) {
-            break;
-          }
+        if (gap >= ended / 100) {
+          squeeze(start, gap);
+        }
+      }
+    }
+  }
+
+  /** A cut shifts the rest of the run against its timers, so a long gap is worth several tries. */
+  private void squeeze(long start, long gap) {
+    int tries = gap > ended / 8 ? TRIES_FOR_LONG_GAP : 1;
+    Rng random = Rng.of(best.seed(), "squeeze " + start);
+    for (long least : List.of(gap / 64, gap / 8, gap / 2)) {
+      for (int i = 0; i < tries; i++) {
+        long kept = least + (i == 0 ? 0 : random.nextLong(gap / 8 + 1));
+        if (attempt(cut(start + kept, gap - kept))) {
+          return;
         }
       }
     }
@@ -187,10 +226,7 @@ final class PlanShrinker {
       for (int i = best.faults() - 1; i >= 0; i--) {
         int strikes = best.strikes().size();
         long at = i < strikes ? best.strikes().get(i).at() : best.spells().get(i - strikes).from();
-        Plan fewer =
-            i < strikes
-                ? best.withStrikes(Chunks.without(best.strikes(), i, i + 1))
-                : best.withSpells(Chunks.without(best.spells(), i - strikes, i - strikes + 1));
+        Plan fewer = Gamble.without(best, i);
         List<Plan.Turn> turns =
             new ArrayList<>(best.turns().stream().filter(turn -> turn.at() < at).toList());
         turns.add(new Plan.Turn(at, seed));
