@@ -117,6 +117,33 @@ final class KnownBugs {
     script.settle(candidate);
   }
 
+  /**
+   * In 0.9 a chunk that arrives while no leader is known makes the handler throw, after it has
+   * booked its next request and before it has sent it. That chunk is never asked for again.
+   */
+  static void snapshotStall(World world) {
+    new KnownBugs(world, Settings.fixed(world, 0, 5)).snapshotStall();
+  }
+
+  private void snapshotStall() {
+    NodeRef<Server> laggard = followers.get(0);
+    NodeRef<Server> helper = followers.get(1);
+    script.isolate(laggard);
+    while (leader.state().applied() <= 5) {
+      commit(leader);
+    }
+    script.runFor(ofSeconds(1));
+    script.healAll();
+    Messages chunk = Messages.link(helper, laggard).ofType(Wire.InstallSnapshot.class);
+    await("the other follower sends a chunk", () -> !script.pending(chunk).isEmpty());
+    script.hold(chunk);
+    script.cut(leader, laggard);
+    await("the laggard gives up on the leader", () -> laggard.state().view().leader() == null);
+    script.release(chunk);
+    script.deliver(chunk);
+    script.settle();
+  }
+
   private void write(NodeRef<Server> server) {
     script.call(server, "write", Server::write);
   }

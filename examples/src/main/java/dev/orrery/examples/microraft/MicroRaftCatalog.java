@@ -28,7 +28,11 @@ public final class MicroRaftCatalog implements Catalog {
             KnownBugs::learnerRead),
         new Item(
             "microraft-pre-vote-deadlock",
-            "Two survivors refuse each other's pre-votes; no release recovers without the patch",
-            KnownBugs::preVoteDeadlock));
+            "Two survivors refuse each other's pre-votes; 0.9 never elects a leader",
+            KnownBugs::preVoteDeadlock),
+        new Item(
+            "microraft-snapshot-stall",
+            "A snapshot's chunk arrives late; 0.9 never finishes the transfer",
+            KnownBugs::snapshotStall));
   }
 }

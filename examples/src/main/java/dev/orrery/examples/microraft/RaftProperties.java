@@ -35,8 +35,11 @@ final class RaftProperties {
     world.always(ENTRIES_AGREE, () -> servers.all(server -> agrees(server, digests.get())));
     // LIN
     world.check(LINEARIZABLE, Linearizability.of(Model.register()));
-    world.eventually(ELECTS, raft::hasLeader);
-    world.eventually(CONVERGES, raft::hasConverged);
+    String help = "safety leaves out liveness, whose bugs in old releases hide the rarer ones";
+    if (world.option("properties", help, "all", "safety").equals("all")) {
+      world.eventually(ELECTS, raft::hasLeader);
+      world.eventually(CONVERGES, raft::hasConverged);
+    }
   }
 
   /** Adds the first leader seen in each term. */

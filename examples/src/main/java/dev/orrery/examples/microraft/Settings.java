@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * @param snapshotEvery commits between snapshots
  * @param batch the batch size of entries sent to a follower
  * @param snapshotsFromFollowers whether followers serve chunks of snapshots too
- * @param patched whether servers mend the pre-vote deadlock that every release has
+ * @param patched whether servers work around the two bugs that 0.9 still has
  */
 public record Settings(
     List<NodeId> voters,
@@ -58,8 +58,8 @@ public record Settings(
   }
 
   private static boolean patched(World world) {
-    String help = "pre-vote mends a deadlock of every release, so that a search can look past it";
-    return !world.option("patch", help, "none", "pre-vote").equals("none");
+    String help = "all works around the two bugs that 0.9 still has, to search past them";
+    return !world.option("patch", help, "none", "all").equals("none");
   }
 
   private static List<NodeId> named(String prefix, int count) {

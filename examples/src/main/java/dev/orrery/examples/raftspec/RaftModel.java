@@ -24,17 +24,25 @@ public record RaftModel(int nodes, int founders, int terms, int entries) {
   /** The spec, with what a search should be seen to reach. */
   public Spec<State> spec() {
     return RaftSpec.of(State.EMPTY.withFounders(Set.copyOf(names(0, founders))), this::moves)
-        .sometimes("a follower commits", s -> s.servers().values().stream().anyMatch(n -> n.role() == Role.FOLLOWER && n.commit() > 0))
+        .sometimes(
+            "a follower commits",
+            s ->
+                s.servers().values().stream()
+                    .anyMatch(n -> n.role() == Role.FOLLOWER && n.commit() > 0))
         .sometimes("a signature is rolled back", RaftModel::hasLostSignature);
   }
 
   private static boolean hasLostSignature(State s) {
     return s.reigns().values().stream()
-        .anyMatch(reign -> reign.log().stream().anyMatch(e -> e.signature() && !s.server(reign.leader()).log().contains(e)));
+        .anyMatch(
+            reign ->
+                reign.log().stream()
+                    .anyMatch(e -> e.signature() && !s.server(reign.leader()).log().contains(e)));
   }
 
   private Stream<Move> moves(State state) {
-    return names(0, nodes).stream().flatMap(node -> moves(state, node, state.server(node)).stream());
+    return names(0, nodes).stream()
+        .flatMap(node -> moves(state, node, state.server(node)).stream());
   }
 
   private List<Move> moves(State state, String node, Server server) {
@@ -48,7 +56,8 @@ public record RaftModel(int nodes, int founders, int terms, int entries) {
       moves.add(new RaftSpec.Truncate(node, index));
       moves.add(new RaftSpec.Commit(node, index + 1));
     }
-    nextEntries(state, server).forEach(entry -> moves.add(new RaftSpec.Append(node, List.of(entry))));
+    nextEntries(state, server)
+        .forEach(entry -> moves.add(new RaftSpec.Append(node, List.of(entry))));
     return moves;
   }
 
@@ -57,7 +66,9 @@ public record RaftModel(int nodes, int founders, int terms, int entries) {
     int last = server.log().size();
     if (server.role() != Role.LEADER) {
       State.Reign reign = state.reigns().get(server.term());
-      return reign != null && reign.log().size() > last ? List.of(reign.log().get(last)) : List.of();
+      return reign != null && reign.log().size() > last
+          ? List.of(reign.log().get(last))
+          : List.of();
     }
     List<Entry> next = new ArrayList<>(List.of(new Entry(server.term(), true, Set.of(), "")));
     next.add(new Entry(server.term(), false, Set.copyOf(names(0, nodes)), ""));

@@ -35,11 +35,19 @@ public final class RaftRefinement {
           .on(RaftEvent.Retired.class, RaftRefinement::stepsDown)
           .on(RaftEvent.BecameCandidate.class, (e, c) -> inTerm(e, c.takes(new Campaign(c.node()))))
           .on(RaftEvent.BecameLeader.class, (e, c) -> inTerm(e, c).takes(new Lead(c.node())))
-          .on(RaftEvent.Voted.class, (e, c) -> inTerm(e, c).takes(new Vote(c.node(), e.candidate().name())))
-          .on(RaftEvent.BecameFollower.class, (e, c) -> withVote(e.vote(), c.takes(new Follow(c.node(), e.term()))))
+          .on(
+              RaftEvent.Voted.class,
+              (e, c) -> inTerm(e, c).takes(new Vote(c.node(), e.candidate().name())))
+          .on(
+              RaftEvent.BecameFollower.class,
+              (e, c) -> withVote(e.vote(), c.takes(new Follow(c.node(), e.term()))))
           .on(RaftEvent.Appended.class, RaftRefinement::appended)
-          .on(RaftEvent.Truncated.class, (e, c) -> inTerm(e, c).takes(new Truncate(c.node(), e.last())))
-          .on(RaftEvent.Committed.class, (e, c) -> inTerm(e, c).takes(new Commit(c.node(), e.index())));
+          .on(
+              RaftEvent.Truncated.class,
+              (e, c) -> inTerm(e, c).takes(new Truncate(c.node(), e.last())))
+          .on(
+              RaftEvent.Committed.class,
+              (e, c) -> inTerm(e, c).takes(new Commit(c.node(), e.index())));
 
   private RaftRefinement() {}
 
@@ -66,14 +74,17 @@ public final class RaftRefinement {
         .shows("log", s -> s.server(node).log(), log);
   }
 
-  private static List<Record> lastWrites(String node, State.Server before, RaftEvent.Started disk, List<Entry> log) {
+  private static List<Record> lastWrites(
+      String node, State.Server before, RaftEvent.Started disk, List<Entry> log) {
     if (log.size() > before.log().size()) {
       return List.of(new Append(node, log.subList(before.log().size(), log.size())));
     } else if (disk.term() > before.term()) {
-      return List.of(new Follow(node, disk.term()), new Campaign(node), new Found(node, disk.term()));
+      return List.of(
+          new Follow(node, disk.term()), new Campaign(node), new Found(node, disk.term()));
     }
     String candidate = disk.vote() == null ? "" : disk.vote().name();
-    return List.of(new Truncate(node, log.size()), new Commit(node, disk.commit()), new Vote(node, candidate));
+    return List.of(
+        new Truncate(node, log.size()), new Commit(node, disk.commit()), new Vote(node, candidate));
   }
 
   private static Claim<State> inTerm(RaftEvent event, Claim<State> claim) {
@@ -91,9 +102,12 @@ public final class RaftRefinement {
   private static Entry entry(LogEntry entry) {
     return switch (entry) {
       case LogEntry.Signature(int term) -> new Entry(term, true, Set.of(), "");
-      case LogEntry.Reconfiguration(int term, var members) -> new Entry(term, false, names(members), "");
-      case LogEntry.Data(int term, var payload) -> new Entry(term, false, Set.of(), "write " + payload);
-      case LogEntry.Cleanup(int term, var nodes) -> new Entry(term, false, Set.of(), "clean up " + nodes);
+      case LogEntry.Reconfiguration(int term, var members) ->
+          new Entry(term, false, names(members), "");
+      case LogEntry.Data(int term, var payload) ->
+          new Entry(term, false, Set.of(), "write " + payload);
+      case LogEntry.Cleanup(int term, var nodes) ->
+          new Entry(term, false, Set.of(), "clean up " + nodes);
     };
   }
 

@@ -57,17 +57,23 @@ public final class RaftSpec {
     public @Nullable State from(State s, Server me) {
       return configurations(s, me).isEmpty()
           ? null
-          : s.with(node, me.as(Role.CANDIDATE, me.term() + 1)).withCandidacy(node).withVote(node, node);
+          : s.with(node, me.as(Role.CANDIDATE, me.term() + 1))
+              .withCandidacy(node)
+              .withVote(node, node);
     }
   }
 
-  /** A node gives its term's one vote to a candidate whose last signature is no older than its own. */
+  /**
+   * A node gives its term's one vote to a candidate whose last signature is no older than its own.
+   */
   record Vote(String node, String candidate) implements Move {
     @Override
     public @Nullable State from(State s, Server me) {
       List<Entry> theirs = s.candidacies().get(new InTerm(candidate, me.term()));
       boolean free = s.vote(node) == null || candidate.equals(s.vote(node));
-      return free && theirs != null && recency(theirs) >= recency(me.log()) ? s.withVote(node, candidate) : null;
+      return free && theirs != null && recency(theirs) >= recency(me.log())
+          ? s.withVote(node, candidate)
+          : null;
     }
   }
 
@@ -75,7 +81,9 @@ public final class RaftSpec {
   record Lead(String node) implements Move {
     @Override
     public @Nullable State from(State s, Server me) {
-      boolean won = me.role() == Role.CANDIDATE && isQuorum(s, me, n -> node.equals(s.votes().get(new InTerm(n, me.term()))));
+      boolean won =
+          me.role() == Role.CANDIDATE
+              && isQuorum(s, me, n -> node.equals(s.votes().get(new InTerm(n, me.term()))));
       return won ? s.with(node, me.as(Role.LEADER, me.term())) : null;
     }
   }
@@ -84,7 +92,8 @@ public final class RaftSpec {
   record Follow(String node, int term) implements Move {
     @Override
     public @Nullable State from(State s, Server me) {
-      boolean begun = term == me.term() || s.votes().keySet().stream().anyMatch(v -> v.term() == term);
+      boolean begun =
+          term == me.term() || s.votes().keySet().stream().anyMatch(v -> v.term() == term);
       return term >= me.term() && begun ? s.with(node, me.as(Role.FOLLOWER, term)) : null;
     }
   }
@@ -99,23 +108,37 @@ public final class RaftSpec {
         return entries.stream().allMatch(entry -> entry.term() == me.term()) ? next : null;
       }
       Reign reign = followed(s, me);
-      return reign != null && agree(log, reign.log(), log.size()) ? next.withCopied(node, log.size()) : null;
+      return reign != null && agree(log, reign.log(), log.size())
+          ? next.withCopied(node, log.size())
+          : null;
     }
   }
 
-  /** A follower drops what conflicts with its leader; it, or a new leader, drops what is unsigned. */
+  /**
+   * A follower drops what conflicts with its leader; it, or a new leader, drops what is unsigned.
+   */
   record Truncate(String node, int last) implements Move {
     @Override
     public @Nullable State from(State s, Server me) {
       Reign reign = followed(s, me);
-      boolean conflicts = reign != null && reign.log().size() > last && agree(me.log(), reign.log(), last) && !agree(me.log(), reign.log(), last + 1);
-      boolean justElected = me.role() == Role.LEADER && me.commit() > 0 && me.log().getLast().term() < me.term();
+      boolean conflicts =
+          reign != null
+              && reign.log().size() > last
+              && agree(me.log(), reign.log(), last)
+              && !agree(me.log(), reign.log(), last + 1);
+      boolean justElected =
+          me.role() == Role.LEADER && me.commit() > 0 && me.log().getLast().term() < me.term();
       boolean unsigned = last == signed(me.log()) && (me.role() == Role.FOLLOWER || justElected);
-      return last < me.log().size() && (conflicts || unsigned) ? s.with(node, me.withLog(me.log().subList(0, last))) : null;
+      return last < me.log().size() && (conflicts || unsigned)
+          ? s.with(node, me.withLog(me.log().subList(0, last)))
+          : null;
     }
   }
 
-  /** A leader commits its own signature once a quorum has it. A follower commits what its leader has. */
+  /**
+   * A leader commits its own signature once a quorum has it. A follower commits what its leader
+   * has.
+   */
   record Commit(String node, int index) implements Move {
     @Override
     public @Nullable State from(State s, Server me) {
@@ -123,10 +146,20 @@ public final class RaftSpec {
         return null;
       }
       Reign reign = followed(s, me);
-      boolean decides = me.role() == Role.LEADER && me.log().get(index - 1).term() == me.term()
-          && isQuorum(s, me, n -> n.equals(node) || s.copied().getOrDefault(new InTerm(n, me.term()), 0) >= index);
-      boolean learns = reign != null && index <= reign.commit() && agree(me.log(), reign.log(), index);
-      return decides || learns ? s.with(node, new Server(me.term(), me.role(), me.log(), index)) : null;
+      boolean decides =
+          me.role() == Role.LEADER
+              && me.log().get(index - 1).term() == me.term()
+              && isQuorum(
+                  s,
+                  me,
+                  n ->
+                      n.equals(node)
+                          || s.copied().getOrDefault(new InTerm(n, me.term()), 0) >= index);
+      boolean learns =
+          reign != null && index <= reign.commit() && agree(me.log(), reign.log(), index);
+      return decides || learns
+          ? s.with(node, new Server(me.term(), me.role(), me.log(), index))
+          : null;
     }
   }
 
@@ -147,7 +180,8 @@ public final class RaftSpec {
         .always("committed entries never change", RaftSpec::commitsAgree);
   }
 
-  private static <M extends Record & Move> Spec<State> with(Spec<State> spec, Class<M> type, Function<State, Stream<Move>> choices) {
+  private static <M extends Record & Move> Spec<State> with(
+      Spec<State> spec, Class<M> type, Function<State, Stream<Move>> choices) {
     return spec.action(
         type,
         s -> choices.apply(s).filter(type::isInstance).map(type::cast).toList(),
@@ -157,7 +191,11 @@ public final class RaftSpec {
   private static boolean leadersOwnTheirTerms(State s) {
     return s.servers().entrySet().stream()
         .filter(node -> node.getValue().role() == Role.LEADER)
-        .allMatch(node -> requireNonNull(s.reigns().get(node.getValue().term())).leader().equals(node.getKey()));
+        .allMatch(
+            node ->
+                requireNonNull(s.reigns().get(node.getValue().term()))
+                    .leader()
+                    .equals(node.getKey()));
   }
 
   private static boolean leadersHoldEarlierCommits(State s) {
@@ -172,7 +210,11 @@ public final class RaftSpec {
   }
 
   private static boolean commitsAgree(State s) {
-    List<Entry> longest = s.reigns().values().stream().max(Comparator.comparingInt(Reign::commit)).map(Reign::log).orElse(List.of());
+    List<Entry> longest =
+        s.reigns().values().stream()
+            .max(Comparator.comparingInt(Reign::commit))
+            .map(Reign::log)
+            .orElse(List.of());
     return s.servers().values().stream().allMatch(one -> agree(one.log(), longest, one.commit()));
   }
 
@@ -200,7 +242,8 @@ public final class RaftSpec {
 
   private static boolean isQuorum(State s, Server me, Predicate<String> agrees) {
     List<Set<String>> active = configurations(s, me);
-    return !active.isEmpty() && active.stream().allMatch(c -> 2 * c.stream().filter(agrees).count() > c.size());
+    return !active.isEmpty()
+        && active.stream().allMatch(c -> 2 * c.stream().filter(agrees).count() > c.size());
   }
 
   /** The length of a log without its unsigned tail. */
@@ -215,6 +258,9 @@ public final class RaftSpec {
   }
 
   private static boolean agree(List<Entry> one, List<Entry> other, int length) {
-    return length >= 0 && length <= one.size() && length <= other.size() && one.subList(0, length).equals(other.subList(0, length));
+    return length >= 0
+        && length <= one.size()
+        && length <= other.size()
+        && one.subList(0, length).equals(other.subList(0, length));
   }
 }

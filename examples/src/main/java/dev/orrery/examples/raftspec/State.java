@@ -25,7 +25,8 @@ public record State(
     Map<InTerm, Integer> copied) {
 
   /** Before any server has started. */
-  public static final State EMPTY = new State(Set.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
+  public static final State EMPTY =
+      new State(Set.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
 
   /** Pre-votes change nothing that is safe or unsafe, so those who ask for them are followers. */
   public enum Role {
@@ -72,7 +73,8 @@ public record State(
   State with(String node, Server server) {
     Reign reign = reigns.get(server.term);
     boolean rules = server.role == Role.LEADER && (reign == null || reign.leader.equals(node));
-    var after = rules ? put(reigns, server.term, new Reign(node, server.log, server.commit)) : reigns;
+    var after =
+        rules ? put(reigns, server.term, new Reign(node, server.log, server.commit)) : reigns;
     return new State(founders, put(servers, node, server), candidacies, votes, after, copied);
   }
 

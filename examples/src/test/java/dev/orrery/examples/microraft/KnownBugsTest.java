@@ -9,7 +9,6 @@ import dev.orrery.run.Catalog;
 import dev.orrery.run.ScenarioRun;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -30,21 +29,25 @@ class KnownBugsTest {
     assertThat(after.verdict()).as(after.text()).isEqualTo(Verdict.PASSED);
   }
 
-  @Test
-  void theNewestReleaseDeadlocksUnlessPatched() {
-    Subject deadlock = scenario("microraft-pre-vote-deadlock");
-    Result released = ScenarioRun.run(deadlock);
-    assertThat(released.property()).as(released.text()).isEqualTo(RaftProperties.ELECTS);
+  @ParameterizedTest
+  @CsvSource({
+    "microraft-pre-vote-deadlock, " + RaftProperties.ELECTS,
+    "microraft-snapshot-stall, " + RaftProperties.CONVERGES
+  })
+  void failsOnTheNewestReleaseUnlessPatched(String name, String property) {
+    Result released = ScenarioRun.run(scenario(name));
+    assertThat(released.property()).as(released.text()).isEqualTo(property);
 
-    Result patched = ScenarioRun.run(deadlock.with("patch", "pre-vote"));
+    Result patched = ScenarioRun.run(scenario(name).with("patch", "all"));
     assertThat(patched.verdict()).as(patched.text()).isEqualTo(Verdict.PASSED);
   }
 
-  /** Shows that the deadlock is MicroRaft's own: this takes real threads and real seconds. */
-  @Test
+  /** Shows that these bugs are MicroRaft's own: this takes real threads and real seconds. */
+  @ParameterizedTest
+  @CsvSource({"PreVoteDeadlock", "SnapshotStall"})
   @Tag("long")
-  void theDeadlockNeedsNoSimulator() {
-    Releases.loader("0.9", "stock").create("PreVoteDeadlock", Runnable.class).run();
+  void needsNoSimulator(String program) {
+    Releases.loader("0.9", "stock").create(program, Runnable.class).run();
   }
 
   private static Subject scenario(String name) {

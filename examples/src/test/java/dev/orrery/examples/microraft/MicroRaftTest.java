@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What general faults find. */
 class MicroRaftTest {
   private static final Subject RELEASED = Subject.of("microraft", new MicroRaft());
-  private static final Subject PATCHED = RELEASED.with("patch", "pre-vote");
+  private static final Subject PATCHED = RELEASED.with("patch", "all");
 
   /** Replays a trace and prints its hash, in a JVM of its own. */
   static final class Replayer {
@@ -31,7 +31,7 @@ class MicroRaftTest {
 
   @Test
   void aBugOfAnOldReleaseShrinksReplaysAndIsGoneInTheNewOne(@TempDir Path folder) throws Exception {
-    // With the patch, what is found cannot be the one bug that both releases have.
+    // With the patch, what is found cannot be a bug that both releases have.
     Result found = Simulation.of(PATCHED.with("version", "0.7")).seed(3).runs(1000).run();
     assertThat(found.verdict()).as(found.text()).isEqualTo(Verdict.VIOLATED);
     JsonNode plan = found.trace().header().plan();
@@ -70,6 +70,18 @@ class MicroRaftTest {
               .run();
       assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.VIOLATED);
     }
+  }
+
+  @Test
+  @Tag("long")
+  void aLearnerGivesAStaleReadInTheOldestRelease() {
+    Subject subject = RELEASED.with("learners", "1").with("properties", "safety");
+    Result found =
+        Simulation.of(subject.with("version", "0.5")).seed(1).runs(20_000).withoutShrinking().run();
+    assertThat(found.property()).as(found.text()).isEqualTo(RaftProperties.LINEARIZABLE);
+
+    Result fixed = Replay.plan(subject.with("version", "0.7"), found.trace());
+    assertThat(fixed.verdict()).as(fixed.text()).isEqualTo(Verdict.PASSED);
   }
 
   private static String hashInNewJvm(Path trace) throws Exception {

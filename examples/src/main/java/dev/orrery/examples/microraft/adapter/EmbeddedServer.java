@@ -102,23 +102,12 @@ final class EmbeddedServer implements Server {
   public void onMessage(Context<Wire> context, NodeId from, Wire message) {
     this.context = context;
     long installed = register.installed();
-    if (settings.patched() && message instanceof Wire.PreVoteResponse response) {
-      adoptLaterTerm(response);
+    if (!settings.patched() || Patches.admit(raft(), message)) {
+      raft().handle(codec.decode(from, message));
     }
-    raft().handle(codec.decode(from, message));
     finishStep();
     if (register.installed() != installed) {
       context.sometimes(MicroRaft.INSTALLS_SNAPSHOT, true);
-    }
-  }
-
-  /**
-   * What MicroRaft's own handler leaves out. A response carries either the term that was asked
-   * about, which is the next one, or its sender's real term.
-   */
-  private void adoptLaterTerm(Wire.PreVoteResponse response) {
-    if (status.preVoting() && response.term() > status.term() + 1) {
-      raft().toFollower(response.term());
     }
   }
 
