@@ -1,5 +1,6 @@
 package dev.orrery.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,7 +23,9 @@ import picocli.CommandLine.Option;
 @Command(name = "demo", description = "Find, shrink and explain a real bug in MicroRaft 0.7.")
 final class DemoCommand implements Callable<Integer> {
   private static final String SYSTEM = "microraft";
-  private static final Duration PATIENCE = Duration.ofSeconds(45);
+  private static final Duration PATIENCE = Duration.ofSeconds(15);
+  private static final int SEARCHES = 5;
+  private static final int MOST_FAULTS = 6;
 
   @Option(
       names = "--seed",
@@ -33,36 +37,67 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Subject subject = Subject.of(SYSTEM, Catalog.find(SYSTEM));
-    Simulation simulation = Simulation.of(subject.with("version", "0.7")).time(PATIENCE);
-    Optional.ofNullable(seed).map(Seeds::parse).ifPresent(simulation::seed);
-    String shown = Seeds.format(simulation.seed());
+    Subject subject =
+        Subject.of(SYSTEM, Catalog.find(SYSTEM)).with("voters", "3").with("learners", "0");
+    long first = seed == null ? Seeds.fresh() : Seeds.parse(seed);
     output.prepare();
     output.narrate(
-        "Running the released MicroRaft 0.7 jar under random faults, with seed "
-            + shown
-            + ".\n"
-            + "The harness states what Raft promises, and knows nothing of any bug.\n");
-    Result found = simulation.stopWhen(Interruption.signal()).onProgress(output::progress).run();
-    output.save(found, SYSTEM + "-" + shown, List.of());
-    Trace trace = found.trace();
-    if (found.verdict() != Verdict.VIOLATED || trace == null) {
-      return found.verdict() == Verdict.ERROR ? ExitStatus.ERROR : ExitStatus.INCONCLUSIVE;
+        "Running three servers of MicroRaft 0.7, a released Raft library, under random faults.\n"
+            + "The harness states what Raft promises, and knows nothing of any bug.");
+    BooleanSupplier interrupted = Interruption.signal();
+    for (int search = 1; ; search++) {
+      long next = first + search - 1;
+      output.narrate("Searching with seed " + Seeds.format(next) + ".\n");
+      Result found =
+          Simulation.of(subject.with("version", "0.7"))
+              .seed(next)
+              .time(PATIENCE)
+              .stopWhen(interrupted)
+              .onProgress(output::progress)
+              .run();
+      String stem = SYSTEM + "-" + Seeds.format(next);
+      Trace trace = found.trace();
+      if (found.verdict() != Verdict.VIOLATED || trace == null) {
+        output.save(found, stem, List.of());
+        return found.verdict() == Verdict.ERROR ? ExitStatus.ERROR : ExitStatus.INCONCLUSIVE;
+      }
+      Result fixed = Replay.plan(subject.with("version", "0.9"), trace);
+      Optional<String> story = DemoStory.of(trace);
+      boolean plain = story.isPresent() && found.figure("shrunkFaults") <= MOST_FAULTS;
+      boolean gone = fixed.verdict() == Verdict.PASSED;
+      if ((plain && gone) || search == SEARCHES || interrupted.getAsBoolean()) {
+        output.save(found, stem, List.of());
+        output.narrate(
+            "\n" + explanation(found, trace, story) + "\nThe same faults on MicroRaft 0.9:\n");
+        output.print(fixed);
+        return ExitStatus.of(fixed.verdict());
+      }
+      output.narrate(
+          "That broke '"
+              + found.property()
+              + "', "
+              + (gone ? "in a way that takes long to tell" : "and it breaks on 0.9 too")
+              + ".\ndocs/microraft.md lists the known bugs. Looking for a plainer one.");
     }
-    output.narrate("\n" + explanation(found) + "\nNow the same faults on MicroRaft 0.9:\n");
-    Result fixed = Replay.plan(subject.with("version", "0.9"), trace);
-    output.print(fixed);
-    return ExitStatus.of(fixed.verdict());
   }
 
-  private static String explanation(Result found) {
-    return "Run "
+  private static boolean hasBadWeather(Trace trace) {
+    JsonNode plan = trace.header().plan();
+    return plan != null && !plan.path("spells").isEmpty();
+  }
+
+  private static String explanation(Result found, Trace trace, Optional<String> story) {
+    return "What happened\n\n"
+        + "Run "
         + Text.count(found.figure("run"))
-        + " broke the promise that "
+        + " broke the promise \""
         + found.property()
-        + ".\n"
-        + "Orrery then removed every fault that it could, which left "
+        + "\".\nOrrery removed every fault that it could, which left "
         + Text.count(found.figure("shrunkFaults"), "fault")
-        + ". docs/microraft.md tells each bug's story.";
+        + ".\n"
+        + (hasBadWeather(trace)
+            ? "A spell of lost, late or duplicated messages counts as one, and has no row above.\n"
+            : "")
+        + story.map(text -> "\n" + text).orElse("");
   }
 }
