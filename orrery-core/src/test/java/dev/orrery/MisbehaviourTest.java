@@ -1,0 +1,140 @@
+package dev.orrery;
+
+import static dev.orrery.Systems.assertBreaks;
+import static dev.orrery.Systems.simulate;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.Systems.Probe;
+import dev.orrery.internal.world.Watchdog;
+import dev.orrery.run.Replay;
+import dev.orrery.run.Simulation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
+
+/** Systems that break the rules of the world get a clear verdict, and never a pass. */
+class MisbehaviourTest {
+  private static SystemDefinition doing(BiConsumer<Probe, Context<String>> body) {
+    return world -> world.action("work", world.nodes("n", 2, Probe::new), body);
+  }
+
+  @Test
+  void anExceptionInAHandlerIsAViolation() {
+    Result result = simulate(doing((probe, context) -> probe.seen.get(3)), 10);
+    assertBreaks(result, "no exception in a handler");
+    assertThat(result.reason())
+        .contains("IndexOutOfBoundsException", "MisbehaviourTest.java:")
+        .doesNotContain("internal");
+    assertThat(result.figure("steps")).isEqualTo(1);
+  }
+
+  @Test
+  void aStormInWhichTimeStandsStillIsAViolation() {
+    class Restless extends Probe {
+      @Override
+      public void onStart(Context<String> context) {
+        context.setTimer("again", Duration.ZERO);
+      }
+
+      @Override
+      public void onTimer(Context<String> context, String timer) {
+        onStart(context);
+      }
+    }
+    Result result = simulate(world -> world.node("n", Restless::new), 1);
+    assertBreaks(result, "no storm of events");
+    assertThat(result.text().lines().count()).isLessThan(30);
+  }
+
+  @Test
+  void aHandlerThatNeverReturnsIsReportedAndNotWaitedFor() {
+    CompletableFuture<Boolean> never = new CompletableFuture<>();
+    Subject subject = Subject.of("stuck", doing((probe, context) -> never.join()));
+    System.setProperty(Watchdog.LIMIT_PROPERTY, "0.5");
+    try {
+      Result result = Simulation.of(subject).seed(1).runs(100).run();
+      assertBreaks(result, "every handler returns");
+      assertThat(result.reason()).contains("MisbehaviourTest.java:");
+      assertThat(result.figure("steps")).isEqualTo(1);
+      assertBreaks(Replay.strict(subject, result.trace()), "every handler returns");
+    } finally {
+      System.clearProperty(Watchdog.LIMIT_PROPERTY);
+      never.complete(true);
+    }
+  }
+
+  @Test
+  void stateThatOutlivesARunIsAnErrorThatNamesTheStep() {
+    AtomicInteger counter = new AtomicInteger();
+    Result result =
+        simulate(
+            doing((probe, context) -> context.broadcast("id " + counter.incrementAndGet())), 10);
+    assertThat(result.verdict()).isEqualTo(Verdict.ERROR);
+    assertThat(result.reason())
+        .contains("first differ at step 1", "once: ", "then: ", "static field");
+  }
+
+  @Test
+  void aFailureThatDoesNotRepeatIsAnErrorAndNoViolation() {
+    AtomicBoolean first = new AtomicBoolean(true);
+    Result result =
+        simulate(doing((probe, context) -> context.always("flaky", !first.getAndSet(false))), 1);
+    assertThat(result.verdict()).isEqualTo(Verdict.ERROR);
+    assertThat(result.reason()).contains("not deterministic");
+  }
+
+  @Test
+  void aMessageChangedAfterItWasSentIsCaught() {
+    record Batch(List<String> items) {}
+    class Careless implements Node<Batch> {
+      @Override
+      public void onStart(Context<Batch> context) {
+        List<String> items = new ArrayList<>(List.of("a"));
+        context.broadcast(new Batch(items));
+        items.clear();
+      }
+
+      @Override
+      public void onMessage(Context<Batch> context, NodeId from, Batch batch) {}
+    }
+    Result result = simulate(world -> world.nodes("n", 2, Careless::new), 1);
+    assertThat(result.verdict()).isEqualTo(Verdict.ERROR);
+    assertThat(result.reason()).contains("was changed after it was sent");
+  }
+
+  @Test
+  void aBrokenDefinitionOrPropertyIsAnError() {
+    Result twice = simulate(world -> world.nodes(List.of("a", "a"), id -> new Probe()), 1);
+    assertThat(twice.verdict()).isEqualTo(Verdict.ERROR);
+    assertThat(twice.reason()).contains("two nodes are named 'a'");
+    Result property = simulate(world -> world.always("broken", () -> List.of().get(1) == null), 1);
+    assertThat(property.verdict()).isEqualTo(Verdict.ERROR);
+    assertThat(property.reason()).contains("the property 'broken' threw");
+  }
+
+  @Test
+  void aMistypedParameterIsRefusedWithTheNearMatch() {
+    Subject lease = Subject.of("lease", Systems::lease);
+    assertThatThrownBy(() -> Simulation.of(lease.with("clok", "wall")).run())
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("did you mean clock?");
+    assertThatThrownBy(() -> Simulation.of(lease.with("clock", "monotnic")).run())
+        .hasMessageContaining("did you mean monotonic?");
+  }
+
+  @Test
+  void anInterruptedSearchIsInconclusive() {
+    AtomicInteger asked = new AtomicInteger();
+    Subject sound = Subject.of("lease", Systems::lease).with("clock", "monotonic");
+    Result result =
+        Simulation.of(sound).runs(1_000_000).stopWhen(() -> asked.incrementAndGet() > 50).run();
+    assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(result.reason()).startsWith("interrupted");
+  }
+}

@@ -1,0 +1,111 @@
+package dev.orrery.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Call;
+import dev.orrery.Fault;
+import dev.orrery.Node;
+import dev.orrery.Subject;
+import dev.orrery.SystemDefinition;
+import dev.orrery.run.Simulation;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class TraceFileTest {
+  private static final String SAMPLE = sample();
+
+  record Ping(int count) {}
+
+  private static String sample() {
+    Node<Ping> silent = (context, from, ping) -> context.emit(ping);
+    SystemDefinition system =
+        world -> {
+          var nodes = world.nodes("n", 2, () -> silent);
+          world
+              .action(
+                  "ping",
+                  nodes,
+                  (node, context) -> {
+                    context.invoke(Call.of("write", 1).on("x"), ofSeconds(1));
+                    context.broadcast(new Ping(context.random().nextInt(9)));
+                  })
+              .atMost(2);
+          world.allow(
+              Fault.partition().atMost(1), Fault.restart().atMost(1), Fault.diskFull().atMost(1));
+        };
+    Trace trace = Simulation.of(Subject.of("s", system)).seed(3).runs(1).run().trace();
+    return TraceFile.lines(trace).map(line -> line + "\n").collect(Collectors.joining());
+  }
+
+  private static Trace read(byte[] content) throws IOException {
+    Path file = Files.createTempFile("trace", ".jsonl");
+    try {
+      return TraceFile.read(Files.write(file, content));
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  private static Trace read(String content) throws IOException {
+    return read(content.getBytes(UTF_8));
+  }
+
+  @Test
+  void aFileAsPeopleSaveItReadsLikeACleanOne() throws IOException {
+    Trace clean = read(SAMPLE);
+    assertThat(read("\uFEFF" + SAMPLE.replace("\n", " \r\n\r\n"))).isEqualTo(clean);
+    assertThat(read(SAMPLE.strip().replace("\":", "\" : "))).isEqualTo(clean);
+    assertThat(read(SAMPLE.getBytes(StandardCharsets.UTF_16))).isEqualTo(clean);
+  }
+
+  @Test
+  void everyCutIsRefused() {
+    for (int length = 0; length < SAMPLE.length() - 1; length += 7) {
+      String cut = SAMPLE.substring(0, length);
+      assertThatThrownBy(() -> read(cut))
+          .isInstanceOf(BadInputException.class)
+          .hasMessageMatching(".*\\.jsonl:\\d+: .*");
+    }
+  }
+
+  @Test
+  void foreignNewerAndGappedFilesAreRefusedWithTheCause() {
+    assertThatThrownBy(() -> read("{\"a\":1}\n"))
+        .hasMessageContaining(":1: this is not an Orrery trace");
+    assertThatThrownBy(() -> read(SAMPLE.replace("\"version\":1", "\"version\":2")))
+        .hasMessageContaining("not version 2");
+    assertThatThrownBy(() -> read(SAMPLE.replaceFirst("\\{\"step\":1,.*\n", "")))
+        .hasMessageContaining(":3: expected step 1, found step 2");
+    assertThatThrownBy(() -> read(SAMPLE.replace("\"kind\":\"act\"", "\"kind\":\"akt\"")))
+        .hasMessageContaining("did you mean act");
+    assertThatThrownBy(() -> read(SAMPLE.replace("\"action\":\"ping\"", "\"action\":null")))
+        .hasMessageContaining("'action' cannot be null");
+    assertThatThrownBy(() -> read(SAMPLE + SAMPLE)).hasMessageContaining("more after the end");
+    assertThatThrownBy(
+            () -> read(SAMPLE.replace("\"nodes\":[", "\"nodes\":" + "[".repeat(100_000))))
+        .isInstanceOf(BadInputException.class);
+  }
+
+  @Property(tries = 500, seed = "1")
+  void damageIsReadOrRefusedAndNeverCrashes(
+      @ForAll @IntRange(max = 100_000) int place, @ForAll byte value) throws IOException {
+    byte[] damaged = SAMPLE.getBytes(UTF_8);
+    damaged[place * 31 % damaged.length] = value;
+    try {
+      assertThat(read(damaged).entries()).hasSize((int) SAMPLE.lines().count() - 2);
+    } catch (BadInputException e) {
+      assertThat(e).hasMessageContaining(".jsonl");
+    }
+  }
+}

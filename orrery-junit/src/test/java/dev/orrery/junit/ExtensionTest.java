@@ -1,0 +1,141 @@
+package dev.orrery.junit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+
+import dev.orrery.Context;
+import dev.orrery.Node;
+import dev.orrery.NodeId;
+import dev.orrery.World;
+import dev.orrery.internal.input.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.testkit.engine.EngineTestKit;
+
+class ExtensionTest {
+  private static final String PINNED = "target/pinned-by-extension-test";
+  private static final AtomicInteger CALLS = new AtomicInteger();
+  private static volatile int limit;
+
+  @TempDir Path out;
+
+  static final class Counter implements Node<String> {
+    int count;
+
+    @Override
+    public void onMessage(Context<String> context, NodeId from, String message) {}
+  }
+
+  /** Run by the tests below, and not by the build. */
+  static final class Samples {
+    private static void counter(World world) {
+      CALLS.incrementAndGet();
+      var node = world.node("n", Counter::new);
+      world
+          .action("add", node, (counter, context) -> counter.count++)
+          .when(counter -> counter.count < limit);
+      world.always("below three", () -> node.state().count < 3);
+    }
+
+    @Simulate(runs = 20)
+    void searched(World world) {
+      counter(world);
+    }
+
+    @Pinned(PINNED)
+    void pinned(World world) {
+      counter(world);
+    }
+
+    @Simulate(runs = 5)
+    void empty(World world) {
+      world.node("n", Counter::new);
+    }
+
+    @Scenario(transcript = "target/transcript-of-extension-test.txt")
+    void scripted(World world) {
+      var node = world.node("n", Counter::new);
+      world.script().startAll();
+      world.script().call(node, "set", (counter, context) -> counter.count = limit);
+    }
+  }
+
+  private TestExecutionResult run(String method, String... properties) {
+    var engine =
+        EngineTestKit.engine("junit-jupiter")
+            .selectors(selectMethod(Samples.class, method, World.class))
+            .configurationParameter("orrery.out", out.toString());
+    Words.settings(List.of(properties))
+        .forEach((key, value) -> engine.configurationParameter("orrery." + key, value));
+    return engine
+        .execute()
+        .testEvents()
+        .finished()
+        .list()
+        .get(0)
+        .getRequiredPayload(TestExecutionResult.class);
+  }
+
+  private static void assertGreen(TestExecutionResult result) {
+    assertThat(result.getStatus())
+        .as(result.toString())
+        .isEqualTo(TestExecutionResult.Status.SUCCESSFUL);
+  }
+
+  @Test
+  void aViolationFailsTheTestAndCanBeReplayedAndPinned() throws IOException {
+    limit = 5;
+    Throwable failure = run("searched", "seed=2a").getThrowable().orElseThrow();
+    Path trace = out.resolve(Words.fileName("ExtensionTest$Samples")).resolve("searched.jsonl");
+    assertThat(failure)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll(
+            "VIOLATED  below three", "seed 0000002a", "-Dorrery.replay=" + trace);
+    assertThat(run("searched", "replay=" + trace).getThrowable().orElseThrow())
+        .hasMessageContaining("violated again at step 3");
+    assertThat(run("empty", "replay=" + trace).getStatus())
+        .isEqualTo(TestExecutionResult.Status.ABORTED);
+
+    Files.copy(
+        trace,
+        Files.createDirectories(Path.of(PINNED)).resolve("bug.jsonl"),
+        StandardCopyOption.REPLACE_EXISTING);
+    assertThat(run("pinned").getThrowable().orElseThrow()).isInstanceOf(AssertionError.class);
+    limit = 2;
+    assertGreen(run("pinned"));
+  }
+
+  @Test
+  void propertiesOverrideTheAnnotation() {
+    limit = 2;
+    CALLS.set(0);
+    assertGreen(run("searched"));
+    assertThat(CALLS.getAndSet(0)).isBetween(20, 25);
+    assertGreen(run("searched", "runs=300"));
+    assertThat(CALLS.get()).isBetween(300, 310);
+    assertThat(run("searched", "time=soon").getThrowable().orElseThrow())
+        .hasMessageContaining("'soon' is not a duration");
+  }
+
+  @Test
+  void anInconclusiveSearchIsNotGreen() {
+    assertThat(run("empty").getThrowable().orElseThrow()).hasMessageContaining("INCONCLUSIVE");
+  }
+
+  @Test
+  void oneFlagRegeneratesATranscript() {
+    limit = 1;
+    assertGreen(run("scripted", "update=true"));
+    assertGreen(run("scripted"));
+    limit = 2;
+    assertThat(run("scripted").getThrowable().orElseThrow())
+        .hasMessageContainingAll("+ count: 0 -> 2", "-Dorrery.update");
+  }
+}
