@@ -24,28 +24,29 @@ class ReplayTest {
   private static final String NAME = "dev.orrery.Systems#lease";
   private static final Subject LEASE = Subject.of(NAME, Systems::lease);
   private static final Subject FIXED = LEASE.with("clock", "monotonic");
-  private static final Result FOUND = Simulation.of(LEASE).seed(1).run();
+  
+  private final Result found = Simulation.of(LEASE).seed(1).run();
 
   @TempDir Path directory;
 
   @Test
   void strictReplayIsViolatedAgainWithTheSameHash() throws IOException {
     Path file = directory.resolve("a/b.jsonl");
-    TraceFile.write(FOUND.trace(), file);
+    TraceFile.write(found.trace(), file);
     assertThat(TraceFile.read(file))
         .usingRecursiveComparison()
         .ignoringFields("header.plan")
-        .isEqualTo(FOUND.trace());
+        .isEqualTo(found.trace());
     Result again = Replay.strict(LEASE, TraceFile.read(file));
     assertBreaks(again, "one holder");
-    assertThat(again.hash()).isEqualTo(FOUND.hash());
+    assertThat(again.hash()).isEqualTo(found.hash());
     assertThat(again.text()).contains("violated again at step 7");
     assertBreaks(Replay.plan(LEASE, TraceFile.read(file)), "one holder");
   }
 
   @Test
   void strictReplayOfAFixIsBlockedAndSaysWhy() {
-    Result result = Replay.strict(FIXED, FOUND.trace());
+    Result result = Replay.strict(FIXED, found.trace());
     assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(result.reason())
         .matches(
@@ -55,8 +56,8 @@ class ReplayTest {
 
   @Test
   void aPinnedTraceFailsUntilTheBugIsFixed() {
-    assertBreaks(Replay.lenient(LEASE, FOUND.trace()), "one holder");
-    Result fixed = Replay.lenient(FIXED, FOUND.trace());
+    assertBreaks(Replay.lenient(LEASE, found.trace()), "one holder");
+    Result fixed = Replay.lenient(FIXED, found.trace());
     assertPasses(fixed);
     assertThat(fixed.reason()).contains("diverged from the trace at step");
   }
@@ -89,10 +90,10 @@ class ReplayTest {
 
   @Test
   void anExportedCounterexampleCompilesFailsAlikeAndPassesOnceFixed() throws Exception {
-    Subject safety = compiled(FOUND.trace(), "a.b.Safety");
+    Subject safety = compiled(found.trace(), "a.b.Safety");
     Result same = ScenarioRun.run(safety);
     assertBreaks(same, "one holder");
-    assertThat(same.hash()).isEqualTo(FOUND.hash());
+    assertThat(same.hash()).isEqualTo(found.hash());
     assertPasses(ScenarioRun.run(safety.with("clock", "monotonic")));
 
     Result stuck =
@@ -105,9 +106,9 @@ class ReplayTest {
   @Test
   void aLongTraceWithAwkwardTextStillExports() throws Exception {
     Subject awkward = Subject.of("dev.orrery.ReplayTest#awkward", ReplayTest::awkward);
-    Result found = Simulation.of(awkward).seed(1).run();
-    assertThat(found.figure("steps")).isEqualTo(700);
-    assertThat(ScenarioRun.run(compiled(found.trace(), "Awkward")).hash()).isEqualTo(found.hash());
+    Result lengthy = Simulation.of(awkward).seed(1).run();
+    assertThat(lengthy.figure("steps")).isEqualTo(700);
+    assertThat(ScenarioRun.run(compiled(lengthy.trace(), "Awkward")).hash()).isEqualTo(lengthy.hash());
   }
 
   static void awkward(World world) {

@@ -64,7 +64,7 @@ public final class TraceFile {
   /** An {@link Entry} without its step, whose fields lie beside these in a line. */
   private record Rest(
       long step,
-      long nanos,
+      long time,
       List<Long> draws,
       String text,
       List<Entry.Sent> sent,
@@ -176,7 +176,7 @@ public final class TraceFile {
   }
 
   private static ObjectNode line(Entry e) {
-    ObjectNode line = MAPPER.createObjectNode().put("step", e.number()).put("nanos", e.nanos());
+    ObjectNode line = MAPPER.createObjectNode().put("step", e.number()).put("time", e.nanos());
     line.put("kind", kind(e.step().getClass())).setAll(tree(e.step()));
     Rest rest =
         new Rest(
@@ -214,13 +214,13 @@ public final class TraceFile {
     long expected = previous != null ? previous.number() + 1 : step instanceof Step.Boot ? 0 : 1;
     if (r.step != expected) {
       throw lines.error("expected step " + expected + ", found step " + r.step);
-    } else if (r.nanos < (previous == null ? 0 : previous.nanos())) {
+    } else if (r.time < (previous == null ? 0 : previous.nanos())) {
       throw lines.error("time goes back");
     } else if (r.sent.stream().anyMatch(sent -> !sent.hash().matches("[0-9a-f]{16}"))) {
       throw lines.error("a message's hash is not 16 hexadecimal digits");
     }
     return new Entry(
-        r.step, r.nanos, step, r.draws, r.text, r.sent, r.changes, r.events, r.operations, r.notes);
+        r.step, r.time, step, r.draws, r.text, r.sent, r.changes, r.events, r.operations, r.notes);
   }
 
   private static ObjectNode parse(String text, LineReader lines) {

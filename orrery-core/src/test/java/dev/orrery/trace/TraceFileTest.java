@@ -16,14 +16,16 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class TraceFileTest {
-  private static final String SAMPLE = sample();
+  private final String sample = sample();
 
   record Ping(int count) {}
 
@@ -63,16 +65,24 @@ class TraceFileTest {
 
   @Test
   void aFileAsPeopleSaveItReadsLikeACleanOne() throws IOException {
-    Trace clean = read(SAMPLE);
-    assertThat(read("\uFEFF" + SAMPLE.replace("\n", " \r\n\r\n"))).isEqualTo(clean);
-    assertThat(read(SAMPLE.strip().replace("\":", "\" : "))).isEqualTo(clean);
-    assertThat(read(SAMPLE.getBytes(StandardCharsets.UTF_16))).isEqualTo(clean);
+    Trace clean = read(sample);
+    assertThat(read("\uFEFF" + sample.replace("\n", " \r\n\r\n"))).isEqualTo(clean);
+    assertThat(read(sample.strip().replace("\":", "\" : "))).isEqualTo(clean);
+    assertThat(read(sample.getBytes(StandardCharsets.UTF_16))).isEqualTo(clean);
+  }
+
+  @Test
+  void noFieldOfAStepClashesWithThoseOfItsLine() {
+    Set<String> ofLine = Set.of("step", "time", "kind", "end", "draws", "text", "sent", "changes", "events", "operations", "notes");
+    assertThat(Stream.of(Step.class.getDeclaredClasses()).filter(Class::isRecord).flatMap(type -> Stream.of(type.getRecordComponents())))
+        .isNotEmpty()
+        .noneMatch(field -> ofLine.contains(field.getName()));
   }
 
   @Test
   void everyCutIsRefused() {
-    for (int length = 0; length < SAMPLE.length() - 1; length += 7) {
-      String cut = SAMPLE.substring(0, length);
+    for (int length = 0; length < sample.length() - 1; length += 7) {
+      String cut = sample.substring(0, length);
       assertThatThrownBy(() -> read(cut))
           .isInstanceOf(BadInputException.class)
           .hasMessageMatching(".*\\.jsonl:\\d+: .*");
@@ -83,27 +93,27 @@ class TraceFileTest {
   void foreignNewerAndGappedFilesAreRefusedWithTheCause() {
     assertThatThrownBy(() -> read("{\"a\":1}\n"))
         .hasMessageContaining(":1: this is not an Orrery trace");
-    assertThatThrownBy(() -> read(SAMPLE.replace("\"version\":1", "\"version\":2")))
+    assertThatThrownBy(() -> read(sample.replace("\"version\":1", "\"version\":2")))
         .hasMessageContaining("not version 2");
-    assertThatThrownBy(() -> read(SAMPLE.replaceFirst("\\{\"step\":1,.*\n", "")))
+    assertThatThrownBy(() -> read(sample.replaceFirst("\\{\"step\":1,.*\n", "")))
         .hasMessageContaining(":3: expected step 1, found step 2");
-    assertThatThrownBy(() -> read(SAMPLE.replace("\"kind\":\"act\"", "\"kind\":\"akt\"")))
+    assertThatThrownBy(() -> read(sample.replace("\"kind\":\"act\"", "\"kind\":\"akt\"")))
         .hasMessageContaining("did you mean act");
-    assertThatThrownBy(() -> read(SAMPLE.replace("\"action\":\"ping\"", "\"action\":null")))
+    assertThatThrownBy(() -> read(sample.replace("\"action\":\"ping\"", "\"action\":null")))
         .hasMessageContaining("'action' cannot be null");
-    assertThatThrownBy(() -> read(SAMPLE + SAMPLE)).hasMessageContaining("more after the end");
+    assertThatThrownBy(() -> read(sample + sample)).hasMessageContaining("more after the end");
     assertThatThrownBy(
-            () -> read(SAMPLE.replace("\"nodes\":[", "\"nodes\":" + "[".repeat(100_000))))
+            () -> read(sample.replace("\"nodes\":[", "\"nodes\":" + "[".repeat(100_000))))
         .isInstanceOf(BadInputException.class);
   }
 
   @Property(tries = 500, seed = "1")
   void damageIsReadOrRefusedAndNeverCrashes(
       @ForAll @IntRange(max = 100_000) int place, @ForAll byte value) throws IOException {
-    byte[] damaged = SAMPLE.getBytes(UTF_8);
+    byte[] damaged = sample.getBytes(UTF_8);
     damaged[place * 31 % damaged.length] = value;
     try {
-      assertThat(read(damaged).entries()).hasSize((int) SAMPLE.lines().count() - 2);
+      assertThat(read(damaged).entries()).hasSize((int) sample.lines().count() - 2);
     } catch (BadInputException e) {
       assertThat(e).hasMessageContaining(".jsonl");
     }

@@ -82,6 +82,7 @@ public final class Launch {
     Parameters parameters = new Parameters(subject.parameters(), varier);
     Declarations world =
         new Declarations(parameters, prepare.andThen(Watchdog::watch), ScriptDriver::new);
+    Watchdog.watchDefinition();
     try {
       subject.definition().define(world);
       return new Launch(subject, world.seal(), null);

@@ -40,12 +40,13 @@ public final class Watchdog {
   public static final class Watched<T> extends Thread {
     private final Supplier<T> work;
     private volatile @Nullable Machine machine;
+    private volatile long definitions;
     private @Nullable T result;
     private @Nullable Throwable thrown;
 
     // What the watching thread saw at its last look.
     private @Nullable Machine seenMachine;
-    private long seenStep;
+    private long seenProgress;
     private long stuckPolls;
     private long stuckSinceCpu;
 
@@ -62,6 +63,7 @@ public final class Watchdog {
       } catch (Throwable e) {
         thrown = e;
       } finally {
+        definitions = 0;
         machine = null;
       }
     }
@@ -99,29 +101,35 @@ public final class Watchdog {
       return requireNonNull(result);
     }
 
-    @SuppressWarnings({"ReferenceEquality", "ThreadPriorityCheck"})
+    @SuppressWarnings("ReferenceEquality")
     private void look() {
       Machine current = machine;
-      if (current == null
-          || !current.busy
-          || current != seenMachine
-          || current.steps() != seenStep) {
+      long progress = current == null ? definitions : current.steps();
+      boolean inUserCode = current == null ? definitions > 0 : current.busy;
+      if (!inUserCode || current != seenMachine || progress != seenProgress) {
         seenMachine = current;
-        seenStep = current == null ? 0 : current.steps();
+        seenProgress = progress;
         stuckPolls = 0;
       } else if (stuckPolls++ == 0) {
         stuckSinceCpu = cpuNanos();
       } else if (hasHung()) {
-        setPriority(MIN_PRIORITY);
-        Slot slot = current.running;
-        String where = Stacks.lines(Stacks.userFrames(getStackTrace()));
-        throw new Hang(
-            current,
-            slot == null
-                ? Failure.error(HUNG_PROPERTY + where)
-                : Failure.violation(
-                    Failure.NO_HANG, "a handler of " + slot.id() + " does not return" + where));
+        throw giveUp(current);
       }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // it cannot be stopped, so it should at least yield
+    private RuntimeException giveUp(@Nullable Machine current) {
+      setPriority(MIN_PRIORITY);
+      String where = Stacks.lines(Stacks.userFrames(getStackTrace()));
+      if (current == null) {
+        return new Refusal("the system's definition does not return" + where);
+      }
+      Slot slot = current.running;
+      return new Hang(
+          current,
+          slot == null
+              ? Failure.error(HUNG_PROPERTY + where)
+              : Failure.violation(Failure.NO_HANG, "a handler of " + slot.id() + " does not return" + where));
     }
 
     private boolean hasHung() {
@@ -158,6 +166,15 @@ public final class Watchdog {
       done = thread.awaitBriefly();
     }
     return thread.result();
+  }
+
+  /** Says that the current thread is about to call a system's definition. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // only this thread writes it
+  public static void watchDefinition() {
+    if (Thread.currentThread() instanceof Watched<?> thread) {
+      thread.definitions++;
+      thread.machine = null;
+    }
   }
 
   /** Names the machine that the current thread is about to drive. */
