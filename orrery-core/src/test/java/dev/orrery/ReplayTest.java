@@ -24,7 +24,7 @@ class ReplayTest {
   private static final String NAME = "dev.orrery.Systems#lease";
   private static final Subject LEASE = Subject.of(NAME, Systems::lease);
   private static final Subject FIXED = LEASE.with("clock", "monotonic");
-  
+
   private final Result found = Simulation.of(LEASE).seed(1).run();
 
   @TempDir Path directory;
@@ -108,7 +108,8 @@ class ReplayTest {
     Subject awkward = Subject.of("dev.orrery.ReplayTest#awkward", ReplayTest::awkward);
     Result lengthy = Simulation.of(awkward).seed(1).run();
     assertThat(lengthy.figure("steps")).isEqualTo(700);
-    assertThat(ScenarioRun.run(compiled(lengthy.trace(), "Awkward")).hash()).isEqualTo(lengthy.hash());
+    assertThat(ScenarioRun.run(compiled(lengthy.trace(), "Awkward")).hash())
+        .isEqualTo(lengthy.hash());
   }
 
   static void awkward(World world) {

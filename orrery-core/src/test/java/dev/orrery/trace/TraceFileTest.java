@@ -73,8 +73,23 @@ class TraceFileTest {
 
   @Test
   void noFieldOfAStepClashesWithThoseOfItsLine() {
-    Set<String> ofLine = Set.of("step", "time", "kind", "end", "draws", "text", "sent", "changes", "events", "operations", "notes");
-    assertThat(Stream.of(Step.class.getDeclaredClasses()).filter(Class::isRecord).flatMap(type -> Stream.of(type.getRecordComponents())))
+    Set<String> ofLine =
+        Set.of(
+            "step",
+            "time",
+            "kind",
+            "end",
+            "draws",
+            "text",
+            "sent",
+            "changes",
+            "events",
+            "operations",
+            "notes");
+    assertThat(
+            Stream.of(Step.class.getDeclaredClasses())
+                .filter(Class::isRecord)
+                .flatMap(type -> Stream.of(type.getRecordComponents())))
         .isNotEmpty()
         .noneMatch(field -> ofLine.contains(field.getName()));
   }

@@ -129,7 +129,8 @@ public final class Watchdog {
           current,
           slot == null
               ? Failure.error(HUNG_PROPERTY + where)
-              : Failure.violation(Failure.NO_HANG, "a handler of " + slot.id() + " does not return" + where));
+              : Failure.violation(
+                  Failure.NO_HANG, "a handler of " + slot.id() + " does not return" + where));
     }
 
     private boolean hasHung() {
