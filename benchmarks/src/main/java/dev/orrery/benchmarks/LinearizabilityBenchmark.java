@@ -7,9 +7,9 @@ import dev.orrery.check.history.HistoryFile;
 import dev.orrery.check.history.Linearizability;
 import dev.orrery.check.history.Model;
 import dev.orrery.evidence.Finding;
-import dev.orrery.evidence.History;
 import dev.orrery.evidence.History.Ending;
 import dev.orrery.evidence.History.Entry;
+import dev.orrery.evidence.History;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.file.Path;
@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +50,9 @@ public final class LinearizabilityBenchmark {
             + (Runtime.getRuntime().maxMemory() >> 20)
             + " MB)");
     for (String model : List.of("register", "cas-register", "kv", "queue", "set")) {
-      double small = timeUnique(model, 100_000, 10);
+      // The long one goes first, so that the compiler's work does not flatter the ratio.
       double large = timeUnique(model, 1_000_000, 1);
+      double small = timeUnique(model, 100_000, 10);
       System.out.printf(
           Locale.ROOT, "%-13s %6.0f %13.0f %6.1f%n", model, small, large, large / small);
     }
@@ -63,7 +65,7 @@ public final class LinearizabilityBenchmark {
         medianMillis(101, () -> check.check(file.history()).kind() == Finding.Kind.PASSED);
     double plain = medianMillis(7, () -> WingGongLowe.isLinearizable(file.history()));
     System.out.printf(
-        Locale.ROOT, "%-13s %9.2f %16.1f %6.0f%n", path.getFileName(), ours, plain, plain / ours);
+        Locale.ROOT, "%-13s %9.2f %16.1f %6.0f%n", path.getFileName().toString().replaceFirst("\\..*", ""), ours, plain, plain / ours);
   }
 
   private static double medianMillis(int repeats, BooleanSupplier passes) {
@@ -77,15 +79,15 @@ public final class LinearizabilityBenchmark {
     return nanos[repeats / 2] / 1e6;
   }
 
-  /** The best of three batches, each from a clean heap, by the CPU time of the whole process. */
+  /** The best of five rounds, each from a clean heap, by the CPU time of the whole process. A batch of short histories has as many operations as a long one, so neither stays in a cache. */
   private static double timeUnique(String model, int size, int batch) {
-    History history = unique(model, size);
+    List<History> histories = IntStream.range(0, batch).mapToObj(seed -> unique(model, size, seed)).toList();
     Linearizability check = Linearizability.of(Model.named(model));
     long best = Long.MAX_VALUE;
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 5; round++) {
       System.gc();
       long start = processNanos();
-      for (int i = 0; i < batch; i++) {
+      for (History history : histories) {
         requirePassed(check.check(history).kind() == Finding.Kind.PASSED);
       }
       best = Math.min(best, processNanos() - start);
@@ -104,8 +106,8 @@ public final class LinearizabilityBenchmark {
   }
 
   /** A correct history of one object, with overlapping operations, one in a hundred unknown. */
-  private static History unique(String model, int size) {
-    Random random = new Random(1);
+  private static History unique(String model, int size, int seed) {
+ Random random = new Random(seed);
     Sequential object = new Sequential(model, random);
     List<Entry> entries = new ArrayList<>(size);
     for (int i = 0; i < size; i++) {

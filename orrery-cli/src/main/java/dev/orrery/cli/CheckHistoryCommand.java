@@ -108,8 +108,7 @@ final class CheckHistoryCommand implements Callable<Integer> {
       figures.put(name, count);
       endings.add(Text.count(count) + " " + name);
     }
-    String covered =
-        Text.count(entries.size(), "operation")
+    String covered = entries.isEmpty() ? "" : Text.count(entries.size(), "operation")
             + " ("
             + String.join(", ", endings)
             + "), read as "

@@ -22,6 +22,8 @@ import us.bpsm.edn.parser.Token;
  * parser neither streams a vector nor limits depth.
  */
 final class EdnInput {
+  private static final int MOST_DIGITS = 18;
+
   private final TextInput input;
   private final Scanner scanner = Scanners.newScanner();
   private final Parseable characters;
@@ -101,8 +103,14 @@ final class EdnInput {
   }
 
   private Object nextToken() {
-    while (input.peek() == ' ') {
+    while (input.peek() == ' ' || input.peek() == ',') {
       input.read();
+    }
+    String word = input.peekWord();
+    Object common = word.isEmpty() ? null : commonToken(word);
+    if (common != null) {
+      input.pass(word.length());
+      return common;
     }
     if (input.peek() == '0' && input.lookAhead(2).equals("0x")) {
       return address();
@@ -112,6 +120,22 @@ final class EdnInput {
     } catch (EdnException | IllegalArgumentException e) {
       throw input.error("malformed or cut-off EDN: " + e.getMessage());
     }
+  }
+
+  /** Plain keywords and numbers are most of a history, and the library's scanner is slow on them. */
+  private static @Nullable Object commonToken(String word) {
+    if (word.charAt(0) == ':') {
+      return word.length() > 1 ? word.substring(1) : null;
+    }
+    long number = 0;
+    for (int i = 0; i < word.length(); i++) {
+      int digit = word.charAt(i) - '0';
+      if (digit < 0 || digit > 9 || i == MOST_DIGITS) {
+        return word.equals("nil") ? Token.NIL : null;
+      }
+      number = 10 * number + digit;
+    }
+    return number;
   }
 
   /** Clojure prints an object's address, which is not EDN, inside {@code #object[...]}. */

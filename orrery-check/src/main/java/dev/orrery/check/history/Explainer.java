@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Explainer<S, E> {
   private static final int LONGEST_ORDER = 20;
+  private static final int FIRST_GUESS = 16;
 
   private final Semantics<S, E> semantics;
   private final Budget budget;
@@ -67,6 +68,7 @@ final class Explainer<S, E> {
         Comparator.comparing((Op<E> op) -> op.index() == trouble.index())
             .thenComparing(op -> op.ended() <= trouble.ended())
             .thenComparingLong(Op::ended));
+    core = shortestEnding(core, scope);
     for (int run = Integer.highestOneBit(core.size()); run > 0; run /= 2) {
       for (int from = 0; from < core.size() && !gaveUp; ) {
         List<Op<E>> rest = new ArrayList<>(core);
@@ -79,6 +81,17 @@ final class Explainer<S, E> {
       }
     }
     return core;
+  }
+
+  /** Most conflicts are recent, so this finds a small one in a few tries however long the history. */
+  private List<Op<E>> shortestEnding(List<Op<E>> suspects, List<Op<E>> scope) {
+    for (int size = FIRST_GUESS; size < suspects.size() && !gaveUp; size *= 4) {
+      List<Op<E>> ending = suspects.subList(suspects.size() - size, suspects.size());
+      if (haveNoOrder(ending, scope)) {
+        return ending;
+      }
+    }
+    return suspects;
   }
 
   private boolean haveNoOrder(List<Op<E>> required, List<Op<E>> scope) {

@@ -7,6 +7,7 @@ import dev.orrery.check.history.SetSemantics.Read;
 import dev.orrery.check.history.SetSemantics.Use;
 import dev.orrery.check.internal.Values;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,21 +27,23 @@ import org.jspecify.annotations.Nullable;
  * with real time.
  */
 final class GrowingSet {
-  /** The adds that have no place in the order yet, by element. */
-  private final Map<Object, Op<Use>> unplaced = new LinkedHashMap<>();
+  private final Map<Object, Op<Use>> adds;
 
-  private final Map<Object, Op<Use>> adds = new HashMap<>();
+  /** The adds that have a place in the order, by their indexes. */
+  private final BitSet placed = new BitSet();
 
   /** Of the operations placed so far the one invoked last, and the first read not before it. */
   private @Nullable Op<Use> latest;
 
   private @Nullable Op<Use> readAfterLatest;
 
-  private GrowingSet() {}
+  private GrowingSet(int size) {
+ adds = new LinkedHashMap<>(2 * size);
+ }
 
   /** Null if there is anything but reads and adds of distinct elements. */
   static @Nullable Shortcut<Use> decide(List<Op<Use>> ops) {
-    GrowingSet set = new GrowingSet();
+    GrowingSet set = new GrowingSet(ops.size());
     TreeMap<Integer, List<Op<Use>>> readsBySize = new TreeMap<>();
     for (Op<Use> op : ops) {
       if (op.effect() instanceof OnElement change) {
@@ -48,7 +51,7 @@ final class GrowingSet {
         if (!adds || set.adds.put(change.element(), op) != null) {
           return null;
         }
-        set.unplaced.put(change.element(), op);
+        
       } else {
         readsBySize.computeIfAbsent(seen(op).size(), size -> new ArrayList<>()).add(op);
       }
@@ -99,14 +102,15 @@ final class GrowingSet {
         return conflict;
       }
     }
-    return place(unplaced.values(), null);
+    return place(adds.values().stream().filter(add -> !placed.get(add.index())).toList(), null);
   }
 
   private List<Op<Use>> takeAdds(Op<Use> read) {
     List<Op<Use>> taken = new ArrayList<>();
     for (Object element : seen(read)) {
-      Op<Use> add = unplaced.remove(element);
-      if (add != null) {
+      Op<Use> add = requireNonNull(adds.get(element));
+ if (!placed.get(add.index())) {
+ placed.set(add.index());
         taken.add(add);
       }
     }

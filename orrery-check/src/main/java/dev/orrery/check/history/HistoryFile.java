@@ -159,7 +159,7 @@ public final class HistoryFile {
       Path file, JepsenOps ops, Format syntax, boolean independent) {
     try {
       Format format =
-          syntax == Format.JEPSEN_EDN && ops.arePorcupineKv() ? Format.PORCUPINE_KV : syntax;
+          ops.arePorcupineKv() ? Format.PORCUPINE_KV : syntax;
       if (independent || ops.lookIndependent()) {
         ops.unwrapKeys();
       }

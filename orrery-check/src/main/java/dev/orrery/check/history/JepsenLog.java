@@ -38,9 +38,7 @@ final class JepsenLog {
         input.readLine();
         continue;
       }
-      for (int i = 0; i < head.end(); i++) {
-        input.read();
-      }
+      input.pass(head.end());
       Map<String, @Nullable Object> op = new HashMap<>();
       op.put("process", head.group(1));
       op.put("type", head.group(2));

@@ -32,6 +32,7 @@ public final class Linearizability implements Check {
   private static final long ALLOWANCE_PER_OPERATION = 100;
   private static final long ALLOWANCE_PER_PART = 10_000;
   private static final long EXPLANATION_BUDGET = 10_000_000;
+  private static final long EXPLANATION_PER_OPERATION = 2_000;
 
   private final Model model;
   private final long budget;
@@ -90,12 +91,12 @@ public final class Linearizability implements Check {
         Outcome<E> outcome =
             OrderSearch.run(semantics, part, new Budget(Math.min(allowance, limit(part))));
         if (outcome instanceof Stuck<E> stuck) {
-          return explainer(semantics).explain(part, stuck).toFinding(model, history);
+          return explainer(semantics, part).explain(part, stuck).toFinding(model, history);
         } else if (outcome instanceof OutOfBudget) {
           hard.add(part);
         }
       } else if (shortcut.conflict() != null) {
-        return explainer(semantics).explain(shortcut.conflict()).toFinding(model, history);
+        return explainer(semantics, part).explain(shortcut.conflict()).toFinding(model, history);
       }
     }
     return searchInFull(history, semantics, hard);
@@ -107,7 +108,7 @@ public final class Linearizability implements Check {
     for (List<Op<E>> part : parts) {
       Outcome<E> outcome = OrderSearch.run(semantics, part, new Budget(limit(part)));
       if (outcome instanceof Stuck<E> stuck) {
-        return explainer(semantics).explain(part, stuck).toFinding(model, history);
+        return explainer(semantics, part).explain(part, stuck).toFinding(model, history);
       } else if (outcome instanceof OutOfBudget && finding.kind() == Finding.Kind.PASSED) {
         Object key = history.entries().get(part.get(0).index()).key();
         finding =
@@ -128,8 +129,9 @@ public final class Linearizability implements Check {
     return budget == DEFAULT_BUDGET ? budget + ALLOWANCE_PER_OPERATION * part.size() : budget;
   }
 
-  private static <S, E> Explainer<S, E> explainer(Semantics<S, E> semantics) {
-    return new Explainer<>(semantics, new Budget(EXPLANATION_BUDGET));
+  private static <S, E> Explainer<S, E> explainer(Semantics<S, E> semantics, List<Op<E>> part) {
+    long units = EXPLANATION_BUDGET + EXPLANATION_PER_OPERATION * part.size();
+    return new Explainer<>(semantics, new Budget(Math.min(units, 2 * DEFAULT_BUDGET)));
   }
 
   /** The operations that may have taken effect, in groups that are independent of each other. */

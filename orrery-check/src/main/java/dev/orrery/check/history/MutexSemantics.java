@@ -45,6 +45,11 @@ record MutexSemantics(boolean held) implements Semantics<Boolean, MutexSemantics
   }
 
   @Override
+  public boolean supplies(Change writer, Change reader) {
+    return !readsOnly(writer) && writer.heldAfter == reader.heldBefore;
+  }
+
+  @Override
   public String describe(Boolean state) {
     return state ? "held" : "free";
   }

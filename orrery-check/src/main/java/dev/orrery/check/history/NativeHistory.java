@@ -38,13 +38,12 @@ final class NativeHistory {
     JsonInput.requireVersion(input, header, VERSION);
     Pairing pairing = new Pairing();
     for (ObjectNode event = json.nextRecord(); event != null; event = json.nextRecord()) {
-      JsonInput.requireOnly(
-          input, event, event.path("type").asText().equals("invoke") ? ON_INVOKE : ON_END);
       try {
         add(pairing, event, json.line());
       } catch (BadInputException e) {
         throw input.error(requireNonNull(e.getMessage()));
       }
+      JsonInput.requireOnly(input, event, event.path("type").asText().equals("invoke") ? ON_INVOKE : ON_END);
     }
     return new History(Collections.unmodifiableList(pairing.entries()));
   }
@@ -61,13 +60,13 @@ final class NativeHistory {
               JsonInput.plain(event.path("value")));
       pairing.invoke(id, process, call, line);
     } else {
-      pairing.end(id, process, ending(type), JsonInput.plain(event.path("result")), line);
+      pairing.end(id, process, ending(type),  JsonInput.plain(event.path("result")), line);
     }
   }
 
   private static String required(ObjectNode event, String field) {
     JsonNode value = event.path(field);
-    if (!value.isTextual() && !value.isIntegralNumber()) {
+    if (!value.isTextual() && !value.isNumber()) {
       throw new BadInputException("the field '" + field + "' is missing, or is not text");
     }
     return value.asText();

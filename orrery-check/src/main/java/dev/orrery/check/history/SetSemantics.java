@@ -64,7 +64,7 @@ record SetSemantics(Set<Object> initial) implements Semantics<Set<Object>, SetSe
     if (!(value instanceof Collection<?> items)) {
       throw new BadInputException("a set is given as a set or a list, not " + Values.text(value));
     }
-    Set<Object> elements = new HashSet<>();
+    Set<Object> elements = new HashSet<>(2 * items.size());
     items.forEach(item -> elements.add(element(item)));
     return elements;
   }
@@ -106,12 +106,12 @@ record SetSemantics(Set<Object> initial) implements Semantics<Set<Object>, SetSe
   /** Elements are independent unless the whole set is read. */
   @Override
   public Collection<List<Op<Use>>> split(List<Op<Use>> ops) {
+    if (ops.stream().anyMatch(op -> op.effect() instanceof Read)) {
+      return List.of(ops);
+    }
     Map<Object, List<Op<Use>>> byElement = new LinkedHashMap<>();
     for (Op<Use> op : ops) {
-      if (!(op.effect() instanceof OnElement change)) {
-        return List.of(ops);
-      }
-      byElement.computeIfAbsent(change.element, e -> new ArrayList<>(2)).add(op);
+      byElement.computeIfAbsent(((OnElement) op.effect()).element, e -> new ArrayList<>(2)).add(op);
     }
     return byElement.values();
   }

@@ -7,6 +7,7 @@ import dev.orrery.check.history.RegisterSemantics.Kind;
 import dev.orrery.check.internal.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +33,7 @@ final class UniqueAppends {
   private final int[] previous;
 
   /** The read that showed what came before each piece. */
-  private final Map<Integer, Op<Access>> shownBy = new HashMap<>();
+  private final List<@Nullable Op<Access>> shownBy;
 
   /** The piece last seen after each piece, at that piece's number plus one. It saves a search. */
   private final int[] guess;
@@ -40,6 +41,7 @@ final class UniqueAppends {
   private UniqueAppends(List<Op<Access>> writers) {
     this.writers = writers;
     pieces = writers.stream().map(UniqueAppends::piece).toArray(String[]::new);
+    shownBy = new ArrayList<>(Collections.nCopies(pieces.length, null));
     previous = new int[pieces.length];
     Arrays.fill(previous, Integer.MIN_VALUE);
     guess = new int[pieces.length + 1];
@@ -85,7 +87,7 @@ final class UniqueAppends {
     }
     for (int i = 0; i < pieces.length; i++) {
       Op<Access> writer = writers.get(i);
-      boolean follows = writer.effect().kind() == Kind.APPEND && shownBy.containsKey(i);
+      boolean follows = writer.effect().kind() == Kind.APPEND && shownBy.get(i) != null;
       translated.add(
           writer.with(
               follows ? new Access(Kind.CAS, previous[i], i) : new Access(Kind.WRITE, null, i)));
@@ -110,7 +112,7 @@ final class UniqueAppends {
         }
         if (previous[piece] == Integer.MIN_VALUE) {
           previous[piece] = last;
-          shownBy.put(piece, read);
+          shownBy.set(piece, read);
         } else if (previous[piece] != last) {
           return inTwoPlaces(piece, read);
         }

@@ -54,7 +54,7 @@ final class UniqueQueue {
     }
   }
 
-  private final Map<Object, Stay> byItem = new HashMap<>();
+  private final Map<Object, Stay> byItem;
 
   /** Sorted by the time of entering, once the dequeues are matched. */
   private final List<Stay> stays = new ArrayList<>();
@@ -65,11 +65,13 @@ final class UniqueQueue {
   /** At each place in {@link #stays}, the one up to there that leaves last. */
   private final List<Stay> lastToLeave = new ArrayList<>();
 
-  private UniqueQueue() {}
+  private UniqueQueue(int size) {
+ byItem = new HashMap<>(size);
+}
 
   /** Null if an item is enqueued twice. */
   static @Nullable Shortcut<Use> decide(List<Op<Use>> ops) {
-    UniqueQueue queue = new UniqueQueue();
+    UniqueQueue queue = new UniqueQueue(ops.size());
     for (Op<Use> op : ops) {
       if (op.effect() instanceof Enqueue enqueue) {
         Stay stay = new Stay(op);

@@ -94,7 +94,7 @@ public final class Decoder {
         || raw.isArray()
         || raw.getClassLoader() == null
         || raw == JsonNode.class) {
-      if (WHOLE.contains(raw) && json.isFloatingPointNumber()) {
+      if (WHOLE.contains(raw) && json.isNumber() && !json.canConvertToExactIntegral()) {
         throw wrong(json, raw, place);
       }
       return SCALARS.convertValue(json, raw);

@@ -105,7 +105,7 @@ public final class JsonInput {
       return input.error(line, "nested deeper than the limit of " + TextInput.MAX_DEPTH);
     }
     long noticed = linesBefore + parser.currentLocation().getLineNr();
-    String cause = message.replaceAll(" \\(for \\w+ starting at .*|, from `.*`", "");
+    String cause = message.replaceAll(" \\(for \\w+ starting at .*|, from `.*`|: (enable `|maybe a ).*", "");
     return input.error(
         line,
         "malformed or cut-off JSON: " + cause + (noticed > line ? ", at line " + noticed : ""));
@@ -114,7 +114,7 @@ public final class JsonInput {
   /** Checks the version in the header of one of our formats. */
   public static void requireVersion(TextInput input, ObjectNode header, int version) {
     JsonNode found = header.path("version");
-    if (!found.isInt() || found.intValue() != version) {
+    if (found.asDouble() != version) {
       throw input.error(
           "this is version "
               + (found.isMissingNode() ? "(none)" : found)
@@ -149,9 +149,7 @@ public final class JsonInput {
       json.properties().forEach(field -> fields.put(field.getKey(), plain(field.getValue())));
       return fields;
     } else if (json.isNumber()) {
-      return json.isIntegralNumber() && json.canConvertToLong()
-          ? (Object) json.longValue()
-          : json.numberValue();
+      return Values.normal(json.numberValue());
     }
     return json.isBoolean() ? (Object) json.booleanValue() : json.textValue();
   }

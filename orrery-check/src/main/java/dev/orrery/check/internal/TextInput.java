@@ -113,6 +113,29 @@ public final class TextInput extends Reader {
     return new String(buffer, position, Math.min(count, limit - position));
   }
 
+  /**
+   * The letters, digits and marks {@code :-_/} that come next, which stay unread. Empty unless a
+   * space, a comma or a closing bracket is seen to end them.
+   */
+  public String peekWord() {
+    for (int end = position; end < limit; end++) {
+      char c = buffer[end];
+      if (c == ' ' || c == ',' || c == '}' || c == ']' || c == '\n') {
+        return new String(buffer, position, end - position);
+      } else if (!Character.isLetterOrDigit(c) && c != ':' && c != '-' && c != '_' && c != '/') {
+        break;
+      }
+    }
+    return "";
+  }
+
+  /** Reads so many characters. */
+  public void pass(int count) {
+    for (int i = 0; i < count; i++) {
+      read();
+    }
+  }
+
   @Override
   public int read() {
     int next = peek();

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Compares and prints values that users logged. */
 public final class Values {
 
+  /** Below this, a double holds every whole number exactly. */
+  private static final double EXACT = 0x1p53;
+
   private Values() {}
 
   /** An array of bytes, compared by content. */
@@ -34,6 +37,8 @@ public final class Values {
       return ((Number) value).longValue();
     } else if (value instanceof BigInteger big && big.bitLength() < Long.SIZE) {
       return big.longValue();
+    } else if (value instanceof Double real && real == Math.rint(real) && Math.abs(real) < EXACT) {
+      return real.longValue();
     } else if (value instanceof Optional<?> optional) {
       return normal(optional.orElse(null));
     } else if (value instanceof byte[] bytes) {
