@@ -7,9 +7,9 @@ import dev.orrery.check.history.HistoryFile;
 import dev.orrery.check.history.Linearizability;
 import dev.orrery.check.history.Model;
 import dev.orrery.evidence.Finding;
+import dev.orrery.evidence.History;
 import dev.orrery.evidence.History.Ending;
 import dev.orrery.evidence.History.Entry;
-import dev.orrery.evidence.History;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.file.Path;
@@ -65,7 +65,12 @@ public final class LinearizabilityBenchmark {
         medianMillis(101, () -> check.check(file.history()).kind() == Finding.Kind.PASSED);
     double plain = medianMillis(7, () -> WingGongLowe.isLinearizable(file.history()));
     System.out.printf(
-        Locale.ROOT, "%-13s %9.2f %16.1f %6.0f%n", path.getFileName().toString().replaceFirst("\\..*", ""), ours, plain, plain / ours);
+        Locale.ROOT,
+        "%-13s %9.2f %16.1f %6.0f%n",
+        path.getFileName().toString().replaceFirst("\\..*", ""),
+        ours,
+        plain,
+        plain / ours);
   }
 
   private static double medianMillis(int repeats, BooleanSupplier passes) {
@@ -79,9 +84,13 @@ public final class LinearizabilityBenchmark {
     return nanos[repeats / 2] / 1e6;
   }
 
-  /** The best of five rounds, each from a clean heap, by the CPU time of the whole process. A batch of short histories has as many operations as a long one, so neither stays in a cache. */
+  /**
+   * The best of five rounds, each from a clean heap, by the CPU time of the whole process. A batch
+   * of short histories has as many operations as a long one, so neither stays in a cache.
+   */
   private static double timeUnique(String model, int size, int batch) {
-    List<History> histories = IntStream.range(0, batch).mapToObj(seed -> unique(model, size, seed)).toList();
+    List<History> histories =
+        IntStream.range(0, batch).mapToObj(seed -> unique(model, size, seed)).toList();
     Linearizability check = Linearizability.of(Model.named(model));
     long best = Long.MAX_VALUE;
     for (int round = 0; round < 5; round++) {
@@ -107,7 +116,7 @@ public final class LinearizabilityBenchmark {
 
   /** A correct history of one object, with overlapping operations, one in a hundred unknown. */
   private static History unique(String model, int size, int seed) {
- Random random = new Random(seed);
+    Random random = new Random(seed);
     Sequential object = new Sequential(model, random);
     List<Entry> entries = new ArrayList<>(size);
     for (int i = 0; i < size; i++) {

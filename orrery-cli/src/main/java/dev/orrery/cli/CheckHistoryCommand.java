@@ -108,11 +108,14 @@ final class CheckHistoryCommand implements Callable<Integer> {
       figures.put(name, count);
       endings.add(Text.count(count) + " " + name);
     }
-    String covered = entries.isEmpty() ? "" : Text.count(entries.size(), "operation")
-            + " ("
-            + String.join(", ", endings)
-            + "), read as "
-            + read.format();
+    String covered =
+        entries.isEmpty()
+            ? ""
+            : Text.count(entries.size(), "operation")
+                + " ("
+                + String.join(", ", endings)
+                + "), read as "
+                + read.format();
     Linearizability standard = Linearizability.of(against);
     Linearizability check = options.budget == null ? standard : standard.budget(options.budget);
     Findings.report(

@@ -122,7 +122,9 @@ final class EdnInput {
     }
   }
 
-  /** Plain keywords and numbers are most of a history, and the library's scanner is slow on them. */
+  /**
+   * Plain keywords and numbers are most of a history, and the library's scanner is slow on them.
+   */
   private static @Nullable Object commonToken(String word) {
     if (word.charAt(0) == ':') {
       return word.length() > 1 ? word.substring(1) : null;

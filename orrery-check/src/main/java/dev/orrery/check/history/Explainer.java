@@ -83,7 +83,9 @@ final class Explainer<S, E> {
     return core;
   }
 
-  /** Most conflicts are recent, so this finds a small one in a few tries however long the history. */
+  /**
+   * Most conflicts are recent, so this finds a small one in a few tries however long the history.
+   */
   private List<Op<E>> shortestEnding(List<Op<E>> suspects, List<Op<E>> scope) {
     for (int size = FIRST_GUESS; size < suspects.size() && !gaveUp; size *= 4) {
       List<Op<E>> ending = suspects.subList(suspects.size() - size, suspects.size());

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +37,8 @@ final class GrowingSet {
   private @Nullable Op<Use> readAfterLatest;
 
   private GrowingSet(int size) {
- adds = new LinkedHashMap<>(2 * size);
- }
+    adds = new LinkedHashMap<>(2 * size);
+  }
 
   /** Null if there is anything but reads and adds of distinct elements. */
   static @Nullable Shortcut<Use> decide(List<Op<Use>> ops) {
@@ -51,7 +50,7 @@ final class GrowingSet {
         if (!adds || set.adds.put(change.element(), op) != null) {
           return null;
         }
-        
+
       } else {
         readsBySize.computeIfAbsent(seen(op).size(), size -> new ArrayList<>()).add(op);
       }
@@ -109,8 +108,8 @@ final class GrowingSet {
     List<Op<Use>> taken = new ArrayList<>();
     for (Object element : seen(read)) {
       Op<Use> add = requireNonNull(adds.get(element));
- if (!placed.get(add.index())) {
- placed.set(add.index());
+      if (!placed.get(add.index())) {
+        placed.set(add.index());
         taken.add(add);
       }
     }

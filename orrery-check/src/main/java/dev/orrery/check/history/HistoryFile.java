@@ -158,8 +158,7 @@ public final class HistoryFile {
   private static HistoryFile interpret(
       Path file, JepsenOps ops, Format syntax, boolean independent) {
     try {
-      Format format =
-          ops.arePorcupineKv() ? Format.PORCUPINE_KV : syntax;
+      Format format = ops.arePorcupineKv() ? Format.PORCUPINE_KV : syntax;
       if (independent || ops.lookIndependent()) {
         ops.unwrapKeys();
       }

@@ -43,7 +43,8 @@ final class NativeHistory {
       } catch (BadInputException e) {
         throw input.error(requireNonNull(e.getMessage()));
       }
-      JsonInput.requireOnly(input, event, event.path("type").asText().equals("invoke") ? ON_INVOKE : ON_END);
+      JsonInput.requireOnly(
+          input, event, event.path("type").asText().equals("invoke") ? ON_INVOKE : ON_END);
     }
     return new History(Collections.unmodifiableList(pairing.entries()));
   }
@@ -60,7 +61,7 @@ final class NativeHistory {
               JsonInput.plain(event.path("value")));
       pairing.invoke(id, process, call, line);
     } else {
-      pairing.end(id, process, ending(type),  JsonInput.plain(event.path("result")), line);
+      pairing.end(id, process, ending(type), JsonInput.plain(event.path("result")), line);
     }
   }
 

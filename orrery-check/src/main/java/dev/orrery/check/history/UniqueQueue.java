@@ -66,8 +66,8 @@ final class UniqueQueue {
   private final List<Stay> lastToLeave = new ArrayList<>();
 
   private UniqueQueue(int size) {
- byItem = new HashMap<>(size);
-}
+    byItem = new HashMap<>(size);
+  }
 
   /** Null if an item is enqueued twice. */
   static @Nullable Shortcut<Use> decide(List<Op<Use>> ops) {

@@ -66,7 +66,7 @@ final class UniqueWrites {
   private final List<Chain> chains = new ArrayList<>();
 
   private UniqueWrites(int size) {
- byValue = new HashMap<>(size);
+    byValue = new HashMap<>(size);
   }
 
   /** Null if a value is written twice, or a compare-and-set found another value. */

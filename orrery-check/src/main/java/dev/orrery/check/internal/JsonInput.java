@@ -105,7 +105,8 @@ public final class JsonInput {
       return input.error(line, "nested deeper than the limit of " + TextInput.MAX_DEPTH);
     }
     long noticed = linesBefore + parser.currentLocation().getLineNr();
-    String cause = message.replaceAll(" \\(for \\w+ starting at .*|, from `.*`|: (enable `|maybe a ).*", "");
+    String cause =
+        message.replaceAll(" \\(for \\w+ starting at .*|, from `.*`|: (enable `|maybe a ).*", "");
     return input.error(
         line,
         "malformed or cut-off JSON: " + cause + (noticed > line ? ", at line " + noticed : ""));
