@@ -24,6 +24,7 @@
     <module>orrery-live</module>
     <module>orrery-suites</module>
     <module>orrery-junit</module>
+    <module>orrery-jvm</module>
     <module>examples</module>
     <module>orrery-cli</module>
     <module>benchmarks</module>

@@ -29,7 +29,8 @@ public final class Fault {
     SYNC_FAILURE,
     BIT_FLIP,
     BUGGIFY,
-    LOST_FOR_GOOD
+    LOST_FOR_GOOD,
+    STOP
   }
 
   /**
@@ -72,7 +73,10 @@ public final class Fault {
     return of(Kind.CLOG, 0);
   }
 
-  /** Closes the connection of a FIFO link and reopens it later. Both ends are told. */
+  /**
+   * Closes the connection of a FIFO link and reopens it later. Both ends are told. Between two
+   * hosts it resets every TCP connection.
+   */
   public static Fault disconnect() {
     return of(Kind.DISCONNECT, 0);
   }
@@ -80,6 +84,14 @@ public final class Fault {
   /** Crashes a node, possibly inside a handler, and starts it again. Its disk keeps every write. */
   public static Fault restart() {
     return of(Kind.RESTART, 0);
+  }
+
+  /**
+   * Stops a node gracefully and starts it again, as a deployment does. A host gets SIGTERM, runs
+   * its shutdown hooks, and is killed if it has not gone within 30 s.
+   */
+  public static Fault stop() {
+    return of(Kind.STOP, 0);
   }
 
   /** Crashes a node, which stays down for the rest of the run. */

@@ -118,6 +118,9 @@ public interface Script {
   /** Kills the process. Its disk keeps every write. */
   void crash(Addresses nodes);
 
+  /** Stops gracefully; see {@link Fault#stop()}. A host stays up while its shutdown hooks wait. */
+  void stop(Addresses nodes);
+
   /** Cuts the power. The disk loses what was not synced, unless {@link #drawing} says otherwise. */
   void powerLoss(Addresses nodes);
 

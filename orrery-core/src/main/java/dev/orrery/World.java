@@ -58,6 +58,31 @@ public interface World {
   <M, N extends Node<M>> Action<N> action(
       String name, NodeGroup<N> nodes, BiConsumer<N, Context<M>> body);
 
+  // Hosts
+
+  /** Declares a host that runs the {@code main} method of a class. */
+  default NodeRef<Host> host(String name, Class<?> main, String... arguments) {
+    return host(name, Program.of(main, arguments));
+  }
+
+  /** Declares a host that runs a lambda. */
+  default NodeRef<Host> host(String name, Program.Main main) {
+    return host(name, Program.of(main));
+  }
+
+  /** Declares a host. Other hosts reach it by this name. */
+  default NodeRef<Host> host(String name, Program program) {
+    return hosts(List.of(name), program).get(0);
+  }
+
+  /** Declares a group of hosts named {@code prefix-1}, {@code prefix-2} and so on. */
+  default NodeGroup<Host> hosts(String prefix, int count, Program program) {
+    return hosts(IntStream.rangeClosed(1, count).mapToObj(i -> prefix + "-" + i).toList(), program);
+  }
+
+  /** Declares a group of hosts with these names. */
+  NodeGroup<Host> hosts(List<String> names, Program program);
+
   // Network and faults
 
   /** Sets the link between every two nodes that have none of their own. */

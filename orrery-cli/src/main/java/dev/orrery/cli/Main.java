@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
 import dev.orrery.internal.input.Durations;
+import dev.orrery.internal.launch.HostJvm;
+import dev.orrery.internal.world.HostRuntime;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Objects;
@@ -53,6 +55,7 @@ public final class Main {
   /** Runs one command and exits with its status. */
   public static void main(String[] args) {
     Interruption.install();
+    HostJvm.followParent();
     int status = ExitStatus.ERROR;
     try {
       status =
@@ -74,7 +77,12 @@ public final class Main {
     line.registerConverter(Duration.class, text -> convert(() -> Durations.parse(text)));
     line.setParameterExceptionHandler((e, arguments) -> badUsage(e));
     line.setExecutionExceptionHandler((e, command, parsed) -> failed(e, err));
-    int status = line.execute(args);
+    int status;
+    try {
+      status = line.execute(args);
+    } catch (HostRuntime.NeedsHostJvm e) {
+      status = Relaunch.run(out, err, args);
+    }
     out.flush();
     err.flush();
     return status;

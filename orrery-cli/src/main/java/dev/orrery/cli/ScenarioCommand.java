@@ -48,7 +48,10 @@ final class ScenarioCommand implements Callable<Integer> {
     }
     system.loadClasses();
     output.prepare();
-    for (String name : names.stream().flatMap(ScenarioCommand::expand).toList()) {
+    List<String> all = names.stream().flatMap(ScenarioCommand::expand).toList();
+    // If one has hosts the whole command moves to another JVM, so that must come first.
+    all.forEach(system::probe);
+    for (String name : all) {
       try {
         run(name);
       } catch (BadInputException e) {

@@ -3,6 +3,7 @@ package dev.orrery.cli;
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.internal.input.Words;
+import dev.orrery.internal.launch.Launch;
 import dev.orrery.run.Catalog;
 import java.io.File;
 import java.io.IOException;
@@ -34,7 +35,18 @@ final class SystemOptions {
 
   Subject subject(String name) {
     loadClasses();
-    return new Subject(name, Catalog.find(name), parameters());
+    Subject subject = new Subject(name, Catalog.find(name), parameters());
+    Launch.requireFittingJvm(subject);
+    return subject;
+  }
+
+  /** Looks at a system as {@link #subject} does, and leaves bad input for that to report. */
+  void probe(String name) {
+    try {
+      subject(name);
+    } catch (BadInputException _) {
+      // It is reported in its turn.
+    }
   }
 
   Map<String, String> parameters() {

@@ -25,6 +25,9 @@ public sealed interface Step {
   /** Starts a node that is down. */
   record Start(String node) implements OnNode {}
 
+  /** Asks a node to stop. A host goes down once its shutdown hooks have run. */
+  record Stop(String node) implements OnNode {}
+
   /** Hands a message to its receiver. */
   record Deliver(MessageId message) implements OnMessage {}
 

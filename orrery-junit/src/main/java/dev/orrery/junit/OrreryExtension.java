@@ -3,6 +3,8 @@ package dev.orrery.junit;
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.World;
+import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.world.HostRuntime;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -33,7 +35,8 @@ final class OrreryExtension implements InvocationInterceptor, ParameterResolver 
   public void interceptTestMethod(
       Invocation<Void> invocation,
       ReflectiveInvocationContext<Method> call,
-      ExtensionContext context) {
+      ExtensionContext context)
+      throws Throwable {
     invocation.skip();
     Method method = call.getExecutable();
     int worldAt = List.of(method.getParameterTypes()).indexOf(World.class);
@@ -43,7 +46,13 @@ final class OrreryExtension implements InvocationInterceptor, ParameterResolver 
     }
     method.setAccessible(true);
     String name = context.getRequiredTestClass().getName() + "#" + method.getName();
-    new TestRun(context, Subject.of(name, world -> invoke(call, worldAt, world))).run();
+    Subject subject = Subject.of(name, world -> invoke(call, worldAt, world));
+    try {
+      Launch.requireFittingJvm(subject);
+      new TestRun(context, subject).run();
+    } catch (HostRuntime.NeedsHostJvm e) {
+      Worker.run(context);
+    }
   }
 
   private static void invoke(ReflectiveInvocationContext<Method> call, int worldAt, World world)

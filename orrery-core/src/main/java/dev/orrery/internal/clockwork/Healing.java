@@ -64,7 +64,7 @@ public final class Healing {
     clockwork.clearAppointments();
     clockwork.weather.calmDown();
     machine.rules.attempt(new Step.Settle(lost));
-    machine.world.slots.stream().filter(slot -> !slot.isLost()).forEach(this::bringBack);
+    bringAllBack();
     long start = machine.now();
     long length = machine.world.healedPhase;
     for (ActionRule<?> action : machine.world.actions) {
@@ -75,6 +75,19 @@ public final class Healing {
     takeAt(start + length / 2, new Step.Watch(false));
     takeAt(start + length, new Step.Judge());
     clockwork.clearAppointments();
+  }
+
+  /** A host that was told to stop has its time to do so, and is then started like the rest. */
+  private void bringAllBack() {
+    List<Slot> survivors = machine.world.slots.stream().filter(slot -> !slot.isLost()).toList();
+    survivors.forEach(this::bringBack);
+    for (Slot slot : survivors.stream().filter(survivor -> survivor.stopping).toList()) {
+      boolean more = true;
+      while (slot.stopping && more) {
+        more = clockwork.advance(Long.MAX_VALUE);
+      }
+      bringBack(slot);
+    }
   }
 
   private void bringBack(Slot slot) {

@@ -30,6 +30,23 @@ public final class Storage {
     this.gate = gate;
   }
 
+  /** The same disk, for changes that are no part of the run: no crash strikes at them. */
+  public Storage withoutCrashPoints() {
+    Storage quiet =
+        new Storage(
+            new Gate() {
+              @Override
+              public void crashPoint() {}
+
+              @Override
+              public Choices choices() {
+                return gate.choices();
+              }
+            });
+    quiet.image = image;
+    return quiet;
+  }
+
   public Image image() {
     return image;
   }

@@ -16,6 +16,7 @@ import dev.orrery.internal.show.TraceText;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Parameters;
 import dev.orrery.internal.world.Recorder;
@@ -114,6 +115,20 @@ public final class Launch {
       // It may need one of them, such as a file, before it can go on.
     }
     return List.copyOf(parameters.declared.values());
+  }
+
+  /** Throws {@link HostRuntime.NeedsHostJvm} now, before anything is printed, if a run would. */
+  public static void requireFittingJvm(Subject subject) {
+    boolean hasHosts;
+    try {
+      hasHosts = declarations(subject).slots.stream().anyMatch(Slot::isHost);
+    } catch (RuntimeException e) {
+      // The driver will meet it again, and report it.
+      return;
+    }
+    if (hasHosts && !HostRuntime.get().canRunHosts()) {
+      throw new HostRuntime.NeedsHostJvm();
+    }
   }
 
   /** What a system declares, without running its script. */
@@ -243,6 +258,7 @@ public final class Launch {
         Results.paragraphs(
             Results.headline(failure.verdict(), title, figuresText),
             Results.indent(reason),
+            TraceText.hostOutput(trace),
             states(),
             pending());
     Failure told =

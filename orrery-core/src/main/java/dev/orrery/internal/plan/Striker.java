@@ -77,6 +77,7 @@ final class Striker {
       }
       case DISCONNECT -> disconnect(strike, subject);
       case RESTART, CRASH -> crash(strike, subject, false);
+      case STOP -> stop(strike, subject);
       case POWER_LOSS -> crash(strike, subject, true);
       case PAUSE -> lasting(strike, new Step.Pause(node, false), new Step.Resume(node, false));
       case LATE_TIMERS -> lasting(strike, new Step.Pause(node, true), new Step.Resume(node, true));
@@ -143,6 +144,15 @@ final class Striker {
     }
     crashing.put(subject, strike);
     return machine.rules.attempt(new Step.Crash(subject.name(), powerLoss, strike.amount()));
+  }
+
+  private boolean stop(Strike strike, Slot subject) {
+    Step stop = new Step.Stop(subject.name());
+    if (machine.rules.obstacle(stop) != null) {
+      return false;
+    }
+    crashing.put(subject, strike);
+    return machine.rules.attempt(stop);
   }
 
   /** A crash lasts from when it really strikes, which for an armed one is later. */

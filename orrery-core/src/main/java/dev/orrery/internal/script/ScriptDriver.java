@@ -218,6 +218,11 @@ public final class ScriptDriver implements Script {
   }
 
   @Override
+  public void stop(Addresses nodes) {
+    stage.each(nodes, Step.Stop::new);
+  }
+
+  @Override
   public void powerLoss(Addresses nodes) {
     for (String node : Stage.names(nodes)) {
       Chance.Source fate = stage.hasDraws() ? Chance.Source.of(stage.takeDraws()) : bound -> 0;

@@ -35,6 +35,7 @@ public final class Results {
         paragraphs(
             headline(failure.verdict(), subject, figuresText),
             TraceText.counterexample(trace),
+            TraceText.hostOutput(trace),
             indent(failure.reason()));
     return of(failure, trace, text, figures);
   }

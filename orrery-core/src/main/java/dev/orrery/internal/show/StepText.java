@@ -43,6 +43,7 @@ public final class StepText {
   /** Whether a step is something going wrong, as opposed to the system's work or a recovery. */
   public static boolean isFault(Step step) {
     return step instanceof Step.Crash
+        || step instanceof Step.Stop
         || step instanceof Step.Pause
         || step instanceof Step.Cut
         || step instanceof Step.Disconnect
@@ -87,6 +88,8 @@ public final class StepText {
       return "does " + act.action();
     } else if (step instanceof Step.Scripted call) {
       return "call " + call.label();
+    } else if (step instanceof Step.Stop) {
+      return "is told to stop";
     } else if (step instanceof Step.Crash crash) {
       return crash(crash);
     } else if (step instanceof Step.Pause pause) {

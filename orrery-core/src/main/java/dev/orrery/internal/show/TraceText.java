@@ -1,6 +1,7 @@
 package dev.orrery.internal.show;
 
 import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Hosted;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
@@ -21,6 +22,7 @@ public final class TraceText {
   private static final int WHOLE_UP_TO = 80;
 
   private static final int LAST_STEPS = 8;
+  private static final int LAST_LINES = 40;
   private static final int MAX_LANDMARKS = 60;
   private static final int WHAT_WIDTH = 44;
   private static final int MAX_CHANGES = 6;
@@ -52,6 +54,27 @@ public final class TraceText {
       facts.forEach(fact -> text.append("    ").append(Text.escape(fact)).append('\n'));
     }
     return text.toString();
+  }
+
+  /** The last lines that hosts printed, each with its simulated time; empty if there are none. */
+  public static String hostOutput(Trace trace) {
+    List<String> lines = new ArrayList<>();
+    for (Entry entry : trace.entries()) {
+      for (String note : entry.notes()) {
+        if (note.startsWith(Hosted.OUTPUT)) {
+          String line = Text.escape(Text.clip(note.substring(Hosted.OUTPUT.length()), 240));
+          lines.add("    " + padLeft(Text.moment(entry.nanos()), 8) + "  " + line);
+        }
+      }
+    }
+    int skipped = Math.max(0, lines.size() - LAST_LINES);
+    String title =
+        skipped == 0
+            ? "  output"
+            : "  output, after " + Text.count(skipped, "line") + " in the trace";
+    return lines.isEmpty()
+        ? ""
+        : title + "\n" + String.join("\n", lines.subList(skipped, lines.size()));
   }
 
   private static List<Entry> landmarks(List<Entry> entries) {
@@ -100,6 +123,7 @@ public final class TraceText {
     List<String> facts = new ArrayList<>(changes(entry, MAX_CHANGES, 60));
     facts.addAll(operations(entry));
     entry.notes().stream()
+        .filter(note -> !note.startsWith(Hosted.OUTPUT))
         .limit(MAX_CHANGES)
         .forEach(note -> facts.add("(" + Text.clip(note, 160) + ")"));
     return List.of(

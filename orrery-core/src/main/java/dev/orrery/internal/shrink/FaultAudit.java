@@ -115,7 +115,7 @@ final class FaultAudit implements Follower.Referee {
   }
 
   private @Nullable BooleanSupplier stateOf(Step step, Slot slot) {
-    if (step instanceof Step.Crash) {
+    if (step instanceof Step.Crash || step instanceof Step.Stop) {
       return () -> !slot.isUp();
     } else if (step instanceof Step.Pause pause) {
       return () -> pause.timersOnly() ? slot.timersPaused : slot.paused;
@@ -138,6 +138,8 @@ final class FaultAudit implements Follower.Referee {
       return crash.powerLoss()
           ? List.of(Fault.Kind.POWER_LOSS)
           : List.of(Fault.Kind.RESTART, Fault.Kind.CRASH);
+    } else if (step instanceof Step.Stop) {
+      return List.of(Fault.Kind.STOP);
     } else if (step instanceof Step.Pause pause) {
       return List.of(pause.timersOnly() ? Fault.Kind.LATE_TIMERS : Fault.Kind.PAUSE);
     } else if (step instanceof Step.Cut cut) {

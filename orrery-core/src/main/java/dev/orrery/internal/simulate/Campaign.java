@@ -8,6 +8,7 @@ import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.internal.world.Watchdog;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -111,6 +112,13 @@ public final class Campaign {
   public static Result run(Settings settings) {
     Campaign campaign = new Campaign(settings);
     campaign.search();
+    if (campaign.find != null
+        && campaign.find.failure().signature().equals(Determinism.SIGNATURE)
+        && campaign.declared.seal().hasHosts()
+        && HostRuntime.get().stopSharingLoaders()) {
+      settings.progress.accept("a run did not repeat; starting again with fresh class loaders");
+      return run(settings);
+    }
     return new Summary(campaign, Results.secondsSince(campaign.started)).result();
   }
 

@@ -83,7 +83,7 @@ final class Summary {
       return "interrupted after " + Text.count(tally.runs, "run") + ", none of which failed";
     } else if (tally.runs == 0) {
       return "no run was made";
-    } else if (tally.events == 0) {
+    } else if (tally.events == 0 && !campaign.declared.seal().hasHosts()) {
       return "nothing happened in any run: no node sent a message, set a timer or took an action";
     } else if (!tally.gaveUp.isEmpty()) {
       return "the check '"

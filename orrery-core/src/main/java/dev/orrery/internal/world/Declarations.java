@@ -6,12 +6,14 @@ import dev.orrery.BadInputException;
 import dev.orrery.Bounds;
 import dev.orrery.Context;
 import dev.orrery.Fault;
+import dev.orrery.Host;
 import dev.orrery.Link;
 import dev.orrery.Message;
 import dev.orrery.Node;
 import dev.orrery.NodeGroup;
 import dev.orrery.NodeId;
 import dev.orrery.NodeRef;
+import dev.orrery.Program;
 import dev.orrery.Script;
 import dev.orrery.TimerRule;
 import dev.orrery.World;
@@ -235,6 +237,11 @@ public final class Declarations implements World {
       members.add(new SlotRef<>(this, slot));
     }
     return new SlotRef.Group<>(List.copyOf(members), ids);
+  }
+
+  @Override
+  public NodeGroup<Host> hosts(List<String> names, Program program) {
+    return nodes(names, HostRuntime.get().factory(List.copyOf(names), program));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.orrery.Context;
 import dev.orrery.NodeId;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.values.Rng;
+import java.util.List;
 
 /**
  * What the world gives a {@link Hosted} node beyond a {@link Context}.
@@ -34,4 +35,7 @@ public interface HostContext<M> extends Context<M> {
 
   /** Whether a crash has struck inside the current step, so that nothing more will have effect. */
   boolean isDoomed();
+
+  /** All the hosts of the world, in the order of their declaration. */
+  List<NodeId> hosts();
 }

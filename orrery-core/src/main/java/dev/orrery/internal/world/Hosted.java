@@ -1,6 +1,8 @@
 package dev.orrery.internal.world;
 
 import dev.orrery.Node;
+import dev.orrery.NodeId;
+import java.util.function.BiConsumer;
 
 /**
  * A node that runs unmodified JVM code. Its state cannot be copied, so a world that has one cannot
@@ -11,4 +13,19 @@ import dev.orrery.Node;
 public interface Hosted<M> extends Node<M> {
   /** Lets go of threads and other resources. Called at a crash or exit, and at the end of a run. */
   void discard();
+
+  /** Starts the notes in a trace that are lines which a host printed. */
+  String OUTPUT = "| ";
+
+  /** A packet that is answered even by a host that is down, as a kernel answers for a process. */
+  interface Refusable {
+    /** The answer. */
+    Object refusal();
+  }
+
+  /** Asks the process to end, as SIGTERM does. */
+  void terminate();
+
+  /** Gives the packets with which the kernel closes the connections of a process that has died. */
+  void closeConnections(BiConsumer<NodeId, Object> send);
 }

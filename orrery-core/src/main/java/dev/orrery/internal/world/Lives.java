@@ -32,7 +32,7 @@ public final class Lives {
     slot.up = true;
     slot.everStarted = true;
     slot.exitStatus = OptionalInt.empty();
-    List<Slot> connected = again ? connections(slot) : List.of();
+    List<Slot> connected = again && !slot.isHost() ? connections(slot) : List.of();
     for (Slot peer : connected) {
       // What was sent on the old connection cannot reach the new process.
       machine.network.empty(peer, slot);
@@ -57,11 +57,20 @@ public final class Lives {
     if (powerLoss) {
       slot.storage.losePower(bound -> machine.chance.choice(slot, bound));
       slot.clock = slot.clock.rebooted(machine.now());
-    } else {
+    } else if (!slot.isHost()) {
       connections(slot).forEach(peer -> tell(slot, peer, new Signal.Closed()));
     }
     if (slot.node instanceof Hosted<?> host) {
+      if (!powerLoss) {
+        host.closeConnections(
+            (peer, packet) -> machine.network.send(slot, machine.world.slot(peer), packet, true));
+      }
       host.discard();
+    }
+    if (slot.stopping) {
+      // It was told to go, so it is started again like one that crashed.
+      slot.exitStatus = OptionalInt.empty();
+      slot.stopping = false;
     }
     slot.node = null;
     slot.up = false;
@@ -79,6 +88,18 @@ public final class Lives {
     slot.storage.restore(requireNonNull(slot.context.survivingDisk));
     slot.context.survivingDisk = null;
     crash(slot, slot.armedCrash != null && slot.armedCrash.powerLoss());
+  }
+
+  /**
+   * A node has nothing to run as it stops, so to it a graceful stop is a crash between handlers.
+   */
+  void stop(Slot slot) {
+    if (slot.node() instanceof Hosted<?> host) {
+      slot.stopping = true;
+      machine.run(slot, (node, context) -> host.terminate());
+    } else {
+      crash(slot, false);
+    }
   }
 
   void resume(Slot slot) {
@@ -115,7 +136,7 @@ public final class Lives {
   private void toldClosed(Slot slot, Slot peer) {
     if (slot.paused) {
       slot.untold.add(() -> toldClosed(slot, peer));
-    } else if (slot.up && slot.toldClosed.add(peer.id())) {
+    } else if (slot.up && (slot.toldClosed.add(peer.id()) || slot.isHost())) {
       machine.run(slot, (node, context) -> node.onDisconnect(context, peer.id()));
     }
   }
@@ -134,10 +155,10 @@ public final class Lives {
     }
   }
 
-  /** The nodes that this one has connections with. Hosts keep their own. */
+  /** The nodes that this one has connections with. */
   public List<Slot> connections(Slot slot) {
-    return slot.isHost()
-        ? List.of()
-        : machine.world.slots.stream().filter(p -> machine.network.hasConnection(slot, p)).toList();
+    return machine.world.slots.stream()
+        .filter(p -> machine.network.hasConnection(slot, p))
+        .toList();
   }
 }

@@ -170,6 +170,9 @@ public final class Machine {
     }
     begin(DROP + message.channel.key, message.number());
     network.remove(message);
+    if (!message.channel.to.up && message.payload() instanceof Hosted.Refusable packet) {
+      network.send(message.channel.to, message.channel.from, packet.refusal(), true);
+    }
     if (message.ordered) {
       listener.released();
     }
@@ -310,6 +313,8 @@ public final class Machine {
   private void threw(Slot slot, Throwable thrown) {
     if (thrown instanceof OutOfMemoryError error) {
       throw error;
+    } else if (thrown instanceof HostRuntime.NeedsHostJvm need) {
+      throw need;
     } else if (thrown instanceof Refusal refusal) {
       fail(
           Failure.error(

@@ -100,8 +100,11 @@ public final class Network {
     return closed.has(a, b);
   }
 
-  /** Whether two nodes have a connection: a FIFO link in each direction. */
+  /** Whether two nodes have a connection: a FIFO link in each direction, or TCP. */
   public boolean hasConnection(Slot a, Slot b) {
+    if (a.isHost() || b.isHost()) {
+      return a.index != b.index && a.isHost() && b.isHost();
+    }
     return a.index != b.index
         && declarations.wire(a, b).link().isFifo()
         && declarations.wire(b, a).link().isFifo();
@@ -114,7 +117,8 @@ public final class Network {
 
   /** Puts a message in flight, unless its connection is closed. */
   public @Nullable Envelope send(Slot from, Slot to, Object payload, boolean forceOrder) {
-    if (closed.has(from, to)) {
+    // A disconnect resets the connections that two hosts have, and they may open new ones at once.
+    if (closed.has(from, to) && !from.isHost()) {
       return null;
     }
     Channel channel = channel(from, to);

@@ -230,6 +230,11 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
   }
 
   @Override
+  public List<NodeId> hosts() {
+    return world.slots.stream().filter(Slot::isHost).map(Slot::id).toList();
+  }
+
+  @Override
   public Rng schedule() {
     return slot.schedule;
   }

@@ -83,6 +83,7 @@ public final class Slot {
   public long operationsInvoked;
   public OptionalInt exitStatus = OptionalInt.empty();
   boolean lost;
+  public boolean stopping;
   @Nullable Channel[] outgoing = NO_CHANNELS;
 
   /** An armed crash, and how many more points pass before it strikes. */

@@ -105,6 +105,8 @@ public final class Steps {
       boolean possible =
           slot.up || crash.point() != Step.Crash.NOW || (crash.powerLoss() && slot.everStarted);
       return possible ? null : slot.name() + " is down";
+    } else if (step instanceof Step.Stop) {
+      return slot.stopping ? slot.name() + " is already stopping" : whyNotRunning(slot);
     } else if (step instanceof Step.Pause pause) {
       boolean already = pause.timersOnly() ? slot.timersPaused : slot.paused;
       return !slot.up
@@ -215,6 +217,8 @@ public final class Steps {
       lives.start(slot);
     } else if (step instanceof Step.Crash crash) {
       crash(slot, crash);
+    } else if (step instanceof Step.Stop) {
+      lives.stop(slot);
     } else if (step instanceof Step.Pause pause) {
       slot.paused |= !pause.timersOnly();
       slot.timersPaused |= pause.timersOnly();

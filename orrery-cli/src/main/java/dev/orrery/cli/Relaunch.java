@@ -1,0 +1,66 @@
+package dev.orrery.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.BadInputException;
+import dev.orrery.internal.launch.HostJvm;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Runs a command again in a JVM that can run hosts. Only systems that have hosts pay for that. */
+final class Relaunch {
+  private static final long POLL_MILLIS = 50;
+
+  private Relaunch() {}
+
+  /** Returns the command's status. */
+  static int run(PrintWriter out, PrintWriter err, String... args) {
+    BooleanSupplier interrupted = Interruption.signal();
+    try {
+      Process child =
+          HostJvm.of(Main.class, List.of(), List.of(args))
+              .redirectInput(ProcessBuilder.Redirect.INHERIT)
+              .start();
+      List<Thread> pumps =
+          List.of(pump(child.inputReader(UTF_8), out), pump(child.errorReader(UTF_8), err));
+      while (!child.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (interrupted.getAsBoolean()) {
+          // Unlike Process.destroy, this leaves the pipes open for what the child still has to say.
+          child.toHandle().destroy();
+          child.waitFor();
+        }
+      }
+      for (Thread pump : pumps) {
+        pump.join();
+      }
+      return Math.min(child.exitValue(), ExitStatus.ERROR);
+    } catch (BadInputException e) {
+      err.println("orrery: " + e.getMessage());
+      return ExitStatus.BAD_INPUT;
+    } catch (IOException | InterruptedException e) {
+      err.println("orrery: cannot run a JVM for hosts: " + e);
+      return ExitStatus.ERROR;
+    }
+  }
+
+  private static Thread pump(Reader from, PrintWriter to) {
+    Runnable copy =
+        () -> {
+          char[] buffer = new char[8192];
+          try (from) {
+            for (int count = from.read(buffer); count >= 0; count = from.read(buffer)) {
+              to.write(buffer, 0, count);
+              to.flush();
+            }
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        };
+    return Thread.ofPlatform().start(copy);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.orrery;
+
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Host} runs, and in what surroundings. Instances are immutable. */
+public final class Program {
+  /**
+   * A host's main method as a lambda. Each start runs it afresh on the host's own statics. It may
+   * capture immutable values only.
+   */
+  @FunctionalInterface
+  public interface Main extends Serializable {
+    /** Runs on the host's main thread. As in a JVM, the host lives on while other threads do. */
+    void run() throws Exception;
+  }
+
+  /** The ways in which a host can depart from the defaults. */
+  public enum Option {
+    /** An exception that ends a thread with no handler is only printed, and is no violation. */
+    TOLERATE_UNCAUGHT_EXCEPTIONS,
+    /** {@code assert} statements are off, as in most production JVMs. */
+    NO_ASSERTIONS,
+    /**
+     * Syncing a file also makes every earlier create, rename and delete durable, as the journal of
+     * ext4 does in practice. POSIX promises that only for a directory that is synced.
+     */
+    JOURNALING_FILE_SYSTEM
+  }
+
+  /**
+   * All that has been said about a program, for the runtime to read.
+   *
+   * @param lambda its main method, unless that is {@code mainClass}'s
+   * @param owner the class whose loader has whatever the class path lacks
+   * @param files the real file or folder that is copied to each path of the host's disk
+   */
+  public record Terms(
+      @Nullable Main lambda,
+      String mainClass,
+      List<String> arguments,
+      Class<?> owner,
+      ClassPath classPath,
+      Map<String, String> properties,
+      Map<String, String> environment,
+      Map<String, Path> files,
+      Set<Option> options) {}
+
+  /** What is searched before the test's own class path: files, and then Maven's artifacts. */
+  public record ClassPath(List<Path> entries, List<String> dependencies) {}
+
+  private final Terms terms;
+
+  private Program(Terms terms) {
+    this.terms = terms;
+  }
+
+  private static Program of(@Nullable Main lambda, String main, Class<?> owner, String... args) {
+    return new Program(
+        new Terms(
+            lambda,
+            main,
+            List.of(args),
+            owner,
+            new ClassPath(List.of(), List.of()),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            Set.of()));
+  }
+
+  /** Runs a lambda. */
+  public static Program of(Main main) {
+    return of(main, "", main.getClass());
+  }
+
+  /** Runs the {@code main} method of a class. */
+  public static Program of(Class<?> mainClass, String... arguments) {
+    return of(null, mainClass.getName(), mainClass, arguments);
+  }
+
+  /** Runs the {@code main} method of a class that only the {@link #classPath} has. */
+  public static Program of(String mainClass, String... arguments) {
+    return of(null, mainClass, Program.class, arguments);
+  }
+
+  /** This program with jars or folders that are searched before the test's own class path. */
+  public Program classPath(List<Path> entries) {
+    List<Path> all = Stream.concat(terms.classPath.entries.stream(), entries.stream()).toList();
+    return with(new ClassPath(all, terms.classPath.dependencies));
+  }
+
+  /**
+   * This program with released jars, each given as {@code group:artifact:version}, and all that
+   * they depend on. They too come before the test's class path, so that two versions can meet. They
+   * are fetched on first use by running {@code mvn}, with the user's own settings.
+   */
+  public Program dependencies(String... coordinates) {
+    for (String artifact : coordinates) {
+      if (!artifact.matches("\\w[\\w.-]*(:\\w[\\w.+-]*){2}")) {
+        throw new BadInputException("'" + artifact + "' is not group:artifact:version");
+      }
+    }
+    List<String> all =
+        Stream.concat(terms.classPath.dependencies.stream(), Stream.of(coordinates)).toList();
+    return with(new ClassPath(terms.classPath.entries, all));
+  }
+
+  /** This program with a system property. Hosts inherit none from the test. */
+  public Program property(String name, String value) {
+    Terms t = terms;
+    return with(t.classPath, plus(t.properties, name, value), t.environment, t.files, t.options);
+  }
+
+  /** This program with an environment variable. Hosts inherit none from the test. */
+  public Program environment(String name, String value) {
+    Terms t = terms;
+    return with(t.classPath, t.properties, plus(t.environment, name, value), t.files, t.options);
+  }
+
+  /** This program with a real file or folder copied to a path on its disk, before it first runs. */
+  public Program copying(Path real, String path) {
+    Terms t = terms;
+    return with(t.classPath, t.properties, t.environment, plus(t.files, path, real), t.options);
+  }
+
+  /** This program with options. */
+  public Program with(Option... options) {
+    Set<Option> all = EnumSet.noneOf(Option.class);
+    all.addAll(terms.options);
+    all.addAll(List.of(options));
+    return with(terms.classPath, terms.properties, terms.environment, terms.files, Set.copyOf(all));
+  }
+
+  private Program with(ClassPath classPath) {
+    return with(classPath, terms.properties, terms.environment, terms.files, terms.options);
+  }
+
+  private Program with(
+      ClassPath classPath,
+      Map<String, String> properties,
+      Map<String, String> environment,
+      Map<String, Path> files,
+      Set<Option> options) {
+    Terms t = terms;
+    return new Program(
+        new Terms(
+            t.lambda,
+            t.mainClass,
+            t.arguments,
+            t.owner,
+            classPath,
+            properties,
+            environment,
+            files,
+            options));
+  }
+
+  /** All that has been said about this program. */
+  public Terms terms() {
+    return terms;
+  }
+
+  private static <V> Map<String, V> plus(Map<String, V> map, String key, V value) {
+    Map<String, V> more = new TreeMap<>(map);
+    more.put(key, value);
+    return Collections.unmodifiableMap(more);
+  }
+}

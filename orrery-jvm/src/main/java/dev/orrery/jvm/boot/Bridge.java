@@ -1,0 +1,222 @@
+package dev.orrery.jvm.boot;
+
+import java.util.Objects;
+import jdk.internal.access.SharedSecrets;
+import jdk.internal.vm.annotation.ForceInline;
+import jdk.internal.vm.annotation.Stable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What rewritten code calls. A real thread is <em>inside</em> the simulation while it runs a {@link
+ * Strand} with hooks on. Outside, everything here leaves the JDK's behaviour as it is.
+ */
+public final class Bridge {
+  /** False while the JVM boots, when there may be no current thread to ask. */
+  @Stable private static boolean enabled;
+
+  private Bridge() {}
+
+  /** Turns the hooks on, and opens the JDK's internals to the module that implements them. */
+  public static void enable(Module simulation) {
+    for (Module module : ModuleLayer.boot().modules()) {
+      if (module.getName().equals("java.base") || module.getName().equals("java.logging")) {
+        for (String name : module.getPackages()) {
+          SharedSecrets.getJavaLangAccess().addOpens(module, name, simulation);
+          SharedSecrets.getJavaLangAccess().addExports(module, name, simulation);
+        }
+      }
+    }
+    enabled = true;
+  }
+
+  /** The simulated thread that is running, or null outside. */
+  @ForceInline
+  public static @Nullable Strand strand() {
+    return enabled ? ThreadFields.running(Thread.currentThread()) : null;
+  }
+
+  /** Whether the caller is inside. */
+  @ForceInline
+  public static boolean inside() {
+    return strand() != null;
+  }
+
+  /** Steps outside, and returns what {@link #enter} needs to step back. */
+  public static @Nullable Strand leave() {
+    Strand strand = strand();
+    if (strand != null) {
+      ThreadFields.running(Thread.currentThread(), null);
+    }
+    return strand;
+  }
+
+  /** Steps inside as this simulated thread. Null changes nothing. */
+  public static void enter(@Nullable Strand strand) {
+    if (strand != null) {
+      ThreadFields.running(Thread.currentThread(), strand);
+    }
+  }
+
+  /** Stands in for {@link Thread#currentThread()}. */
+  @ForceInline
+  public static Thread currentThread() {
+    Strand strand = strand();
+    return strand == null ? Thread.currentThread() : strand.thread;
+  }
+
+  /** Counts work, at a place in a host's code where its thread may be switched out. */
+  @ForceInline
+  public static void point(int weight) {
+    Strand strand = strand();
+    if (strand != null) {
+      strand.budget -= weight;
+      if (strand.budget < 0) {
+        strand.preempt();
+      }
+    }
+  }
+
+  /** Enters a monitor in a host's code, where the JVM's own lock is not taken at all. */
+  public static void monitorEnter(Object monitor) {
+    Strand strand = strand();
+    if (strand != null) {
+      strand.lock(Objects.requireNonNull(monitor), false);
+    }
+  }
+
+  /** Leaves a monitor, or for null the one entered last. */
+  public static void monitorExit(@Nullable Object monitor) {
+    Strand strand = strand();
+    if (strand != null) {
+      strand.unlock(monitor);
+    }
+  }
+
+  /** Enters a monitor in the JDK, which must lock it too: real threads may share the object. */
+  public static Object lockShared(Object monitor) {
+    Strand strand = strand();
+    if (strand != null && monitor != null) {
+      strand.lock(monitor, true);
+    }
+    return monitor;
+  }
+
+  /**
+   * Enters a monitor in JDK code that waits, and returns what it is to lock instead: a simulated
+   * wait could not let go of a real lock.
+   */
+  public static Object lockToWait(Object monitor) {
+    Strand strand = strand();
+    if (strand == null || monitor == null) {
+      return monitor;
+    }
+    strand.lock(monitor, false);
+    return new Object();
+  }
+
+  /** Stands in for {@link Object#notify()}. */
+  public static void notify(Object monitor) {
+    Strand strand = strand();
+    if (strand == null) {
+      monitor.notify();
+    } else {
+      strand.signal(Objects.requireNonNull(monitor), false);
+    }
+  }
+
+  /** Stands in for {@link Object#notifyAll()}. */
+  public static void notifyAll(Object monitor) {
+    Strand strand = strand();
+    if (strand == null) {
+      monitor.notifyAll();
+    } else {
+      strand.signal(Objects.requireNonNull(monitor), true);
+    }
+  }
+
+  /** The running host's static fields of a class, which is initialised first if need be. */
+  @ForceInline
+  public static Statics statics(int number, Class<?> holder) {
+    Strand strand = strand();
+    if (strand == null) {
+      throw outsideItsHost(holder);
+    }
+    @Nullable Statics[] all = strand.statics;
+    Statics statics = number < all.length ? all[number] : null;
+    return statics != null ? statics : strand.initialize(number, holder);
+  }
+
+  private static IllegalStateException outsideItsHost(Class<?> holder) {
+    return new IllegalStateException("used outside its host: ".concat(holder.getName()));
+  }
+
+  /** Reads a static field of the JDK of which each host has its own copy. */
+  @SuppressWarnings("ReferenceEquality")
+  public static @Nullable Object readSlot(@Nullable Object real, int slot) {
+    Strand strand = strand();
+    if (strand == null) {
+      return real;
+    }
+    Object value = strand.slots[slot];
+    if (value == null) {
+      value = strand.firstValue(slot, real);
+      writeSlot(value, real, slot);
+    }
+    return value == strand.slots ? null : value;
+  }
+
+  /** Writes such a field, and returns what the real one is to hold. */
+  public static @Nullable Object writeSlot(
+      @Nullable Object value, @Nullable Object real, int slot) {
+    Strand strand = strand();
+    if (strand == null) {
+      return value;
+    }
+    // The array stands for null in itself, since null means "not yet set".
+    strand.slots[slot] = value == null ? strand.slots : value;
+    return real;
+  }
+
+  /** The identity hash of a host's object, given the one that it has so far or zero. */
+  public static int identityHash(int known) {
+    if (known != 0) {
+      return known;
+    }
+    Strand strand = strand();
+    return strand == null ? 1 : strand.newHash();
+  }
+
+  /** A hash of a class's or an enum constant's name that is the same in every JVM. */
+  public static int nameHash(String name) {
+    int hash = 0;
+    // A hidden class's name ends in an address, and a proxy's has serial numbers. String's own
+    // methods are avoided, because they would initialise classes too early in the JVM's boot.
+    boolean proxy = false;
+    for (int i = 1; i < name.length(); i++) {
+      proxy |=
+          name.charAt(i - 1) == '$'
+              && name.charAt(i) == 'P'
+              && name.charAt(name.length() - 1) <= '9';
+    }
+    for (int i = 0; i < name.length() && name.charAt(i) != '/'; i++) {
+      hash = proxy && name.charAt(i) <= '9' ? hash : 31 * hash + name.charAt(i);
+    }
+    return (hash & Integer.MAX_VALUE) == 0 ? 1 : hash & Integer.MAX_VALUE;
+  }
+
+  /** Guards a native method that the simulation has nothing in place of. */
+  public static void guard(String call) {
+    Strand strand = strand();
+    if (strand != null) {
+      strand.refuse(call);
+    }
+  }
+
+  /** The body of each of Antithesis's assertions. */
+  public static void assertion(String method, Object[] arguments) {
+    Strand strand = strand();
+    if (strand != null) {
+      strand.assertion(method, arguments);
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.orrery.jvm.boot;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One host's static fields of one class. Each class with static state gets a generated subclass, so
+ * that hosts share loaded and compiled code and yet none of its state.
+ */
+public abstract class Statics {
+  /** The constants, if the class is an enum and they have been asked for. */
+  public Object @Nullable [] constants;
+
+  /** The same by name. */
+  public @Nullable Object constantsByName;
+
+  /** Initialises the superclass, then runs what was the class's static initialiser. */
+  public abstract void initialize();
+}

@@ -1,0 +1,29 @@
+package dev.orrery.jvm.boot;
+
+import org.jspecify.annotations.Nullable;
+
+/** Reaches the two fields that the patcher adds to {@link Thread}. It also writes these bodies. */
+@SuppressWarnings("DoNotCallSuggester")
+public final class ThreadFields {
+  private ThreadFields() {}
+
+  /** The simulated thread whose code a real thread is running with hooks on. */
+  public static @Nullable Strand running(Thread real) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Sets {@link #running(Thread)}. */
+  public static void running(Thread real, @Nullable Strand strand) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** The simulated thread of a {@code Thread} that a host has started. */
+  public static @Nullable Strand strand(Thread simulated) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Sets {@link #strand(Thread)}. */
+  public static void strand(Thread simulated, @Nullable Strand strand) {
+    throw new UnsupportedOperationException();
+  }
+}

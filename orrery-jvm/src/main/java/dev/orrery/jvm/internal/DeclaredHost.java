@@ -1,0 +1,43 @@
+package dev.orrery.jvm.internal;
+
+import dev.orrery.Context;
+import dev.orrery.Host;
+import dev.orrery.NodeId;
+import dev.orrery.internal.world.HostRuntime;
+import dev.orrery.internal.world.Hosted;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** A host in a JVM that cannot run one. It can be listed and counted, and not started. */
+final class DeclaredHost implements Host, Hosted<Object> {
+  @Override
+  public void onStart(Context<Object> context) {
+    throw new HostRuntime.NeedsHostJvm();
+  }
+
+  @Override
+  public void onMessage(Context<Object> context, NodeId from, Object message) {}
+
+  @Override
+  public <T> Optional<T> value(String key, Class<T> type) {
+    return Optional.empty();
+  }
+
+  @Override
+  public List<String> output() {
+    return List.of();
+  }
+
+  @Override
+  public void tell(Object value) {}
+
+  @Override
+  public void terminate() {}
+
+  @Override
+  public void closeConnections(BiConsumer<NodeId, Object> send) {}
+
+  @Override
+  public void discard() {}
+}

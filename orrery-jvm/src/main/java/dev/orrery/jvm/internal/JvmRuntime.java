@@ -1,0 +1,156 @@
+package dev.orrery.jvm.internal;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Host;
+import dev.orrery.NodeId;
+import dev.orrery.Program;
+import dev.orrery.ThisHost;
+import dev.orrery.internal.world.HostRuntime;
+import dev.orrery.jvm.boot.Bridge;
+import dev.orrery.jvm.internal.load.Codebase;
+import dev.orrery.jvm.internal.load.EntryPoint;
+import dev.orrery.jvm.internal.os.HostNode;
+import dev.orrery.jvm.internal.os.HostProcess;
+import dev.orrery.jvm.internal.os.HostThread;
+import dev.orrery.jvm.internal.os.JdkStatics;
+import dev.orrery.jvm.internal.os.Machine;
+import dev.orrery.jvm.internal.patch.HookClasses;
+import dev.orrery.jvm.internal.patch.HookTable;
+import dev.orrery.jvm.internal.patch.PatchCache;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Runs hosts in a JVM whose JDK is patched, and says how to start such a JVM. */
+public final class JvmRuntime implements HostRuntime {
+  private static final List<String> HOOKS =
+      Stream.of(
+              "os/ThreadHooks",
+              "os/ClockHooks",
+              "os/ChanceHooks",
+              "os/ProcessHooks",
+              "os/ClassHooks",
+              "os/DescriptorHooks",
+              "net/SocketHooks",
+              "net/PollHooks",
+              "net/NameHooks",
+              "fs/StreamHooks",
+              "fs/FileHooks",
+              "fs/ChannelHooks",
+              "fs/PathHooks")
+          .map(name -> "dev/orrery/jvm/internal/" + name)
+          .toList();
+
+  private static final List<String> JVM_OPTIONS =
+      List.of(
+          "-XX:+UnlockExperimentalVMOptions",
+          "-XX:+UnlockDiagnosticVMOptions",
+          // Every identity hash is 1, where the JVM would draw it. Hosts' classes get seeded ones.
+          "-XX:hashCode=2",
+          // Some intrinsic methods are no longer synchronized, which the JVM would warn about.
+          "-XX:-CheckIntrinsics",
+          // A compiled method would otherwise throw exceptions that have no message.
+          "-XX:-OmitStackTraceInFastThrow",
+          "-XX:+UseSerialGC",
+          "-Xshare:off",
+          "-Xmn256m",
+          // A finalizer would run a host's code on a real thread.
+          "--finalization=disabled",
+          "--sun-misc-unsafe-memory-access=allow",
+          // Each life of a host makes its own method handles, too briefly for this to pay.
+          "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
+          "-Djava.net.preferIPv4Stack=true",
+          "-Djava.io.tmpdir=/tmp");
+
+  /** The system property that makes the JVM wait for a debugger, and run hosts on real threads. */
+  private static final String DEBUG_PROPERTY = "orrery.debug";
+
+  private static boolean installed;
+
+  @Override
+  public Function<NodeId, Host> factory(List<String> group, Program program) {
+    if (!canRunHosts()) {
+      return _ -> new DeclaredHost();
+    }
+    install();
+    Program.Terms terms = program.terms();
+    Codebase codebase = Codebase.of(terms, JdkStatics.FIELDS);
+    EntryPoint entryPoint = EntryPoint.of(terms, codebase);
+    for (Path real : terms.files().values()) {
+      if (!Files.exists(real)) {
+        throw new BadInputException("cannot copy " + real + " to a host: it does not exist");
+      }
+    }
+    Map<NodeId, Machine> machines = new HashMap<>();
+    return id ->
+        new HostNode(
+            machines.computeIfAbsent(id, _ -> new Machine(id, group, terms, codebase, entryPoint)));
+  }
+
+  @Override
+  public boolean canRunHosts() {
+    return Bridge.class.getClassLoader() == null;
+  }
+
+  @Override
+  public boolean stopSharingLoaders() {
+    return Codebase.stopAllSharing();
+  }
+
+  @Override
+  public ThisHost current() {
+    return HostProcess.currentHost();
+  }
+
+  @Override
+  public List<String> command() throws IOException {
+    if (Runtime.version().feature() != 25 || !System.getProperty("os.name").equals("Linux")) {
+      throw new BadInputException(
+          "hosts run on JDK 25 on Linux; this is JDK "
+              + Runtime.version().feature()
+              + " on "
+              + System.getProperty("os.name"));
+    }
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(JVM_OPTIONS);
+    command.addAll(PatchCache.options(HostRuntime.cache(), table()));
+    String debug = System.getProperty(DEBUG_PROPERTY);
+    if (debug != null) {
+      if (!debug.matches("|true|[0-9]{1,5}")) {
+        throw new BadInputException(DEBUG_PROPERTY + " takes a port, not '" + debug + "'");
+      }
+      String port = debug.matches("[0-9]+") ? debug : "5005";
+      command.add(
+          "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:" + port);
+      command.add("-D" + HostThread.THREADS_PROPERTY + "=real");
+    }
+    return command;
+  }
+
+  private static HookTable table() {
+    return HookTable.read(HOOKS, JdkStatics.FIELDS);
+  }
+
+  private static synchronized void install() {
+    if (!installed) {
+      HookClasses.install(table());
+      Bridge.enable(JvmRuntime.class.getModule());
+      // A hook that ran inside while its own class was being initialised could find it half done.
+      for (String hooks : HOOKS) {
+        try {
+          Class.forName(hooks.replace('/', '.'));
+        } catch (ClassNotFoundException e) {
+          throw new IllegalStateException(e);
+        }
+      }
+      installed = true;
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package dev.orrery.jvm.internal.fs;
+
+/** What a file has besides its content. Permissions are kept and, as for root, never enforced. */
+public final class Attributes {
+  final long inode;
+  int permissions;
+  long modifiedNanos;
+
+  Attributes(long inode, int permissions, long modifiedNanos) {
+    this.inode = inode;
+    this.permissions = permissions;
+    this.modifiedNanos = modifiedNanos;
+  }
+}

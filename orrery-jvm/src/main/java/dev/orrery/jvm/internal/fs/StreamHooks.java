@@ -1,0 +1,186 @@
+package dev.orrery.jvm.internal.fs;
+
+import static dev.orrery.jvm.internal.fs.OpenFile.APPEND;
+import static dev.orrery.jvm.internal.fs.OpenFile.CREATE;
+
+import dev.orrery.internal.disk.DirectoryNode;
+import dev.orrery.jvm.internal.os.Descriptor;
+import dev.orrery.jvm.internal.os.Descriptors;
+import dev.orrery.jvm.internal.os.HostThread;
+import dev.orrery.jvm.internal.os.Internals;
+import dev.orrery.jvm.internal.patch.Hook;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.SyncFailedException;
+import java.util.Objects;
+
+/** The system calls beneath {@code java.io}'s file streams and {@link RandomAccessFile}. */
+public final class StreamHooks {
+  private static final String IN = "java/io/FileInputStream.";
+  private static final String OUT = "java/io/FileOutputStream.";
+  private static final String RANDOM = "java/io/RandomAccessFile.";
+
+  /** Read and write for all, before the umask. */
+  static final int DEFAULT_PERMISSIONS = 0x1b6;
+
+  // The modes of RandomAccessFile.
+  private static final int READ_ONLY = 1;
+  private static final int SYNCED = 4 | 8;
+
+  private static final long IN_FD = Internals.offset(FileInputStream.class, "fd");
+  private static final long OUT_FD = Internals.offset(FileOutputStream.class, "fd");
+  private static final long RANDOM_FD = Internals.offset(RandomAccessFile.class, "fd");
+  private static final long APPENDS = Internals.offset(FileDescriptor.class, "append");
+
+  private StreamHooks() {}
+
+  public static boolean isSimulated(HostThread caller, Object stream) {
+    return Descriptors.isSimulated(Descriptors.number(fd(stream)));
+  }
+
+  public static boolean readsSimulated(HostThread caller, Object stream, String path) {
+    return !caller.process.files.isReal(path);
+  }
+
+  public static boolean opensSimulated(HostThread caller, Object stream, String path, int mode) {
+    return mode != READ_ONLY || !caller.process.files.isReal(path);
+  }
+
+  @Hook(value = IN + "open0", when = "readsSimulated")
+  public static void openInput(HostThread caller, Object stream, String path)
+      throws FileNotFoundException {
+    open(caller, stream, path, 0);
+  }
+
+  @Hook(OUT + "open0")
+  public static void openOutput(HostThread caller, Object stream, String path, boolean append)
+      throws FileNotFoundException {
+    open(
+        caller, stream, path, OpenFile.WRITE_ONLY | CREATE | (append ? APPEND : OpenFile.TRUNCATE));
+    Internals.UNSAFE.putBoolean(fd(stream), APPENDS, append);
+  }
+
+  @Hook(value = RANDOM + "open0", when = "opensSimulated")
+  public static void openRandom(HostThread caller, Object stream, String path, int mode)
+      throws FileNotFoundException {
+    int synced = (mode & SYNCED) == 0 ? 0 : OpenFile.SYNCHRONOUS;
+    open(caller, stream, path, mode == READ_ONLY ? 0 : OpenFile.READ_WRITE | CREATE | synced);
+  }
+
+  private static void open(HostThread caller, Object stream, String path, int flags)
+      throws FileNotFoundException {
+    try {
+      if (caller.process.files.find(path) instanceof DirectoryNode) {
+        throw new Errno(path.isEmpty() ? Errno.Code.NO_ENTRY : Errno.Code.IS_DIRECTORY);
+      }
+      Descriptors.number(fd(stream), caller.process.files.open(path, flags, DEFAULT_PERMISSIONS));
+    } catch (IOException e) {
+      throw new FileNotFoundException(path + " (" + e.getMessage() + ")");
+    }
+  }
+
+  @Hook(
+      value = {IN + "read0", RANDOM + "read0"},
+      when = "isSimulated")
+  public static int readByte(HostThread caller, Object stream) throws IOException {
+    byte[] one = new byte[1];
+    return read(caller, stream, one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+  }
+
+  @Hook(
+      value = {IN + "readBytes", RANDOM + "readBytes0"},
+      when = "isSimulated")
+  public static int read(HostThread caller, Object stream, byte[] into, int offset, int length)
+      throws IOException {
+    Objects.checkFromIndexSize(offset, length, into.length);
+    return length == 0 ? 0 : descriptor(caller, stream).read(into, offset, length);
+  }
+
+  @Hook({OUT + "write(IZ)", RANDOM + "write0"})
+  public static void writeByte(HostThread caller, Object stream, int value) throws IOException {
+    write(caller, stream, new byte[] {(byte) value}, 0, 1);
+  }
+
+  @Hook({OUT + "writeBytes", RANDOM + "writeBytes0"})
+  public static void write(HostThread caller, Object stream, byte[] bytes, int offset, int length)
+      throws IOException {
+    Objects.checkFromIndexSize(offset, length, bytes.length);
+    if (length > 0) {
+      descriptor(caller, stream).write(bytes, offset, length);
+    }
+  }
+
+  @Hook(
+      value = {IN + "length0", RANDOM + "length0"},
+      when = "isSimulated")
+  public static long length(HostThread caller, Object stream) throws IOException {
+    return file(caller, stream).length();
+  }
+
+  @Hook(
+      value = {IN + "position0", RANDOM + "getFilePointer"},
+      when = "isSimulated")
+  public static long position(HostThread caller, Object stream) throws IOException {
+    return file(caller, stream).position;
+  }
+
+  @Hook(value = RANDOM + "seek0", when = "isSimulated")
+  public static void seek(HostThread caller, Object stream, long position) throws IOException {
+    if (position < 0) {
+      throw new Errno(Errno.Code.INVALID);
+    }
+    file(caller, stream).position = position;
+  }
+
+  @Hook(value = IN + "skip0", when = "isSimulated")
+  public static long skip(HostThread caller, Object stream, long count) throws IOException {
+    seek(caller, stream, position(caller, stream) + count);
+    return count;
+  }
+
+  @Hook(value = IN + "available0", when = "isSimulated")
+  public static int available(HostThread caller, Object stream) throws IOException {
+    return (int) Math.min(descriptor(caller, stream).available(), Integer.MAX_VALUE);
+  }
+
+  @Hook(value = IN + "isRegularFile0", when = "isSimulated")
+  public static boolean isRegularFile(HostThread caller, Object stream) {
+    return caller.process.descriptors.find(Descriptors.number(fd(stream))) instanceof OpenFile;
+  }
+
+  @Hook(RANDOM + "setLength0")
+  public static void setLength(HostThread caller, Object stream, long length) throws IOException {
+    OpenFile file = file(caller, stream);
+    file.resize(length);
+    file.position = Math.min(file.position, length);
+  }
+
+  @Hook("java/io/FileDescriptor.sync0")
+  public static void sync(HostThread caller, FileDescriptor fd) throws SyncFailedException {
+    try {
+      caller.process.descriptors.get(fd, OpenFile.class).sync();
+    } catch (IOException e) {
+      throw new SyncFailedException("sync failed");
+    }
+  }
+
+  private static Descriptor descriptor(HostThread caller, Object stream) throws IOException {
+    return caller.process.descriptors.get(fd(stream), Descriptor.class);
+  }
+
+  private static OpenFile file(HostThread caller, Object stream) throws IOException {
+    return caller.process.descriptors.get(fd(stream), OpenFile.class);
+  }
+
+  private static FileDescriptor fd(Object stream) {
+    long offset =
+        stream instanceof FileInputStream
+            ? IN_FD
+            : stream instanceof FileOutputStream ? OUT_FD : RANDOM_FD;
+    return (FileDescriptor) Internals.UNSAFE.getReference(stream, offset);
+  }
+}

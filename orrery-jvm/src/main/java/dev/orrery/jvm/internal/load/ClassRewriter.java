@@ -1,0 +1,300 @@
+package dev.orrery.jvm.internal.load;
+
+import static dev.orrery.jvm.internal.patch.Bytecode.ADDED;
+import static dev.orrery.jvm.internal.patch.Bytecode.BOOT;
+import static dev.orrery.jvm.internal.patch.Bytecode.bridge;
+import static dev.orrery.jvm.internal.patch.Bytecode.code;
+import static dev.orrery.jvm.internal.patch.Bytecode.has;
+import static java.util.Objects.requireNonNull;
+import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
+import static org.objectweb.asm.Opcodes.ACC_NATIVE;
+import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
+import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ACC_SYNCHRONIZED;
+import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
+import static org.objectweb.asm.Opcodes.ACC_TRANSIENT;
+import static org.objectweb.asm.Opcodes.ALOAD;
+import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.DUP_X1;
+import static org.objectweb.asm.Opcodes.F_FULL;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.INVOKEDYNAMIC;
+import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.MONITORENTER;
+import static org.objectweb.asm.Opcodes.MONITOREXIT;
+import static org.objectweb.asm.Opcodes.NEW;
+import static org.objectweb.asm.Opcodes.POP;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
+import static org.objectweb.asm.Opcodes.PUTSTATIC;
+import static org.objectweb.asm.Opcodes.V1_5;
+import static org.objectweb.asm.Opcodes.V1_6;
+
+import dev.orrery.jvm.internal.patch.Bytecode;
+import dev.orrery.jvm.internal.patch.Redirects;
+import java.io.Serializable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.ConstantDynamic;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.commons.SerialVersionUIDAdder;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Rewrites one class of a host: its monitors, statics, identity hash and calls to native code. */
+final class ClassRewriter {
+
+  private static final String HASH = ADDED + "hash";
+  private static final String ANTITHESIS = "com/antithesis/sdk/Assert";
+  private static final int EXTRA_STACK = 4;
+
+  private final Codebase codebase;
+  private final ClassNode type = new ClassNode();
+  private final boolean movesStatics;
+  private final boolean seesHostClasses;
+  private final Redirects redirects;
+
+  ClassRewriter(Codebase codebase, byte[] bytes, boolean movesStatics, boolean seesHostClasses) {
+    this.codebase = codebase;
+    this.movesStatics = movesStatics;
+    this.seesHostClasses = seesHostClasses;
+    this.redirects = new Redirects(Redirects.PUBLIC_NATIVES, codebase.slots, this::declarer);
+    ClassReader reader = new ClassReader(bytes);
+    // The default serialVersionUID depends on what is changed here, so it is written down first.
+    boolean pin = movesStatics && isSerializable(reader.getClassName());
+    reader.accept(
+        pin && !"java/lang/Record".equals(reader.getSuperName())
+            ? new SerialVersionUIDAdder(type)
+            : type,
+        0);
+    // Older class files cannot name a class as a constant.
+    type.version = (type.version & 0xffff) < V1_5 ? V1_5 : type.version;
+  }
+
+  /** The class file of the rewritten class. */
+  byte[] rewrite() {
+    type.methods.forEach(this::rewrite);
+    if (movesStatics && !outline().keepsInitializer()) {
+      type.methods.removeIf(method -> method.name.equals(Holders.INITIALIZER));
+    }
+    if (movesStatics
+        && !has(type.access, ACC_INTERFACE)
+        && codebase.outline(type.superName) == null) {
+      addIdentityHash();
+    }
+    return write(type);
+  }
+
+  /** The class file of the holder of its statics. */
+  byte[] holder() {
+    MethodNode adopted = null;
+    if (!outline().keepsInitializer()) {
+      adopted = type.methods.stream().filter(m -> m.name.equals("<clinit>")).findAny().orElse(null);
+      if (adopted != null) {
+        rewrite(adopted);
+      }
+    }
+    return write(Holders.generate(codebase, outline(), adopted));
+  }
+
+  private Outline outline() {
+    return requireNonNull(codebase.outline(type.name));
+  }
+
+  private void rewrite(MethodNode method) {
+    if (has(method.access, ACC_NATIVE)) {
+      refuseNative(method);
+    } else if (type.name.equals(ANTITHESIS) && has(method.access, ACC_STATIC)) {
+      forwardAssertion(method);
+    } else if (method.instructions.size() > 0) {
+      rewriteBody(method);
+    }
+    if (movesStatics && method.name.equals("<clinit>")) {
+      method.name = Holders.INITIALIZER;
+      method.access =
+          ACC_STATIC | ACC_SYNTHETIC | (has(type.access, ACC_INTERFACE) ? ACC_PUBLIC : 0);
+    }
+    method.maxStack += EXTRA_STACK;
+  }
+
+  private void rewriteBody(MethodNode method) {
+    SwitchPoints.insert(codebase, method);
+    for (AbstractInsnNode instruction : method.instructions.toArray()) {
+      if (!redirects.rewrite(type.name, method, instruction)) {
+        rewrite(method, instruction);
+      }
+    }
+    if (has(method.access, ACC_SYNCHRONIZED)) {
+      method.access &= ~ACC_SYNCHRONIZED;
+      InsnList enter = SwitchPoints.point(SwitchPoints.SYNCHRONIZING);
+      enter.add(
+          code(Bytecode.monitorOf(type, method), bridge("monitorEnter", "(Ljava/lang/Object;)V")));
+      FrameNode frame =
+          new FrameNode(F_FULL, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
+      Bytecode.surround(
+          method, enter, Bytecode::exitLastMonitor, (type.version & 0xffff) >= V1_6 ? frame : null);
+    }
+    boolean firstUse =
+        method.name.equals("<init>")
+            || (has(method.access, ACC_STATIC) && !method.name.equals("<clinit>"));
+    if (movesStatics && firstUse && codebase.needsInitializing(type.name)) {
+      method.instructions.insert(code(Holders.fetch(type.name), new InsnNode(POP)));
+    }
+  }
+
+  private void rewrite(MethodNode method, AbstractInsnNode instruction) {
+    switch (instruction.getOpcode()) {
+      case MONITORENTER ->
+          method.instructions.set(instruction, bridge("monitorEnter", "(Ljava/lang/Object;)V"));
+      case MONITOREXIT -> {
+        method.instructions.set(instruction, bridge("monitorExit", "(Ljava/lang/Object;)V"));
+        Bytecode.dropSelfCoveringHandlers(method);
+      }
+      case GETSTATIC, PUTSTATIC -> moveAccess(method, (FieldInsnNode) instruction);
+      case INVOKESPECIAL -> {
+        MethodInsnNode call = (MethodInsnNode) instruction;
+        if (call.name.equals("hashCode")
+            && call.desc.equals("()I")
+            && hashesByIdentity(call.owner)) {
+          String name = ADDED + "identityHashCode";
+          method.instructions.set(
+              call,
+              new MethodInsnNode(INVOKESTATIC, "java/lang/System", name, "(Ljava/lang/Object;)I"));
+        }
+      }
+      case INVOKEDYNAMIC -> relinkSwitch((InvokeDynamicInsnNode) instruction);
+      default -> {}
+    }
+  }
+
+  private void moveAccess(MethodNode method, FieldInsnNode field) {
+    if (seesHostClasses && (movesStatics || !field.owner.equals(type.name))) {
+      Outline declarer = codebase.fieldDeclarer(field.owner, field.name + field.desc);
+      if (declarer != null && declarer.moves(field.name)) {
+        method.instructions.insertBefore(field, Holders.access(declarer.name(), field));
+        method.instructions.remove(field);
+      }
+    }
+  }
+
+  private static void relinkSwitch(InvokeDynamicInsnNode dynamic) {
+    Handle bootstrap = dynamic.bsm;
+    if (bootstrap.getOwner().equals("java/lang/runtime/SwitchBootstraps")
+        && (dynamic.name.equals("enumSwitch")
+            || Stream.of(dynamic.bsmArgs).anyMatch(label -> label instanceof ConstantDynamic))) {
+      dynamic.bsm =
+          new Handle(H_INVOKESTATIC, BOOT + "Switches", "link", bootstrap.getDesc(), false);
+    }
+  }
+
+  /** A native library cannot be loaded, so its methods fail as they do on a machine without it. */
+  private void refuseNative(MethodNode method) {
+    String error = "java/lang/UnsatisfiedLinkError";
+    method.access &= ~(ACC_NATIVE | ACC_SYNCHRONIZED);
+    method.maxLocals = Type.getArgumentsAndReturnSizes(method.desc) >> 2;
+    method.visitTypeInsn(NEW, error);
+    method.visitInsn(DUP);
+    method.visitLdcInsn(
+        "a host cannot call the native method " + type.name.replace('/', '.') + "." + method.name);
+    method.visitMethodInsn(INVOKESPECIAL, error, "<init>", "(Ljava/lang/String;)V", false);
+    method.visitInsn(ATHROW);
+  }
+
+  private static void forwardAssertion(MethodNode method) {
+    boolean asserts = has(method.access, ACC_PUBLIC) && method.desc.endsWith("V");
+    if (asserts || method.name.equals("<clinit>")) {
+      method.instructions.clear();
+      method.tryCatchBlocks.clear();
+      method.localVariables = null;
+      GeneratorAdapter body = new GeneratorAdapter(method, method.access, method.name, method.desc);
+      if (asserts) {
+        body.push(method.name);
+        body.loadArgArray();
+        method.instructions.add(bridge("assertion", "(Ljava/lang/String;[Ljava/lang/Object;)V"));
+      }
+      body.returnValue();
+      method.maxStack += EXTRA_STACK;
+    }
+  }
+
+  /** Gives the class, and so its subclasses, an identity hash that the seed decides. */
+  private void addIdentityHash() {
+    type.visitField(ACC_PRIVATE | ACC_TRANSIENT | ACC_SYNTHETIC, HASH, "I", null, null);
+    if (outline().methods().contains("hashCode()I") || !hashesByIdentity(type.superName)) {
+      return;
+    }
+    MethodNode method = new MethodNode(ACC_PUBLIC | ACC_SYNTHETIC, "hashCode", "()I", null, null);
+    method.instructions =
+        code(
+            new VarInsnNode(ALOAD, 0),
+            new InsnNode(DUP),
+            new FieldInsnNode(GETFIELD, type.name, HASH, "I"),
+            bridge("identityHash", "(I)I"),
+            new InsnNode(DUP_X1),
+            new FieldInsnNode(PUTFIELD, type.name, HASH, "I"),
+            new InsnNode(IRETURN));
+    method.maxStack = 3;
+    method.maxLocals = 1;
+    type.methods.add(method);
+  }
+
+  private boolean hashesByIdentity(String name) {
+    Class<?> jdk = jdkClass(name);
+    try {
+      return jdk != null && jdk.getMethod("hashCode").getDeclaringClass() == Object.class;
+    } catch (NoSuchMethodException e) {
+      return false;
+    }
+  }
+
+  private boolean isSerializable(String name) {
+    Outline outline = codebase.outline(name);
+    if (outline == null) {
+      Class<?> jdk = jdkClass(name);
+      return jdk != null && Serializable.class.isAssignableFrom(jdk);
+    }
+    return isSerializable(outline.parent())
+        || outline.interfaces().stream().anyMatch(this::isSerializable);
+  }
+
+  private String declarer(String owner, String method) {
+    String found =
+        codebase.methodDeclarer(
+            owner.equals(type.name) && !movesStatics ? type.superName : owner, method);
+    Class<?> jdk = jdkClass(found);
+    return jdk != null && Thread.class.isAssignableFrom(jdk) ? "java/lang/Thread" : found;
+  }
+
+  private static @Nullable Class<?> jdkClass(String name) {
+    try {
+      return Codebase.isOfJdk(name)
+          ? Class.forName(name.replace('/', '.'), false, ClassLoader.getPlatformClassLoader())
+          : null;
+    } catch (ClassNotFoundException e) {
+      return null;
+    }
+  }
+
+  private static byte[] write(ClassNode node) {
+    ClassWriter writer = new ClassWriter(0);
+    node.accept(writer);
+    return writer.toByteArray();
+  }
+}

@@ -1,0 +1,248 @@
+package dev.orrery.jvm.internal.load;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Program;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The classes that some hosts run: a class path of their own, and behind it the test's. They are
+ * rewritten once, and as a rule loaded once for all those hosts in all runs, which is exact because
+ * no static state stays in a class (see {@link Holders}).
+ */
+public final class Codebase {
+  /** The system property that, set to {@code fresh}, gives each start of a host its own loader. */
+  public static final String LOADERS_PROPERTY = "orrery.hosts.loaders";
+
+  private record Key(ClassLoader behind, Program.ClassPath classPath, boolean assertions) {}
+
+  private static final Map<Key, Codebase> ALL = new ConcurrentHashMap<>();
+  private static final Pattern SHARED =
+      Pattern.compile("dev/orrery/((internal/.*|evidence/|run/|spec/|trace/|jvm/boot/)?[^/]+)");
+
+  final ClassLoader behind;
+  final boolean assertions;
+  final List<String> slots;
+
+  private final List<Path> entries;
+  private final URLClassLoader own;
+  private final List<String> roots = new ArrayList<>();
+  private final Map<String, Optional<Outline>> outlines = new ConcurrentHashMap<>();
+  private final Map<String, byte[]> rewritten = new ConcurrentHashMap<>();
+  private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
+  private final AtomicInteger nextNumber = new AtomicInteger();
+  private final HostLoader shared;
+  private volatile boolean fresh = "fresh".equals(System.getProperty(LOADERS_PROPERTY));
+
+  private Codebase(Key key, List<String> slots) {
+    this.behind = key.behind;
+    this.assertions = key.assertions;
+    this.slots = slots;
+    this.entries =
+        Stream.concat(
+                key.classPath.entries().stream(),
+                Maven.resolve(key.classPath.dependencies()).stream())
+            .toList();
+    this.own = new URLClassLoader(entries.stream().map(Codebase::url).toArray(URL[]::new), null);
+    entries.forEach(this::addRoot);
+    addRoot(Path.of(System.getProperty("java.home")));
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      if (!entry.isEmpty()) {
+        addRoot(Path.of(entry));
+      }
+    }
+    if (behind instanceof URLClassLoader loader) {
+      Stream.of(loader.getURLs()).forEach(url -> addRoot(Path.of(URI.create(url.toString()))));
+    }
+    this.shared = new HostLoader(this);
+  }
+
+  /** The codebase of a program. {@code slots} are the JDK's fields that each host has a copy of. */
+  public static Codebase of(Program.Terms program, List<String> slots) {
+    boolean assertions = !program.options().contains(Program.Option.NO_ASSERTIONS);
+    Key key = new Key(program.owner().getClassLoader(), program.classPath(), assertions);
+    return ALL.computeIfAbsent(key, _ -> new Codebase(key, slots));
+  }
+
+  /** The loader for one life of one host. */
+  public HostLoader loader() {
+    return fresh ? new HostLoader(this) : shared;
+  }
+
+  /** Gives later lives loaders of their own, because a host has changed what a loader holds. */
+  public void stopSharing() {
+    fresh = true;
+  }
+
+  /** Does that for every codebase, and says whether any was sharing. */
+  public static boolean stopAllSharing() {
+    boolean any = ALL.values().stream().anyMatch(codebase -> !codebase.fresh);
+    ALL.values().forEach(Codebase::stopSharing);
+    return any;
+  }
+
+  /** What a run depends on besides its plan: the JDK, and the jars of the class path. */
+  public String describe() {
+    Stream<String> jars = entries.stream().map(entry -> String.valueOf(entry.getFileName()));
+    return Stream.concat(Stream.of("JDK " + Runtime.version()), jars)
+        .collect(Collectors.joining(", "));
+  }
+
+  /** Whether a normalised absolute path lies in the class path or the JDK, which hosts may read. */
+  public boolean isReadable(String path) {
+    for (String root : roots) {
+      if (path.startsWith(root)
+          && (path.length() == root.length() || path.charAt(root.length()) == '/')) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Rewrites a class that a host defines while it runs. Its own statics stay where they are. */
+  public byte[] rewriteDefined(byte[] bytes, boolean seesHostClasses) {
+    return new ClassRewriter(this, bytes, false, seesHostClasses).rewrite();
+  }
+
+  /** Whether a class, by its internal name, is Orrery's own and so the same for every host. */
+  static boolean isShared(String name) {
+    return name.startsWith("dev/orrery/") && SHARED.matcher(name).matches();
+  }
+
+  @Nullable URL resource(String name) {
+    URL url = own.findResource(name);
+    return url != null ? url : behind.getResource(name);
+  }
+
+  /** The resources of a name. Those on a host's own class path hide the test's, as classes do. */
+  Enumeration<URL> resources(String name) throws IOException {
+    Set<URI> all = new LinkedHashSet<>();
+    List<URL> urls = Collections.list(own.findResources(name));
+    urls.addAll(Collections.list(behind.getResources(name)));
+    urls.removeIf(url -> !all.add(URI.create(url.toString())));
+    return Collections.enumeration(urls);
+  }
+
+  /** The outline of a class of the hosts, or null for one of the JDK or one that is missing. */
+  @Nullable Outline outline(String name) {
+    Optional<Outline> known = outlines.get(name);
+    if (known == null) {
+      known = Optional.ofNullable(original(name)).map(Outline::of);
+      outlines.put(name, known);
+    }
+    return known.orElse(null);
+  }
+
+  /** Whether using a class must first run an initialiser: its own or a superclass's. */
+  boolean needsInitializing(String name) {
+    Outline type = outline(name);
+    return type != null && (type.hasInitializer() || needsInitializing(type.parent()));
+  }
+
+  /** The class of the hosts that declares a field, searched for in the order that the JVM uses. */
+  @Nullable Outline fieldDeclarer(String owner, String nameAndDescriptor) {
+    Outline type = outline(owner);
+    if (type == null || type.fields().containsKey(nameAndDescriptor)) {
+      return type;
+    }
+    for (String implemented : type.interfaces()) {
+      Outline found = fieldDeclarer(implemented, nameAndDescriptor);
+      if (found != null) {
+        return found;
+      }
+    }
+    return fieldDeclarer(type.parent(), nameAndDescriptor);
+  }
+
+  /** The class that declares a method, or else the nearest superclass that is not the hosts'. */
+  String methodDeclarer(String owner, String nameAndDescriptor) {
+    Outline type = outline(owner);
+    return type == null || type.methods().contains(nameAndDescriptor)
+        ? owner
+        : methodDeclarer(type.parent(), nameAndDescriptor);
+  }
+
+  /** A class's index in each host's table of statics. */
+  int number(String name) {
+    return numbers.computeIfAbsent(name, _ -> nextNumber.getAndIncrement());
+  }
+
+  /** The class file to define, or null if there is no such class. */
+  byte @Nullable [] classFile(String name) {
+    byte[] bytes = rewritten.get(name);
+    if (bytes == null) {
+      boolean holder = name.endsWith(Holders.SUFFIX);
+      byte[] original = original(holder ? Holders.subject(name) : name);
+      if (original == null) {
+        return null;
+      }
+      ClassRewriter rewriter = new ClassRewriter(this, original, true, true);
+      bytes = holder ? rewriter.holder() : rewriter.rewrite();
+      rewritten.put(name, bytes);
+    }
+    return bytes;
+  }
+
+  private byte @Nullable [] original(String name) {
+    URL url =
+        name.startsWith("[") || isShared(name) || isOfJdk(name) ? null : resource(name + ".class");
+    if (url == null) {
+      return null;
+    }
+    try (InputStream in = url.openStream()) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read " + url, e);
+    }
+  }
+
+  /** Whether a class, by its internal name, is in a package of the JDK. */
+  static boolean isOfJdk(String name) {
+    return JdkPackages.ALL.contains(name.substring(0, Math.max(0, name.lastIndexOf('/'))));
+  }
+
+  private void addRoot(Path root) {
+    roots.add(root.toAbsolutePath().normalize().toString());
+    if (Files.exists(root)) {
+      roots.add(Path.of(URI.create(url(root).toString())).toString());
+    }
+  }
+
+  private static URL url(Path entry) {
+    try {
+      return entry.toRealPath().toUri().toURL();
+    } catch (IOException e) {
+      throw new BadInputException(
+          "a host's class path names " + entry + ", which does not exist", e);
+    }
+  }
+
+  private static final class JdkPackages {
+    static final Set<String> ALL =
+        ModuleLayer.boot().modules().stream()
+            .flatMap(module -> module.getPackages().stream())
+            .map(name -> name.replace('.', '/'))
+            .collect(Collectors.toSet());
+  }
+}

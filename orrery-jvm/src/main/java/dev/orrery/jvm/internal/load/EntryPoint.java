@@ -1,0 +1,121 @@
+package dev.orrery.jvm.internal.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Program;
+import java.lang.invoke.MethodHandleInfo;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The method that a program starts in, by name, so that it can be found in a host's classes. */
+public final class EntryPoint {
+  private final String className;
+  private final @Nullable SerializedLambda lambda;
+  private final List<String> arguments;
+
+  private EntryPoint(String className, @Nullable SerializedLambda lambda, List<String> arguments) {
+    this.className = className;
+    this.lambda = lambda;
+    this.arguments = arguments;
+  }
+
+  /** Finds a program's entry point, and refuses one that cannot run in a host. */
+  public static EntryPoint of(Program.Terms program, Codebase codebase) {
+    Program.Main main = program.lambda();
+    if (main == null) {
+      String name = program.mainClass().replace('.', '/');
+      if (Stream.of("main([Ljava/lang/String;)V", "main()V")
+          .allMatch(method -> codebase.outline(codebase.methodDeclarer(name, method)) == null)) {
+        String lack =
+            codebase.outline(name) == null
+                ? " is not on the host's class path"
+                : " has no main method";
+        throw new BadInputException(program.mainClass() + lack);
+      }
+      return new EntryPoint(program.mainClass(), null, program.arguments());
+    }
+    SerializedLambda lambda = describe(main);
+    for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
+      Crossing.requireImmutable(lambda.getCapturedArg(i), codebase.behind);
+    }
+    return new EntryPoint(lambda.getImplClass().replace('/', '.'), lambda, List.of());
+  }
+
+  private static SerializedLambda describe(Program.Main main) {
+    try {
+      Method writeReplace = main.getClass().getDeclaredMethod("writeReplace");
+      writeReplace.setAccessible(true);
+      return (SerializedLambda) writeReplace.invoke(main);
+    } catch (ReflectiveOperationException e) {
+      throw new BadInputException("a host's code must be a lambda or a method reference", e);
+    }
+  }
+
+  /** Runs it on the calling thread, which is the host's main thread, and throws what it throws. */
+  public void run(HostLoader loader) throws Throwable {
+    Class<?> type = Class.forName(className, false, loader);
+    try {
+      if (lambda == null) {
+        runMain(type);
+      } else {
+        runLambda(type, lambda, loader);
+      }
+    } catch (InvocationTargetException e) {
+      throw requireNonNull(e.getCause());
+    }
+  }
+
+  private void runMain(Class<?> type) throws ReflectiveOperationException {
+    Method main =
+        Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+            .flatMap(declarer -> Stream.of(declarer.getDeclaredMethods()))
+            .filter(method -> method.getName().equals("main") && isLaunchable(method))
+            .max(Comparator.comparingInt(Method::getParameterCount))
+            .orElseThrow();
+    main.setAccessible(true);
+    Object receiver = Modifier.isStatic(main.getModifiers()) ? null : create(type);
+    Object[] passed = {arguments.toArray(String[]::new)};
+    main.invoke(receiver, Arrays.copyOf(passed, main.getParameterCount()));
+  }
+
+  private static boolean isLaunchable(Method method) {
+    return method.getParameterCount() == 0
+        || Arrays.equals(method.getParameterTypes(), new Class<?>[] {String[].class});
+  }
+
+  private static void runLambda(Class<?> type, SerializedLambda lambda, HostLoader loader)
+      throws ReflectiveOperationException {
+    if (lambda.getImplMethodKind() == MethodHandleInfo.REF_newInvokeSpecial) {
+      create(type);
+      return;
+    }
+    List<@Nullable Object> captured = new ArrayList<>();
+    for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
+      captured.add(Crossing.copy(lambda.getCapturedArg(i), loader));
+    }
+    MethodType signature =
+        MethodType.fromMethodDescriptorString(lambda.getImplMethodSignature(), loader);
+    Method body = type.getDeclaredMethod(lambda.getImplMethodName(), signature.parameterArray());
+    body.setAccessible(true);
+    Object receiver = Modifier.isStatic(body.getModifiers()) ? null : captured.removeFirst();
+    body.invoke(receiver, captured.toArray());
+  }
+
+  private static Object create(Class<?> type) throws ReflectiveOperationException {
+    Constructor<?> constructor = type.getDeclaredConstructor();
+    constructor.setAccessible(true);
+    return constructor.newInstance();
+  }
+}

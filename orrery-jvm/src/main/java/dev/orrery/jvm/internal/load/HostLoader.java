@@ -1,0 +1,166 @@
+package dev.orrery.jvm.internal.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.jvm.boot.Bridge;
+import dev.orrery.jvm.boot.Statics;
+import dev.orrery.jvm.boot.Strand;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URI;
+import java.net.URL;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.security.SecureClassLoader;
+import java.util.Enumeration;
+import java.util.jar.Attributes;
+import java.util.jar.Manifest;
+import org.jspecify.annotations.Nullable;
+
+/** Defines the rewritten classes of a {@link Codebase}. It works outside the simulation. */
+public final class HostLoader extends SecureClassLoader {
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final Codebase codebase;
+
+  HostLoader(Codebase codebase) {
+    super("host", getPlatformClassLoader());
+    this.codebase = codebase;
+    // Whether the JVM was started with -ea must not change a run.
+    clearAssertionStatus();
+    setDefaultAssertionStatus(codebase.assertions);
+  }
+
+  /** The running host's statics of a class, initialised now if need be; null if it has none. */
+  public static @Nullable Statics staticsOf(Class<?> type) {
+    if (!(type.getClassLoader() instanceof HostLoader loader)
+        || type.isHidden()
+        || type.isArray()) {
+      return null;
+    }
+    String name = type.getName().replace('.', '/');
+    Class<?> holder;
+    Strand strand = Bridge.leave();
+    try {
+      Outline outline = loader.codebase.outline(name);
+      if (outline == null
+          || (outline.moved().isEmpty() && !loader.codebase.needsInitializing(name))) {
+        return null;
+      }
+      holder = loader.loadClass(type.getName() + Holders.SUFFIX);
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    } finally {
+      Bridge.enter(strand);
+    }
+    return Bridge.statics(loader.codebase.number(name), holder);
+  }
+
+  /** Whether a static field of a class, or for null any at all, has moved to a holder. */
+  public static boolean hasMoved(Class<?> type, @Nullable String field) {
+    if (!(type.getClassLoader() instanceof HostLoader loader)) {
+      return false;
+    }
+    Strand strand = Bridge.leave();
+    Outline outline = loader.codebase.outline(type.getName().replace('.', '/'));
+    Bridge.enter(strand);
+    return outline != null && (field == null ? !outline.moved().isEmpty() : outline.moves(field));
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    Strand strand = Bridge.leave();
+    try {
+      String internal = name.replace('.', '/');
+      if (Codebase.isShared(internal) || Codebase.isOfJdk(internal)) {
+        return Class.forName(name, false, HostLoader.class.getClassLoader());
+      }
+      synchronized (getClassLoadingLock(name)) {
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : findClass(name);
+      }
+    } finally {
+      Bridge.enter(strand);
+    }
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    String internal = name.replace('.', '/');
+    byte[] bytes = codebase.classFile(internal);
+    if (bytes == null) {
+      throw new ClassNotFoundException(name);
+    }
+    String file =
+        (internal.endsWith(Holders.SUFFIX) ? Holders.subject(internal) : internal) + ".class";
+    try {
+      URL location = locate(requireNonNull(codebase.resource(file)), file, name);
+      return defineClass(
+          name, bytes, 0, bytes.length, new CodeSource(location, (CodeSigner[]) null));
+    } catch (IOException e) {
+      throw new ClassNotFoundException(name, e);
+    }
+  }
+
+  /** Finds the jar or folder that a class lies in, and describes its package from the manifest. */
+  private URL locate(URL resource, String file, String className) throws IOException {
+    if (!(resource.openConnection() instanceof JarURLConnection jar)) {
+      String folders = "../".repeat((int) file.chars().filter(c -> c == '/').count());
+      return URI.create(resource.toString()).resolve("./" + folders).toURL();
+    }
+    String home = className.substring(0, Math.max(0, className.lastIndexOf('.')));
+    synchronized (codebase) {
+      Manifest manifest = getDefinedPackage(home) == null ? jar.getManifest() : null;
+      if (manifest != null) {
+        Attributes main = manifest.getMainAttributes();
+        definePackage(
+            home,
+            main.getValue(Attributes.Name.SPECIFICATION_TITLE),
+            main.getValue(Attributes.Name.SPECIFICATION_VERSION),
+            main.getValue(Attributes.Name.SPECIFICATION_VENDOR),
+            main.getValue(Attributes.Name.IMPLEMENTATION_TITLE),
+            main.getValue(Attributes.Name.IMPLEMENTATION_VERSION),
+            main.getValue(Attributes.Name.IMPLEMENTATION_VENDOR),
+            null);
+      }
+    }
+    return jar.getJarFileURL();
+  }
+
+  @Override
+  public @Nullable URL getResource(String name) {
+    Strand strand = Bridge.leave();
+    try {
+      return codebase.resource(name);
+    } finally {
+      Bridge.enter(strand);
+    }
+  }
+
+  @Override
+  public Enumeration<URL> getResources(String name) throws IOException {
+    Strand strand = Bridge.leave();
+    try {
+      return codebase.resources(name);
+    } finally {
+      Bridge.enter(strand);
+    }
+  }
+
+  /** Reads the resource whole, so that a host which crashes leaves no real file open. */
+  @Override
+  public @Nullable InputStream getResourceAsStream(String name) {
+    Strand strand = Bridge.leave();
+    try (InputStream in = super.getResourceAsStream(name)) {
+      return in == null ? null : new ByteArrayInputStream(in.readAllBytes());
+    } catch (IOException e) {
+      return null;
+    } finally {
+      Bridge.enter(strand);
+    }
+  }
+}

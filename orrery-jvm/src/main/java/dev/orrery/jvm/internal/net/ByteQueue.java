@@ -1,0 +1,48 @@
+package dev.orrery.jvm.internal.net;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Bytes that have arrived and have not been read. */
+final class ByteQueue {
+  private final Deque<String> pieces = new ArrayDeque<>();
+  private int readOfFirst;
+  private int size;
+
+  static String pack(byte[] bytes, int offset, int length) {
+    return new String(bytes, offset, length, ISO_8859_1);
+  }
+
+  @SuppressWarnings("deprecation") // it keeps each character's low byte, which is what is wanted
+  static void unpack(String piece, int start, byte[] into, int offset, int length) {
+    piece.getBytes(start, start + length, into, offset);
+  }
+
+  int size() {
+    return size;
+  }
+
+  void add(String piece) {
+    pieces.add(piece);
+    size += piece.length();
+  }
+
+  int take(byte[] into, int offset, int length) {
+    int taken = 0;
+    while (taken < length && !pieces.isEmpty()) {
+      String first = pieces.element();
+      int part = Math.min(length - taken, first.length() - readOfFirst);
+      unpack(first, readOfFirst, into, offset + taken, part);
+      taken += part;
+      readOfFirst += part;
+      if (readOfFirst == first.length()) {
+        pieces.remove();
+        readOfFirst = 0;
+      }
+    }
+    size -= taken;
+    return taken;
+  }
+}

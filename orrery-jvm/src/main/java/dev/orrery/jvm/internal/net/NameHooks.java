@@ -1,0 +1,132 @@
+package dev.orrery.jvm.internal.net;
+
+import static dev.orrery.jvm.internal.patch.Hook.Kind.BEFORE;
+
+import dev.orrery.jvm.internal.os.HostThread;
+import dev.orrery.jvm.internal.os.Internals;
+import dev.orrery.jvm.internal.patch.Hook;
+import java.net.InetAddress;
+import java.net.InterfaceAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Name lookup, which knows the world's hosts and no others, and the two network interfaces. */
+public final class NameHooks {
+  private static final String ADDRESS = "java/net/InetAddress.";
+  private static final String DEVICE = "java/net/NetworkInterface.";
+  private static final String LOOPBACK = "lo";
+
+  private NameHooks() {}
+
+  @Hook(ADDRESS + "getAllByName0(Ljava/lang/String;Z)")
+  public static InetAddress[] lookUp(HostThread caller, String name) throws UnknownHostException {
+    int address = caller.process.sockets.lookUp(name);
+    if (address == 0) {
+      throw new UnknownHostException(name + ": not a host in this simulation");
+    }
+    return new InetAddress[] {Ip.named(name, address)};
+  }
+
+  @Hook(ADDRESS + "getLocalHost")
+  public static InetAddress localHost(HostThread caller) {
+    return Ip.named(caller.process.name(), caller.process.sockets.address);
+  }
+
+  @Hook(ADDRESS + "getHostFromNameService")
+  public static String nameOf(HostThread caller, InetAddress address) throws SocketException {
+    String name =
+        address.getAddress().length == Integer.BYTES
+            ? caller.process.sockets.nameOf(Ip.of(address))
+            : null;
+    return name != null ? name : address.getHostAddress();
+  }
+
+  @Hook(value = ADDRESS + "isReachable(L", kind = BEFORE)
+  public static void ping(HostThread caller) {
+    caller.process.refuse("java.net.InetAddress.isReachable");
+  }
+
+  @Hook(DEVICE + "getAll")
+  public static NetworkInterface[] all(HostThread caller) {
+    return new NetworkInterface[] {
+      device("eth0", 2, caller.process.sockets.address, Ip.PREFIX_BITS),
+      device(LOOPBACK, 1, Ip.LOOPBACK, (short) 8)
+    };
+  }
+
+  @Hook(DEVICE + "getByName0")
+  public static @Nullable NetworkInterface byName(HostThread caller, String name) {
+    return find(caller, device -> device.getName().equals(name));
+  }
+
+  @Hook(DEVICE + "getByIndex0")
+  public static @Nullable NetworkInterface byIndex(HostThread caller, int index) {
+    return find(caller, device -> device.getIndex() == index);
+  }
+
+  @Hook(DEVICE + "getByInetAddress0")
+  public static @Nullable NetworkInterface byAddress(HostThread caller, InetAddress address) {
+    return find(caller, device -> device.inetAddresses().anyMatch(address::equals));
+  }
+
+  @Hook(DEVICE + "boundInetAddress0")
+  public static boolean isOwn(HostThread caller, InetAddress address) {
+    return byAddress(caller, address) != null;
+  }
+
+  @Hook({DEVICE + "isUp0", DEVICE + "supportsMulticast0"})
+  public static boolean isUp(HostThread caller) {
+    return true;
+  }
+
+  @Hook(DEVICE + "isP2P0")
+  public static boolean isPointToPoint(HostThread caller) {
+    return false;
+  }
+
+  @Hook(DEVICE + "isLoopback0")
+  public static boolean isLoopback(HostThread caller, String name) {
+    return name.equals(LOOPBACK);
+  }
+
+  @Hook(DEVICE + "getMTU0")
+  public static int largestFrame(HostThread caller, String name) {
+    return name.equals(LOOPBACK) ? 65_536 : 1_500;
+  }
+
+  @Hook(DEVICE + "getMacAddr0")
+  public static byte @Nullable [] hardwareAddress(HostThread caller, Object address, String name) {
+    // The first byte marks an address that is administered locally.
+    return name.equals(LOOPBACK)
+        ? null
+        : ByteBuffer.allocate(6)
+            .putShort((short) 0x0200)
+            .putInt(caller.process.sockets.address)
+            .array();
+  }
+
+  private static @Nullable NetworkInterface find(
+      HostThread caller, Predicate<NetworkInterface> wanted) {
+    return Stream.of(all(caller)).filter(wanted).findFirst().orElse(null);
+  }
+
+  private static NetworkInterface device(String name, int index, int address, short prefixBits) {
+    InterfaceAddress binding = (InterfaceAddress) Internals.create("java.net.InterfaceAddress");
+    Internals.set(binding, "address", Ip.plain(address));
+    Internals.set(binding, "broadcast", Ip.isLoopback(address) ? null : Ip.plain(Ip.BROADCAST));
+    Internals.UNSAFE.putShort(
+        binding, Internals.offset(InterfaceAddress.class, "maskLength"), prefixBits);
+    Object device =
+        Internals.create(
+            "java.net.NetworkInterface", name, index, new InetAddress[] {Ip.plain(address)});
+    Internals.set(device, "displayName", name);
+    Internals.set(device, "bindings", new InterfaceAddress[] {binding});
+    Internals.set(device, "childs", new NetworkInterface[0]);
+    return (NetworkInterface) device;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.orrery.jvm.internal.os;
+
+import dev.orrery.Context;
+import dev.orrery.Host;
+import dev.orrery.NodeId;
+import dev.orrery.internal.world.HostContext;
+import dev.orrery.internal.world.Hosted;
+import dev.orrery.internal.world.Refusal;
+import dev.orrery.jvm.internal.net.Packet;
+import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One life of a host, as the world sees it: a node whose messages are packets. */
+public final class HostNode implements Host, Hosted<Object> {
+  /** What traces show. */
+  record View(Map<String, Object> published) {}
+
+  private final Machine machine;
+  private @Nullable HostProcess process;
+
+  /** Creates one that has not started. */
+  public HostNode(Machine machine) {
+    this.machine = machine;
+  }
+
+  @Override
+  public void onStart(Context<Object> context) {
+    machine.starts++;
+    machine.published.clear();
+    process = new HostProcess(machine, (HostContext<Object>) context);
+    process.step(process::boot);
+  }
+
+  @Override
+  public void onMessage(Context<Object> context, NodeId from, Object message) {
+    if (!(message instanceof Packet packet)) {
+      throw new Refusal(
+          from + " sent a message to the host " + machine.id + ", which takes only packets");
+    }
+    HostProcess running = running();
+    running.step(() -> running.sockets.receive(from, packet));
+  }
+
+  @Override
+  public void onTimer(Context<Object> context, String timer) {
+    running().onTimer();
+  }
+
+  @Override
+  public void onDisconnect(Context<Object> context, NodeId peer) {
+    HostProcess running = running();
+    running.step(() -> running.sockets.resetConnectionsWith(peer));
+  }
+
+  @Override
+  public void tell(Object value) {
+    HostProcess running = running();
+    running.step(() -> running.self.deliver(value));
+  }
+
+  @Override
+  public void terminate() {
+    HostProcess running = running();
+    running.step(running.shutdown::signal);
+  }
+
+  @Override
+  public void closeConnections(BiConsumer<NodeId, Object> send) {
+    if (process != null) {
+      process.sockets.closeAll(send);
+    }
+  }
+
+  @Override
+  public void discard() {
+    if (process != null) {
+      process.discard();
+      process = null;
+    }
+  }
+
+  @Override
+  public <T> Optional<T> value(String key, Class<T> type) {
+    Object value = machine.published.get(key);
+    Class<?> boxed = type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
+    if (value != null && !boxed.isInstance(value)) {
+      throw new IllegalArgumentException(
+          machine.id
+              + " published a "
+              + value.getClass().getName()
+              + " as '"
+              + key
+              + "', not a "
+              + type.getName());
+    }
+    @SuppressWarnings("unchecked") // checked above
+    T typed = (T) value;
+    return Optional.ofNullable(typed);
+  }
+
+  @Override
+  public List<String> output() {
+    return List.copyOf(machine.output);
+  }
+
+  @Override
+  public Record view() {
+    return new View(machine.published);
+  }
+
+  private HostProcess running() {
+    if (process == null) {
+      throw new IllegalStateException(machine.id + " is down");
+    }
+    return process;
+  }
+}

@@ -1,0 +1,251 @@
+package dev.orrery.jvm.internal.os;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ThisHost;
+import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.HostContext;
+import dev.orrery.jvm.boot.Bridge;
+import dev.orrery.jvm.boot.ThreadFields;
+import dev.orrery.jvm.internal.fs.HostFiles;
+import dev.orrery.jvm.internal.load.HostLoader;
+import dev.orrery.jvm.internal.net.Sockets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The JVM that a host runs, from its start to its exit or crash. */
+public final class HostProcess {
+  private static final String TIMER = "threads";
+  private static final LongAdder SWITCHES = new LongAdder();
+
+  public final Machine machine;
+  public final HostContext<Object> context;
+  public final Scheduler scheduler;
+  public final Descriptors descriptors = new Descriptors(this);
+  public final Sockets sockets;
+  public final HostFiles files;
+
+  /** Objects that weak references point to. When the collector runs must not show in a run. */
+  public final List<Object> retained = new ArrayList<>();
+
+  final HostLoader loader;
+  final boolean onRealThreads = "real".equals(System.getProperty(HostThread.THREADS_PROPERTY));
+  final @Nullable Object[] slots = new Object[JdkStatics.FIELDS.size()];
+  final List<HostThread> threads = new ArrayList<>();
+  final Initializers classes = new Initializers(this);
+  final Deadlocks deadlocks = new Deadlocks(this);
+  final Shutdown shutdown = new Shutdown(this);
+  final Self self = new Self(this);
+  final Output out = new Output(this);
+  final Output err = new Output(this);
+  final Monitors monitors;
+
+  /** Separate streams, so that the draws from one do not shift another's. */
+  final Rng chance;
+
+  final Rng hashes;
+  final Rng entropy;
+
+  /** Native memory that the process has not freed. */
+  final Set<Long> allocations = new HashSet<>();
+
+  /** The main thread's id is 3 in a stock JVM too. */
+  long nextThreadId = 3;
+
+  int nextThreadName;
+  int nextPoolId;
+
+  private final ThreadGroup group =
+      new ThreadGroup((ThreadGroup) Internals.create("java.lang.ThreadGroup"), "main");
+  private @Nullable HostThread main;
+  private int threadsStarted;
+  private long armedFor = HostThread.NEVER;
+  private boolean ended;
+
+  HostProcess(Machine machine, HostContext<Object> context) {
+    this.machine = machine;
+    this.context = context;
+    long seed = context.schedule().nextBits();
+    this.scheduler = new Scheduler(this, Rng.of(seed, "schedule"), context.nanoTime());
+    this.monitors = new Monitors(this, Rng.of(seed, "notify"));
+    this.chance = Rng.of(seed, "chance");
+    this.hashes = Rng.of(seed, "hashes");
+    this.entropy = Rng.of(seed, "entropy");
+    this.loader = machine.codebase.loader();
+    this.sockets = new Sockets(this, Rng.of(seed, "segments"));
+    this.files = new HostFiles(this);
+  }
+
+  /** The thread switches of all the processes that have ended in this JVM, for benchmarks. */
+  public static long switchesSoFar() {
+    return SWITCHES.sum();
+  }
+
+  /** The host whose code the calling thread is running. */
+  public static ThisHost currentHost() {
+    if (Bridge.strand() instanceof HostThread thread) {
+      return thread.process.self;
+    }
+    throw new IllegalStateException("only the code that a host runs can ask for ThisHost");
+  }
+
+  /** The host's name. */
+  public String name() {
+    return machine.id.name();
+  }
+
+  boolean isAlive() {
+    return !ended;
+  }
+
+  void boot() {
+    if (machine.starts == 1) {
+      files.format();
+      if (context.isRecording()) {
+        context.log(name() + " runs on " + machine.codebase.describe());
+      }
+    }
+    main = start(newThread("main"), this::runMain);
+  }
+
+  /** Makes a thread as the JVM itself does, with nothing inherited. Called outside. */
+  Thread newThread(String name) {
+    Thread thread = new Thread(group, null, name, 0, false);
+    thread.setDaemon(false);
+    thread.setContextClassLoader(loader);
+    Internals.setLong(thread, "tid", nextThreadId++);
+    return thread;
+  }
+
+  private void runMain() {
+    try {
+      machine.entryPoint.run(loader);
+    } catch (Throwable thrown) {
+      shutdown.mainFailed();
+      throw Internals.raise(thrown);
+    }
+  }
+
+  /** Takes one step of the world: something happens, and the threads run on from there. */
+  void step(Runnable event) {
+    scheduler.advanceTo(context.nanoTime());
+    event.run();
+    descriptors.changed();
+    context.mix(scheduler.runSlice());
+    if (!ended) {
+      files.writeBackMappings();
+      Failure deadlock = deadlocks.find();
+      long next = Math.min(scheduler.nextWakeUp(), sockets.nextTimeout());
+      if (deadlock != null) {
+        fail(deadlock);
+      } else if (next == HostThread.NEVER && isStuck()) {
+        fail(deadlocks.stuck());
+      }
+      arm(next);
+    }
+  }
+
+  void onTimer() {
+    armedFor = HostThread.NEVER;
+    step(sockets::expire);
+  }
+
+  private void arm(long next) {
+    if (next != armedFor) {
+      armedFor = next;
+      if (next == HostThread.NEVER) {
+        context.cancelTimer(TIMER);
+      } else {
+        context.setTimer(TIMER, Duration.ofNanos(next - scheduler.now()));
+      }
+    }
+  }
+
+  /** Whether main waits, with no deadline anywhere, in a process that nothing outside can reach. */
+  private boolean isStuck() {
+    return requireNonNull(main).status != HostThread.Status.ENDED
+        && !sockets.isReachable()
+        && !self.isAwaited()
+        && !shutdown.awaitsSignal();
+  }
+
+  HostThread start(Thread thread, Runnable body) {
+    HostThread started = new HostThread(this, thread, threadsStarted++, body);
+    ThreadFields.strand(thread, started);
+    threads.add(started);
+    scheduler.started(started);
+    return started;
+  }
+
+  void threadEnded(HostThread thread) {
+    threads.remove(thread);
+    monitors.signalAll(thread.thread);
+    if (!thread.thread.isDaemon() && threads.stream().allMatch(other -> other.thread.isDaemon())) {
+      shutdown.lastThreadEnded();
+    }
+  }
+
+  /** Stops here if the last effect on the world was the point at which a crash was to strike. */
+  public void stopIfCrashed() {
+    if (context.isDoomed()) {
+      stop();
+    }
+  }
+
+  void exit(int status) {
+    out.flushLine();
+    err.flushLine();
+    files.writeBackMappings();
+    context.exit(status);
+    stop();
+  }
+
+  void fail(Failure failure) {
+    Bridge.leave();
+    context.fail(failure);
+    stop();
+  }
+
+  /** Ends the run as an error, because of something that the simulation cannot do. */
+  public void refuse(String call) {
+    Bridge.leave();
+    StackTraceElement[] stack = new Throwable().getStackTrace();
+    fail(
+        Failure.error(
+            call
+                + " is not supported in a host; "
+                + name()
+                + " came to it from "
+                + Frames.caller(stack)
+                + Frames.lines(stack)));
+  }
+
+  /** Ends the process. On one of its own threads this does not return. */
+  private void stop() {
+    ended = true;
+    HostThread current = scheduler.current();
+    if (current != null && current.status != HostThread.Status.ENDED) {
+      current.vanish();
+    }
+  }
+
+  void discard() {
+    ended = true;
+    SWITCHES.add(scheduler.switches());
+    allocations.forEach(Internals.UNSAFE::freeMemory);
+    allocations.clear();
+    // A cache of the JDK may hold on to a Thread, which must not keep the whole process alive.
+    threads.forEach(thread -> ThreadFields.strand(thread.thread, null));
+    threads.clear();
+    retained.clear();
+    Arrays.fill(slots, null);
+    Arrays.fill(classes.table(), null);
+  }
+}

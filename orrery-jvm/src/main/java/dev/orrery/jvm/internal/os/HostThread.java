@@ -1,0 +1,209 @@
+package dev.orrery.jvm.internal.os;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.jvm.boot.Bridge;
+import dev.orrery.jvm.boot.Statics;
+import dev.orrery.jvm.boot.Strand;
+import dev.orrery.jvm.boot.ThreadFields;
+import org.jspecify.annotations.Nullable;
+
+/** One thread of a host. */
+public final class HostThread extends Strand {
+  /** The system property that, set to {@code real}, runs hosts on threads a debugger can follow. */
+  public static final String THREADS_PROPERTY = "orrery.hosts.threads";
+
+  /** The deadline of a wait that has none. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  private static final long INTERRUPTED = Internals.offset(Thread.class, "interrupted");
+
+  /** What a thread is doing. */
+  public enum Status {
+    RUNNABLE,
+    /** Runnable, but kept off the processor for a moment. */
+    STALLED,
+    ENTERING_MONITOR,
+    WAITING,
+    PARKED,
+    SLEEPING,
+    AWAITING_CLASS,
+    IN_SYSTEM_CALL,
+    /** In a system call that an interrupt ends. */
+    POLLING,
+    ENDED
+  }
+
+  public final HostProcess process;
+
+  /** Counts the threads of the process in the order in which they start. */
+  final int number;
+
+  final Monitors.Held held = new Monitors.Held();
+  Status status = Status.RUNNABLE;
+
+  /** The monitor or the class that it waits for. */
+  @Nullable Object blocker;
+
+  long deadline = NEVER;
+  boolean permit;
+  long priority;
+
+  /** How many static initialisers it is inside. */
+  int initializing;
+
+  private final Carrier carrier;
+
+  HostThread(HostProcess process, Thread thread, int number, Runnable body) {
+    super(thread, process.classes.table(), process.slots);
+    this.process = process;
+    this.number = number;
+    Runnable life = () -> live(body);
+    this.carrier =
+        process.onRealThreads
+            ? new Carrier.Baton(process.name() + "/" + thread.getName(), life)
+            : new Carrier.Fiber(life);
+  }
+
+  /** The simulated thread behind a {@code Thread}, if a host has started it. */
+  static @Nullable HostThread of(Thread thread) {
+    return (HostThread) ThreadFields.strand(thread);
+  }
+
+  private void live(Runnable body) {
+    Bridge.enter(this);
+    try {
+      try {
+        body.run();
+      } catch (Throwable thrown) {
+        dispatch(thrown);
+      }
+      Internals.call("java.lang.Thread", "exit", thread);
+    } finally {
+      Bridge.leave();
+    }
+    status = Status.ENDED;
+    process.threadEnded(this);
+  }
+
+  private void dispatch(Throwable thrown) {
+    try {
+      requireNonNull(thread.getUncaughtExceptionHandler()).uncaughtException(thread, thrown);
+    } catch (Throwable second) {
+      // The JVM, too, only mentions an exception from a handler.
+      System.err.println(
+          "Exception: "
+              + second.getClass().getName()
+              + " thrown from the UncaughtExceptionHandler");
+    }
+  }
+
+  void resume() {
+    carrier.resume();
+  }
+
+  /** Waits until the thread is woken, or the host's monotonic clock reaches a deadline. */
+  public void block(Status why, @Nullable Object on, long until) {
+    Strand inside = Bridge.leave();
+    status = why;
+    blocker = on;
+    deadline = until;
+    process.scheduler.blocked(this);
+    if (!carrier.suspend()) {
+      process.refuse(
+          "blocking beneath a native frame, such as the static initialiser of a class defined at"
+              + " run time,");
+    }
+    Bridge.enter(inside);
+  }
+
+  /** Lets other threads run, if the stack can be set aside. Called outside the simulation. */
+  boolean giveWay() {
+    return carrier.suspend();
+  }
+
+  /** Stops for good, running no {@code finally}. */
+  void vanish() {
+    Bridge.leave();
+    if (!carrier.suspend()) {
+      // Beneath a native frame it can only unwind, and must stay inside while it does.
+      Bridge.enter(this);
+      throw new InternalError(process.name() + " has ended");
+    }
+  }
+
+  boolean isInterrupted() {
+    return Internals.UNSAFE.getBoolean(thread, INTERRUPTED);
+  }
+
+  /** Clears a pending interrupt and throws it. */
+  void throwIfInterrupted(@Nullable String message) throws InterruptedException {
+    if (isInterrupted()) {
+      Internals.UNSAFE.putBoolean(thread, INTERRUPTED, false);
+      throw new InterruptedException(message);
+    }
+  }
+
+  /** The frames of a thread that is not running, as a stock JVM would show them. */
+  StackTraceElement[] stack() {
+    return Frames.ofHost(carrier.stack());
+  }
+
+  Thread.State state() {
+    return switch (status) {
+      case RUNNABLE, STALLED, IN_SYSTEM_CALL, AWAITING_CLASS -> Thread.State.RUNNABLE;
+      case ENTERING_MONITOR -> Thread.State.BLOCKED;
+      case SLEEPING -> Thread.State.TIMED_WAITING;
+      case WAITING, PARKED, POLLING ->
+          deadline == NEVER ? Thread.State.WAITING : Thread.State.TIMED_WAITING;
+      case ENDED -> Thread.State.TERMINATED;
+    };
+  }
+
+  @Override
+  public void preempt() {
+    Strand inside = Bridge.leave();
+    process.scheduler.preempt(this);
+    Bridge.enter(inside);
+  }
+
+  @Override
+  public void lock(Object monitor, boolean real) {
+    process.monitors.enter(this, monitor, real);
+  }
+
+  @Override
+  public void unlock(@Nullable Object monitor) {
+    process.monitors.exit(this, monitor);
+  }
+
+  @Override
+  public void signal(Object monitor, boolean all) {
+    process.monitors.signal(this, monitor, all);
+  }
+
+  @Override
+  public Statics initialize(int number, Class<?> holder) {
+    return process.classes.initialize(this, number, holder);
+  }
+
+  @Override
+  public @Nullable Object firstValue(int slot, @Nullable Object real) {
+    return JdkStatics.firstValue(process, slot, real);
+  }
+
+  @Override
+  public int newHash() {
+    return 1 + process.hashes.nextInt(Integer.MAX_VALUE - 1);
+  }
+
+  @Override
+  public void refuse(String call) {
+    process.refuse(call);
+  }
+
+  @Override
+  public void assertion(String method, Object[] arguments) {
+    Antithesis.take(process.self, method, arguments);
+  }
+}

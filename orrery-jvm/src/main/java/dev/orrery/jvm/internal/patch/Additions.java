@@ -1,0 +1,139 @@
+package dev.orrery.jvm.internal.patch;
+
+import static dev.orrery.jvm.internal.patch.Bytecode.ADDED;
+import static dev.orrery.jvm.internal.patch.Bytecode.BOOT;
+import static dev.orrery.jvm.internal.patch.Bytecode.STRAND;
+import static dev.orrery.jvm.internal.patch.Bytecode.bridge;
+import static dev.orrery.jvm.internal.patch.Bytecode.code;
+import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
+import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
+import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
+import static org.objectweb.asm.Opcodes.ACC_TRANSIENT;
+import static org.objectweb.asm.Opcodes.ALOAD;
+import static org.objectweb.asm.Opcodes.ARETURN;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.IFNE;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
+import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.LCONST_1;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
+import static org.objectweb.asm.Opcodes.RETURN;
+
+import java.util.List;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** The few changes to the JDK that hold outside the simulation too. */
+final class Additions {
+  private static final String THREAD = "java/lang/Thread";
+  private static final String STRAND_TYPE = "L" + STRAND + ";";
+  private static final String NAME_HASH = "(Ljava/lang/String;)I";
+
+  private Additions() {}
+
+  /** Changes a class if it is one of the few, and says whether it was. */
+  static boolean apply(ClassNode type) {
+    switch (type.name) {
+      case THREAD -> {
+        for (String name : List.of("running", "strand")) {
+          type.visitField(ACC_PUBLIC | ACC_SYNTHETIC, ADDED + name, STRAND_TYPE, null, null);
+        }
+      }
+      case BOOT + "ThreadFields" -> type.methods.forEach(Additions::writeAccessor);
+      case "java/lang/Class" -> hashClassByName(type);
+      case "java/lang/Enum" -> hashEnumByName(type);
+      case "java/lang/System" -> exportBootPackage(method(type, "initPhase3"));
+      case "java/util/ImmutableCollections" -> fixSalt(method(type, "<clinit>"));
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static void writeAccessor(MethodNode method) {
+    if (method.name.equals("<init>")) {
+      return;
+    }
+    boolean sets = method.desc.endsWith("V");
+    method.localVariables = null;
+    method.instructions = Bytecode.load(List.of(Type.getArgumentTypes(method.desc)));
+    method.visitFieldInsn(sets ? PUTFIELD : GETFIELD, THREAD, ADDED + method.name, STRAND_TYPE);
+    method.visitInsn(sets ? RETURN : ARETURN);
+    method.visitAnnotation("Ljdk/internal/vm/annotation/ForceInline;", true);
+  }
+
+  /** The JVM gives every object the same identity hash, which would crowd maps keyed by class. */
+  private static void hashClassByName(ClassNode type) {
+    String field = ADDED + "hash";
+    type.visitField(ACC_PRIVATE | ACC_TRANSIENT | ACC_SYNTHETIC, field, "I", null, null);
+    MethodNode method = (MethodNode) type.visitMethod(ACC_PUBLIC, "hashCode", "()I", null, null);
+    LabelNode known = new LabelNode();
+    method.instructions =
+        code(
+            new VarInsnNode(ALOAD, 0),
+            new FieldInsnNode(GETFIELD, type.name, field, "I"),
+            new JumpInsnNode(IFNE, known),
+            new VarInsnNode(ALOAD, 0),
+            new InsnNode(DUP),
+            new MethodInsnNode(INVOKEVIRTUAL, type.name, "getName", "()Ljava/lang/String;"),
+            bridge("nameHash", NAME_HASH),
+            new FieldInsnNode(PUTFIELD, type.name, field, "I"),
+            known,
+            Bytecode.frame(List.of(Type.getObjectType(type.name))),
+            new VarInsnNode(ALOAD, 0),
+            new FieldInsnNode(GETFIELD, type.name, field, "I"),
+            new InsnNode(IRETURN));
+  }
+
+  private static void hashEnumByName(ClassNode type) {
+    MethodNode method = method(type, "hashCode");
+    MethodInsnNode call = call(method, "identityHashCode");
+    method.instructions.insertBefore(
+        call, new FieldInsnNode(GETFIELD, type.name, "name", "Ljava/lang/String;"));
+    method.instructions.set(call, bridge("nameHash", NAME_HASH));
+  }
+
+  /** Lets every module call the bridge, before any but {@code java.base} has run. */
+  private static void exportBootPackage(MethodNode method) {
+    method.instructions.insert(
+        code(
+            new LdcInsnNode(Bytecode.OBJECT_TYPE),
+            new MethodInsnNode(
+                INVOKEVIRTUAL, "java/lang/Class", "getModule", "()Ljava/lang/Module;"),
+            new LdcInsnNode("dev.orrery.jvm.boot"),
+            new MethodInsnNode(
+                INVOKEVIRTUAL, "java/lang/Module", "implAddExports", "(Ljava/lang/String;)V")));
+  }
+
+  /** The order of {@code Set.of} is drawn from the clock when the JVM boots. */
+  private static void fixSalt(MethodNode method) {
+    method.instructions.set(call(method, "nanoTime"), new InsnNode(LCONST_1));
+  }
+
+  private static MethodNode method(ClassNode type, String name) {
+    return type.methods.stream()
+        .filter(method -> method.name.equals(name))
+        .findFirst()
+        .orElseThrow(() -> new IllegalStateException("this JDK has no " + type.name + "." + name));
+  }
+
+  private static MethodInsnNode call(MethodNode method, String name) {
+    for (AbstractInsnNode instruction : method.instructions) {
+      if (instruction instanceof MethodInsnNode call && call.name.endsWith(name)) {
+        return call;
+      }
+    }
+    throw new IllegalStateException("this JDK's " + method.name + " does not call " + name);
+  }
+}

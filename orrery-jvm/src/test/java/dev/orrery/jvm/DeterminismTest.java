@@ -1,0 +1,183 @@
+package dev.orrery.jvm;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.Fault;
+import dev.orrery.Host;
+import dev.orrery.NodeRef;
+import dev.orrery.Program;
+import dev.orrery.Result;
+import dev.orrery.ThisHost;
+import dev.orrery.Verdict;
+import dev.orrery.World;
+import dev.orrery.junit.InHostJvm;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One seed gives one run, however the hosts are carried, and another seed gives another. */
+@InHostJvm
+class DeterminismTest {
+  private static final class Plain {}
+
+  private static Map<String, Object> chance() throws Exception {
+    Map<String, Object> drawn = new TreeMap<>();
+    drawn.put("Random", new Random().nextLong());
+    drawn.put("Math.random", Math.random());
+    drawn.put("ThreadLocalRandom", ThreadLocalRandom.current().nextLong());
+    drawn.put("SplittableRandom", new SplittableRandom().nextLong());
+    drawn.put("SecureRandom", new SecureRandom().nextLong());
+    drawn.put("SHA1PRNG", SecureRandom.getInstance("SHA1PRNG").nextLong());
+    drawn.put("UUID", UUID.randomUUID());
+    drawn.put("identity hash", new Plain().hashCode());
+    drawn.put("Set.of", Set.of(1, 2, 3, 4, 5, 6, 7, 8).toString());
+    List<Integer> order = Collections.synchronizedList(new ArrayList<>());
+    try (ExecutorService pool = Executors.newFixedThreadPool(4)) {
+      IntStream.range(0, 20).forEach(i -> pool.execute(() -> order.add(i)));
+    }
+    drawn.put("schedule", order);
+    return drawn;
+  }
+
+  private static void system(World world) {
+    world.hosts(
+        "h",
+        2,
+        Program.of(
+            () -> {
+              while (true) {
+                chance().forEach(Runs::publish);
+                Thread.sleep(10_000);
+              }
+            }));
+    world.allow(Fault.restart(), Fault.clockStep());
+  }
+
+  @Test
+  void everySourceOfChanceFollowsTheSeed() {
+    Map<String, Set<Object>> seen = new ConcurrentHashMap<>();
+    for (int seed = 0; seed < 8; seed++) {
+      List<Map<?, ?>> twice = List.of(drawnWith(seed), drawnWith(seed));
+      assertThat(twice.get(0)).isEqualTo(twice.get(1));
+      twice
+          .get(0)
+          .forEach(
+              (source, value) ->
+                  seen.computeIfAbsent((String) source, _ -> new HashSet<>()).add(value));
+    }
+    assertThat(seen)
+        .hasSize(10)
+        .allSatisfy((source, values) -> assertThat(values).as(source).hasSizeGreaterThan(1));
+  }
+
+  private static Map<?, ?> drawnWith(long seed) {
+    AtomicReference<NodeRef<Host>> host = new AtomicReference<>();
+    Runs.of(world -> host.set(world.host("a", () -> Runs.publish("drawn", chance()))), 1)
+        .seed(seed)
+        .run();
+    return host.get().state().value("drawn", Map.class).orElseThrow();
+  }
+
+  @Test
+  void realThreadsAndMoreWorkersGiveTheSameHash() {
+    String hash = Runs.passes(DeterminismTest::system, 16).hash();
+    assertThat(Runs.of(DeterminismTest::system, 16).workers(2).run().hash()).isEqualTo(hash);
+    System.setProperty("orrery.hosts.threads", "real");
+    assertThat(Runs.passes(DeterminismTest::system, 16).hash()).isEqualTo(hash);
+  }
+
+  @Test
+  void weakReferencesOutliveRealCollections() {
+    Program.Main main =
+        () -> {
+          WeakReference<Object> weak = new WeakReference<>(new Object());
+          Thread.sleep(1_000);
+          ThisHost.get().always("it is there", weak.get() != null);
+        };
+    Runs.plays(
+        world -> {
+          world.host("a", main);
+          world.script().startAll();
+          world.script().runFor(ofMillis(500));
+          System.gc();
+          world.script().runFor(ofSeconds(1));
+        });
+  }
+
+  @Test
+  void twoVersionsOfAClassMeet(@TempDir Path folder) throws IOException {
+    List<Program> versions = List.of(version(folder, "1"), version(folder, "2"));
+    Runs.plays(
+        world -> {
+          NodeRef<Host> old = world.host("old", versions.get(0));
+          NodeRef<Host> next = world.host("new", versions.get(1));
+          world.script().startAll();
+          world.script().expect("old", List.of("1"), old.state().output());
+          world.script().expect("new", List.of("2"), next.state().output());
+        });
+  }
+
+  @Test
+  void stateThatSurvivesInASharedLoaderLeadsToFreshOnes(@TempDir Path own) {
+    // The JDK keeps a resource bundle for as long as its loader lives.
+    Program program =
+        Program.of(
+                () ->
+                    Runs.publish(
+                        "uses",
+                        ((AtomicInteger)
+                                java.util.ResourceBundle.getBundle(Uses.class.getName())
+                                    .getObject("uses"))
+                            .incrementAndGet()))
+            .classPath(List.of(own));
+    List<String> progress = new CopyOnWriteArrayList<>();
+    Result result = Runs.of(world -> world.host("a", program), 3).onProgress(progress::add).run();
+    assertThat(result.verdict()).as("%s", result).isEqualTo(Verdict.PASSED);
+    assertThat(progress).anyMatch(line -> line.contains("fresh class loaders"));
+  }
+
+  /** A bundle with something in it that changes. */
+  public static final class Uses extends java.util.ListResourceBundle {
+    @Override
+    protected Object[][] getContents() {
+      return new Object[][] {{"uses", new AtomicInteger()}};
+    }
+  }
+
+  private static Program version(Path folder, String number) throws IOException {
+    Path classes = Files.createDirectory(folder.resolve(number));
+    Path source =
+        Files.writeString(
+            classes.resolve("Version.java"), "void main() { System.out.println(" + number + "); }");
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-cp", "", source.toString()))
+        .isZero();
+    return Program.of("Version").classPath(List.of(classes));
+  }
+}

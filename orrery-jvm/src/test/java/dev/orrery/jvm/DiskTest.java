@@ -1,0 +1,156 @@
+package dev.orrery.jvm;
+
+import static dev.orrery.jvm.Runs.publish;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.Addresses;
+import dev.orrery.Fault;
+import dev.orrery.Host;
+import dev.orrery.NodeRef;
+import dev.orrery.Program;
+import dev.orrery.Script;
+import dev.orrery.SystemDefinition;
+import dev.orrery.junit.InHostJvm;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Hosts' files lie on the same disk as nodes', and meet the same faults. */
+@InHostJvm
+class DiskTest {
+  private static void replace(String content, boolean syncFile, boolean syncDirectory)
+      throws IOException {
+    try (FileOutputStream out = new FileOutputStream("next")) {
+      out.write(content.getBytes(UTF_8));
+      if (syncFile) {
+        out.getFD().sync();
+      }
+    }
+    Files.move(Path.of("next"), Path.of("state"), StandardCopyOption.ATOMIC_MOVE);
+    if (syncDirectory) {
+      try (FileChannel directory = FileChannel.open(Path.of("/"))) {
+        directory.force(true);
+      }
+    }
+  }
+
+  private static SystemDefinition counter(Fault fault, boolean syncFile, boolean syncDirectory) {
+    return world -> {
+      NodeRef<Host> host =
+          world.host(
+              "a",
+              () -> {
+                Path state = Path.of("state");
+                int count = Files.exists(state) ? Integer.parseInt(Files.readString(state)) : 0;
+                while (true) {
+                  publish("count", count);
+                  Thread.sleep(1_000);
+                  replace(Integer.toString(++count), syncFile, syncDirectory);
+                }
+              });
+      IntSupplier count = () -> host.state().value("count", int.class).orElse(Integer.MAX_VALUE);
+      Supplier<Integer> highest =
+          world.remember(
+              0, most -> Math.max(most, host.state().value("count", int.class).orElse(0)));
+      world.allow(fault);
+      world.always("the count never falls", () -> count.getAsInt() >= highest.get());
+    };
+  }
+
+  @Test
+  void aCrashKeepsEveryWriteAndAPowerLossOnlyWhatWasSynced() {
+    Runs.passes(counter(Fault.restart(), false, false), 200);
+    Runs.passes(counter(Fault.powerLoss(), true, true), 200);
+    assertThat(Runs.finds(counter(Fault.powerLoss(), true, false), 200).property())
+        .isEqualTo("the count never falls");
+    assertThat(Runs.finds(counter(Fault.powerLoss(), false, true), 200).reason())
+        .contains("NumberFormatException");
+  }
+
+  @Test
+  void diskFaultsComeAsIoExceptions() {
+    assertThat(Runs.finds(counter(Fault.diskFull(), true, true), 50).reason())
+        .contains("No space left on device");
+    assertThat(Runs.finds(counter(Fault.syncFailure(), true, false), 50).reason())
+        .contains("SyncFailedException");
+    assertThat(Runs.finds(counter(Fault.diskError(), true, true), 50).reason())
+        .contains("Input/output error");
+  }
+
+  @Test
+  void aJournalMakesTheNameOfASyncedFileDurable() {
+    Program plain =
+        Program.of(
+            () -> Files.write(Path.of("log"), new byte[1], CREATE, WRITE, StandardOpenOption.SYNC));
+    Runs.plays(
+        world -> {
+          NodeRef<Host> posix = world.host("posix", plain);
+          NodeRef<Host> ext4 =
+              world.host("ext4", plain.with(Program.Option.JOURNALING_FILE_SYSTEM));
+          Script script = world.script();
+          script.startAll();
+          script.runFor(ofSeconds(1));
+          script.powerLoss(Addresses.of(posix, ext4));
+          script.expect(
+              "survivors",
+              List.of(false, true),
+              List.of(posix.disk().exists("log"), ext4.disk().exists("log")));
+        });
+  }
+
+  @Test
+  void mappedMemoryOutlivesACrashButOnlyAForceAPowerLoss() {
+    Program.Main main =
+        () -> {
+          try (FileChannel file = FileChannel.open(Path.of("map"), CREATE, READ, WRITE)) {
+            file.map(FileChannel.MapMode.READ_WRITE, 0, 2).put((byte) 1).position(1);
+            file.force(true);
+            file.map(FileChannel.MapMode.READ_WRITE, 0, 2).put(1, (byte) 2);
+          }
+          Runs.idle();
+        };
+    Runs.plays(
+        world -> {
+          NodeRef<Host> host =
+              world.host("a", Program.of(main).with(Program.Option.JOURNALING_FILE_SYSTEM));
+          Script script = world.script();
+          script.start(host);
+          script.runFor(ofSeconds(1));
+          script.crash(host);
+          assertThat(host.disk().read("map")).containsExactly(1, 2);
+          script.powerLoss(host);
+          assertThat(host.disk().read("map")).containsExactly(1, 0);
+        });
+  }
+
+  @Test
+  void aRealFolderIsCopiedInAndOutlivesAPowerLoss(@TempDir Path real) throws IOException {
+    Files.writeString(Files.createDirectories(real.resolve("conf")).resolve("app.cfg"), "size=3");
+    Program program =
+        Program.of(() -> System.out.println(Files.readString(Path.of("/etc/app/conf/app.cfg"))))
+            .copying(real, "/etc/app");
+    Runs.plays(
+        world -> {
+          NodeRef<Host> host = world.host("a", program);
+          Script script = world.script();
+          script.start(host);
+          script.powerLoss(host);
+          script.start(host);
+          script.expect("output", List.of("size=3", "size=3"), host.state().output());
+        });
+  }
+}

@@ -1,0 +1,204 @@
+package dev.orrery.jvm;
+
+import static dev.orrery.jvm.Runs.publish;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
+
+import dev.orrery.Fault;
+import dev.orrery.Host;
+import dev.orrery.Link;
+import dev.orrery.NodeGroup;
+import dev.orrery.NodeRef;
+import dev.orrery.Program;
+import dev.orrery.Script;
+import dev.orrery.ThisHost;
+import dev.orrery.World;
+import dev.orrery.junit.Scenario;
+import dev.orrery.junit.Simulate;
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.InetSocketAddress;
+import java.net.MulticastSocket;
+import java.net.NetworkInterface;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** Sockets between hosts, under the world's faults. Every address here is a simulated host's. */
+@SuppressWarnings({"AddressSelection", "try"})
+class NetworkTest {
+  private static final int PORT = 7;
+
+  private static void echo() throws IOException {
+    try (ServerSocket server = new ServerSocket(PORT)) {
+      while (true) {
+        Socket socket = server.accept();
+        Thread.startVirtualThread(
+            () -> {
+              try (socket) {
+                socket.getInputStream().transferTo(socket.getOutputStream());
+              } catch (IOException e) {
+                System.out.println(e);
+              }
+            });
+      }
+    }
+  }
+
+  /** Connects, and then sends a byte or reads one as it is told, publishing what came of each. */
+  private static void obey() throws InterruptedException {
+    Socket socket = new Socket();
+    while (true) {
+      String order = ThisHost.get().receive(String.class);
+      try {
+        switch (order) {
+          case "connect" -> {
+            socket = new Socket();
+            socket.connect(new InetSocketAddress("server", PORT), 2_000);
+          }
+          case "write" -> socket.getOutputStream().write(5);
+          default -> order += " " + socket.getInputStream().read();
+        }
+        publish("last", order);
+      } catch (IOException e) {
+        publish("last", e.getMessage());
+      }
+    }
+  }
+
+  private record Pair(NodeRef<Host> server, NodeRef<Host> client, Script script) {
+    static Pair start(World world) {
+      Pair pair =
+          new Pair(
+              world.host("server", NetworkTest::echo),
+              world.host("client", NetworkTest::obey),
+              world.script());
+      pair.script.startAll();
+      pair.script.runFor(ofSeconds(1));
+      pair.order("connect", "connect");
+      return pair;
+    }
+
+    void order(String order, String outcome) {
+      script.call(client, order, (host, _) -> host.tell(order));
+      expect(outcome);
+    }
+
+    void expect(String outcome) {
+      script.runFor(ofSeconds(3));
+      script.expect("outcome", Optional.of(outcome), client.state().value("last", String.class));
+    }
+  }
+
+  @Scenario
+  void aPartitionStallsAStreamAndTimesAConnectOut(World world) {
+    Pair pair = Pair.start(world);
+    pair.script.isolate(pair.server);
+    pair.order("write", "write");
+    pair.order("read", "write");
+    pair.script.healAll();
+    pair.expect("read 5");
+    pair.script.isolate(pair.server);
+    pair.order("connect", "Connect timed out");
+  }
+
+  @Scenario
+  void aCrashClosesConnectionsAndRefusesNewOnes(World world) {
+    Pair pair = Pair.start(world);
+    pair.script.crash(pair.server);
+    pair.order("read", "read -1");
+    pair.order("connect", "Connection refused");
+  }
+
+  @Scenario
+  void aPowerLossLeavesAConnectionHalfOpen(World world) {
+    Pair pair = Pair.start(world);
+    pair.script.powerLoss(pair.server);
+    pair.script.start(pair.server);
+    pair.expect("connect");
+    pair.order("write", "write");
+    pair.order("read", "Connection reset");
+  }
+
+  @Scenario
+  void aDisconnectResetsBothEnds(World world) {
+    Pair pair = Pair.start(world);
+    pair.script.disconnect(pair.server, pair.client);
+    pair.order("read", "Connection reset");
+    pair.script.expect(
+        "the server's end",
+        List.of("java.net.SocketException: Connection reset"),
+        pair.server.state().output());
+    pair.order("connect", "connect");
+  }
+
+  @Simulate(runs = 60)
+  void streamsLoseNothingInTheMiddle(World world) {
+    NodeRef<Host> server = world.host("server", NetworkTest::echo);
+    NodeRef<Host> client = world.host("client", NetworkTest::checkEchoes);
+    world.network(Link.unordered().loss(0.5).duplication(0.5));
+    world.allow(
+        Fault.partition(),
+        Fault.clog(),
+        Fault.pause(),
+        Fault.disconnect(),
+        Fault.restart().on(server));
+    world.phases(ofSeconds(3), ofSeconds(6));
+    world.sometimes("a read is partial");
+    world.sometimes("a connection breaks");
+    world.reachWithin(60);
+    world.eventually("echoes come back", () -> client.state().has("working", true));
+  }
+
+  private static void checkEchoes() throws InterruptedException {
+    while (true) {
+      try (Socket socket = new Socket("server", PORT)) {
+        while (true) {
+          String sent = UUID.randomUUID().toString();
+          socket.getOutputStream().write(sent.getBytes(UTF_8));
+          for (String got = ""; !got.equals(sent); ) {
+            byte[] buffer = new byte[100];
+            int count = socket.getInputStream().read(buffer);
+            if (count < 0) {
+              throw new IOException("closed");
+            }
+            got += new String(buffer, 0, count, UTF_8);
+            ThisHost.get().always("a prefix comes back", sent.startsWith(got));
+            ThisHost.get().sometimes("a read is partial", !got.equals(sent));
+          }
+          publish("working", true);
+          Thread.sleep(100);
+        }
+      } catch (IOException e) {
+        ThisHost.get().sometimes("a connection breaks", true);
+        publish("working", false);
+        Thread.sleep(100);
+      }
+    }
+  }
+
+  @Simulate(runs = 5)
+  void multicastReachesEveryMember(World world) {
+    NodeGroup<Host> hosts = world.hosts("h", 3, Program.of(NetworkTest::greetTheGroup));
+    world.eventually(
+        "all hear all", () -> hosts.all(host -> host.has("heard", Set.of("h-1", "h-2", "h-3"))));
+  }
+
+  private static void greetTheGroup() throws Exception {
+    InetSocketAddress group = new InetSocketAddress("239.1.1.1", PORT);
+    try (MulticastSocket socket = new MulticastSocket(PORT)) {
+      socket.joinGroup(group, NetworkInterface.getByName("eth0"));
+      Thread.sleep(1_000);
+      socket.send(new DatagramPacket(new byte[1], 1, group));
+      for (Set<String> heard = new TreeSet<>(); ; publish("heard", heard)) {
+        DatagramPacket packet = new DatagramPacket(new byte[1], 1);
+        socket.receive(packet);
+        heard.add(packet.getAddress().getHostName());
+      }
+    }
+  }
+}
