@@ -3,6 +3,7 @@ package dev.orrery.cli;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
+import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Simulation;
 import java.time.Duration;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -56,11 +58,17 @@ final class SimulateCommand implements Callable<Integer> {
   @Option(names = "--no-shrink", description = "Report a failure as it was found.")
   boolean noShrink;
 
+  @ArgGroup(exclusive = false, heading = "Crash sweep:%n")
+  @Nullable CrashSweepOptions crashSweep;
+
   @Mixin SystemOptions system = new SystemOptions();
   @Mixin Output output = new Output();
 
   @Override
   public Integer call() {
+    if (crashSweep != null) {
+      return sweep(crashSweep.sweepOf(system.subject(name)));
+    }
     Simulation simulation = Simulation.of(system.subject(name));
     Optional.ofNullable(seed).map(Seeds::parse).ifPresent(simulation::seed);
     Optional.ofNullable(runs).ifPresent(simulation::runs);
@@ -75,6 +83,25 @@ final class SimulateCommand implements Callable<Integer> {
     output.remark("simulating " + name + " with seed " + shown);
     Result result = simulation.stopWhen(Interruption.signal()).onProgress(output::progress).run();
     output.save(result, name + "-" + shown, system.replayOptions());
+    return output.status();
+  }
+
+  private int sweep(CrashSweep sweep) {
+    if (runs != null || shard != null) {
+      throw new BadInputException(
+          "--crash-sweep makes a run for each crash point, and takes no --runs or --shard");
+    }
+    Optional.ofNullable(seed).map(Seeds::parse).ifPresent(sweep::seed);
+    Optional.ofNullable(time).ifPresent(sweep::time);
+    Optional.ofNullable(workers).ifPresent(sweep::workers);
+    if (noShrink) {
+      sweep.withoutShrinking();
+    }
+    output.prepare();
+    String shown = Seeds.format(sweep.seed());
+    output.remark("sweeping the crash points of " + name + " with seed " + shown);
+    Result result = sweep.stopWhen(Interruption.signal()).onProgress(output::progress).run();
+    output.save(result, name + "-crash-" + shown, system.replayOptions());
     return output.status();
   }
 

@@ -1,6 +1,7 @@
 package dev.orrery.trace;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One named thing that happens. Drivers only choose the next step; the world gives it its meaning.
@@ -19,8 +20,23 @@ public sealed interface Step {
     MessageId message();
   }
 
-  /** Starts every node, as a search does first. It is step 0, and is not counted. */
-  record Boot() implements Step {}
+  /**
+   * Starts every node, as a search does first. It is step 0, and is not counted.
+   *
+   * @param crashes crashes that are armed first, and so can strike as a node starts
+   * @param clockSteps clock steps that are armed first
+   */
+  record Boot(List<Crash> crashes, List<StepClock> clockSteps) implements Step {
+    /** A start with nothing armed. */
+    public Boot() {
+      this(List.of(), List.of());
+    }
+
+    /** All that is armed. */
+    public List<OnNode> armed() {
+      return Stream.<OnNode>concat(crashes.stream(), clockSteps.stream()).toList();
+    }
+  }
 
   /** Starts a node that is down. */
   record Start(String node) implements OnNode {}

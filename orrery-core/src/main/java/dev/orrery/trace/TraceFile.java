@@ -43,6 +43,9 @@ public final class TraceFile {
   private static final List<String> LISTS =
       List.of("draws", "sent", "changes", "events", "operations", "notes");
 
+  /** The lists of a {@link Step.Boot}, which are left out when empty. */
+  private static final List<String> ARMED = List.of("crashes", "clockSteps");
+
   private static final ObjectMapper MAPPER =
       new ObjectMapper(
               JsonFactory.builder()
@@ -178,6 +181,7 @@ public final class TraceFile {
   private static ObjectNode line(Entry e) {
     ObjectNode line = MAPPER.createObjectNode().put("step", e.number()).put("time", e.nanos());
     line.put("kind", kind(e.step().getClass())).setAll(tree(e.step()));
+    ARMED.stream().filter(list -> line.path(list).isEmpty()).forEach(line::remove);
     Rest rest =
         new Rest(
             e.number(),
@@ -208,6 +212,7 @@ public final class TraceFile {
               BadInputException.unknown("kind of step", kind, KINDS.keySet()).getMessage()));
     }
     LISTS.forEach(list -> line.putIfAbsent(list, line.arrayNode()));
+    ARMED.forEach(list -> line.putIfAbsent(list, line.arrayNode()));
     line.putIfAbsent("text", line.textNode(""));
     Step step = bind(line, type, lines);
     Rest r = bind(line, Rest.class, lines);

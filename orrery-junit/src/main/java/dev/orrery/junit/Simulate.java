@@ -28,6 +28,12 @@ public @interface Simulate {
   /** The seed, in hexadecimal. The default is a fresh one, which is printed. */
   String seed() default "";
 
+  /**
+   * Whether to make a {@link dev.orrery.run.CrashSweep} of one run, in place of a random search. It
+   * takes no {@link #runs}, and is inconclusive if {@link #time} cuts it short.
+   */
+  boolean crashSweep() default false;
+
   /** Parameters of the system, each as {@code "key=value"}. */
   String[] set() default {};
 }

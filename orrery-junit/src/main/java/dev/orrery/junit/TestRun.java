@@ -6,6 +6,7 @@ import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.internal.input.Durations;
 import dev.orrery.internal.input.Words;
+import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;
@@ -42,7 +43,8 @@ final class TestRun {
     }
     annotation(Pinned.class).ifPresent(this::pinned);
     annotation(Scenario.class).ifPresent(this::scenario);
-    annotation(Simulate.class).ifPresent(this::simulate);
+    annotation(Simulate.class).filter(Simulate::crashSweep).ifPresent(this::sweepCrashes);
+    annotation(Simulate.class).filter(simulate -> !simulate.crashSweep()).ifPresent(this::simulate);
   }
 
   private void replay(Path file) {
@@ -101,6 +103,19 @@ final class TestRun {
     System.out.println(
         "simulating " + subject.name() + " with -Dorrery.seed=" + Seeds.format(simulation.seed()));
     outcomes.accept(simulation.run());
+  }
+
+  private void sweepCrashes(Simulate simulate) {
+    if (simulate.runs() != 0) {
+      throw new BadInputException("a crash sweep makes a run for each crash point; leave out runs");
+    }
+    CrashSweep sweep = CrashSweep.of(with(simulate.set()));
+    property("seed").or(() -> given(simulate.seed())).map(Seeds::parse).ifPresent(sweep::seed);
+    number("workers").map(Math::toIntExact).ifPresent(sweep::workers);
+    given(simulate.time()).map(Durations::parse).ifPresent(sweep::time);
+    System.out.println(
+        "sweeping " + subject.name() + " with -Dorrery.seed=" + Seeds.format(sweep.seed()));
+    outcomes.accept(sweep.run());
   }
 
   private Subject with(String[] settings) {

@@ -1,5 +1,6 @@
 package dev.orrery.internal.disk;
 
+import dev.orrery.internal.values.Mix;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,25 @@ final class Content {
       sectors = Arrays.copyOf(sectors, Math.max(needed, sectors.length * 2));
     }
     length = newLength;
+  }
+
+  boolean startsWith(byte[] prefix) {
+    byte[] start = new byte[prefix.length];
+    return read(0, start, 0, start.length) == start.length && Arrays.equals(start, prefix);
+  }
+
+  /** A hash that is the same for equal bytes, whether zeros are stored or left out. */
+  long fingerprint() {
+    long hash = length;
+    for (int index = 0; index < sectorsFor(length); index++) {
+      byte[] sector = sectors[index];
+      for (int i = 0; sector != null && i < sector.length; i++) {
+        if (sector[i] != 0) {
+          hash = Mix.fold(hash, (((long) index * SECTOR + i) << 8) + (sector[i] & 0xFF));
+        }
+      }
+    }
+    return hash;
   }
 
   void flip(long bit) {

@@ -4,6 +4,8 @@ import dev.orrery.Choices;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
@@ -77,6 +79,19 @@ public final class FileNode implements Inode {
     visible = durable.copy();
   }
 
+  /** Whether the content that is sure to survive starts with these bytes. */
+  boolean durablyStartsWith(byte[] prefix) {
+    return durable.startsWith(prefix);
+  }
+
+  boolean startsWith(byte[] prefix) {
+    return visible.startsWith(prefix);
+  }
+
+  long fingerprint() {
+    return visible.fingerprint();
+  }
+
   FileNode copy() {
     FileNode copy = new FileNode();
     copy.visible = visible.copy();
@@ -94,12 +109,23 @@ public final class FileNode implements Inode {
     IntStream.range(0, sectors).forEach(sector -> persistSector(last, sector));
   }
 
-  /** The device wrote in any order. A file can then be longer than its data, and show zeros. */
+  /**
+   * The device wrote sectors in any order. A file can then be longer than its data, and show zeros.
+   * The cache writes a sector as a whole, so one that holds a write holds the earlier ones too.
+   */
   private void persistAny(Choices choices) {
+    SortedSet<Long> stale = new TreeSet<>();
     for (Write write : unsynced) {
-      for (int sector = 0; sector < write.sectors(); sector++) {
-        if (choices.nextBoolean()) {
+      long first = write.position / Content.SECTOR;
+      if (write.bytes.length == 0 && choices.nextBoolean()) {
+        persist(write);
+        stale.tailSet((write.position + Content.SECTOR - 1) / Content.SECTOR).clear();
+      }
+      for (int sector = 0; write.bytes.length > 0 && sector < write.sectors(); sector++) {
+        if (!stale.contains(first + sector) && choices.nextBoolean()) {
           persistSector(write, sector);
+        } else {
+          stale.add(first + sector);
         }
       }
     }
@@ -117,10 +143,6 @@ public final class FileNode implements Inode {
   }
 
   private void persistSector(Write write, int sector) {
-    if (write.bytes.length == 0) {
-      persist(write);
-      return;
-    }
     long base = (write.position / Content.SECTOR + sector) * Content.SECTOR;
     long from = Math.max(base, write.position);
     long to = Math.min(base + Content.SECTOR, write.position + write.bytes.length);

@@ -1,14 +1,16 @@
 package dev.orrery.internal.disk;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.Choices;
+import dev.orrery.internal.values.Mix;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -54,46 +56,113 @@ public final class Image {
     unsynced.add(move);
   }
 
-  /** Saves a directory's moves, and the earlier moves of the same inodes that they build on. */
+  /** What lies at a path now, or with {@code durable} what is sure to after a power loss. */
+  @Nullable Inode find(String path, boolean durable) {
+    Inode inode = root;
+    for (int start = 0; start < path.length(); ) {
+      int slash = path.indexOf('/', start);
+      int end = slash < 0 ? path.length() : slash;
+      if (!(inode instanceof DirectoryNode directory)) {
+        return null;
+      } else if (end > start) {
+        inode = (durable ? directory.durable : directory.entries).get(path.substring(start, end));
+      }
+      start = end + 1;
+    }
+    return inode;
+  }
+
+  /** Saves a directory's moves, and the earlier moves that they build on. */
   void sync(DirectoryNode directory) {
-    Set<Inode> moved = new HashSet<>();
     Deque<Move> saved = new ArrayDeque<>();
+    Deque<Move> left = new ArrayDeque<>();
+    Footprint footprint = new Footprint();
     for (int i = unsynced.size() - 1; i >= 0; i--) {
       Move move = unsynced.get(i);
-      if (move.touches(directory) || moved.contains(move.inode)) {
-        moved.add(move.inode);
-        saved.addFirst(unsynced.remove(i));
+      if (move.touches(directory) || footprint.buildsOn(move)) {
+        footprint.add(move);
+        saved.addFirst(move);
+      } else {
+        left.addFirst(move);
       }
     }
     saved.forEach(move -> move.applyTo(d -> d.durable));
+    unsynced.clear();
+    unsynced.addAll(left);
   }
 
-  /** Decides what survives. Drawing zeros loses everything unsynced. */
+  /** Decides what survives. Drawing zeros loses everything unsynced, and ones keeps it all. */
   void losePower(Choices choices) {
     int fate = unsynced.isEmpty() ? 0 : choices.nextInt(unsynced.size() == 1 ? 2 : 3);
-    Set<Inode> stuck = new HashSet<>();
+    Footprint lost = new Footprint();
     for (Move move : unsynced) {
-      if (fate == 1 || (fate == 2 && !stuck.contains(move.inode) && choices.nextBoolean())) {
+      if (fate == 1 || (fate == 2 && !lost.underlies(move) && choices.nextBoolean())) {
         move.applyTo(directory -> directory.durable);
-      } else {
-        stuck.add(move.inode);
+      } else if (fate == 2) {
+        lost.add(move);
       }
     }
     unsynced.clear();
-    recover(root, choices, new HashSet<>());
+    recover(root, choices);
   }
 
-  private static void recover(Inode inode, Choices choices, Set<Inode> reached) {
+  private static void recover(Inode inode, Choices choices) {
     if (inode instanceof FileNode file) {
       file.losePower(choices);
     } else if (inode instanceof DirectoryNode directory) {
-      // Moves that survive out of order can leave an inode two names; a file system check drops
-      // one.
-      directory.durable.values().removeIf(child -> !reached.add(child));
       directory.entries.clear();
       directory.entries.putAll(directory.durable);
-      directory.entries.values().forEach(child -> recover(child, choices, reached));
+      directory.entries.values().forEach(child -> recover(child, choices));
     }
+  }
+
+  /** A hash of the visible names and contents. */
+  long fingerprint() {
+    return fingerprint(root);
+  }
+
+  private static long fingerprint(Inode inode) {
+    if (inode instanceof FileNode file) {
+      return file.fingerprint();
+    }
+    long hash = -1;
+    for (Map.Entry<String, Inode> entry : ((DirectoryNode) inode).entries.entrySet()) {
+      hash = Mix.fold(Mix.of(hash, entry.getKey()), fingerprint(entry.getValue()));
+    }
+    return hash;
+  }
+
+  String describe(Move move) {
+    if (move.source == null) {
+      String slash = move.inode instanceof DirectoryNode ? "/" : "";
+      return "create " + describe(requireNonNull(move.target)) + slash;
+    }
+    return move.target == null
+        ? "delete " + describe(move.source)
+        : "rename " + describe(move.source) + " to " + describe(move.target);
+  }
+
+  private String describe(Place place) {
+    return (place.directory.equals(root) ? "" : describe(place.directory)) + place.name;
+  }
+
+  /** Its path. That of a directory ends in a slash. */
+  String describe(Inode inode) {
+    return inode.equals(root) ? "/" : Objects.requireNonNullElse(path(root, inode), "(deleted)");
+  }
+
+  private static @Nullable String path(DirectoryNode directory, Inode wanted) {
+    for (Map.Entry<String, Inode> entry : directory.entries.entrySet()) {
+      if (entry.getValue() instanceof DirectoryNode child) {
+        String rest = child.equals(wanted) ? "" : path(child, wanted);
+        if (rest != null) {
+          return entry.getKey() + "/" + rest;
+        }
+      } else if (entry.getValue().equals(wanted)) {
+        return entry.getKey();
+      }
+    }
+    return null;
   }
 
   /** Every visible file, in the order of their paths. */

@@ -129,6 +129,17 @@ public final class NamedFiles implements Disk {
     }
   }
 
+  /** Whether there is a file of this name whose content starts with these bytes. */
+  public boolean holds(String name, byte[] prefix) {
+    return storage.find(name) instanceof FileNode file && file.startsWith(prefix);
+  }
+
+  /** Whether the file that {@link #holds} them has been synced with them, and its path too. */
+  public boolean holdsDurably(String name, byte[] prefix) {
+    return storage.image().find(name, true) instanceof FileNode file
+        && file.durablyStartsWith(prefix);
+  }
+
   private void change(String name, Change change) {
     if (readOnly) {
       throw new IllegalStateException("only a node's own handlers may change its disk");

@@ -7,14 +7,15 @@ import dev.orrery.trace.Step;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One node's disk at the level of inodes. Every change passes a gate, where a crash can strike. */
 public final class Storage {
   /** Told before and after each change. */
   public interface Gate {
-    /** A point at which a crash can strike. */
-    void crashPoint();
+    /** A point at which a crash can strike, with words for it if one does. */
+    void crashPoint(Supplier<String> place);
 
     /** Chance for a fault that is striking. */
     Choices choices();
@@ -36,7 +37,7 @@ public final class Storage {
         new Storage(
             new Gate() {
               @Override
-              public void crashPoint() {}
+              public void crashPoint(Supplier<String> place) {}
 
               @Override
               public Choices choices() {
@@ -61,13 +62,7 @@ public final class Storage {
 
   /** What lies at a path whose parts are separated by {@code /}, if anything. */
   public @Nullable Inode find(String path) {
-    Inode inode = image.root;
-    for (String part : path.split("/", -1)) {
-      if (!part.isEmpty()) {
-        inode = inode instanceof DirectoryNode directory ? directory.child(part) : null;
-      }
-    }
-    return inode;
+    return image.find(path, false);
   }
 
   public FileNode createFile(DirectoryNode parent, String name) throws IOException {
@@ -99,7 +94,7 @@ public final class Storage {
   public void write(FileNode file, long position, byte[] bytes, int offset, int count)
       throws IOException {
     checkSize(position, count);
-    gate.crashPoint();
+    crashPoint("before write ", file);
     failIfDue();
     if (image.full && count > 0 && position + count > file.length()) {
       // Space runs out at a sector's end, so a part of the write may land.
@@ -110,20 +105,20 @@ public final class Storage {
       throw new IOException("No space left on device");
     }
     file.write(position, bytes, offset, count);
-    gate.crashPoint();
+    crashPoint("after write ", file);
   }
 
   public void resize(FileNode file, long length) throws IOException {
     checkSize(length, 0);
-    gate.crashPoint();
+    crashPoint("before truncate ", file);
     failIfDue();
     file.resize(length);
-    gate.crashPoint();
+    crashPoint("after truncate ", file);
   }
 
   /** Makes a file's content, or a directory's names, durable. */
   public void sync(Inode inode) throws IOException {
-    gate.crashPoint();
+    crashPoint("before sync ", inode);
     if (image.failNextSync) {
       image.failNextSync = false;
       if (inode instanceof FileNode file) {
@@ -136,7 +131,7 @@ public final class Storage {
     } else if (inode instanceof DirectoryNode directory) {
       image.sync(directory);
     }
-    gate.crashPoint();
+    crashPoint("after sync ", inode);
   }
 
   public void losePower(Choices choices) {
@@ -190,10 +185,14 @@ public final class Storage {
   }
 
   private void move(Move move) throws IOException {
-    gate.crashPoint();
+    gate.crashPoint(() -> "before " + image.describe(move));
     failIfDue();
     image.move(move);
-    gate.crashPoint();
+    gate.crashPoint(() -> "after " + image.describe(move));
+  }
+
+  private void crashPoint(String words, Inode inode) {
+    gate.crashPoint(() -> words + image.describe(inode));
   }
 
   private static Inode existing(DirectoryNode parent, String name) throws NoSuchFileException {

@@ -167,8 +167,15 @@ public final class Launch {
 
   /** Starts every node, unless a script has taken charge of that. */
   public void boot() {
-    if (!isScripted()) {
-      machine.rules.take(new Step.Boot());
+    boot(new Step.Boot());
+  }
+
+  /** The same, with faults armed. After a script they are armed by steps of their own. */
+  public void boot(Step.Boot boot) {
+    if (isScripted()) {
+      boot.armed().forEach(machine.rules::attempt);
+    } else {
+      machine.rules.take(boot);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.orrery.internal.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.internal.clockwork.Spell;
 import dev.orrery.internal.world.Parameters;
@@ -18,6 +19,7 @@ import java.util.TreeMap;
  * @param varied the values of the parameters that vary
  * @param faultsEnd when faults and actions stop
  * @param turns moments from which another seed decides, so that a run can branch off an earlier one
+ * @param cues the faults that a sweep has placed
  */
 public record Plan(
     long seed,
@@ -26,9 +28,22 @@ public record Plan(
     List<Strike> strikes,
     List<Spell> spells,
     List<Attempt> attempts,
-    List<Turn> turns) {
+    List<Turn> turns,
+    List<Cue> cues) {
 
   private static final ObjectMapper MAPPER = new ObjectMapper();
+
+  /** A plan with no cues. */
+  public Plan(
+      long seed,
+      SortedMap<String, Integer> varied,
+      long faultsEnd,
+      List<Strike> strikes,
+      List<Spell> spells,
+      List<Attempt> attempts,
+      List<Turn> turns) {
+    this(seed, varied, faultsEnd, strikes, spells, attempts, turns, List.of());
+  }
 
   /**
    * One try at an action.
@@ -51,40 +66,49 @@ public record Plan(
   }
 
   public Plan withSeed(long other) {
-    return new Plan(other, varied, faultsEnd, strikes, spells, attempts, turns);
+    return new Plan(other, varied, faultsEnd, strikes, spells, attempts, turns, cues);
   }
 
   public Plan withVaried(String name, int value) {
     SortedMap<String, Integer> other = new TreeMap<>(varied);
     other.put(name, value);
-    return new Plan(seed, other, faultsEnd, strikes, spells, attempts, turns);
+    return new Plan(seed, other, faultsEnd, strikes, spells, attempts, turns, cues);
   }
 
   public Plan withFaultsEnd(long other) {
-    return new Plan(seed, varied, other, strikes, spells, attempts, turns);
+    return new Plan(seed, varied, other, strikes, spells, attempts, turns, cues);
   }
 
   public Plan withStrikes(List<Strike> other) {
-    return new Plan(seed, varied, faultsEnd, other, spells, attempts, turns);
+    return new Plan(seed, varied, faultsEnd, other, spells, attempts, turns, cues);
   }
 
   public Plan withSpells(List<Spell> other) {
-    return new Plan(seed, varied, faultsEnd, strikes, other, attempts, turns);
+    return new Plan(seed, varied, faultsEnd, strikes, other, attempts, turns, cues);
   }
 
   public Plan withAttempts(List<Attempt> other) {
-    return new Plan(seed, varied, faultsEnd, strikes, spells, other, turns);
+    return new Plan(seed, varied, faultsEnd, strikes, spells, other, turns, cues);
   }
 
   public Plan withTurns(List<Turn> other) {
-    return new Plan(seed, varied, faultsEnd, strikes, spells, attempts, other);
+    return new Plan(seed, varied, faultsEnd, strikes, spells, attempts, other, cues);
+  }
+
+  public Plan withCues(List<Cue> other) {
+    return new Plan(seed, varied, faultsEnd, strikes, spells, attempts, turns, other);
   }
 
   public JsonNode toJson() {
-    return MAPPER.valueToTree(this);
+    ObjectNode json = MAPPER.valueToTree(this);
+    return cues.isEmpty() ? json.without("cues") : json;
   }
 
-  public static Plan fromJson(JsonNode json) {
+  public static Plan fromJson(JsonNode stored) {
+    JsonNode json = stored.deepCopy();
+    if (json instanceof ObjectNode object) {
+      object.putIfAbsent("cues", object.arrayNode());
+    }
     try {
       return MAPPER
           .readerFor(Plan.class)

@@ -28,9 +28,15 @@ public final class PlannedRun implements Clockwork.Onlooker {
    *
    * @param struck the planned faults that took effect
    * @param ended the time of the last step, from the start of the plan
+   * @param prompter what came of the plan's cues
    */
   public record Outcome(
-      Launch launch, Plan plan, List<Strike> struck, Map<String, Finding> findings, long ended) {
+      Launch launch,
+      Plan plan,
+      List<Strike> struck,
+      Map<String, Finding> findings,
+      long ended,
+      Prompter prompter) {
     public Machine machine() {
       return launch.machine;
     }
@@ -55,6 +61,7 @@ public final class PlannedRun implements Clockwork.Onlooker {
   private final Weather weather;
   private final Clockwork clockwork;
   private final Striker striker;
+  private final Prompter prompter;
   private final Behaviour behaviour;
   private final Behaviour.Features features;
 
@@ -72,9 +79,10 @@ public final class PlannedRun implements Clockwork.Onlooker {
     this.features = features == null ? Behaviour.Features.NONE : features;
     this.behaviour = new Behaviour(world.slots.size(), this.features);
     this.weather = Weather.rough(machine, plan.spells(), plan.seed());
-    boolean watches = features != null || !plan.strikes().isEmpty();
+    boolean watches = features != null || !plan.strikes().isEmpty() || !plan.cues().isEmpty();
     this.clockwork = new Clockwork(machine, weather, watches ? this : Clockwork.Onlooker.NONE);
     this.striker = new Striker(machine, clockwork);
+    this.prompter = new Prompter(machine, clockwork, plan.cues());
   }
 
   /** Launches a system as a plan has it, and runs the plan. */
@@ -91,7 +99,12 @@ public final class PlannedRun implements Clockwork.Onlooker {
       }
       Map<String, Finding> findings = Checks.run(launch.machine);
       return new Outcome(
-          launch, plan, run.striker.struck(), findings, launch.machine.now() - run.origin);
+          launch,
+          plan,
+          run.striker.struck(),
+          findings,
+          launch.machine.now() - run.origin,
+          run.prompter);
     } finally {
       launch.machine.close();
     }
@@ -100,12 +113,13 @@ public final class PlannedRun implements Clockwork.Onlooker {
   private void play() {
     machine.reseed(plan.seed());
     schedule();
-    launch.boot();
+    launch.boot(prompter.boot());
     behaviour.forgetOutputs();
     long end = origin + plan.faultsEnd();
     clockwork.runUntil(end, world.stepLimit);
+    end = prompter.finish(machine.steps() >= world.stepLimit ? machine.now() : end);
     if (!world.properties.liveness.isEmpty() && !machine.hasFailed()) {
-      heal(machine.steps() >= world.stepLimit ? machine.now() : end);
+      heal(end);
     }
   }
 
@@ -191,6 +205,7 @@ public final class PlannedRun implements Clockwork.Onlooker {
   @Override
   public void wentDown(Slot slot) {
     striker.wentDown(slot);
+    prompter.wentDown(slot);
   }
 
   @Override

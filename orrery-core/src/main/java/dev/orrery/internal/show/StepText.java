@@ -7,6 +7,7 @@ import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A step in words. */
 public final class StepText {
@@ -142,7 +143,11 @@ public final class StepText {
     } else if (step instanceof Step.Stuck) {
       return "nothing more can happen";
     }
-    return step instanceof Step.Boot ? "every node starts" : "time passes";
+    return step instanceof Step.Boot boot
+        ? boot.armed().stream()
+            .map(armed -> "; " + armed.node() + " " + onNode(armed))
+            .collect(Collectors.joining("", "every node starts", ""))
+        : "time passes";
   }
 
   private static String links(List<String> from, List<String> to, boolean bothWays) {

@@ -34,7 +34,7 @@ public final class TraceText {
   public static String counterexample(Trace trace) {
     List<Entry> entries =
         trace.entries().stream()
-            .filter(e -> !(e.step() instanceof Step.Boot) || trace.steps() == 0)
+            .filter(e -> !e.step().equals(new Step.Boot()) || trace.steps() == 0)
             .toList();
     if (entries.size() <= WHOLE_UP_TO) {
       return table(entries) + undelivered(trace);

@@ -40,7 +40,8 @@ public final class Determinism {
   }
 
   /** Null if the run repeats. */
-  static @Nullable Failure check(Subject subject, PlannedRun.Outcome first, HashLog firstHashes) {
+  public static @Nullable Failure check(
+      Subject subject, PlannedRun.Outcome first, HashLog firstHashes) {
     HashLog hashes = new HashLog();
     PlannedRun.Outcome second =
         PlannedRun.run(subject, first.plan(), machine -> machine.hashLog = hashes);

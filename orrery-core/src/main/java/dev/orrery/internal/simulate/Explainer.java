@@ -24,31 +24,59 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Shrinks a campaign's failure, writes its trace by running it again, and words the result. */
-final class Explainer {
-  private final Campaign.Settings settings;
+/** Shrinks a search's failure, writes its trace by running it again, and words the result. */
+public final class Explainer {
+  /**
+   * The search that found a failure.
+   *
+   * @param origin where in it, for the headline
+   * @param about the same, for the trace's header
+   */
+  public record Settings(
+      Subject subject,
+      String origin,
+      SortedMap<String, String> about,
+      boolean shrinks,
+      BooleanSupplier interrupted,
+      Consumer<String> progress) {}
+
+  private final Settings settings;
   private final Subject subject;
   private final Find find;
   private final ObjectNode figures;
   private final String origin;
 
-  Explainer(Campaign.Settings settings, Find find, ObjectNode figures) {
+  public Explainer(Settings settings, Find find, ObjectNode figures) {
     this.settings = settings;
     this.subject = settings.subject();
     this.find = find;
-    this.figures = figures.put("run", find.run());
-    this.origin = "run " + Text.count(find.run()) + ", seed " + Seeds.format(settings.seed());
+    this.figures = figures;
+    this.origin = settings.origin();
+  }
+
+  Explainer(Campaign.Settings campaign, Find find, ObjectNode figures) {
+    this(
+        new Settings(
+            campaign.subject(),
+            "run " + Text.count(find.run()) + ", seed " + Seeds.format(campaign.seed()),
+            about(campaign.seed(), find.run()),
+            campaign.shrinks(),
+            campaign.interrupted(),
+            campaign.progress()),
+        find,
+        figures.put("run", find.run()));
   }
 
   static SortedMap<String, String> about(long seed, long run) {
     return new TreeMap<>(Map.of("seed", Seeds.format(seed), "run", Long.toString(run)));
   }
 
-  Result result() {
+  public Result result() {
     Failure failure = find.failure();
     Plan plan = find.plan();
     if (plan == null || failure.signature().equals(Determinism.SIGNATURE) || isHungProperty()) {
@@ -95,7 +123,10 @@ final class Explainer {
     Launch launch = Launch.of(subject, plan.varier(), Launch.recording(Recorder.Detail.FULL));
     long faults;
     if (steps == null) {
-      faults = PlannedRun.run(launch, plan, null).struck().size() + (long) plan.spells().size();
+      faults =
+          PlannedRun.run(launch, plan, null).struck().size()
+              + (long) plan.spells().size()
+              + plan.cues().size();
     } else {
       Follower follower = new Follower(launch.machine, Timing.NATURAL);
       steps.forEach(follower::takeExactly);
@@ -120,6 +151,6 @@ final class Explainer {
   }
 
   private Trace.Header header(Launch launch, Plan plan) {
-    return launch.header("simulate", plan.toJson(), about(settings.seed(), find.run()));
+    return launch.header("simulate", plan.toJson(), settings.about());
   }
 }

@@ -11,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param plan null if it failed in the system's script, before there was one
  * @param steps how many it took
  */
-record Find(long run, long seed, @Nullable Plan plan, Failure failure, long steps) {}
+public record Find(long run, long seed, @Nullable Plan plan, Failure failure, long steps) {}

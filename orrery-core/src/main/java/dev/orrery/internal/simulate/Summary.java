@@ -11,14 +11,10 @@ import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Text;
-import dev.orrery.internal.world.Properties;
 import dev.orrery.internal.world.Recorder;
 import dev.orrery.internal.world.Watchdog;
 import dev.orrery.trace.Trace;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +56,7 @@ final class Summary {
   }
 
   private Result withoutFailure() {
-    List<String> unreached = zeros(tally.reached);
+    List<String> unreached = tally.unreached();
     boolean overdue =
         !unreached.isEmpty()
             && settings.shards() == 1
@@ -73,7 +69,7 @@ final class Summary {
         Results.paragraphs(
             Results.headline(verdict, settings.subject().name(), totals),
             Results.indent(doubt),
-            Results.indent(coverage()));
+            Results.indent(tally.coverage(campaign.declared.properties)));
     return new Result(verdict, overdue ? unreached.get(0) : null, doubt, text, onlyRun(), figures);
   }
 
@@ -81,41 +77,12 @@ final class Summary {
   private String doubt(List<String> overdue) {
     if (settings.interrupted().getAsBoolean()) {
       return "interrupted after " + Text.count(tally.runs, "run") + ", none of which failed";
-    } else if (tally.runs == 0) {
-      return "no run was made";
-    } else if (tally.events == 0 && !campaign.declared.seal().hasHosts()) {
-      return "nothing happened in any run: no node sent a message, set a timer or took an action";
-    } else if (!tally.gaveUp.isEmpty()) {
-      return "the check '"
-          + tally.gaveUp.firstKey()
-          + "' gave up: "
-          + tally.gaveUp.get(tally.gaveUp.firstKey());
-    } else if (!zeros(tally.checked).isEmpty()) {
-      return "the check '" + zeros(tally.checked).get(0) + "' had nothing to check in any run";
+    } else if (!tally.doubt().isEmpty()) {
+      return tally.doubt();
     }
     return overdue.isEmpty()
         ? ""
         : "never reached in " + Text.count(tally.runs, "run") + ": " + String.join("; ", overdue);
-  }
-
-  private String coverage() {
-    Properties properties = campaign.declared.properties;
-    List<String> lines = new ArrayList<>();
-    lines.add("faults    " + (tally.faults.isEmpty() ? "none" : counts(tally.faults)));
-    if (!tally.actions.isEmpty()) {
-      lines.add("actions   " + counts(tally.actions));
-    }
-    properties.always.forEach(property -> lines.add("held      " + property.name()));
-    properties.liveness.forEach(property -> lines.add("held      " + property.name()));
-    tally.checked.forEach(
-        (name, runs) -> lines.add("checked   " + name + ", in " + Text.count(runs, "run")));
-    tally.reached.forEach(
-        (name, runs) ->
-            lines.add(
-                runs == 0
-                    ? "NEVER     " + name
-                    : "reached   " + name + ", in " + Text.count(runs, "run")));
-    return String.join("\n", lines);
   }
 
   /** A campaign of a single run is a request to see that run. */
@@ -133,18 +100,5 @@ final class Summary {
         launch.header("simulate", plan.toJson(), Explainer.about(settings.seed(), 1)),
         launch.machine,
         null);
-  }
-
-  private static List<String> zeros(Map<String, Long> counts) {
-    return counts.entrySet().stream()
-        .filter(count -> count.getValue() == 0)
-        .map(Map.Entry::getKey)
-        .toList();
-  }
-
-  private static String counts(Map<String, Long> counts) {
-    return counts.entrySet().stream()
-        .map(count -> Text.count(count.getValue()) + " " + count.getKey())
-        .collect(Collectors.joining(", "));
   }
 }

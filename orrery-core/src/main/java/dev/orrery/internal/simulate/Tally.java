@@ -3,23 +3,28 @@ package dev.orrery.internal.simulate;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Properties;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** What some runs covered. Tallies add up to the same whole in any order. */
-final class Tally {
-  long runs;
-  long events;
+public final class Tally {
+  public long runs;
+  public long events;
 
   /** The sum of a hash of each run's number and steps. */
-  long hash;
+  public long hash;
 
-  final SortedMap<String, Long> faults = new TreeMap<>();
+  public final SortedMap<String, Long> faults = new TreeMap<>();
 
   /** In how many runs each {@code sometimes} was reached. */
-  final SortedMap<String, Long> reached = new TreeMap<>();
+  public final SortedMap<String, Long> reached = new TreeMap<>();
 
   /** In how many runs each check had something to check, and passed. */
   final SortedMap<String, Long> checked = new TreeMap<>();
@@ -30,9 +35,13 @@ final class Tally {
   /** Why a check gave up, for each that ever did. */
   final SortedMap<String, String> gaveUp = new TreeMap<>();
 
-  void add(long run, PlannedRun.Outcome outcome) {
+  /** A host can do all its work as it boots, which is no step. */
+  private boolean hasHosts;
+
+  public void add(long run, PlannedRun.Outcome outcome) {
     Machine machine = outcome.machine();
     runs++;
+    hasHosts |= machine.hasHosts();
     events += machine.steps();
     hash += Mix.of(machine.hash(), run);
     addAll(faults, machine.faultCounts);
@@ -50,8 +59,9 @@ final class Tally {
     }
   }
 
-  void add(Tally other) {
+  public void add(Tally other) {
     runs += other.runs;
+    hasHosts |= other.hasHosts;
     events += other.events;
     hash += other.hash;
     addAll(faults, other.faults);
@@ -59,6 +69,58 @@ final class Tally {
     addAll(checked, other.checked);
     addAll(actions, other.actions);
     other.gaveUp.forEach(this::noteGivingUp);
+  }
+
+  /** Why these runs do not amount to a pass though none failed, or nothing if they do. */
+  public String doubt() {
+    if (runs == 0) {
+      return "no run was made";
+    } else if (events == 0 && !hasHosts) {
+      return "nothing happened in any run: no node sent a message, set a timer or took an action";
+    } else if (!gaveUp.isEmpty()) {
+      return "the check '" + gaveUp.firstKey() + "' gave up: " + gaveUp.get(gaveUp.firstKey());
+    }
+    return zeros(checked).isEmpty()
+        ? ""
+        : "the check '" + zeros(checked).get(0) + "' had nothing to check in any run";
+  }
+
+  /** The {@code sometimes} properties that no run reached. */
+  public List<String> unreached() {
+    return zeros(reached);
+  }
+
+  /** The faults that struck and the properties that held, a line for each. */
+  public String coverage(Properties properties) {
+    List<String> lines = new ArrayList<>();
+    lines.add("faults    " + (faults.isEmpty() ? "none" : counts(faults)));
+    if (!actions.isEmpty()) {
+      lines.add("actions   " + counts(actions));
+    }
+    properties.always.forEach(property -> lines.add("held      " + property.name()));
+    properties.liveness.forEach(property -> lines.add("held      " + property.name()));
+    checked.forEach(
+        (name, runs) -> lines.add("checked   " + name + ", in " + Text.count(runs, "run")));
+    reached.forEach(
+        (name, runs) ->
+            lines.add(
+                runs == 0
+                    ? "NEVER     " + name
+                    : "reached   " + name + ", in " + Text.count(runs, "run")));
+    return String.join("\n", lines);
+  }
+
+  private static List<String> zeros(Map<String, Long> counts) {
+    return counts.entrySet().stream()
+        .filter(count -> count.getValue() == 0)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private static String counts(Map<String, Long> counts) {
+    return counts.entrySet().stream()
+        .map(count -> Text.count(count.getValue()) + " " + count.getKey())
+        .collect(Collectors.joining(", "));
   }
 
   private void noteGivingUp(String check, String reason) {

@@ -1,5 +1,6 @@
 package dev.orrery.internal.world;
 
+import dev.orrery.Choices;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class Chance {
 
   private final Machine machine;
   private @Nullable Source source;
+  private @Nullable Source powerLoss;
 
   Chance(Machine machine) {
     this.machine = machine;
@@ -40,6 +42,19 @@ public final class Chance {
   /** Supplies the draws of the next step only. */
   public void supply(@Nullable Source source) {
     this.source = source;
+  }
+
+  /** Supplies the draws that decide what survives the next power loss, whenever it comes. */
+  public void supplyPowerLoss(Source draws) {
+    powerLoss = draws;
+  }
+
+  /** The chance for a power loss that strikes now. */
+  Choices forPowerLoss(Slot slot) {
+    Source supplied = powerLoss;
+    powerLoss = null;
+    return bound ->
+        supplied == null ? choice(slot, bound) : drawn(supplied.choice(bound), slot, bound);
   }
 
   long choice(Slot slot, long bound) {

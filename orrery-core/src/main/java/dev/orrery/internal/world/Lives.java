@@ -55,7 +55,7 @@ public final class Lives {
     }
     List.copyOf(slot.timers.keySet()).forEach(timer -> machine.cancelTimer(slot, timer));
     if (powerLoss) {
-      slot.storage.losePower(bound -> machine.chance.choice(slot, bound));
+      slot.storage.losePower(machine.chance.forPowerLoss(slot));
       slot.clock = slot.clock.rebooted(machine.now());
     } else if (!slot.isHost()) {
       connections(slot).forEach(peer -> tell(slot, peer, new Signal.Closed()));

@@ -13,10 +13,12 @@ import dev.orrery.internal.disk.Image;
 import dev.orrery.internal.disk.NamedFiles;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.values.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,11 +70,19 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
     Machine machine = machine();
     Slot receiver = world.slot(to);
     requireNonNull(message, "a message cannot be null");
-    passCrashPoint();
+    if (crashStrikes()) {
+      crashAt("before " + sending(message, to));
+    }
     if (!isDoomed()) {
       machine.network.send(slot, receiver, message, ordered);
     }
-    passCrashPoint();
+    if (crashStrikes()) {
+      crashAt("after " + sending(message, to));
+    }
+  }
+
+  private static String sending(Object message, NodeId to) {
+    return "send " + Text.clip(Text.of(message), 60) + " to " + to;
   }
 
   @Override
@@ -269,22 +279,26 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
   }
 
   @Override
-  public void crashPoint() {
+  public void crashPoint(Supplier<String> place) {
     machine().listener.diskChanged(slot);
-    passCrashPoint();
+    if (crashStrikes()) {
+      crashAt(place.get());
+    }
   }
 
-  private void passCrashPoint() {
-    if (!isDoomed()) {
-      slot.crashPoints++;
-      if (slot.armedCrash != null && slot.pointsToCrash-- == 0) {
-        log(
-            slot.armedCrash.powerLoss()
-                ? "loses power inside this step"
-                : "crashes inside this step");
-        survivingDisk = slot.storage.image().copy();
-      }
+  /** Passes a crash point, and says whether an armed crash strikes at it. */
+  private boolean crashStrikes() {
+    if (isDoomed()) {
+      return false;
     }
+    slot.crashPoints++;
+    return slot.armedCrash != null && slot.pointsToCrash-- == 0;
+  }
+
+  private void crashAt(String place) {
+    log((requireNonNull(slot.armedCrash).powerLoss() ? "loses power " : "crashes ") + place);
+    slot.crashedAt = place;
+    survivingDisk = slot.storage.image().copy();
   }
 
   /** The machine, provided that one of this node's handlers is running. */

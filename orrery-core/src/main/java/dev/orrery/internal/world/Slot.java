@@ -99,6 +99,9 @@ public final class Slot {
   /** How many crash points this node has passed in the run, for sweeps. */
   public long crashPoints;
 
+  /** Where the last crash inside a handler struck, such as {@code after sync log}. */
+  public String crashedAt = "";
+
   /** How often this node has read its wall clock in the run, for sweeps. */
   public long clockReads;
 

@@ -240,7 +240,9 @@ public final class Steps {
   }
 
   private void apply(Step step) {
-    if (step instanceof Step.Boot) {
+    if (step instanceof Step.Boot boot) {
+      boot.crashes().forEach(crash -> crash(world.slot(crash.node()), crash));
+      boot.clockSteps().forEach(jump -> stepClock(world.slot(jump.node()), jump));
       world.slots.forEach(lives::start);
     } else if (step instanceof Step.Cut cut) {
       links(cut.clog()).set(slots(cut.from()), slots(cut.to()), cut.bothWays(), true);
@@ -345,6 +347,8 @@ public final class Steps {
       return List.of(open.node(), open.peer());
     } else if (step instanceof Step.OnNode on) {
       return List.of(on.node());
+    } else if (step instanceof Step.Boot boot) {
+      return boot.armed().stream().map(Step.OnNode::node).toList();
     } else if (step instanceof Step.Cut cut) {
       return Stream.concat(cut.from().stream(), cut.to().stream()).toList();
     } else if (step instanceof Step.Heal heal) {
