@@ -25,6 +25,7 @@
     <module>orrery-suites</module>
     <module>orrery-junit</module>
     <module>orrery-jvm</module>
+    <module>orrery-spark</module>
     <module>examples</module>
     <module>orrery-cli</module>
     <module>benchmarks</module>

@@ -17,12 +17,7 @@ final class ExitStatus {
   private ExitStatus() {}
 
   static int of(Verdict verdict) {
-    return switch (verdict) {
-      case PASSED -> PASSED;
-      case VIOLATED -> VIOLATED;
-      case INCONCLUSIVE -> INCONCLUSIVE;
-      case ERROR -> ERROR;
-    };
+    return verdict.exitStatus();
   }
 
   /** The status of a command that has had both. */

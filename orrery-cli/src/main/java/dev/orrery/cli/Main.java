@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
 import dev.orrery.internal.input.Durations;
-import dev.orrery.internal.launch.HostJvm;
+import dev.orrery.internal.launch.ChildJvm;
 import dev.orrery.internal.world.HostRuntime;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -39,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ScenarioCommand.class,
       ReplayCommand.class,
       CheckCommand.class,
+      MergeCommand.class,
       ExportCommand.class,
     })
 public final class Main {
@@ -55,7 +56,7 @@ public final class Main {
   /** Runs one command and exits with its status. */
   public static void main(String[] args) {
     Interruption.install();
-    HostJvm.followParent();
+    ChildJvm.followParent();
     int status = ExitStatus.ERROR;
     try {
       status =

@@ -134,8 +134,11 @@ final class Output {
 
   /** A place for evidence. */
   Path file(String stem, String ending) {
-    return Objects.requireNonNullElse(directory, DEFAULT_DIRECTORY)
-        .resolve(Words.fileName(stem) + ending);
+    return folder().resolve(Words.fileName(stem) + ending);
+  }
+
+  Path folder() {
+    return Objects.requireNonNullElse(directory, DEFAULT_DIRECTORY);
   }
 
   /** Prints a result with more fields for JSON, or more lines for a person. */

@@ -3,7 +3,7 @@ package dev.orrery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.launch.HostJvm;
+import dev.orrery.internal.launch.ChildJvm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;
@@ -23,7 +23,7 @@ final class Relaunch {
     BooleanSupplier interrupted = Interruption.signal();
     try {
       Process child =
-          HostJvm.of(Main.class, List.of(), List.of(args))
+          ChildJvm.forHosts(Main.class, List.of(), List.of(args))
               .redirectInput(ProcessBuilder.Redirect.INHERIT)
               .start();
       List<Thread> pumps =

@@ -3,11 +3,16 @@ package dev.orrery.cli;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
+import dev.orrery.internal.show.Results;
 import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Simulation;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +26,7 @@ import picocli.CommandLine.Parameters;
     name = "simulate",
     description = "Search a system at random, and shrink the first failure.")
 final class SimulateCommand implements Callable<Integer> {
-  private static final Pattern SHARD = Pattern.compile("([0-9]{1,6})/([0-9]{1,6})");
+  private static final Pattern SHARD = Pattern.compile("([0-9]{1,9})/([0-9]{1,9})");
 
   @Parameters(
       paramLabel = "NAME",
@@ -61,6 +66,19 @@ final class SimulateCommand implements Callable<Integer> {
   @ArgGroup(exclusive = false, heading = "Crash sweep:%n")
   @Nullable CrashSweepOptions crashSweep;
 
+  @Option(
+      names = "--keep-going",
+      description =
+          "Go on after a failure, and keep the smallest trace of each cause. Workers are then JVMs,"
+              + " which may crash or hang. After a kill, the same command resumes.")
+  boolean keepGoing;
+
+  @Option(
+      names = "--regressions",
+      paramLabel = "PATH",
+      description = "A trace, or a folder of them, to replay first. Repeatable.")
+  List<Path> regressions = new ArrayList<>();
+
   @Mixin SystemOptions system = new SystemOptions();
   @Mixin Output output = new Output();
 
@@ -78,18 +96,27 @@ final class SimulateCommand implements Callable<Integer> {
     if (noShrink) {
       simulation.withoutShrinking();
     }
+    if (keepGoing) {
+      simulation.keepGoing().inWorkerJvms();
+    }
+    if (keepGoing || shard != null || output.directory != null) {
+      simulation.keepIn(output.folder());
+    }
     output.prepare();
     String shown = Seeds.format(simulation.seed());
     output.remark("simulating " + name + " with seed " + shown);
-    Result result = simulation.stopWhen(Interruption.signal()).onProgress(output::progress).run();
-    output.save(result, name + "-" + shown, system.replayOptions());
+    Consumer<Result> save =
+        result -> output.save(result, Results.stem(name, result), system.replayOptions());
+    simulation.regressions(regressions).onFailure(save).onRemark(output::remark);
+    save.accept(simulation.stopWhen(Interruption.signal()).onProgress(output::progress).run());
     return output.status();
   }
 
   private int sweep(CrashSweep sweep) {
-    if (runs != null || shard != null) {
+    if (runs != null || shard != null || keepGoing || !regressions.isEmpty()) {
       throw new BadInputException(
-          "--crash-sweep makes a run for each crash point, and takes no --runs or --shard");
+          "--crash-sweep makes a run for each crash point, and takes no --runs, --shard,"
+              + " --keep-going or --regressions");
     }
     Optional.ofNullable(seed).map(Seeds::parse).ifPresent(sweep::seed);
     Optional.ofNullable(time).ifPresent(sweep::time);

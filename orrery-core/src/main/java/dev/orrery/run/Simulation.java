@@ -6,25 +6,38 @@ import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.internal.launch.Guard;
 import dev.orrery.internal.simulate.Campaign;
+import dev.orrery.internal.simulate.JvmWorker;
+import dev.orrery.internal.simulate.Layout;
+import dev.orrery.internal.simulate.Logbook;
+import dev.orrery.internal.simulate.ThreadWorker;
+import dev.orrery.internal.simulate.Worker;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Random search. One seed gives one result, whatever the number of workers. With neither {@link
  * #runs} nor {@link #time} it makes 1,000 runs; with both it stops at whichever comes first.
  */
 public final class Simulation {
-  private static final long DEFAULT_RUNS = 1000;
-
   private final Subject subject;
   private long seed = Seeds.fresh();
   private OptionalLong runs = OptionalLong.empty();
   private OptionalLong nanos = OptionalLong.empty();
   private int workers = Runtime.getRuntime().availableProcessors();
-  private int shard = 1;
-  private int shards = 1;
+  private boolean seedGiven;
+  private Campaign.Shard shard = Campaign.Shard.WHOLE;
+  private boolean keepsGoing;
+  private boolean inWorkerJvms;
+  private @Nullable Path folder;
+  private List<Path> regressions = List.of();
+  private Consumer<String> remarks = line -> {};
+  private Consumer<Result> failures = result -> {};
   private boolean shrinks = true;
   private BooleanSupplier interrupted = () -> false;
   private Consumer<String> progress = line -> {};
@@ -41,11 +54,19 @@ public final class Simulation {
   /** Sets the seed. */
   public Simulation seed(long seed) {
     this.seed = seed;
+    this.seedGiven = true;
     return this;
   }
 
-  /** The seed, to print before the search starts. */
+  /**
+   * The seed, to print before the search starts. If none was set it is that of an unfinished search
+   * which this one {@linkplain #keepIn resumes}, or else a fresh one.
+   */
   public long seed() {
+    if (!seedGiven && folder != null) {
+      var terms = new Layout.Terms(subject.name(), subject.parameters(), "", limit(), keepsGoing);
+      seed(Logbook.unfinishedSeed(folder, terms).orElse(seed));
+    }
     return seed;
   }
 
@@ -61,7 +82,7 @@ public final class Simulation {
     return this;
   }
 
-  /** Sets the number of threads. */
+  /** Sets the number of threads, or of {@linkplain #inWorkerJvms JVMs}. */
   public Simulation workers(int workers) {
     this.workers = Limits.workers(workers);
     return this;
@@ -69,12 +90,43 @@ public final class Simulation {
 
   /** Makes only one part of the campaign's runs: part {@code shard} of {@code shards}, from 1. */
   public Simulation shard(int shard, int shards) {
-    if (shard < 1 || shard > shards) {
-      throw new BadInputException(
-          "there is no shard " + shard + " of " + shards + "; shards count from 1");
-    }
-    this.shard = shard;
-    this.shards = shards;
+    this.shard = new Campaign.Shard(shard, shards);
+    return this;
+  }
+
+  /**
+   * Goes on after a failure. Failures are grouped by cause, the smallest of each goes to {@link
+   * #onFailure}, and {@link #run} returns the sum of them all.
+   */
+  public Simulation keepGoing() {
+    this.keepsGoing = true;
+    return this;
+  }
+
+  /**
+   * Makes the runs in other JVMs, which are replaced when they crash, hang or grow too big. They
+   * find the system by the subject's name, as {@link Catalog#find} does.
+   */
+  public Simulation inWorkerJvms() {
+    this.inWorkerJvms = true;
+    return this;
+  }
+
+  /**
+   * Records the search in a folder as it goes. The same search of the same code then resumes where
+   * a kill or an interruption left it, and {@link Shards#merge} can join shards.
+   */
+  public Simulation keepIn(Path folder) {
+    this.folder = folder;
+    return this;
+  }
+
+  /**
+   * Replays this system's traces in these files and folders first, {@linkplain Replay#lenient
+   * leniently}. One that does not pass is a failure like any other.
+   */
+  public Simulation regressions(List<Path> places) {
+    this.regressions = List.copyOf(places);
     return this;
   }
 
@@ -96,25 +148,46 @@ public final class Simulation {
     return this;
   }
 
+  /** Receives lines worth keeping, such as that a worker was replaced, from any thread. */
+  public Simulation onRemark(Consumer<String> remarks) {
+    this.remarks = remarks;
+    return this;
+  }
+
+  /** Receives each failure that the search {@linkplain #keepGoing goes on} from. */
+  public Simulation onFailure(Consumer<Result> failures) {
+    this.failures = failures;
+    return this;
+  }
+
   /**
    * Searches, and shrinks the first failure.
    *
    * @throws BadInputException if a parameter is unknown or has a bad value
    */
   public Result run() {
-    long limit = runs.orElse(nanos.isPresent() ? Long.MAX_VALUE / 2 : DEFAULT_RUNS);
-    Campaign.Settings settings =
-        new Campaign.Settings(
-            subject,
-            seed,
-            limit,
-            nanos.orElse(Long.MAX_VALUE),
-            workers,
-            shard,
-            shards,
-            shrinks,
-            Limits.orInterrupt(interrupted),
-            progress);
-    return Guard.catching(subject, () -> Campaign.run(settings));
+    List<Result> regressed = Regressions.failing(subject, regressions, keepsGoing, remarks);
+    if (!keepsGoing && !regressed.isEmpty()) {
+      return regressed.get(0);
+    }
+    regressed.forEach(failures);
+    return Regressions.counted(regressed, Guard.catching(subject, this::search));
+  }
+
+  private Result search() {
+    Layout layout = Layout.of(subject, seed(), limit(), keepsGoing);
+    List<Worker> crew =
+        Stream.<Worker>generate(
+                () -> inWorkerJvms ? new JvmWorker(layout, workers) : new ThreadWorker(layout))
+            .limit(workers)
+            .toList();
+    return Campaign.run(
+        new Campaign.Settings(layout, nanos.orElse(Long.MAX_VALUE), shard, shrinks, folder),
+        crew,
+        new Campaign.Audience(Limits.orInterrupt(interrupted), progress, remarks, failures));
+  }
+
+  private long limit() {
+    return Layout.limit(runs, nanos.isPresent());
   }
 }

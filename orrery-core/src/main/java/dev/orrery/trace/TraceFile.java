@@ -117,6 +117,18 @@ public final class TraceFile {
     }
   }
 
+  /** The trace files in a folder, in order of name; or, if the place is no folder, itself. */
+  public static List<Path> in(Path place) {
+    if (!Files.isDirectory(place)) {
+      return List.of(place);
+    }
+    try (Stream<Path> files = Files.list(place)) {
+      return files.filter(file -> file.toString().endsWith(".jsonl")).sorted().toList();
+    } catch (IOException e) {
+      throw new BadInputException(place + ": cannot be listed (" + e + ")", e);
+    }
+  }
+
   private static Trace read(LineReader lines) {
     Trace.Header header = header(lines);
     List<Entry> entries = new ArrayList<>();

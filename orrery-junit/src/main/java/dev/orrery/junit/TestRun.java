@@ -13,9 +13,7 @@ import dev.orrery.run.Simulation;
 import dev.orrery.run.Transcript;
 import dev.orrery.trace.Trace;
 import dev.orrery.trace.TraceFile;
-import java.io.IOException;
 import java.lang.annotation.Annotation;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -55,23 +53,13 @@ final class TestRun {
   }
 
   private void pinned(Pinned pinned) {
-    List<Path> files = Stream.of(pinned.value()).map(Path::of).flatMap(TestRun::traces).toList();
+    List<Path> files =
+        Stream.of(pinned.value()).map(Path::of).map(TraceFile::in).flatMap(List::stream).toList();
     if (files.isEmpty()) {
       throw new BadInputException("@Pinned names no trace: " + String.join(", ", pinned.value()));
     }
     for (Path file : files) {
       outcomes.accept(Replay.lenient(with(pinned.set()), TraceFile.read(file)));
-    }
-  }
-
-  private static Stream<Path> traces(Path place) {
-    if (!Files.isDirectory(place)) {
-      return Stream.of(place);
-    }
-    try (Stream<Path> files = Files.list(place)) {
-      return files.filter(file -> file.toString().endsWith(".jsonl")).sorted().toList().stream();
-    } catch (IOException e) {
-      throw new BadInputException(place + ": cannot be listed (" + e + ")", e);
     }
   }
 

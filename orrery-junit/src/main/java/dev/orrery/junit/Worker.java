@@ -3,7 +3,7 @@ package dev.orrery.junit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.launch.HostJvm;
+import dev.orrery.internal.launch.ChildJvm;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -57,7 +57,7 @@ final class Worker {
 
   private Worker() throws IOException {
     process =
-        HostJvm.of(WorkerMain.class, platformJars(), List.of(mark))
+        ChildJvm.forHosts(WorkerMain.class, platformJars(), List.of(mark))
             .redirectErrorStream(true)
             .start();
     Thread reader = new Thread(this::read, "orrery-worker-output");

@@ -3,7 +3,7 @@ package dev.orrery.junit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.launch.HostJvm;
+import dev.orrery.internal.launch.ChildJvm;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -24,9 +24,6 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** The {@link Worker}'s own end: runs the tests that it is sent, one at a time. */
 final class WorkerMain {
-  /** Crashed hosts leave real threads behind when they run on them. */
-  private static final int MOST_THREADS = 2_000;
-
   private static final class Outcome implements TestExecutionListener {
     @Nullable Throwable thrown;
     boolean ran;
@@ -41,7 +38,7 @@ final class WorkerMain {
   private WorkerMain() {}
 
   public static void main(String[] args) throws IOException {
-    HostJvm.followParent();
+    ChildJvm.followParent();
     PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
     System.setOut(out);
     System.setErr(out);
@@ -74,10 +71,7 @@ final class WorkerMain {
   }
 
   private static String reply(@Nullable Throwable thrown) throws IOException {
-    Runtime jvm = Runtime.getRuntime();
-    boolean retires =
-        jvm.totalMemory() - jvm.freeMemory() > jvm.maxMemory() / 2
-            || Thread.activeCount() > MOST_THREADS;
+    boolean retires = ChildJvm.isWornOut();
     try {
       return Worker.encode(new Worker.Reply(thrown, retires));
     } catch (NotSerializableException e) {

@@ -87,6 +87,16 @@ public final class Results {
     return new Trace(header, requireNonNull(machine.recorder).entries(), outcome);
   }
 
+  /** The name, without an ending, under which the evidence of a campaign's result is saved. */
+  public static String stem(String system, Result result) {
+    ObjectNode figures = result.figures();
+    String which = figures.has("seed") ? figures.get("seed").asText() : "replayed-" + result.hash();
+    return system
+        + "-"
+        + which
+        + (figures.has("cause") && figures.has("run") ? "-run-" + figures.get("run") : "");
+  }
+
   /** Seconds since a reading of {@link System#nanoTime()}, to the millisecond. */
   public static double secondsSince(long start) {
     return Math.round((System.nanoTime() - start) / 1e6) / 1e3;

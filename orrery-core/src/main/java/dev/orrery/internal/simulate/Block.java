@@ -9,8 +9,12 @@ import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.HashLog;
 import dev.orrery.internal.world.Parameters;
 import dev.orrery.internal.world.Watchdog;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A fixed stretch of a campaign's runs. What it does depends on the seed and its index alone. */
@@ -19,42 +23,76 @@ final class Block {
   private static final int REPEAT_ONE_IN = 64;
 
   final long index;
-  final Tally tally = new Tally();
-  final Guide guide = new Guide();
-  @Nullable Find find;
 
-  /** Whether it stopped before its last run for a reason other than a failure. */
-  boolean cutShort;
-
-  private final Campaign.Layout layout;
+  private final Layout layout;
+  private final Tally tally = new Tally();
+  private final Guide guide = new Guide();
   private final HashLog hashes = new HashLog();
+  private final SortedMap<String, Cause> causes = new TreeMap<>();
+
+  /** Runs that have hung or killed a worker. They are counted, and not made again. */
+  private final List<Find> fatal;
 
   // The run in progress, for the thread that finds it hanging.
   private volatile long run;
   private volatile @Nullable Plan plan;
 
-  Block(Campaign.Layout layout, long index) {
+  Block(Layout layout, long index, List<Find> fatal) {
     this.layout = layout;
     this.index = index;
+    this.fatal = fatal;
   }
 
-  /** Runs until the block ends, a run fails or it is told to stop. Reports each run's steps. */
-  void run(BooleanSupplier stop, LongConsumer progress) {
-    long first = index * layout.blockSize() + 1;
-    long last = Math.min(first + layout.blockSize() - 1, layout.runs());
-    for (long next = first; next <= last && find == null; next++) {
-      if (stop.getAsBoolean()) {
-        cutShort = true;
-        return;
+  /**
+   * Runs until the block ends, a failure ends it or it is told to stop.
+   *
+   * @param starting is told each run's number before it
+   * @param ended is told each run's steps after it
+   */
+  Harvest run(BooleanSupplier stop, LongConsumer starting, LongConsumer ended) {
+    SortedMap<Long, Find> ahead = new TreeMap<>();
+    fatal.forEach(find -> ahead.put(find.run(), find));
+    long next = index * layout.blockSize() + 1;
+    long last = Math.min(next + layout.blockSize() - 1, layout.runs());
+    for (; next <= last && goesOn() && !stop.getAsBoolean(); next++) {
+      Find known = ahead.remove(next);
+      if (known != null) {
+        countFatal(known);
+      } else {
+        run = next;
+        starting.accept(next);
+        ended.accept(runOne());
       }
-      run = next;
-      progress.accept(runOne());
+    }
+    boolean cutShort = next <= last && goesOn();
+    ahead.values().forEach(this::countFatal);
+    return new Harvest(
+        index, tally, List.copyOf(guide.features()), List.copyOf(causes.values()), cutShort);
+  }
+
+  /** The run in progress, which has hung. */
+  Find find(Watchdog.Hang hang) {
+    return new Find(run, seed(), plan, hang.failure, hang.machine.steps());
+  }
+
+  /** This block from its start, since the thread that hung may still be changing it. */
+  Block again(Find hung) {
+    return new Block(layout, index, Stream.concat(fatal.stream(), Stream.of(hung)).toList());
+  }
+
+  private boolean goesOn() {
+    return layout.keepsGoing() || causes.isEmpty();
+  }
+
+  private void countFatal(Find find) {
+    if (goesOn()) {
+      tally.runs++;
+      add(find);
     }
   }
 
-  void hung(Watchdog.Hang hang) {
-    tally.runs++;
-    find = new Find(run, seed(), plan, hang.failure, hang.machine.steps());
+  private void add(Find find) {
+    causes.merge(find.failure().signature(), Cause.of(find), Cause::plus);
   }
 
   private long seed() {
@@ -83,7 +121,7 @@ final class Block {
       failure = fickle != null ? fickle : failure;
     }
     if (failure != null) {
-      find = new Find(run, seed, drawn, failure, launch.machine.steps());
+      add(new Find(run, seed, drawn, failure, launch.machine.steps()));
     }
     return launch.machine.steps();
   }

@@ -1,201 +1,223 @@
 package dev.orrery.internal.simulate;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.orrery.BadInputException;
 import dev.orrery.Result;
-import dev.orrery.Subject;
-import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Text;
-import dev.orrery.internal.world.Declarations;
-import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.internal.world.Watchdog;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Deals blocks to worker threads, and adds them up in order so that their number cannot matter. */
-public final class Campaign {
+/** Deals blocks to workers, and adds them up in order so that who ran them cannot matter. */
+public final class Campaign implements Worker.Desk {
+  /** Which part of a campaign's blocks: every {@code of}-th, counting from 1. */
+  public record Shard(int number, int of) {
+    public static final Shard WHOLE = new Shard(1, 1);
+
+    public Shard {
+      if (number < 1 || number > of) {
+        throw new BadInputException(
+            "there is no shard " + number + " of " + of + "; shards count from 1");
+      }
+    }
+
+    long firstBlock() {
+      return number - 1L;
+    }
+
+    @Override
+    public String toString() {
+      return number + "/" + of;
+    }
+  }
+
+  /**
+   * The person who waits for a campaign.
+   *
+   * @param progress takes lines that replace each other
+   * @param remarks takes lines that should stay
+   * @param results takes each result as soon as it is ready
+   */
+  public record Audience(
+      BooleanSupplier interrupted,
+      Consumer<String> progress,
+      Consumer<String> remarks,
+      Consumer<Result> results) {}
+
   /**
    * What the user asked for.
    *
-   * @param nanos the real time allowed
-   * @param shard which part of the campaign this is, from 1
+   * @param nanos the real time allowed, over all sittings
+   * @param folder where to keep the campaign's file, if anywhere
    */
   public record Settings(
-      Subject subject,
-      long seed,
-      long runs,
-      long nanos,
-      int workers,
-      int shard,
-      int shards,
-      boolean shrinks,
-      BooleanSupplier interrupted,
-      Consumer<String> progress) {}
+      Layout layout, long nanos, Shard shard, boolean shrinks, @Nullable Path folder) {}
 
-  /** All that decides which runs a campaign has. */
-  record Layout(Subject subject, long seed, long runs, int blockSize, boolean guided) {}
-
-  /** After so many runs, so many distinct features had been seen. */
-  record Novelty(long runs, int features) {}
-
-  private static final int GUIDED_BLOCK = 128;
-
-  /** For runs that are slow, or have nothing to learn from each other. */
-  private static final int SMALL_BLOCK = 8;
-
-  private static final int MOST_FEATURES = 1 << 20;
-
-  /** A worker thread, and the block that it is on. */
-  private final class Worker {
-    volatile @Nullable Block block;
-    final Watchdog.Watched<Boolean> thread = Watchdog.start(this::work);
-
-    private boolean work() {
-      try {
-        for (Block next = deal(); next != null; next = deal()) {
-          block = next;
-          long index = next.index;
-          next.run(() -> index > lastNeeded || mustStop(index), this::count);
-          finish(next);
-        }
-        return true;
-      } catch (RuntimeException | Error e) {
-        lastNeeded = -1;
-        throw e;
-      }
-    }
-
-    private void count(long steps) {
-      runsSoFar.incrementAndGet();
-      eventsSoFar.addAndGet(steps);
-    }
-  }
-
-  final Settings settings;
-  final Declarations declared;
-  final Tally tally = new Tally();
-  final List<Novelty> novelty = new ArrayList<>();
-  @Nullable Find find;
-
+  private final Settings settings;
+  private final Audience audience;
   private final Layout layout;
-  private final long started = System.nanoTime();
+  private final Ledger ledger;
+  private final InOrder order;
   private final AtomicLong runsSoFar = new AtomicLong();
   private final AtomicLong eventsSoFar = new AtomicLong();
-  private final SortedMap<Long, Block> finished = new TreeMap<>();
-  private final Set<Long> features = new HashSet<>();
+  private @Nullable Logbook logbook;
   private long nextToDeal;
-  private long nextToAdd;
-  private boolean addingEnded;
+  private double earlierSeconds;
+  private long started;
 
-  /** Blocks after the first that failed cannot change the result. */
-  private volatile long lastNeeded = Long.MAX_VALUE;
+  /** Blocks after this one cannot change the result. */
+  private volatile long lastNeeded;
 
-  private Campaign(Settings settings) {
+  private Campaign(Settings settings, Audience audience) {
     this.settings = settings;
-    this.declared = Launch.declarations(settings.subject);
-    boolean guided = Planner.hasFaults(declared);
-    int blockSize = guided && !declared.seal().hasHosts() ? GUIDED_BLOCK : SMALL_BLOCK;
-    this.layout = new Layout(settings.subject, settings.seed, settings.runs, blockSize, guided);
-    this.nextToDeal = settings.shard - 1L;
-    this.nextToAdd = nextToDeal;
+    this.audience = audience;
+    this.layout = settings.layout;
+    this.ledger = new Ledger(layout.keepsGoing());
+    this.order = new InOrder(settings.shard);
+    this.nextToDeal = settings.shard.firstBlock();
+    this.lastNeeded = layout.blockOf(layout.runs());
   }
 
-  public static Result run(Settings settings) {
-    Campaign campaign = new Campaign(settings);
-    campaign.search();
-    if (campaign.find != null
-        && campaign.find.failure().signature().equals(Determinism.SIGNATURE)
-        && campaign.declared.seal().hasHosts()
-        && HostRuntime.get().stopSharingLoaders()) {
-      settings.progress.accept("a run did not repeat; starting again with fresh class loaders");
-      return run(settings);
-    }
-    return new Summary(campaign, Results.secondsSince(campaign.started)).result();
-  }
-
-  private void search() {
-    List<Worker> workers = new ArrayList<>();
-    for (int i = 0; i < settings.workers; i++) {
-      workers.add(new Worker());
-    }
-    while (!workers.isEmpty()) {
-      workers.removeIf(this::hasEnded);
-      double seconds = Math.max(0.001, Results.secondsSince(started));
-      settings.progress.accept(
-          Text.count(runsSoFar.get(), "run")
-              + ", "
-              + Text.count(eventsSoFar.get(), "event")
-              + ", "
-              + Text.count((long) (runsSoFar.get() / seconds))
-              + " runs/s");
-    }
-    synchronized (this) {
-      // Time can run out in an earlier block than the one that failed. The failure is still real.
-      for (Block block : finished.values()) {
-        if (find == null && block.find != null) {
-          tally.add(block.tally);
-          find = block.find;
+  /** Gives the audience a result for each cause, and returns the one that sums the campaign up. */
+  public static Result run(Settings settings, List<Worker> workers, Audience audience) {
+    Campaign campaign = new Campaign(settings, audience);
+    try (Logbook logbook = campaign.resume()) {
+      campaign.logbook = logbook;
+      double seconds = campaign.search(workers);
+      if (Determinism.stopsSharingLoaders(settings.layout, campaign.ledger.causes())) {
+        audience.progress.accept("a run did not repeat; starting again with fresh class loaders");
+        if (logbook != null) {
+          logbook.discard();
         }
+        return run(settings, workers, audience);
+      }
+      boolean whole = settings.shard.of() == 1;
+      Result result =
+          new Summary(settings.layout, campaign.ledger, whole, seconds, audience)
+              .result(workers.get(0), settings.shrinks);
+      if (logbook != null && !audience.interrupted.getAsBoolean()) {
+        logbook.finish();
+      }
+      return result;
+    } finally {
+      workers.forEach(Worker::close);
+    }
+  }
+
+  private @Nullable Logbook resume() {
+    if (settings.folder == null) {
+      return null;
+    }
+    var header = CampaignFile.Header.of(layout.terms(), settings.shard, settings.shrinks);
+    return Logbook.open(settings.folder, header, this::recall, audience.remarks);
+  }
+
+  private void recall(CampaignFile.Line line) {
+    earlierSeconds = Math.max(earlierSeconds, line.seconds());
+    count(line.harvest().runs(), line.harvest().events());
+    accept(line.harvest());
+  }
+
+  private double search(List<Worker> workers) {
+    started = System.nanoTime() - (long) (earlierSeconds * 1e9);
+    List<Watchdog.Watched<Boolean>> threads =
+        workers.stream().map(worker -> Watchdog.start(() -> employ(worker))).toList();
+    for (Watchdog.Watched<Boolean> thread : threads) {
+      while (!thread.awaitBriefly()) {
+        showProgress();
       }
     }
+    threads.forEach(Watchdog.Watched::result);
+    order.rest().forEach(ledger::add);
+    return Results.secondsSince(started);
   }
 
-  private boolean hasEnded(Worker worker) {
+  private boolean employ(Worker worker) {
     try {
-      return worker.thread.awaitBriefly() && worker.thread.result();
-    } catch (Watchdog.Hang hang) {
-      Block block = requireNonNull(worker.block);
-      block.hung(hang);
-      finish(block);
+      worker.work(this);
       return true;
+    } catch (RuntimeException | Error e) {
+      lastNeeded = -1;
+      throw e;
     }
+  }
+
+  private synchronized void showProgress() {
+    double seconds = Math.max(0.001, Results.secondsSince(started));
+    int causes = ledger.causes().size();
+    audience.progress.accept(
+        Text.count(runsSoFar.get(), "run")
+            + ", "
+            + Text.count(eventsSoFar.get(), "event")
+            + ", "
+            + Text.count((long) (runsSoFar.get() / seconds))
+            + " runs/s"
+            + (causes == 0 ? "" : ", failures of " + Text.count(causes, "cause")));
+  }
+
+  @Override
+  public synchronized OptionalLong deal() {
+    while (order.isWhole(nextToDeal)) {
+      nextToDeal += settings.shard.of();
+    }
+    long block = nextToDeal;
+    if (mustStop(block)) {
+      return OptionalLong.empty();
+    }
+    nextToDeal += settings.shard.of();
+    return OptionalLong.of(block);
   }
 
   /** However short the time, the first run is made. */
-  private boolean mustStop(long block) {
-    boolean first = block == settings.shard - 1L && runsSoFar.get() == 0;
-    return settings.interrupted.getAsBoolean()
+  @Override
+  public boolean mustStop(long block) {
+    boolean first = block == settings.shard.firstBlock() && runsSoFar.get() == 0;
+    return block > lastNeeded
+        || audience.interrupted.getAsBoolean()
         || (!first && System.nanoTime() - started >= settings.nanos);
   }
 
-  private synchronized @Nullable Block deal() {
-    long index = nextToDeal;
-    if (index > lastNeeded || index > (layout.runs - 1) / layout.blockSize || mustStop(index)) {
-      return null;
-    }
-    nextToDeal += settings.shards;
-    return new Block(layout, index);
+  @Override
+  public void count(long runs, long steps) {
+    runsSoFar.addAndGet(runs);
+    eventsSoFar.addAndGet(steps);
   }
 
-  private synchronized void finish(Block block) {
-    if (block.find != null) {
-      lastNeeded = Math.min(lastNeeded, block.index);
+  @Override
+  public synchronized void finish(Harvest harvest) {
+    if (logbook != null) {
+      logbook.add(new CampaignFile.Line(Results.secondsSince(started), ledger.news(harvest)));
     }
-    finished.put(block.index, block);
-    while (!addingEnded && finished.containsKey(nextToAdd)) {
-      add(requireNonNull(finished.remove(nextToAdd)));
-      nextToAdd += settings.shards;
-    }
+    accept(harvest);
   }
 
-  /**
-   * Only an unbroken stretch of runs counts, so that the same number of runs gives the same hash.
-   */
-  private void add(Block block) {
-    tally.add(block.tally);
-    find = block.find;
-    addingEnded = block.cutShort || block.find != null;
-    if (features.size() < MOST_FEATURES && features.addAll(block.guide.features())) {
-      novelty.add(new Novelty(tally.runs, features.size()));
+  @Override
+  public void remark(String text) {
+    audience.remarks.accept(text);
+  }
+
+  private void accept(Harvest harvest) {
+    Set<String> known = new HashSet<>();
+    ledger.causes().forEach(cause -> known.add(cause.signature()));
+    if (!layout.keepsGoing() && !harvest.causes().isEmpty()) {
+      lastNeeded = Math.min(lastNeeded, harvest.block());
+    }
+    order.put(harvest);
+    for (Harvest next = order.poll(); next != null; next = order.poll()) {
+      ledger.add(next);
+    }
+    for (Cause cause : ledger.causes()) {
+      if (layout.keepsGoing() && !known.contains(cause.signature())) {
+        remark(
+            "run " + Text.count(cause.firstRun()) + " failed: " + Text.escape(cause.signature()));
+      }
     }
   }
 }

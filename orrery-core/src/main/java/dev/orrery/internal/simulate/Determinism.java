@@ -11,9 +11,11 @@ import dev.orrery.internal.show.StepText;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.HashLog;
+import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Recorder;
 import dev.orrery.trace.Entry;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,16 @@ public final class Determinism {
   public static Failure error(String what) {
     String reason = "the system is not deterministic: " + what + "\n" + LIKELY_CAUSES;
     return new Failure(Verdict.ERROR, "", reason, SIGNATURE, null);
+  }
+
+  /**
+   * Hosts in this JVM share class loaders between runs until a run does not repeat. Says whether
+   * that has just ended, in which case the runs are worth making again.
+   */
+  static boolean stopsSharingLoaders(Layout layout, List<Cause> causes) {
+    return causes.stream().anyMatch(cause -> cause.signature().equals(SIGNATURE))
+        && layout.hasHosts()
+        && HostRuntime.get().stopSharingLoaders();
   }
 
   /** Null if the run repeats. */

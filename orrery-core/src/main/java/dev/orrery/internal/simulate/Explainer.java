@@ -13,6 +13,7 @@ import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.show.StepText;
 import dev.orrery.internal.shrink.Shrinker;
+import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Checks;
 import dev.orrery.internal.world.Failure;
@@ -59,17 +60,19 @@ public final class Explainer {
     this.origin = settings.origin();
   }
 
-  Explainer(Campaign.Settings campaign, Find find, ObjectNode figures) {
-    this(
-        new Settings(
-            campaign.subject(),
-            "run " + Text.count(find.run()) + ", seed " + Seeds.format(campaign.seed()),
-            about(campaign.seed(), find.run()),
-            campaign.shrinks(),
-            campaign.interrupted(),
-            campaign.progress()),
+  /** The explainer of a campaign's failure. */
+  static Explainer of(
+      Layout layout,
+      Find find,
+      boolean shrinks,
+      BooleanSupplier interrupted,
+      Consumer<String> progress) {
+    String origin = "run " + Text.count(find.run()) + ", seed " + Seeds.format(layout.seed());
+    SortedMap<String, String> about = about(layout.seed(), find.run());
+    return new Explainer(
+        new Settings(layout.subject(), origin, about, shrinks, interrupted, progress),
         find,
-        figures.put("run", find.run()));
+        Json.object().put("run", find.run()));
   }
 
   static SortedMap<String, String> about(long seed, long run) {
@@ -96,7 +99,7 @@ public final class Explainer {
     return find.failure().reason().startsWith(Watchdog.HUNG_PROPERTY);
   }
 
-  private Result withoutTrace(Failure failure) {
+  Result withoutTrace(Failure failure) {
     String title = failure.isViolation() ? failure.property() : subject.name();
     String text =
         Results.paragraphs(

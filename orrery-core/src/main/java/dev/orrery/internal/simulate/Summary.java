@@ -1,6 +1,8 @@
 package dev.orrery.internal.simulate;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Verdict;
@@ -11,9 +13,12 @@ import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Recorder;
 import dev.orrery.internal.world.Watchdog;
 import dev.orrery.trace.Trace;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,24 +27,33 @@ import org.jspecify.annotations.Nullable;
 final class Summary {
   private static final int NOVELTY_POINTS = 50;
 
-  private final Campaign campaign;
-  private final Campaign.Settings settings;
+  private final Layout layout;
+  private final Declarations declared;
+  private final List<Cause> causes;
   private final Tally tally;
+  private final boolean whole;
+  private final Campaign.Audience audience;
   private final String seed;
   private final ObjectNode figures = Json.object();
 
-  Summary(Campaign campaign, double seconds) {
-    this.campaign = campaign;
-    this.settings = campaign.settings;
-    this.tally = campaign.tally;
-    this.seed = Seeds.format(settings.seed());
+  /** Sums up a ledger, which is {@code whole} unless it is only one shard's. */
+  Summary(Layout layout, Ledger ledger, boolean whole, double seconds, Campaign.Audience audience) {
+    this.layout = layout;
+    this.declared = Launch.declarations(layout.subject());
+    this.causes = ledger.causes();
+    this.tally = ledger.tally;
+    this.whole = whole;
+    this.audience = audience;
+    this.seed = Seeds.format(layout.seed());
+    figures.put("system", layout.subject().name());
     figures.put("seed", seed).put("runs", tally.runs).put("events", tally.events);
     figures.put("hash", Mix.hex(tally.hash)).put("seconds", seconds);
     figures.set("faults", Json.of(tally.faults));
     figures.set("reached", Json.of(tally.reached));
     figures.set("actions", Json.of(tally.actions));
     figures.set("checked", Json.of(tally.checked));
-    List<Campaign.Novelty> all = campaign.novelty;
+    figures.set("held", Json.of(held()));
+    List<Ledger.Novelty> all = ledger.novelty;
     int stride = all.size() / NOVELTY_POINTS + 1;
     figures.set(
         "novelty",
@@ -50,32 +64,99 @@ final class Summary {
                 .toList()));
   }
 
-  Result result() {
-    Find find = campaign.find;
-    return find == null ? withoutFailure() : new Explainer(settings, find, figures).result();
+  /** The first failure; or, after each cause has gone to the audience, the sum of them. */
+  Result result(Worker worker, boolean shrinks) {
+    if (causes.isEmpty()) {
+      return withoutFailure();
+    } else if (!layout.keepsGoing()) {
+      return smallest(causes.get(0), worker, shrinks);
+    }
+    List<Result> results = new ArrayList<>();
+    for (Cause cause : causes) {
+      Result result = smallest(cause, worker, shrinks);
+      result.figures().put("cause", cause.signature()).put("failures", cause.runs());
+      results.add(result);
+      audience.results().accept(result);
+    }
+    return withFailures(results);
+  }
+
+  private Result smallest(Cause cause, Worker worker, boolean shrinks) {
+    // Shrinking can stall in one run and not in another. Without it the shortest is the smallest.
+    Result best =
+        cause.shortest().stream()
+            .limit(shrinks ? Long.MAX_VALUE : 1)
+            .map(find -> worker.explain(find, shrinks, audience.interrupted(), audience.progress()))
+            .min(Comparator.comparingLong(Summary::steps))
+            .orElseThrow(
+                () -> new BadInputException("no run of '" + cause.signature() + "' is kept"));
+    ObjectNode all = figures.deepCopy().setAll(best.figures());
+    return new Result(
+        best.verdict(), best.property(), best.reason(), best.text(), best.trace(), all);
+  }
+
+  private static long steps(Result result) {
+    Trace trace = result.trace();
+    return trace == null ? Long.MAX_VALUE : trace.steps();
+  }
+
+  private Result withFailures(List<Result> results) {
+    ArrayNode listed = figures.putArray("causes");
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < causes.size(); i++) {
+      Cause cause = causes.get(i);
+      ObjectNode one = listed.addObject().put("cause", cause.signature());
+      one.put("failures", cause.runs()).put("firstRun", cause.firstRun());
+      one.setAll(results.get(i).toJson().retain("verdict", "run", "steps", "hash"));
+      lines.add(
+          "FAILED    "
+              + cause.signature()
+              + ", in "
+              + Text.count(cause.runs(), "run")
+              + " from run "
+              + Text.count(cause.firstRun()));
+    }
+    long failures = causes.stream().mapToLong(Cause::runs).sum();
+    figures.put("failures", failures);
+    Result gravest =
+        results.stream()
+            .filter(result -> result.verdict() == Verdict.ERROR)
+            .findFirst()
+            .orElse(results.get(0));
+    String reason =
+        Text.count(failures, "run") + " failed, of " + Text.count(causes.size(), "cause");
+    String text =
+        Results.paragraphs(
+            Results.headline(gravest.verdict(), layout.subject().name(), totals()),
+            Results.indent(reason),
+            Results.indent(String.join("\n", lines) + "\n" + tally.coverage(held())));
+    return new Result(gravest.verdict(), gravest.property(), reason, text, null, figures);
+  }
+
+  private String totals() {
+    return Text.count(tally.runs, "run")
+        + ", "
+        + Text.count(tally.events, "event")
+        + ", seed "
+        + seed;
   }
 
   private Result withoutFailure() {
     List<String> unreached = tally.unreached();
-    boolean overdue =
-        !unreached.isEmpty()
-            && settings.shards() == 1
-            && tally.runs >= campaign.declared.reachWithin;
+    boolean overdue = !unreached.isEmpty() && whole && tally.runs >= declared.reachWithin;
     String doubt = doubt(overdue ? unreached : List.of());
     Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
-    String totals =
-        Text.count(tally.runs, "run") + ", " + Text.count(tally.events, "event") + ", seed " + seed;
     String text =
         Results.paragraphs(
-            Results.headline(verdict, settings.subject().name(), totals),
+            Results.headline(verdict, layout.subject().name(), totals()),
             Results.indent(doubt),
-            Results.indent(tally.coverage(campaign.declared.properties)));
+            Results.indent(tally.coverage(held())));
     return new Result(verdict, overdue ? unreached.get(0) : null, doubt, text, onlyRun(), figures);
   }
 
   /** Why a campaign that found nothing has still not passed, or nothing if it has. */
   private String doubt(List<String> overdue) {
-    if (settings.interrupted().getAsBoolean()) {
+    if (audience.interrupted().getAsBoolean()) {
       return "interrupted after " + Text.count(tally.runs, "run") + ", none of which failed";
     } else if (!tally.doubt().isEmpty()) {
       return tally.doubt();
@@ -85,19 +166,26 @@ final class Summary {
         : "never reached in " + Text.count(tally.runs, "run") + ": " + String.join("; ", overdue);
   }
 
+  private List<String> held() {
+    List<String> names = new ArrayList<>(Tally.invariants(declared.properties));
+    causes.forEach(
+        cause -> cause.shortest().forEach(find -> names.remove(find.failure().property())));
+    return names;
+  }
+
   /** A campaign of a single run is a request to see that run. */
   private @Nullable Trace onlyRun() {
-    if (settings.runs() != 1 || tally.runs != 1) {
+    if (layout.runs() != 1 || layout.keepsGoing() || tally.runs != 1) {
       return null;
     }
-    long runSeed = Mix.of(settings.seed(), 1);
+    long runSeed = Mix.of(layout.seed(), 1);
     Launch launch =
         Launch.of(
-            settings.subject(), Planner.varier(runSeed), Launch.recording(Recorder.Detail.FULL));
+            layout.subject(), Planner.varier(runSeed), Launch.recording(Recorder.Detail.FULL));
     Plan plan = Planner.fresh(launch.machine.world, runSeed);
     Watchdog.call(() -> PlannedRun.run(launch, plan, null));
     return Results.trace(
-        launch.header("simulate", plan.toJson(), Explainer.about(settings.seed(), 1)),
+        launch.header("simulate", plan.toJson(), Explainer.about(layout.seed(), 1)),
         launch.machine,
         null);
   }

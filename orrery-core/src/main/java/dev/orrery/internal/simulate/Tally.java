@@ -36,7 +36,7 @@ public final class Tally {
   final SortedMap<String, String> gaveUp = new TreeMap<>();
 
   /** A host can do all its work as it boots, which is no step. */
-  private boolean hasHosts;
+  boolean hasHosts;
 
   public void add(long run, PlannedRun.Outcome outcome) {
     Machine machine = outcome.machine();
@@ -92,13 +92,23 @@ public final class Tally {
 
   /** The faults that struck and the properties that held, a line for each. */
   public String coverage(Properties properties) {
+    return coverage(invariants(properties));
+  }
+
+  static List<String> invariants(Properties properties) {
+    List<String> names = new ArrayList<>();
+    properties.always.forEach(property -> names.add(property.name()));
+    properties.liveness.forEach(property -> names.add(property.name()));
+    return names;
+  }
+
+  String coverage(List<String> held) {
     List<String> lines = new ArrayList<>();
     lines.add("faults    " + (faults.isEmpty() ? "none" : counts(faults)));
     if (!actions.isEmpty()) {
       lines.add("actions   " + counts(actions));
     }
-    properties.always.forEach(property -> lines.add("held      " + property.name()));
-    properties.liveness.forEach(property -> lines.add("held      " + property.name()));
+    held.forEach(name -> lines.add("held      " + name));
     checked.forEach(
         (name, runs) -> lines.add("checked   " + name + ", in " + Text.count(runs, "run")));
     reached.forEach(

@@ -134,7 +134,7 @@ public final class Watchdog {
     }
 
     private boolean hasHung() {
-      long limit = (long) (Double.parseDouble(System.getProperty(LIMIT_PROPERTY, "10")) * 1e9);
+      long limit = (long) (limitSeconds() * 1e9);
       long used = cpuNanos() - stuckSinceCpu;
       boolean idle = stuckPolls * POLL_MILLIS * 1_000_000 >= limit && used < limit / 200;
       return limit > 0 && (used >= limit || idle) && !isDebugging();
@@ -183,6 +183,19 @@ public final class Watchdog {
     if (Thread.currentThread() instanceof Watched<?> thread) {
       thread.machine = machine;
     }
+  }
+
+  /** Says that the current thread runs no user code until it next calls a definition. */
+  public static void rest() {
+    if (Thread.currentThread() instanceof Watched<?> thread) {
+      thread.definitions = 0;
+      thread.machine = null;
+    }
+  }
+
+  /** How long a step may take, or 0 for ever. */
+  public static double limitSeconds() {
+    return Double.parseDouble(System.getProperty(LIMIT_PROPERTY, "10"));
   }
 
   private static boolean isDebugging() {

@@ -1,0 +1,170 @@
+package dev.orrery.internal.simulate;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Seeds;
+import dev.orrery.Verdict;
+import dev.orrery.internal.launch.ChildJvm;
+import dev.orrery.internal.simulate.Exchange.Reply;
+import dev.orrery.internal.simulate.Exchange.Request;
+import dev.orrery.internal.simulate.WorkerProcess.Line;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.Refusal;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker in a JVM of its own, which is replaced when it dies, hangs or has grown too big. A run
+ * that takes down two JVMs is a failure; one death alone may have come from outside, and is not.
+ */
+public final class JvmWorker implements Worker {
+  private static final String MAIN = "dev.orrery.run.WorkerMain";
+  private static final int MOST_UNEXPLAINED_DEATHS = 5;
+  private static final long LEAST_HEAP = 512 << 20;
+
+  private final Layout layout;
+  private final int siblings;
+  private final List<String> classPath = ChildJvm.classPath();
+  private @Nullable WorkerProcess process;
+
+  /** The run that the JVM last began since it was given an order, or 0. */
+  private long run;
+
+  /** A worker that shares this JVM's memory limit with its siblings, itself included. */
+  public JvmWorker(Layout layout, int siblings) {
+    this.layout = layout;
+    this.siblings = siblings;
+  }
+
+  @Override
+  public void work(Desk desk) {
+    for (OptionalLong block = desk.deal(); block.isPresent(); block = desk.deal()) {
+      desk.finish(harvest(block.getAsLong(), desk));
+    }
+  }
+
+  private Harvest harvest(long block, Desk desk) {
+    List<Find> fatal = new ArrayList<>();
+    List<Long> deaths = new ArrayList<>();
+    BooleanSupplier stop = () -> desk.mustStop(block);
+    while (!stop.getAsBoolean()) {
+      String order = Records.write(new Exchange.BlockOrder(block, fatal));
+      Line answer = ask(Request.BLOCK, order, stop, steps -> desk.count(1, Long.parseLong(steps)));
+      if (answer.kind() == Reply.HARVEST) {
+        return Records.read(answer.body(), Harvest.class);
+      } else if (answer.kind() == Reply.HUNG) {
+        fatal.add(Records.read(answer.body(), Find.class));
+      } else if (!deaths.contains(run) && deaths.size() < MOST_UNEXPLAINED_DEATHS) {
+        deaths.add(run);
+        desk.remark("a worker " + answer.body() + place() + "; running its block again");
+      } else if (run == 0) {
+        throw new Refusal("a worker " + answer.body() + " before it had begun a run");
+      } else {
+        deaths.clear();
+        fatal.add(new Find(run, Mix.of(layout.seed(), run), null, death(answer.body()), 0));
+      }
+    }
+    return new Block(layout, block, fatal).run(() -> true, next -> {}, steps -> {});
+  }
+
+  private String place() {
+    return run == 0 ? "" : " in run " + Text.count(run) + " of seed " + Seeds.format(layout.seed());
+  }
+
+  private Failure death(String how) {
+    long shard = layout.blockOf(run) + 1;
+    String repeat =
+        String.format(
+            Locale.ROOT,
+            "to run only its block: --seed %s --runs %d --shard %d/%d",
+            Seeds.format(layout.seed()),
+            run,
+            shard,
+            shard);
+    String what = "the worker's JVM " + how;
+    return new Failure(Verdict.ERROR, "", what + place() + "\n" + repeat, what, null);
+  }
+
+  @Override
+  public Result explain(
+      Find find, boolean shrinks, BooleanSupplier interrupted, Consumer<String> progress) {
+    if (find.plan() != null) {
+      // A smaller run may meet another bug, which kills the JVM. The run as it was found does not.
+      for (boolean shrinking : List.of(shrinks, shrinks, false)) {
+        String order = Records.write(new Exchange.ExplainOrder(find, shrinking));
+        Line answer = ask(Request.EXPLAIN, order, interrupted, progress);
+        if (answer.kind() == Reply.RESULT) {
+          return Records.read(answer.body(), Exchange.Explained.class).result();
+        }
+      }
+    }
+    return Explainer.of(layout, find, false, interrupted, progress).withoutTrace(find.failure());
+  }
+
+  /** Sends an order and waits for the answer, passing on what is said meanwhile. */
+  private Line ask(Request kind, String order, BooleanSupplier stop, Consumer<String> progress) {
+    WorkerProcess jvm = process != null ? process : start();
+    jvm.send(kind, order);
+    run = 0;
+    boolean stopped = false;
+    boolean retiring = false;
+    while (true) {
+      Line line = jvm.next();
+      switch (line.kind()) {
+        case ALIVE -> {}
+        case STARTING -> run = Long.parseLong(line.body());
+        case STEPS, PROGRESS -> progress.accept(line.body());
+        case RETIRING -> retiring = true;
+        case BAD_INPUT -> throw new BadInputException(message(line));
+        case BROKEN -> throw new Refusal(message(line));
+        case HARVEST, RESULT, HUNG, GONE -> {
+          if (retiring || line.kind() == Reply.HUNG || line.kind() == Reply.GONE) {
+            close();
+          }
+          return line;
+        }
+      }
+      if (!stopped && stop.getAsBoolean()) {
+        stopped = true;
+        jvm.send(Request.STOP, "");
+      }
+    }
+  }
+
+  private static String message(Line line) {
+    return Records.read(line.body(), Exchange.Explained.class).reason();
+  }
+
+  private WorkerProcess start() {
+    long heap = Runtime.getRuntime().maxMemory();
+    List<String> options =
+        List.of(
+            "-Xmx" + Math.max(Math.min(heap, LEAST_HEAP), heap / siblings) / 1024 + "k",
+            "-XX:+ExitOnOutOfMemoryError");
+    try {
+      WorkerProcess started =
+          new WorkerProcess(ChildJvm.of(layout.hasHosts(), options, classPath, MAIN, List.of()));
+      process = started;
+      started.send(Request.TERMS, Records.write(layout.terms()));
+      return started;
+    } catch (IOException e) {
+      throw new Refusal("a worker's JVM cannot be started: " + e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (process != null) {
+      process.close();
+      process = null;
+    }
+  }
+}

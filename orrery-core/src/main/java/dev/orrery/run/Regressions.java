@@ -1,0 +1,64 @@
+package dev.orrery.run;
+
+import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.Verdict;
+import dev.orrery.internal.show.Results;
+import dev.orrery.internal.values.Text;
+import dev.orrery.trace.Trace;
+import dev.orrery.trace.TraceFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The traces that a search replays before its first run. */
+final class Regressions {
+  private Regressions() {}
+
+  /** The results that did not pass: all of them, or only the first. */
+  static List<Result> failing(
+      Subject subject, List<Path> places, boolean all, Consumer<String> remarks) {
+    List<Result> failing = new ArrayList<>();
+    int replayed = 0;
+    for (Path file : places.stream().map(TraceFile::in).flatMap(List::stream).toList()) {
+      Trace trace = TraceFile.read(file);
+      if (!trace.header().system().equals(subject.name())) {
+        remarks.accept(file + " is a trace of " + trace.header().system() + ", and is left out");
+      } else if (all || failing.isEmpty()) {
+        replayed++;
+        Result result = Replay.lenient(subject, trace);
+        result.figures().put("file", file.toString());
+        if (result.verdict() != Verdict.PASSED) {
+          remarks.accept("the regression " + file + " does not pass");
+          failing.add(result);
+        }
+      }
+    }
+    if (!places.isEmpty()) {
+      remarks.accept("replayed " + Text.count(replayed, "regression"));
+    }
+    return failing;
+  }
+
+  /** A search's result, which cannot be better than that of a regression before it. */
+  static Result counted(List<Result> failing, Result search) {
+    List<Verdict> gravestFirst =
+        List.of(Verdict.ERROR, Verdict.VIOLATED, Verdict.INCONCLUSIVE, Verdict.PASSED);
+    Result gravest =
+        Stream.concat(Stream.of(search), failing.stream())
+            .min(Comparator.comparingInt(result -> gravestFirst.indexOf(result.verdict())))
+            .orElseThrow();
+    if (gravest.verdict() == search.verdict()) {
+      return search;
+    }
+    String reason = Text.count(failing.size(), "regression") + " did not pass";
+    String text =
+        Results.paragraphs(
+            Results.headline(gravest.verdict(), reason, "the search that followed:"),
+            Results.indent(search.text()));
+    return new Result(gravest.verdict(), gravest.property(), reason, text, null, search.figures());
+  }
+}
