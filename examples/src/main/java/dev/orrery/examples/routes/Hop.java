@@ -1,0 +1,9 @@
+package dev.orrery.examples.routes;
+
+/** A node, the neighbour that it learnt the route from, and the generation of their connection. */
+record Hop(int node, int from, int generation) {
+  /** The name of the timer that keeps this hop remembered once it is dead. */
+  String timer() {
+    return Suspicions.HOP_TIMER + from + "-" + node + "-" + generation;
+  }
+}
