@@ -1,9 +1,12 @@
 package dev.orrery.cli;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Ctrl-C: a search that has asked for it is told to stop, and given time to save what it found. */
 final class Interruption {
@@ -11,6 +14,7 @@ final class Interruption {
   private static final CountDownLatch FINISHED = new CountDownLatch(1);
   private static volatile boolean wanted;
   private static volatile boolean requested;
+  private static volatile @Nullable Thread blocking;
   private static volatile int status = ExitStatus.ERROR;
 
   private Interruption() {}
@@ -25,6 +29,18 @@ final class Interruption {
     return () -> requested;
   }
 
+  /** Does work that blocks. Ctrl-C interrupts its thread, and waits for it to tidy up. */
+  static <T> T interrupting(Supplier<T> work) {
+    wanted = true;
+    blocking = Thread.currentThread();
+    try {
+      return work.get();
+    } finally {
+      blocking = null;
+      Thread.interrupted();
+    }
+  }
+
   static void exit(int finalStatus) {
     status = finalStatus;
     FINISHED.countDown();
@@ -34,6 +50,7 @@ final class Interruption {
   private static void windDown() {
     if (wanted && FINISHED.getCount() > 0) {
       requested = true;
+      Optional.ofNullable(blocking).ifPresent(Thread::interrupt);
       try {
         if (FINISHED.await(GRACE.toSeconds(), TimeUnit.SECONDS)) {
           // The status would otherwise be that of the signal, and not of the verdict.

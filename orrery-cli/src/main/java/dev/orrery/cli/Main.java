@@ -40,6 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReplayCommand.class,
       CheckCommand.class,
       MergeCommand.class,
+      ConformCommand.class,
       ExportCommand.class,
     })
 public final class Main {

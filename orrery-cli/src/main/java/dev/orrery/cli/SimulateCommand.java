@@ -4,6 +4,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.internal.show.Results;
+import dev.orrery.run.ClockSweep;
 import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Simulation;
 import java.nio.file.Path;
@@ -79,13 +80,25 @@ final class SimulateCommand implements Callable<Integer> {
       description = "A trace, or a folder of them, to replay first. Repeatable.")
   List<Path> regressions = new ArrayList<>();
 
+  @ArgGroup(exclusive = false, heading = "Clock sweep:%n")
+  @Nullable ClockSweepOptions clockSweep;
+
   @Mixin SystemOptions system = new SystemOptions();
   @Mixin Output output = new Output();
 
   @Override
   public Integer call() {
-    if (crashSweep != null) {
+    if ((crashSweep != null || clockSweep != null)
+        && (runs != null || shard != null || keepGoing || !regressions.isEmpty())) {
+      throw new BadInputException(
+          "a sweep makes a run for each of its points, and takes no --runs, --shard,"
+              + " --keep-going or --regressions");
+    } else if (crashSweep != null && clockSweep != null) {
+      throw new BadInputException("give --crash-sweep or --clock-sweep, and not both");
+    } else if (crashSweep != null) {
       return sweep(crashSweep.sweepOf(system.subject(name)));
+    } else if (clockSweep != null) {
+      return sweep(clockSweep.sweepOf(system.subject(name)));
     }
     Simulation simulation = Simulation.of(system.subject(name));
     Optional.ofNullable(seed).map(Seeds::parse).ifPresent(simulation::seed);
@@ -113,11 +126,6 @@ final class SimulateCommand implements Callable<Integer> {
   }
 
   private int sweep(CrashSweep sweep) {
-    if (runs != null || shard != null || keepGoing || !regressions.isEmpty()) {
-      throw new BadInputException(
-          "--crash-sweep makes a run for each crash point, and takes no --runs, --shard,"
-              + " --keep-going or --regressions");
-    }
     Optional.ofNullable(seed).map(Seeds::parse).ifPresent(sweep::seed);
     Optional.ofNullable(time).ifPresent(sweep::time);
     Optional.ofNullable(workers).ifPresent(sweep::workers);
@@ -129,6 +137,21 @@ final class SimulateCommand implements Callable<Integer> {
     output.remark("sweeping the crash points of " + name + " with seed " + shown);
     Result result = sweep.stopWhen(Interruption.signal()).onProgress(output::progress).run();
     output.save(result, name + "-crash-" + shown, system.replayOptions());
+    return output.status();
+  }
+
+  private int sweep(ClockSweep sweep) {
+    Optional.ofNullable(seed).map(Seeds::parse).ifPresent(sweep::seed);
+    Optional.ofNullable(time).ifPresent(sweep::time);
+    Optional.ofNullable(workers).ifPresent(sweep::workers);
+    if (noShrink) {
+      sweep.withoutShrinking();
+    }
+    output.prepare();
+    String shown = Seeds.format(sweep.seed());
+    output.remark("sweeping the clocks of " + name + " with seed " + shown);
+    Result result = sweep.stopWhen(Interruption.signal()).onProgress(output::progress).run();
+    output.save(result, name + "-clock-" + shown, system.replayOptions());
     return output.status();
   }
 

@@ -20,6 +20,11 @@ public interface Catalog {
     return List.of();
   }
 
+  /** Conformance suites, each a {@code dev.orrery.suites.conform.SuiteDefinition}. */
+  default List<Item> suites() {
+    return List.of();
+  }
+
   /** Every catalog that the current thread's class loader can see. */
   static List<Catalog> all() {
     return ServiceLoader.load(Catalog.class).stream().map(ServiceLoader.Provider::get).toList();
@@ -34,7 +39,7 @@ public interface Catalog {
   static SystemDefinition find(String name) {
     List<Item> items =
         all().stream()
-            .flatMap(c -> Stream.concat(c.systems().stream(), c.scenarios().stream()))
+            .flatMap(c -> Stream.of(c.systems(), c.scenarios(), c.suites()).flatMap(List::stream))
             .toList();
     return items.stream()
         .filter(item -> item.name.equals(name))

@@ -55,6 +55,10 @@ final class ClassSystems {
     } catch (LinkageError e) {
       throw new BadInputException("the class " + type.getName() + " cannot be loaded: " + e, e);
     }
+    // An interface, such as that of a suite, may supply the method.
+    Stream.of(type.getMethods())
+        .filter(m -> m.isDefault() && List.of(m.getParameterTypes()).equals(List.of(World.class)))
+        .forEach(m -> candidates.putIfAbsent(m.getName(), m));
     String wanted = name == null && SystemDefinition.class.isAssignableFrom(type) ? "define" : name;
     if (wanted == null && candidates.size() != 1) {
       throw new BadInputException(

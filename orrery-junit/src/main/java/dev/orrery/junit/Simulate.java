@@ -34,6 +34,9 @@ public @interface Simulate {
    */
   boolean crashSweep() default false;
 
+  /** The same for a {@link dev.orrery.run.ClockSweep}. With both, one follows the other. */
+  boolean clockSweep() default false;
+
   /** Parameters of the system, each as {@code "key=value"}. */
   String[] set() default {};
 }

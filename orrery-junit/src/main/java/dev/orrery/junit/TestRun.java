@@ -6,6 +6,7 @@ import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.internal.input.Durations;
 import dev.orrery.internal.input.Words;
+import dev.orrery.run.ClockSweep;
 import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
@@ -42,7 +43,10 @@ final class TestRun {
     annotation(Pinned.class).ifPresent(this::pinned);
     annotation(Scenario.class).ifPresent(this::scenario);
     annotation(Simulate.class).filter(Simulate::crashSweep).ifPresent(this::sweepCrashes);
-    annotation(Simulate.class).filter(simulate -> !simulate.crashSweep()).ifPresent(this::simulate);
+    annotation(Simulate.class).filter(Simulate::clockSweep).ifPresent(this::sweepClocks);
+    annotation(Simulate.class)
+        .filter(simulate -> !simulate.crashSweep() && !simulate.clockSweep())
+        .ifPresent(this::simulate);
   }
 
   private void replay(Path file) {
@@ -98,6 +102,19 @@ final class TestRun {
       throw new BadInputException("a crash sweep makes a run for each crash point; leave out runs");
     }
     CrashSweep sweep = CrashSweep.of(with(simulate.set()));
+    property("seed").or(() -> given(simulate.seed())).map(Seeds::parse).ifPresent(sweep::seed);
+    number("workers").map(Math::toIntExact).ifPresent(sweep::workers);
+    given(simulate.time()).map(Durations::parse).ifPresent(sweep::time);
+    System.out.println(
+        "sweeping " + subject.name() + " with -Dorrery.seed=" + Seeds.format(sweep.seed()));
+    outcomes.accept(sweep.run());
+  }
+
+  private void sweepClocks(Simulate simulate) {
+    if (simulate.runs() != 0) {
+      throw new BadInputException("a clock sweep makes a run for each place; leave out runs");
+    }
+    ClockSweep sweep = ClockSweep.of(with(simulate.set()));
     property("seed").or(() -> given(simulate.seed())).map(Seeds::parse).ifPresent(sweep::seed);
     number("workers").map(Math::toIntExact).ifPresent(sweep::workers);
     given(simulate.time()).map(Durations::parse).ifPresent(sweep::time);

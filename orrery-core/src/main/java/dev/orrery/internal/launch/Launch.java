@@ -62,6 +62,7 @@ public final class Launch {
     this.subject = subject;
     this.machine = machine;
     this.stop = stop;
+    Interjection.callOff(machine);
     this.scripted = machine.recorder == null ? (int) machine.steps() : machine.recorder.size();
     if (machine.recorder != null) {
       machine.recorder.noteDelays();
@@ -82,7 +83,7 @@ public final class Launch {
   public static Launch of(Subject subject, Parameters.Varier varier, Consumer<Machine> prepare) {
     Parameters parameters = new Parameters(subject.parameters(), varier);
     Declarations world =
-        new Declarations(parameters, prepare.andThen(Watchdog::watch), ScriptDriver::new);
+        new Declarations(parameters, prepare.andThen(Watchdog::watch), Launch::beginScript);
     Watchdog.watchDefinition();
     try {
       subject.definition().define(world);
@@ -104,6 +105,11 @@ public final class Launch {
                   : Failure.error("the script threw " + Stacks.describe(e)));
       return new Launch(subject, world.seal(), e);
     }
+  }
+
+  private static ScriptDriver beginScript(Machine machine) {
+    Interjection.prepare(machine);
+    return new ScriptDriver(machine);
   }
 
   /** The parameters that a system asks for, as far as it gets with none of them set. */

@@ -21,7 +21,11 @@ public record Cue(Kind kind, String node, long point, long amount, List<Long> dr
   public enum Kind {
     CRASH,
     POWER_LOSS,
-    CLOCK_STEP
+    CLOCK_STEP,
+    /** A clock step whose point is a time, in nanoseconds from the start of the plan. */
+    TIMED_CLOCK_STEP,
+    /** A drift that begins at such a time. Its amount is in parts per million. */
+    CLOCK_DRIFT
   }
 
   public static Cue crash(String node, long point, long downNanos) {

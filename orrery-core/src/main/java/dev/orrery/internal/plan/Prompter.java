@@ -46,12 +46,31 @@ public final class Prompter {
     this.clockwork = clockwork;
     for (Cue cue : cues) {
       if (machine.world.find(cue.node()) != null) {
-        (cue.kind() == Cue.Kind.CLOCK_STEP ? clockSteps : crashes).add(cue);
+        switch (cue.kind()) {
+          case CRASH, POWER_LOSS -> crashes.add(cue);
+          case CLOCK_STEP -> clockSteps.add(cue);
+          case TIMED_CLOCK_STEP ->
+              appoint(
+                  cue,
+                  new Step.StepClock(cue.node(), cue.amount(), Step.StepClock.NOW),
+                  "clock-step");
+          case CLOCK_DRIFT -> appoint(cue, new Step.Drift(cue.node(), cue.amount()), "clock-drift");
+        }
       }
     }
     crashPoints = new long[machine.world.slots.size()];
     clockReads = new long[crashPoints.length];
     count(-1);
+  }
+
+  private void appoint(Cue cue, Step step, String fault) {
+    clockwork.at(
+        machine.now() + cue.point(),
+        () -> {
+          if (machine.rules.attempt(step)) {
+            machine.countFault(fault);
+          }
+        });
   }
 
   /** The crashes that struck, in order. */

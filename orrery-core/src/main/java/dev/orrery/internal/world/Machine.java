@@ -42,6 +42,9 @@ public final class Machine {
   public @Nullable Recorder recorder;
   public @Nullable HashLog hashLog;
 
+  /** Runs after each step, for a sweep that follows a run or slips a step of its own into it. */
+  public @Nullable Runnable afterStep;
+
   /** The step at which to report a hang without running into it again. */
   public long hangsAtStep = -1;
 
@@ -287,6 +290,9 @@ public final class Machine {
       recorder.end();
     }
     busy = false;
+    if (afterStep != null) {
+      afterStep.run();
+    }
   }
 
   private boolean enter(Slot slot) {

@@ -9,6 +9,9 @@ import java.util.TreeMap;
 
 /** The parameters of one run: those that the user set, and those that the system asked for. */
 public final class Parameters {
+  /** The one parameter that is the engine's own: what a clock sweep slips into a script. */
+  public static final String INTERJECTION = "orrery.clock";
+
   /** Chooses the value of a varying parameter that nobody set. */
   public interface Varier {
     /** Takes the least value. */
@@ -81,7 +84,7 @@ public final class Parameters {
    */
   void rejectUnknown() {
     for (String name : set.keySet()) {
-      if (!declared.containsKey(name)) {
+      if (!declared.containsKey(name) && !name.equals(INTERJECTION)) {
         throw BadInputException.unknown("parameter", name, declared.keySet());
       }
     }

@@ -105,6 +105,9 @@ public final class Slot {
   /** How often this node has read its wall clock in the run, for sweeps. */
   public long clockReads;
 
+  /** Whether a property or a script has looked at this node's wall clock, for sweeps. */
+  public boolean wallClockWatched;
+
   Slot(
       Declarations world,
       int index,

@@ -66,6 +66,7 @@ final class SlotRef<N> implements NodeRef<N> {
 
   @Override
   public Instant wallClock() {
+    slot.wallClockWatched = true;
     return slot.clock.wall(timeForProperty());
   }
 

@@ -1,0 +1,69 @@
+package dev.orrery.internal.clocks;
+
+import dev.orrery.internal.values.Text;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * One thing done to a clock.
+ *
+ * @param size nanoseconds of a step, or parts per million of a drift; never negative
+ */
+public record Shift(Kind kind, long size) {
+  /** The two steps of a wall clock, and the two drifts. */
+  public enum Kind {
+    BACK,
+    FORWARD,
+    SLOW,
+    FAST;
+
+    public static final List<Kind> STEPS = List.of(BACK, FORWARD);
+    public static final List<Kind> DRIFTS = List.of(SLOW, FAST);
+
+    public boolean isStep() {
+      return this == BACK || this == FORWARD;
+    }
+
+    /** Such as {@code step back}. */
+    public String words() {
+      return (isStep() ? "step " : "drift ") + name().toLowerCase(Locale.ROOT);
+    }
+
+    public Shift of(long size) {
+      return new Shift(this, size);
+    }
+  }
+
+  /** A step of either sign. */
+  public static Shift step(long nanos) {
+    return new Shift(nanos < 0 ? Kind.BACK : Kind.FORWARD, Math.abs(nanos));
+  }
+
+  public long signed() {
+    return kind == Kind.BACK || kind == Kind.SLOW ? -size : size;
+  }
+
+  /** Such as {@code 250ms}, {@code 1h} or {@code 12.5%}. */
+  public String sizeText() {
+    long hour = Duration.ofHours(1).toNanos();
+    if (!kind.isStep()) {
+      return BigDecimal.valueOf(size, 4).stripTrailingZeros().toPlainString() + "%";
+    }
+    return size > 0 && size % hour == 0 ? size / hour + "h" : Text.duration(size);
+  }
+
+  /** The size with its sign. */
+  public String amountText() {
+    return (signed() < 0 ? "-" : "+") + sizeText();
+  }
+
+  /** What happens, as in {@code the wall clock of server steps back by 1s}. */
+  public String on(String node) {
+    String way = kind.name().toLowerCase(Locale.ROOT);
+    return kind.isStep()
+        ? "the wall clock of " + node + " steps " + way + " by " + sizeText()
+        : "the time of " + node + " runs " + sizeText() + " " + way;
+  }
+}

@@ -1,0 +1,356 @@
+package dev.orrery.suites.conform;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.Verdict;
+import dev.orrery.internal.clocks.Account;
+import dev.orrery.internal.clocks.Breach;
+import dev.orrery.internal.clocks.ClockSweeper;
+import dev.orrery.internal.clocks.Promise;
+import dev.orrery.internal.launch.Guard;
+import dev.orrery.internal.show.Results;
+import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
+import dev.orrery.run.Catalog;
+import dev.orrery.run.ScenarioRun;
+import dev.orrery.suites.internal.Definitions;
+import dev.orrery.trace.Trace;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a suite. Unless told otherwise it runs against the suite's {@link Suite#server server}, or
+ * if there is none against its fake in simulation. Each way of running throws {@link
+ * BadInputException} if a parameter is unknown or bad, and stops if its thread is interrupted.
+ */
+public final class Conformance {
+  /** Real runs mostly wait, so more of them than there are cores can be under way. */
+  private static final int USUAL_SERVERS = 4;
+
+  /** A run on steady clocks. It has no report if it broke off. */
+  record Played(Result result, @Nullable Report report) {}
+
+  /** A clock sweep, with the smallest violation first. */
+  record Swept(Result result, List<Breach> violations) {}
+
+  /** What to run against: a real server, or without one the simulated fake. */
+  private record Against(String words, @Nullable Server server) {}
+
+  private final String name;
+  private final SuiteDefinition definition;
+  private final Map<String, String> parameters = new TreeMap<>();
+  private boolean simulated;
+  private @Nullable Transport transport;
+  private @Nullable Server server;
+  private List<String> command = List.of();
+  private OptionalLong tolerance = OptionalLong.empty();
+  private boolean oneStepPerRun;
+  private boolean drifts;
+  private OptionalInt workers = OptionalInt.empty();
+  private Consumer<String> progress = line -> {};
+
+  private Conformance(String name, SuiteDefinition definition) {
+    this.name = name;
+    this.definition = definition;
+  }
+
+  /** Runs this suite. Its traces replay if it is a class with a constructor without arguments. */
+  public static Conformance of(SuiteDefinition suite) {
+    return new Conformance(Definitions.nameOf(suite), suite);
+  }
+
+  /** Runs the suite that has this name in a {@link Catalog}, or is the class of this name. */
+  public static Conformance named(String name) {
+    return new Conformance(
+        name, Definitions.find("suite", name, Catalog::suites, SuiteDefinition.class));
+  }
+
+  /**
+   * Sets a parameter. Beside its own, every suite has {@code only} and {@code skip} (numbers of
+   * steps), {@code timeout}, and if its fake has any, {@code flaw}.
+   */
+  public Conformance set(String parameter, String value) {
+    parameters.put(parameter, value);
+    return this;
+  }
+
+  /** Runs against the fake, in simulation. */
+  public Conformance inSimulation() {
+    simulated = true;
+    return this;
+  }
+
+  /**
+   * Speaks in this way: to the {@link #command} if there is one, or to the fake in a child process.
+   */
+  public Conformance over(Transport way) {
+    transport = way;
+    return this;
+  }
+
+  /**
+   * Runs against this program; see {@link Server} for its port. It is spoken to as {@link #over}
+   * says, or as the suite's own server is, or else on standard input and output.
+   */
+  public Conformance command(List<String> words) {
+    command = List.copyOf(words);
+    return this;
+  }
+
+  /** Runs against this server. */
+  public Conformance against(Server real) {
+    server = real;
+    return this;
+  }
+
+  /**
+   * Sets the largest clock step that has to be survived; by default every step. Steps would add up
+   * past it, so a real sweep then makes {@link #oneStepPerRun()}.
+   */
+  public Conformance tolerating(Duration largest) {
+    if (largest.compareTo(Duration.ZERO) <= 0) {
+      throw new BadInputException("the step to tolerate must be positive, not " + largest);
+    }
+    tolerance = OptionalLong.of(largest.toNanos());
+    return oneStepPerRun();
+  }
+
+  /** Makes a real sweep give each place a run of its own, as a simulated one always does. */
+  public Conformance oneStepPerRun() {
+    oneStepPerRun = true;
+    return this;
+  }
+
+  /** Makes a real sweep measure drift too, as a simulated one always does. */
+  public Conformance measuringDrift() {
+    drifts = true;
+    return this;
+  }
+
+  /** Sets how many runs of a sweep are under way at once. */
+  public Conformance workers(int count) {
+    if (count < 1 || count > 1024) {
+      throw new BadInputException("workers must be from 1 to 1024, not " + count);
+    }
+    workers = OptionalInt.of(count);
+    return this;
+  }
+
+  /** Receives a line on how a sweep is going, from any thread. */
+  public Conformance onProgress(Consumer<String> listener) {
+    progress = listener;
+    return this;
+  }
+
+  /** Runs the suite once. A simulated run's result has its trace. */
+  public Result run() {
+    return guarded(() -> steady(parameters).result());
+  }
+
+  /**
+   * Runs the suite, and then again with the wall clock of the server, and of the client, stepped
+   * between its operations. Reports the smallest step that breaks a check, and its place.
+   */
+  public Result clockSweep() {
+    return guarded(() -> sweep(parameters).result());
+  }
+
+  /**
+   * Tests the suite itself: it must pass the sound fake, and catch each flaw at its step. Also
+   * lists the checks that no flaw makes fail.
+   */
+  public Result flaws() {
+    if (parameters.containsKey("flaw") || server != null || !command.isEmpty()) {
+      throw new BadInputException(
+          "a trial of the flaws tries each on the fake, so it takes no flaw and no server");
+    }
+    simulated |= transport == null;
+    FlawTrial.Runs runs =
+        new FlawTrial.Runs() {
+          @Override
+          public Played steady(String flaw) {
+            return Conformance.this.steady(withFlaw(flaw));
+          }
+
+          @Override
+          public Swept swept(String flaw) {
+            return sweep(withFlaw(flaw));
+          }
+        };
+    return guarded(
+        () -> {
+          Outline outline = Outline.of(name, definition, parameters);
+          return FlawTrial.run(name, choose(outline, parameters).words(), outline, runs);
+        });
+  }
+
+  private Map<String, String> withFlaw(String flaw) {
+    return flaw.equals(Suite.SOUND)
+        ? parameters
+        : subject(parameters).with("flaw", flaw).parameters();
+  }
+
+  private Result guarded(Supplier<Result> work) {
+    long started = System.nanoTime();
+    Result result =
+        Guard.catching(
+            subject(parameters),
+            () -> {
+              try {
+                return work.get();
+              } catch (CancellationException e) {
+                return Results.plain(Verdict.INCONCLUSIVE, name, "interrupted", Json.object());
+              }
+            });
+    result.figures().put("suite", name).put("seconds", Results.secondsSince(started));
+    return result;
+  }
+
+  private Subject subject(Map<String, String> given) {
+    return new Subject(name, definition, given);
+  }
+
+  private Against choose(Outline outline, Map<String, String> given) {
+    Server own = outline.suite().server;
+    if (simulated && (transport != null || server != null || !command.isEmpty())) {
+      throw new BadInputException("a simulation runs the suite's fake, and no real server");
+    } else if (server != null) {
+      return real(server, outline);
+    } else if (!command.isEmpty()) {
+      Transport way = Objects.requireNonNullElse(transport, Transport.STDIO);
+      return real(
+          transport == null && own != null ? own.running(command) : way.server(command), outline);
+    } else if (own != null && transport == null && !simulated) {
+      return real(own, outline);
+    }
+    outline.requireFake();
+    return transport == null
+        ? new Against("in simulation", null)
+        : new Against(
+            "over " + transport.words(), FakeProcess.server(definition, given, transport));
+  }
+
+  private static Against real(Server real, Outline outline) {
+    if (!outline.flaw().equals(Suite.SOUND)) {
+      throw new BadInputException(
+          "flaw=" + outline.flaw() + " is for the fake, and would do nothing to a real server");
+    }
+    return new Against("against " + Text.clip(real.command.get(0), 60), real);
+  }
+
+  private Played steady(Map<String, String> given) {
+    Outline outline = Outline.of(name, definition, given);
+    Against against = choose(outline, given);
+    Server real = against.server();
+    if (real == null) {
+      return simulate(given, against.words());
+    }
+    Optional<String> missing = real.whyUnavailable();
+    if (missing.isPresent()) {
+      return new Played(
+          Results.plain(Verdict.INCONCLUSIVE, name, missing.get(), Json.object()), null);
+    }
+    RealRun run = RealRun.of(outline, real, null, ClockWatch.ofMachine());
+    return new Played(run.result(name, against.words()), run.report());
+  }
+
+  private Played simulate(Map<String, String> given, String words) {
+    AtomicReference<@Nullable Report> reported = new AtomicReference<>();
+    Result run =
+        ScenarioRun.run(
+            new Subject(
+                name, world -> SimulatedTarget.play(definition, world, reported::set), given));
+    Report report = reported.get();
+    return new Played(report == null ? run : report.result(name, words, run.trace()), report);
+  }
+
+  private Swept sweep(Map<String, String> given) {
+    Played steady = steady(given);
+    Report report = steady.report();
+    if (report == null || steady.result().verdict() != Verdict.PASSED) {
+      return new Swept(steady.result(), List.of());
+    }
+    Outline outline = Outline.of(name, definition, given);
+    Against against = choose(outline, given);
+    Server real = against.server();
+    Swept swept =
+        real == null
+            ? sweepInSimulation(given, report, requireNonNull(steady.result().trace()))
+            : sweepReal(given, real, against.words(), report);
+    return new Swept(join(steady.result(), swept), swept.violations());
+  }
+
+  private Swept sweepInSimulation(Map<String, String> given, Report report, Trace steady) {
+    int threads = workers.orElse(Runtime.getRuntime().availableProcessors());
+    BooleanSupplier stop = Thread.currentThread()::isInterrupted;
+    ClockSweeper.Settings settings =
+        new ClockSweeper.Settings(
+            subject(given),
+            0,
+            List.of(),
+            tolerance,
+            Long.MAX_VALUE,
+            threads,
+            false,
+            stop,
+            progress);
+    ClockSweeper.Findings findings =
+        ClockSweeper.run(settings, SimulatedTarget.gaps(steady, report));
+    findings.result().figures().remove("seed");
+    return new Swept(findings.result(), findings.violations());
+  }
+
+  private Swept sweepReal(Map<String, String> given, Server real, String words, Report report) {
+    RealSweep.Settings settings =
+        new RealSweep.Settings(
+            new Promise(List.of(), tolerance),
+            oneStepPerRun,
+            drifts,
+            workers.orElse(USUAL_SERVERS),
+            progress);
+    RealSweep sweep =
+        new RealSweep(() -> Outline.of(name, definition, given), real, report, settings);
+    Account account = sweep.run(name, words);
+    Result result = account.result(null, "", Json.object().put("runs", sweep.runs()));
+    return new Swept(result, account.margins().violations());
+  }
+
+  /** A sweep's result, with the steady run that it began from. */
+  private static Result join(Result steady, Swept swept) {
+    Result sweep = swept.result();
+    ObjectNode figures = steady.figures().deepCopy();
+    figures.remove(List.of("steps", "hash"));
+    figures.setAll(sweep.figures());
+    ArrayNode failed = figures.putArray("failedSteps");
+    swept.violations().stream()
+        .map(b -> StepDetail.of(b.failure()).step())
+        .filter(step -> step > 0)
+        .distinct()
+        .sorted()
+        .forEach(failed::add);
+    JUnitXml.addCase(
+        figures, "clock sweep", StepResult.Outcome.of(sweep.verdict()), sweep.reason());
+    String text =
+        Results.paragraphs(
+            sweep.text(), "on steady clocks: " + steady.figures().path("summary").asText());
+    return new Result(
+        sweep.verdict(), sweep.property(), sweep.reason(), text, sweep.trace(), figures);
+  }
+}

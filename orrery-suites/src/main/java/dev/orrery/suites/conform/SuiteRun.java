@@ -1,0 +1,75 @@
+package dev.orrery.suites.conform;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a suite's steps in order against one target. */
+final class SuiteRun {
+  final Target target;
+  final long began;
+  private final Outline outline;
+  private final List<StepResult> results = new ArrayList<>();
+  private final List<Report.Operation> operations = new ArrayList<>();
+  private int clients = 1;
+
+  /** That of the running step. A client may be made in one step and used in another. */
+  private @Nullable StepSession session;
+
+  private SuiteRun(Outline outline, Target target) {
+    this.outline = outline;
+    this.target = target;
+    this.began = target.nanoTime();
+  }
+
+  static Report play(Outline outline, Target target) {
+    SuiteRun run = new SuiteRun(outline, target);
+    for (Suite.Step step : outline.suite().steps) {
+      run.results.add(target.ended(run.take(step)));
+    }
+    return new Report(run.results, run.operations);
+  }
+
+  private StepResult take(Suite.Step step) {
+    if (!outline.chosen().contains(step.number)) {
+      return StepResult.unrun(step, StepResult.Outcome.NOT_RUN, "it was left out");
+    }
+    for (Suite.Step needed : step.prerequisites) {
+      StepResult.Outcome outcome = results.get(needed.number - 1).outcome();
+      String needs = "it needs step " + needed.number + ", which ";
+      if (outcome == StepResult.Outcome.NOT_RUN) {
+        return StepResult.unrun(step, outcome, needs + "was not run");
+      } else if (outcome != StepResult.Outcome.OK) {
+        return StepResult.unrun(step, StepResult.Outcome.COULD_NOT_RUN, needs + outcome.words());
+      }
+    }
+    // A server's end must fail one step, or a run in which it exited would only be inconclusive.
+    Optional<String> gone = target.whyGone();
+    if (gone.isPresent() && results.stream().anyMatch(r -> !r.missed().isEmpty())) {
+      return StepResult.unrun(step, StepResult.Outcome.COULD_NOT_RUN, gone.get());
+    }
+    session = new StepSession(this, step);
+    return session.play();
+  }
+
+  Client newClient() {
+    return client(clients++);
+  }
+
+  Client client(int number) {
+    return (operation, parameters) -> call(number, operation, parameters);
+  }
+
+  private Reply call(int client, String operation, JsonNode parameters) {
+    operations.add(new Report.Operation(results.size() + 1, operation, parameters.deepCopy()));
+    try {
+      return target.call(client, operation, parameters);
+    } catch (Target.NoReply e) {
+      throw requireNonNull(session).unanswered(operation, String.valueOf(e.getMessage()));
+    }
+  }
+}
