@@ -35,6 +35,24 @@ class MisbehaviourTest {
   }
 
   @Test
+  void anExceptionThatLosesItsStackIsStillTheSameBug() {
+    AtomicInteger thrown = new AtomicInteger();
+    Result result =
+        simulate(
+            doing(
+                (probe, context) -> {
+                  var e = new NullPointerException();
+                  if (thrown.incrementAndGet() > 2) {
+                    e.setStackTrace(new StackTraceElement[0]);
+                  }
+                  throw e;
+                }),
+            10);
+    assertBreaks(result, "no exception in a handler");
+    assertThat(result.reason()).contains("replay the trace to see it");
+  }
+
+  @Test
   void aStormInWhichTimeStandsStillIsAViolation() {
     class Restless extends Probe {
       @Override

@@ -29,7 +29,8 @@ public record Failure(
   }
 
   public static Failure thrown(NodeId node, Throwable thrown) {
-    String signature = thrown.getClass().getName() + " at " + Stacks.origin(thrown);
+    String place = Stacks.mayLoseItsStack(thrown) ? "" : " at " + Stacks.origin(thrown);
+    String signature = thrown.getClass().getName() + place;
     String reason = node + " threw " + Stacks.describe(thrown);
     return new Failure(Verdict.VIOLATED, NO_EXCEPTION, reason, signature, null);
   }

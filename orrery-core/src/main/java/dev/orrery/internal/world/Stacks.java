@@ -3,6 +3,7 @@ package dev.orrery.internal.world;
 import dev.orrery.Script;
 import dev.orrery.internal.values.Text;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,7 +13,20 @@ public final class Stacks {
   private static final int MAX_FRAMES = 12;
   private static final int MAX_CAUSES = 4;
 
+  private static final Set<Class<?>> THROWN_BY_JVM =
+      Set.of(
+          NullPointerException.class,
+          ArithmeticException.class,
+          ArrayIndexOutOfBoundsException.class,
+          ArrayStoreException.class,
+          ClassCastException.class);
+
   private Stacks() {}
+
+  /** Once code that keeps throwing one of these is compiled, HotSpot throws it without a stack. */
+  static boolean mayLoseItsStack(Throwable thrown) {
+    return THROWN_BY_JVM.contains(thrown.getClass());
+  }
 
   /** An exception, its causes, and where in the user's code each was thrown. */
   public static String describe(Throwable thrown) {
@@ -21,7 +35,8 @@ public final class Stacks {
     for (int i = 0; next != null && i < MAX_CAUSES; i++, next = next.getCause()) {
       text.add(Text.clip(next.toString(), 2000) + lines(userFrames(next.getStackTrace())));
     }
-    return text.toString();
+    boolean lost = mayLoseItsStack(thrown) && thrown.getStackTrace().length == 0;
+    return text + (lost ? "\n    the JVM left out the stack; replay the trace to see it" : "");
   }
 
   /** One indented line for each frame, each after a line break. */
