@@ -6,8 +6,17 @@ import java.util.function.Predicate;
 
 /** A set of members, in ascending order, and the index of the entry that introduced it. */
 public record Configuration(int index, List<NodeId> members) {
-  /** Whether more than half of the members meet a condition. */
-  public boolean hasMajority(Predicate<NodeId> condition) {
+  /** Whether more than half of the members of each configuration agree. */
+  static boolean isQuorum(List<Configuration> configurations, Predicate<NodeId> agrees) {
+    for (Configuration configuration : configurations) {
+      if (!configuration.hasMajority(agrees)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean hasMajority(Predicate<NodeId> condition) {
     int count = 0;
     for (NodeId member : members) {
       if (condition.test(member)) {

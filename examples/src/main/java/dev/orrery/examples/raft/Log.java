@@ -2,6 +2,7 @@ package dev.orrery.examples.raft;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** A log as an immutable value. Indices start at 1, and index 0 is the empty prefix. */
 public record Log(List<LogEntry> entries) {
@@ -41,6 +42,13 @@ public record Log(List<LogEntry> entries) {
     return signatureUpTo(last());
   }
 
+  /** Whether a candidate's last signature is at least as recent as this log's. */
+  boolean isNoNewerThan(int signatureTerm, int signatureIndex) {
+    int ownIndex = lastSignature();
+    int ownTerm = termAt(ownIndex);
+    return signatureTerm != ownTerm ? signatureTerm > ownTerm : signatureIndex >= ownIndex;
+  }
+
   /** The highest index at which this log can agree with one that has this term at this index. */
   int highestPossibleMatch(int term, int index) {
     int match = Math.min(index, last());
@@ -55,8 +63,8 @@ public record Log(List<LogEntry> entries) {
     if (upTo > last() || upTo > other.last()) {
       return false;
     }
-    for (int index = upTo; index > 0; index--) {
-      if (!get(index).equals(other.get(index))) {
+    for (int i = upTo - 1; i >= 0; i--) {
+      if (!Objects.equals(entries.get(i), other.entries.get(i))) {
         return false;
       }
     }

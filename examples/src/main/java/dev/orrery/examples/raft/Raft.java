@@ -19,8 +19,13 @@ public final class Raft implements SystemDefinition {
   /** The property that the cluster recovers once faults stop. */
   public static final String PROGRESS = "progress after faults stop";
 
-  private static final Duration FAULT_PHASE = ofSeconds(2);
-  private static final Duration HEALED_PHASE = ofSeconds(1);
+  private static final Duration FAULT_PHASE = ofSeconds(3);
+
+  /**
+   * Catching up is slow in this dialect: a leader acts on a rejection only at its next heartbeat,
+   * and batches that overtake each other are rejected. A long divergence takes dozens of rounds.
+   */
+  private static final int HEARTBEATS_TO_HEAL = 60;
 
   @Override
   public void define(World world) {
@@ -46,13 +51,13 @@ public final class Raft implements SystemDefinition {
       world.eventually(PROGRESS, () -> nodes.any(node -> hasCommittedEverywhere(node, nodes)));
       Milestones.declare(world, shape.changes() > 0);
     }
-    world.phases(FAULT_PHASE, HEALED_PHASE);
+    world.phases(FAULT_PHASE, shape.heartbeat().multipliedBy(HEARTBEATS_TO_HEAL).plusMillis(600));
     boundExhaustiveSearch(world, nodes, shape);
   }
 
   private static void allowFaults(World world, Shape shape) {
-    Latency latency = Latency.longTail(ofMillis(1), ofMillis(5), ofMillis(500));
-    world.network(Link.unordered().latency(latency).loss(0.3).duplication(0.1));
+    Latency latency = Latency.longTail(ofMillis(1), ofMillis(5), ofSeconds(1));
+    world.network(Link.unordered().latency(latency).loss(0.3).duplication(0.3));
     allow(world, shape.partitions(), Fault.partition(), Fault.clog());
     allow(world, shape.restarts(), Fault.restart());
     allow(world, shape.powerLosses(), Fault.powerLoss());

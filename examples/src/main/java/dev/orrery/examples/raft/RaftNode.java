@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -203,7 +202,8 @@ public final class RaftNode implements Node<RaftMessage> {
   private void onPreVoteRequest(Context<RaftMessage> context, NodeId from, PreVoteRequest request) {
     adoptIfHigher(context, request.term());
     boolean granted =
-        request.term() == term() && isUpToDate(request.signatureTerm(), request.signatureIndex());
+        request.term() == term()
+            && log().isNoNewerThan(request.signatureTerm(), request.signatureIndex());
     context.send(from, new PreVoteReply(term(), granted));
   }
 
@@ -211,7 +211,7 @@ public final class RaftNode implements Node<RaftMessage> {
     adoptIfHigher(context, request.term());
     boolean granted =
         request.term() == term()
-            && isUpToDate(request.signatureTerm(), request.signatureIndex())
+            && log().isNoNewerThan(request.signatureTerm(), request.signatureIndex())
             && leader == null
             && (storage.vote() == null || from.equals(storage.vote()));
     if (granted) {
@@ -222,13 +222,6 @@ public final class RaftNode implements Node<RaftMessage> {
     context.send(from, new VoteReply(term(), granted));
   }
 
-  /** Whether a candidate's last signature is at least as recent as this node's. */
-  private boolean isUpToDate(int signatureTerm, int signatureIndex) {
-    int ownIndex = log().lastSignature();
-    int ownTerm = log().termAt(ownIndex);
-    return signatureTerm != ownTerm ? signatureTerm > ownTerm : signatureIndex >= ownIndex;
-  }
-
   private void onBallot(Context<RaftMessage> context, NodeId from, int term, boolean inFavour) {
     if (peers.contains(from) && !adoptIfHigher(context, term) && term == term() && inFavour) {
       countVote(context, from);
@@ -237,7 +230,7 @@ public final class RaftNode implements Node<RaftMessage> {
 
   private void countVote(Context<RaftMessage> context, NodeId voter) {
     votes.add(voter);
-    if (!isQuorum(rules.deciding(membership.active()), votes::contains)) {
+    if (!Configuration.isQuorum(rules.deciding(membership.active()), votes::contains)) {
       return;
     }
     if (role == Role.PRE_VOTE_CANDIDATE) {
@@ -334,18 +327,9 @@ public final class RaftNode implements Node<RaftMessage> {
   }
 
   private boolean isOnQuorum(int index) {
-    return isQuorum(
+    return Configuration.isQuorum(
         rules.deciding(membership.active()),
         node -> node.equals(self) || followers.match(node) >= index);
-  }
-
-  private static boolean isQuorum(List<Configuration> configurations, Predicate<NodeId> agrees) {
-    for (Configuration configuration : configurations) {
-      if (!configuration.hasMajority(agrees)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   // Changes to the log, in any role
@@ -487,7 +471,8 @@ public final class RaftNode implements Node<RaftMessage> {
   /** Whether it leads, and some active configuration has no majority that still answers. */
   public boolean isCutOff() {
     return isLeader()
-        && !isQuorum(membership.active(), node -> node.equals(self) || followers.isLive(node));
+        && !Configuration.isQuorum(
+            membership.active(), node -> node.equals(self) || followers.isLive(node));
   }
 
   /** Its active configurations and its own retirement. */

@@ -15,6 +15,7 @@ record Shape(
     int nodes,
     int spares,
     int writes,
+    Duration pace,
     int changes,
     int nominations,
     boolean preVote,
@@ -39,16 +40,17 @@ record Shape(
     int spares = ask.fixed("spares", 1, 2, "nodes that a membership change can add");
     return new Shape(
         small,
-        ask.drawn("nodes", 3, 2, 5, "the first members"),
+        world.parameter("nodes", 3, 1, 9, "the first members"),
         changes == 0 ? 0 : spares,
-        ask.drawn("writes", 0, 0, 12, "the most client writes"),
+        ask.limit("writes", "the most client writes"),
+        ofMillis(ask.drawn("pace", 100, 60, 300, "mean milliseconds between writes")),
         changes,
-        ask.drawn("nominations", 0, 0, 4, "the most times that a leader nominates a successor"),
+        ask.drawn("nominations", 0, 0, 12, "the most times that a leader nominates a successor"),
         world
             .option("pre-vote", "whether a pre-vote precedes an election", "on", "off")
             .equals("on"),
         ofMillis(ask.drawn("heartbeat", 10, 10, 45, "milliseconds between heartbeats")),
-        ask.drawn("batch", 4, 1, 4, "the most entries in one message"),
+        ask.drawn("batch", 4, 4, 20, "the most entries in one message"),
         ask.limit("partitions", "the most partitions, and the most clogs"),
         ask.limit("restarts", "the most crashes with a restart"),
         ask.limit("power-losses", "the most power losses"),

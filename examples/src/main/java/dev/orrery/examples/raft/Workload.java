@@ -16,8 +16,8 @@ record Workload(List<NodeId> founders, List<NodeId> everyNode) {
     world
         .action("write", nodes, Workload::write)
         .when(RaftNode::isLeader)
-        .every(ofMillis(100))
-        .atMost(shape.writes());
+        .every(shape.pace())
+        .atMost(shape.writes() == Shape.NO_LIMIT ? Integer.MAX_VALUE : shape.writes());
     world
         .action("sign", nodes, RaftNode::sign)
         .when(Workload::needsSignature)

@@ -8,10 +8,13 @@ import dev.orrery.Verdict;
 import dev.orrery.examples.raft.scenarios.RaftCatalog;
 import dev.orrery.run.Catalog.Item;
 import dev.orrery.run.ScenarioRun;
+import dev.orrery.run.Transcript;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RaftScenariosTest {
   static Stream<String> names() {
@@ -28,6 +31,18 @@ class RaftScenariosTest {
   @MethodSource("names")
   void passes(String name) {
     Result result = ScenarioRun.run(scenario(name));
+    assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"raft-first-election", "raft-figure-8", "raft-leader-retires"})
+  void matchesItsTranscript(String name) {
+    Path golden = Path.of("src/test/transcripts", name + ".txt");
+    Result run = ScenarioRun.run(scenario(name));
+    Result result =
+        Boolean.getBoolean("orrery.update")
+            ? Transcript.update(run, golden)
+            : Transcript.check(run, golden, "-Dorrery.update");
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
   }
 

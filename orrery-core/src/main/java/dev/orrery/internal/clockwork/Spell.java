@@ -8,8 +8,10 @@ import dev.orrery.internal.world.Envelope;
  *
  * @param from when it begins, from the start of the search's part of the run
  * @param strength from 0 to 1; for loss and duplication, a share of the link's declared rate
+ * @param reach the most that a delay adds to a typical latency, or 0 to draw from the link's tail
  */
-public record Spell(Kind kind, long from, long until, double strength, Scope scope, long seed) {
+public record Spell(
+    Kind kind, long from, long until, double strength, long reach, Scope scope, long seed) {
   /** What it does. */
   public enum Kind {
     LOSS,
@@ -42,6 +44,6 @@ public record Spell(Kind kind, long from, long until, double strength, Scope sco
 
   /** This spell, over another stretch. */
   public Spell during(long newFrom, long newUntil) {
-    return new Spell(kind, newFrom, newUntil, strength, scope, seed);
+    return new Spell(kind, newFrom, newUntil, strength, reach, scope, seed);
   }
 }

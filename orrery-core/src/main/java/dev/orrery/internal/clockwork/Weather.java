@@ -6,6 +6,7 @@ import dev.orrery.internal.world.Envelope;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Wire;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides each message's latency and luck. A decision depends only on the seed, the link and the
@@ -60,31 +61,36 @@ public final class Weather {
   long latency(Envelope message) {
     Wire wire = message.channel.wire;
     long bits = Mix.scramble(seed + message.channel.key * (2 * message.number() + 1));
-    if (hasTail && wire.max() > wire.typical() && isInTail(message, bits)) {
-      return Rng.logUniform(bits, wire.typical(), wire.max());
+    long tail = hasTail ? wire.max() - wire.typical() : 0;
+    if (tail > 0) {
+      Spell delay = striking(Spell.Kind.DELAY, message, 1);
+      if (delay != null) {
+        machine.countFault("delay");
+      }
+      if (delay != null && delay.reach() > 0) {
+        return wire.typical() + Mix.below(bits, Math.min(tail, delay.reach()) + 1);
+      } else if (message.isCopy && (bits & 1) == 0) {
+        // A copy does most harm once its receiver has moved on, so half take their time.
+        return wire.typical() + Mix.below(bits, tail + 1);
+      } else if (delay != null || (bits & 0xFFFFFF) % ONE_IN_THE_TAIL == 0) {
+        return Rng.logUniform(bits, wire.typical(), wire.max());
+      }
     }
     return wire.min() + Mix.below(bits, wire.typical() - wire.min() + 1);
-  }
-
-  private boolean isInTail(Envelope message, long bits) {
-    if (strikes(Spell.Kind.DELAY, message, 1)) {
-      machine.countFault("delay");
-      return true;
-    }
-    return (bits & 0xFFFFFF) % ONE_IN_THE_TAIL == 0;
   }
 
   boolean loses(Envelope message) {
     return !spells.isEmpty()
         && machine.network.isLossy(message)
-        && strikes(Spell.Kind.LOSS, message, message.channel.wire.link().loss());
+        && striking(Spell.Kind.LOSS, message, message.channel.wire.link().loss()) != null;
   }
 
   boolean duplicates(Envelope message) {
     return !spells.isEmpty()
         && !message.isCopy
         && machine.network.isDuplicating(message)
-        && strikes(Spell.Kind.DUPLICATION, message, message.channel.wire.link().duplication());
+        && striking(Spell.Kind.DUPLICATION, message, message.channel.wire.link().duplication())
+            != null;
   }
 
   boolean buggifies(String point) {
@@ -100,16 +106,16 @@ public final class Weather {
   }
 
   /** Overlapping spells share one draw, so that together they stay within the declared rate. */
-  private boolean strikes(Spell.Kind kind, Envelope message, double rate) {
+  private @Nullable Spell striking(Spell.Kind kind, Envelope message, double rate) {
     for (int i = 0; i < spells.size(); i++) {
       Spell spell = spells.get(i);
       if (isOn(spell, kind)
           && spell.covers(message)
           && luck(kind, message) < spell.strength() * rate) {
-        return true;
+        return spell;
       }
     }
-    return false;
+    return null;
   }
 
   private double luck(Spell.Kind kind, Envelope message) {

@@ -24,8 +24,8 @@ public final class Behaviour {
   /** How many distinct behaviours of a node count as recent. */
   private static final int RECENT = 6;
 
-  /** Each message sent makes all earlier ones count for this much less. */
-  private static final double FADING = 1.03;
+  /** Each delivery makes all earlier ones count for this much less. */
+  private static final double FADING = 1.1;
 
   private final Features features;
   private final long[] recent;
@@ -33,6 +33,7 @@ public final class Behaviour {
   private final double[] activity;
   private double weight = 1;
   private long outputs;
+  private int sends;
   private boolean diskChanged;
 
   Behaviour(int nodes, Features features) {
@@ -44,7 +45,13 @@ public final class Behaviour {
 
   void sent(Envelope message) {
     outputs |= 1L << message.shape.nameHash();
+    sends++;
+  }
+
+  /** Only deliveries count as activity, so a node that is cut off soon stops being the busiest. */
+  void delivered(Envelope message) {
     activity[message.channel.from.index] += weight;
+    activity[message.channel.to.index] += weight;
     weight *= FADING;
     if (weight > 1e100) {
       Arrays.setAll(activity, i -> activity[i] / weight);
@@ -54,6 +61,10 @@ public final class Behaviour {
 
   void diskChanged() {
     diskChanged = true;
+  }
+
+  boolean hasBroadcast() {
+    return sends > 1;
   }
 
   boolean hasChangedDisk() {
@@ -81,6 +92,7 @@ public final class Behaviour {
 
   void forgetOutputs() {
     outputs = 0;
+    sends = 0;
     diskChanged = false;
   }
 

@@ -15,7 +15,6 @@ import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Slot;
 import dev.orrery.internal.world.Timer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -64,9 +63,7 @@ public final class PlannedRun implements Clockwork.Onlooker {
   private final Prompter prompter;
   private final Behaviour behaviour;
   private final Behaviour.Features features;
-
-  /** Aimed faults whose time has come, and whose moment has not. */
-  private final List<Strike> aiming = new ArrayList<>();
+  private final Aiming aiming = new Aiming();
 
   private int reached;
 
@@ -210,6 +207,7 @@ public final class PlannedRun implements Clockwork.Onlooker {
 
   @Override
   public void delivered(Envelope message) {
+    behaviour.delivered(message);
     handled(message.channel.to, message.shape.nameHash(), message);
   }
 
@@ -230,26 +228,33 @@ public final class PlannedRun implements Clockwork.Onlooker {
   private void handled(Slot slot, long input, @Nullable Envelope message) {
     long time = machine.now() - origin;
     boolean disk = behaviour.hasChangedDisk();
+    boolean broadcast = behaviour.hasBroadcast();
     boolean news = behaviour.endStep(slot, input, time);
     if (reached != world.properties.reachedCount()) {
       reached = world.properties.reachedCount();
       features.saw(Hasher.hash(world.properties.reached), time);
     }
-    for (int i = 0; i < aiming.size(); i++) {
-      if (isMoment(aiming.get(i), slot, news, disk, message)) {
-        striker.strike(aiming.remove(i), slot);
-        return;
-      }
+    if (!aiming.isEmpty()) {
+      aiming
+          .take(strike -> isMoment(strike, slot, news, disk, broadcast, message))
+          .forEach(strike -> striker.strike(strike, slot));
     }
   }
 
   private boolean isMoment(
-      Strike strike, Slot slot, boolean news, boolean disk, @Nullable Envelope message) {
+      Strike strike,
+      Slot slot,
+      boolean news,
+      boolean disk,
+      boolean broadcast,
+      @Nullable Envelope message) {
     Fault.Terms fault = world.faults.get(strike.rule());
     Class<?> after = fault.after();
     boolean moment =
         switch (strike.aim()) {
           case TIME, NEWS -> news;
+          case BROADCAST -> news && broadcast;
+          case NEWS_ON_DISK -> news && disk;
           case DISK -> disk;
           case MESSAGE -> message != null && after != null && after.isInstance(message.payload());
         };

@@ -5,14 +5,23 @@ package dev.orrery.internal.plan;
  *
  * @param rule its index among the allowed faults
  * @param at when it strikes, or if it is aimed when it starts to wait for its moment
+ * @param patience how many of its moments an aimed fault lets pass
  * @param node the index of the node that it strikes, or {@link #BUSIEST}. An aimed fault strikes
  *     the node at which its moment comes.
  * @param amount a clock step in nanoseconds, a drift in parts per million, or a crash's point
  * @param seed picks the other nodes that it involves
  */
 public record Strike(
-    int rule, long at, long lasts, Aim aim, int node, Form form, long amount, long seed) {
-  /** The node that has sent most of late, which is usually the one that matters. */
+    int rule,
+    long at,
+    long lasts,
+    Aim aim,
+    int patience,
+    int node,
+    Form form,
+    long amount,
+    long seed) {
+  /** The node that has sent and received most of late, which is usually the one that matters. */
   public static final int BUSIEST = -1;
 
   /** The moment that a fault waits for. */
@@ -21,6 +30,10 @@ public record Strike(
     TIME,
     /** A step in which a node does something that it has not done lately. */
     NEWS,
+    /** Such a step in which it also sends several messages, as when it opens a new round. */
+    BROADCAST,
+    /** Such a step in which it also changes its disk. */
+    NEWS_ON_DISK,
     /** A step that changes a disk. */
     DISK,
     /** The delivery of the type of message that its rule names. */
@@ -39,14 +52,14 @@ public record Strike(
   }
 
   public Strike during(long newAt, long newLasts) {
-    return new Strike(rule, newAt, newLasts, aim, node, form, amount, seed);
+    return new Strike(rule, newAt, newLasts, aim, patience, node, form, amount, seed);
   }
 
   public Strike withForm(Form other) {
-    return new Strike(rule, at, lasts, aim, node, other, amount, seed);
+    return new Strike(rule, at, lasts, aim, patience, node, other, amount, seed);
   }
 
   public Strike withAmount(long other) {
-    return new Strike(rule, at, lasts, aim, node, form, other, seed);
+    return new Strike(rule, at, lasts, aim, patience, node, form, other, seed);
   }
 }

@@ -20,6 +20,9 @@ final class Guide implements Behaviour.Features {
   /** The first runs find the everyday behaviour, which is no lead. */
   private static final int FRESH_AT_FIRST = 8;
 
+  /** A run that follows a lead repeats all before it, so most runs are fresh. */
+  private static final int ONE_RUN_IN = 4;
+
   /** Behaviour beyond this many features is not kept, so that memory stays bounded. */
   private static final int MOST_FEATURES = 1 << 16;
 
@@ -35,7 +38,7 @@ final class Guide implements Behaviour.Features {
   /** The lead for the next run to follow, or null for a fresh run. */
   @Nullable Lead next(long seed) {
     Rng random = Rng.of(seed, "guide");
-    if (leads.isEmpty() || random.nextBoolean()) {
+    if (leads.isEmpty() || random.nextInt(ONE_RUN_IN) > 0) {
       return null;
     }
     // Later leads are rarer behaviour, since the block had already seen more when they were new.

@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Draws plans. Each run first draws its temper: which kinds of fault and action exist at all, how
@@ -42,16 +44,25 @@ final class Planner {
   private static final List<Pattern> PATTERNS =
       List.of(Pattern.SCATTERED, Pattern.SCATTERED, Pattern.BURST, Pattern.ROLLING);
 
+  private static final List<Integer> SPELL_COUNTS = List.of(0, 0, 1, 1, 2, 3);
+
   private final Declarations world;
   private final long seed;
   private final long from;
   private final long until;
+  private final @Nullable Siege siege;
 
   private Planner(Declarations world, long seed, long from) {
     this.world = world;
     this.seed = seed;
     this.from = from;
     this.until = world.faultPhase;
+    // A host's runs are too slow to spend on dozens of recoveries each.
+    boolean besieged =
+        Rng.of(seed, "besieged").nextInt(3) > 0
+            && IntStream.range(0, world.faults.size()).anyMatch(rule -> Siege.canUse(world, rule))
+            && !world.seal().hasHosts();
+    this.siege = besieged ? new Siege(world, Rng.of(seed, "siege")) : null;
   }
 
   static Parameters.Varier varier(long seed) {
@@ -103,13 +114,17 @@ final class Planner {
 
   private List<Strike> strikes() {
     List<Strike> strikes = new ArrayList<>();
+    if (siege != null) {
+      strikes.addAll(siege.strikes(from));
+    }
     Rng temper = Rng.of(seed, "faults");
     double share = 0.25 + 0.75 * temper.nextFraction();
     int surely = temper.nextInt(Math.max(1, world.faults.size()));
     for (int rule = 0; rule < world.faults.size(); rule++) {
       Fault.Terms fault = world.faults.get(rule);
       Rng random = Rng.of(seed, "fault " + rule);
-      boolean on = rule == surely || random.chance(share);
+      boolean on =
+          (rule == surely || random.chance(share)) && !(siege != null && Siege.canUse(world, rule));
       if (on && fault.kind() != Fault.Kind.BUGGIFY && !world.targets(fault).isEmpty()) {
         addStrikes(rule, fault, random, strikes);
       }
@@ -148,6 +163,7 @@ final class Planner {
               atEnd ? until : at,
               lasts,
               aim,
+              0,
               node,
               form,
               amount(fault, aim, random),
@@ -218,10 +234,10 @@ final class Planner {
     List<Spell> spells = new ArrayList<>();
     for (Spell.Kind kind : spellKinds(world)) {
       Rng random = Rng.of(seed, kind.name());
-      int count =
-          kind == Spell.Kind.BUGGIFY
-              ? Math.min(1, random.nextInt(4))
-              : random.pick(List.of(0, 0, 1, 1, 2, 3));
+      if (siege != null && kind == Spell.Kind.DELAY) {
+        spells.addAll(siege.delays(from));
+      }
+      int count = spellCount(kind, random);
       for (int i = 0; i < count; i++) {
         boolean throughout = random.nextBoolean();
         long start = throughout ? from : between(random, from, until);
@@ -229,10 +245,18 @@ final class Planner {
         double strength = random.nextBoolean() ? 1 : random.nextFraction();
         Spell.Scope scope =
             random.nextBoolean() ? Spell.Scope.ALL : random.pick(List.of(Spell.Scope.values()));
-        spells.add(new Spell(kind, start, end, strength, scope, random.nextBits()));
+        spells.add(new Spell(kind, start, end, strength, 0, scope, random.nextBits()));
       }
     }
     return spells;
+  }
+
+  private int spellCount(Spell.Kind kind, Rng random) {
+    return switch (kind) {
+      case BUGGIFY -> Math.min(1, random.nextInt(4));
+      case DUPLICATION -> random.pick(SPELL_COUNTS);
+      case LOSS, DELAY -> siege != null ? 0 : random.pick(SPELL_COUNTS);
+    };
   }
 
   private List<Plan.Attempt> attempts() {

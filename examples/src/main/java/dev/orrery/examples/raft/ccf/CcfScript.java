@@ -3,6 +3,7 @@ package dev.orrery.examples.raft.ccf;
 import dev.orrery.BadInputException;
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
+import dev.orrery.examples.raft.Rules;
 import dev.orrery.examples.raft.script.Cluster;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -17,6 +18,8 @@ public final class CcfScript implements SystemDefinition {
     String file = world.parameter("file", "", "a scenario file in CCF's format");
     int seed =
         world.parameter("shuffle", 0, 0, Integer.MAX_VALUE, "the seed of the shuffle commands");
+    // Asked for here so that it is listed even when no file is given.
+    Rules.chosenIn(world);
     // The whole file is read first, because nodes must be declared before the script starts.
     Commands commands = new Commands(seed);
     Map<Line, Consumer<Cluster>> program = new LinkedHashMap<>();

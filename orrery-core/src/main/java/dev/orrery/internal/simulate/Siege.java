@@ -1,0 +1,166 @@
+package dev.orrery.internal.simulate;
+
+import dev.orrery.Fault;
+import dev.orrery.internal.clockwork.Spell;
+import dev.orrery.internal.plan.Strike;
+import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.trace.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Draws the faults of a run that is never left in peace: short ones, round after round, each on the
+ * node that matters just then. A few scattered faults leave a system in its steady state for most
+ * of a run, while the deep bugs need one recovery to be interrupted by the next.
+ */
+final class Siege {
+  private static final int FEWEST_ROUNDS = 16;
+  private static final int MOST_ROUNDS = 96;
+  private static final int MOST_PATIENCE = 2;
+  private static final double SHARE_OF_KINDS = 0.4;
+
+  private static final Set<Fault.Kind> ON_LINKS =
+      EnumSet.of(Fault.Kind.PARTITION, Fault.Kind.CLOG, Fault.Kind.DISCONNECT);
+  private static final Set<Fault.Kind> CRASHES =
+      EnumSet.of(Fault.Kind.RESTART, Fault.Kind.POWER_LOSS);
+  private static final Set<Fault.Kind> STALLS =
+      EnumSet.of(Fault.Kind.PAUSE, Fault.Kind.LATE_TIMERS);
+
+  private static final List<Strike.Aim> AIMS =
+      List.of(Strike.Aim.NEWS, Strike.Aim.BROADCAST, Strike.Aim.BROADCAST);
+  private static final List<Strike.Form> FORMS =
+      List.of(Strike.Form.ISOLATE, Strike.Form.OUTBOUND, Strike.Form.INBOUND, Strike.Form.ONE_LINK);
+
+  private final Declarations world;
+  private final Rng random;
+  private final List<Integer> rules = new ArrayList<>();
+
+  /** The time from one round to the next. */
+  private final long gap;
+
+  private final long longest;
+  private final Strike.Aim usualAim;
+
+  /** The chance that a fault of a node and one of its links strike together. */
+  private final double company;
+
+  Siege(Declarations world, Rng random) {
+    this.world = world;
+    this.random = random;
+    this.gap = Math.max(1, world.faultPhase / random.logUniform(FEWEST_ROUNDS, MOST_ROUNDS));
+    this.longest = gap * random.logUniform(2, 8);
+    this.usualAim = random.pick(AIMS);
+    this.company = random.nextFraction();
+    List<Integer> suited =
+        IntStream.range(0, world.faults.size())
+            .filter(rule -> canUse(world, rule))
+            .boxed()
+            .toList();
+    for (int rule : random.shuffled(suited)) {
+      if (rules.isEmpty() || random.chance(SHARE_OF_KINDS)) {
+        rules.add(rule);
+      }
+    }
+  }
+
+  /** Whether a fault can strike again and again, at moments of the search's choosing. */
+  static boolean canUse(Declarations world, int rule) {
+    Fault.Terms fault = world.faults.get(rule);
+    Fault.Kind kind = fault.kind();
+    return (ON_LINKS.contains(kind) || CRASHES.contains(kind) || STALLS.contains(kind))
+        && fault.after() == null
+        && fault.atMost().isEmpty()
+        && !world.targets(fault).isEmpty();
+  }
+
+  /** The faults from a time to the end of the fault phase. Those of one round strike together. */
+  List<Strike> strikes(long from) {
+    List<Strike> strikes = new ArrayList<>();
+    for (long start = from; start < world.faultPhase; start += gap) {
+      long at = start + random.nextLong(gap / 2 + 1);
+      List<Integer> round = round();
+      Strike.Aim aim = aim(round);
+      // A recovery is a string of new steps, and without patience only its first would be hit.
+      int patience = aim == Strike.Aim.TIME ? 0 : random.nextInt(MOST_PATIENCE + 1);
+      for (int rule : round) {
+        long lasts = duration(world.faults.get(rule));
+        Strike.Form form = random.pick(FORMS);
+        strikes.add(
+            new Strike(
+                rule,
+                at,
+                lasts,
+                aim,
+                patience,
+                Strike.BUSIEST,
+                form,
+                Step.Crash.NOW,
+                random.nextBits()));
+      }
+    }
+    return strikes;
+  }
+
+  /**
+   * Holds back some messages for a round or two, so that they arrive in the next recovery. The rest
+   * stay quick, and none is lost, or the system would never get anywhere.
+   */
+  List<Spell> delays(long from) {
+    if (random.nextInt(4) == 0) {
+      return List.of();
+    }
+    double share = 0.1 + 0.5 * random.nextFraction();
+    long reach = gap * random.logUniform(1, 3);
+    return List.of(
+        new Spell(
+            Spell.Kind.DELAY,
+            from,
+            world.faultPhase,
+            share,
+            reach,
+            Spell.Scope.ALL,
+            random.nextBits()));
+  }
+
+  /**
+   * At most one fault of the node itself, since a crash would hide a pause, and one of its links.
+   */
+  private List<Integer> round() {
+    int first = random.pick(rules);
+    List<Integer> others =
+        rules.stream().filter(rule -> isOnLinks(rule) != isOnLinks(first)).toList();
+    return others.isEmpty() || !random.chance(company)
+        ? List.of(first)
+        : List.of(first, random.pick(others));
+  }
+
+  private Strike.Aim aim(List<Integer> round) {
+    if (random.nextInt(4) == 0) {
+      return Strike.Aim.TIME;
+    }
+    boolean losesPower = round.stream().anyMatch(rule -> kind(rule) == Fault.Kind.POWER_LOSS);
+    return losesPower && random.nextInt(5) < 3 ? Strike.Aim.NEWS_ON_DISK : usualAim;
+  }
+
+  private boolean isOnLinks(int rule) {
+    return ON_LINKS.contains(kind(rule));
+  }
+
+  private Fault.Kind kind(int rule) {
+    return world.faults.get(rule).kind();
+  }
+
+  private long duration(Fault.Terms fault) {
+    // A node that is back at once meets the messages from before its crash.
+    boolean brief = CRASHES.contains(fault.kind()) && random.nextInt(4) > 0;
+    long lasts = brief ? random.logUniform(gap / 100, gap) : random.logUniform(gap / 2, longest);
+    Duration limit = fault.longest();
+    return Math.min(
+        fault.shortest().toNanos() + lasts, limit == null ? Long.MAX_VALUE : limit.toNanos());
+  }
+}

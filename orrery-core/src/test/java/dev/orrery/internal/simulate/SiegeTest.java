@@ -1,0 +1,71 @@
+package dev.orrery.internal.simulate;
+
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.Context;
+import dev.orrery.Fault;
+import dev.orrery.Node;
+import dev.orrery.NodeId;
+import dev.orrery.Subject;
+import dev.orrery.Verdict;
+import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.run.Simulation;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class SiegeTest {
+  /** Counts its starts on its disk. */
+  private static final class Survivor implements Node<String> {
+    @Override
+    public void onStart(Context<String> context) {
+      context.disk().append("starts", new byte[1]);
+      context.always("starts at most 20 times", context.disk().read("starts").length <= 20);
+    }
+
+    @Override
+    public void onMessage(Context<String> context, NodeId from, String message) {}
+  }
+
+  private static Subject allowing(Fault... faults) {
+    return Subject.of(
+        "survivor",
+        world -> {
+          world.node("node", Survivor::new);
+          world.allow(faults);
+        });
+  }
+
+  private static Verdict search(Fault fault) {
+    return Simulation.of(allowing(fault)).seed(1).runs(100).withoutShrinking().run().verdict();
+  }
+
+  @Test
+  void findsABugThatNeedsManyRecoveries() {
+    assertThat(search(Fault.restart())).isEqualTo(Verdict.VIOLATED);
+  }
+
+  @Test
+  void keepsToALimitOnTheNumberOfFaults() {
+    assertThat(search(Fault.restart().atMost(19))).isEqualTo(Verdict.PASSED);
+  }
+
+  @Test
+  void usesOnlyFaultsThatPassAndKeepsToTheirDurations() {
+    Fault pause = Fault.pause().lasting(ofMillis(400), ofMillis(900));
+    Declarations world =
+        Launch.declarations(allowing(Fault.crash(), pause, Fault.restart().after(String.class)));
+    for (int seed = 0; seed < 20; seed++) {
+      assertThat(new Siege(world, new Rng(seed)).strikes(0))
+          .hasSizeGreaterThanOrEqualTo(16)
+          .allSatisfy(
+              strike -> {
+                assertThat(strike.rule()).isEqualTo(1);
+                assertThat(Duration.ofNanos(strike.lasts()))
+                    .isBetween(ofMillis(400), ofMillis(900));
+              });
+    }
+  }
+}
