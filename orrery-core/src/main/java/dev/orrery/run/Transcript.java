@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.input.LineReader;
+import dev.orrery.internal.input.TextInput;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.show.TraceText;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,32 +59,35 @@ public final class Transcript {
     } else if (!Files.exists(golden)) {
       throw new BadInputException(golden + ": no such transcript; write it with " + howToUpdate);
     }
+    return TextInput.read(golden, expected -> compare(result, trace, expected, howToUpdate));
+  }
+
+  private static Result compare(
+      Result result, Trace trace, TextInput expected, String howToUpdate) {
     List<String> actual = of(trace).lines().filter(line -> !line.isBlank()).toList();
-    try (LineReader expected = new LineReader(golden, TraceFile.MAX_LINE)) {
-      for (int i = 0; i <= actual.size(); i++) {
-        String wanted = Objects.requireNonNullElse(expected.next(), "(the end)");
-        String found = i < actual.size() ? actual.get(i).strip() : "(the end)";
-        if (!wanted.equals(found)) {
-          String before =
-              actual.subList(Math.max(0, i - CONTEXT_LINES), i).stream()
-                  .map(line -> "  " + line + "\n")
-                  .collect(Collectors.joining());
-          String reason =
-              expected.place()
-                  + ": the run differs from here\n"
-                  + before
-                  + "- "
-                  + wanted
-                  + "\n+ "
-                  + found
-                  + "\nIf that is intended, regenerate it with "
-                  + howToUpdate;
-          String text =
-              Results.paragraphs(
-                  Results.headline(Verdict.VIOLATED, PROPERTY, trace.header().system()),
-                  Results.indent(reason));
-          return new Result(Verdict.VIOLATED, PROPERTY, reason, text, trace, result.figures());
-        }
+    for (int i = 0; i <= actual.size(); i++) {
+      String wanted = Objects.requireNonNullElse(expected.nextLine(), "(the end)");
+      String found = i < actual.size() ? actual.get(i).strip() : "(the end)";
+      if (!wanted.equals(found)) {
+        String before =
+            actual.subList(Math.max(0, i - CONTEXT_LINES), i).stream()
+                .map(line -> "  " + line + "\n")
+                .collect(Collectors.joining());
+        String reason =
+            expected.place()
+                + ": the run differs from here\n"
+                + before
+                + "- "
+                + wanted
+                + "\n+ "
+                + found
+                + "\nIf that is intended, regenerate it with "
+                + howToUpdate;
+        String text =
+            Results.paragraphs(
+                Results.headline(Verdict.VIOLATED, PROPERTY, trace.header().system()),
+                Results.indent(reason));
+        return new Result(Verdict.VIOLATED, PROPERTY, reason, text, trace, result.figures());
       }
     }
     return result;

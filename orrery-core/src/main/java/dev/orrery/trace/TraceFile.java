@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
-import dev.orrery.internal.input.LineReader;
+import dev.orrery.internal.input.TextInput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.RecordComponent;
@@ -36,7 +36,7 @@ public final class TraceFile {
   public static final int VERSION = 1;
 
   /** The longest line that is read, in characters. */
-  public static final int MAX_LINE = 16 << 20;
+  public static final int MAX_LINE = TextInput.MAX_RECORD;
 
   private static final String FORMAT = "orrery-trace";
   private static final int MAX_NESTING = 200;
@@ -112,9 +112,7 @@ public final class TraceFile {
    *     off
    */
   public static Trace read(Path file) {
-    try (LineReader lines = new LineReader(file, MAX_LINE)) {
-      return read(lines);
-    }
+    return TextInput.read(file, TraceFile::read);
   }
 
   /** The trace files in a folder, in order of name; or, if the place is no folder, itself. */
@@ -123,16 +121,21 @@ public final class TraceFile {
       return List.of(place);
     }
     try (Stream<Path> files = Files.list(place)) {
-      return files.filter(file -> file.toString().endsWith(".jsonl")).sorted().toList();
+      return files
+          .filter(file -> file.toString().endsWith(".jsonl"))
+          // The event logs of a run lie beside its trace.
+          .filter(file -> !file.toString().endsWith(".events.jsonl"))
+          .sorted()
+          .toList();
     } catch (IOException e) {
       throw new BadInputException(place + ": cannot be listed (" + e + ")", e);
     }
   }
 
-  private static Trace read(LineReader lines) {
+  private static Trace read(TextInput lines) {
     Trace.Header header = header(lines);
     List<Entry> entries = new ArrayList<>();
-    for (String text = lines.next(); text != null; text = lines.next()) {
+    for (String text = lines.nextLine(); text != null; text = lines.nextLine()) {
       ObjectNode line = parse(text, lines);
       if (line.has("end")) {
         if (line.get("end").asLong(-1) != entries.size()) {
@@ -140,7 +143,7 @@ public final class TraceFile {
               "the trace should have " + line.get("end") + " steps, and has " + entries.size());
         }
         Trace.Outcome outcome = bind(line, Trace.Outcome.class, lines, "property", "detail");
-        if (lines.next() != null) {
+        if (lines.nextLine() != null) {
           throw lines.error("there is more after the end of the trace");
         }
         JsonNode detail = line.hasNonNull("detail") ? outcome.detail() : null;
@@ -154,8 +157,8 @@ public final class TraceFile {
     throw lines.error("the trace is cut off: its last line, with the outcome, is missing");
   }
 
-  private static Trace.Header header(LineReader lines) {
-    String first = lines.next();
+  private static Trace.Header header(TextInput lines) {
+    String first = lines.nextLine();
     if (first == null || !first.contains(FORMAT)) {
       throw lines.error(
           "this is not an Orrery trace, which starts with {\"format\":\"" + FORMAT + "\"");
@@ -215,7 +218,7 @@ public final class TraceFile {
     return line;
   }
 
-  private static Entry entry(ObjectNode line, @Nullable Entry previous, LineReader lines) {
+  private static Entry entry(ObjectNode line, @Nullable Entry previous, TextInput lines) {
     String kind = line.path("kind").asText();
     Class<? extends Step> type = KINDS.get(kind);
     if (type == null) {
@@ -240,7 +243,7 @@ public final class TraceFile {
         r.step, r.time, step, r.draws, r.text, r.sent, r.changes, r.events, r.operations, r.notes);
   }
 
-  private static ObjectNode parse(String text, LineReader lines) {
+  private static ObjectNode parse(String text, TextInput lines) {
     try {
       if (MAPPER.readTree(text) instanceof ObjectNode object) {
         return object;
@@ -252,7 +255,7 @@ public final class TraceFile {
   }
 
   /** Binds a line to a record. Nothing in it may be null, except the top fields named. */
-  private static <T> T bind(ObjectNode line, Class<T> type, LineReader lines, String... nullable) {
+  private static <T> T bind(ObjectNode line, Class<T> type, TextInput lines, String... nullable) {
     try {
       boolean strict = nullable.length == 0;
       for (RecordComponent part : type.getRecordComponents()) {

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
-import dev.orrery.check.internal.JsonInput;
-import dev.orrery.check.internal.TextInput;
 import dev.orrery.check.internal.Traces;
+import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.input.JsonInput;
+import dev.orrery.internal.input.TextInput;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -127,7 +128,7 @@ public final class HistoryFile {
         throw input.error("the first line must be {\"format\":\"orrery-history\",\"version\":1}");
       }
       for (; record != null; record = json.nextRecord()) {
-        sink.accept((Map<?, ?>) requireNonNull(JsonInput.plain(record)), json.line());
+        sink.accept((Map<?, ?>) requireNonNull(Values.plain(record)), json.line());
       }
     } else {
       format = Format.JEPSEN_EDN;

@@ -1,7 +1,7 @@
 package dev.orrery.check.history;
 
-import dev.orrery.check.internal.TextInput;
 import dev.orrery.check.internal.Values;
+import dev.orrery.internal.input.TextInput;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

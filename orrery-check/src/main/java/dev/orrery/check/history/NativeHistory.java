@@ -6,10 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Call;
-import dev.orrery.check.internal.JsonInput;
-import dev.orrery.check.internal.TextInput;
+import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
 import dev.orrery.evidence.History.Ending;
+import dev.orrery.internal.input.JsonInput;
+import dev.orrery.internal.input.TextInput;
 import dev.orrery.internal.values.Json;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Trace;
@@ -57,11 +58,11 @@ final class NativeHistory {
       Call call =
           new Call(
               required(event, "function"),
-              JsonInput.plain(event.path("key")),
-              JsonInput.plain(event.path("value")));
+              Values.plain(event.path("key")),
+              Values.plain(event.path("value")));
       pairing.invoke(id, process, call, line);
     } else {
-      pairing.end(id, process, ending(type), JsonInput.plain(event.path("result")), line);
+      pairing.end(id, process, ending(type), Values.plain(event.path("result")), line);
     }
   }
 
@@ -85,10 +86,10 @@ final class NativeHistory {
     for (Entry entry : trace.entries()) {
       for (Entry.OperationMark mark : entry.operations()) {
         Object id = List.of(mark.node(), mark.number());
-        Object value = JsonInput.plain(mark.value());
+        Object value = Values.plain(mark.value());
         if (mark.mark().equals("invoke")) {
           pairing.invoke(
-              id, mark.node(), new Call(mark.function(), JsonInput.plain(mark.key()), value), 0);
+              id, mark.node(), new Call(mark.function(), Values.plain(mark.key()), value), 0);
         } else {
           pairing.end(id, mark.node(), ending(mark.mark()), value, 0);
         }

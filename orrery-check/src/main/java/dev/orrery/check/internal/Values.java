@@ -1,5 +1,6 @@
 package dev.orrery.check.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -58,6 +60,22 @@ public final class Values {
   private static Object normalInto(Collection<@Nullable Object> copy, Collection<?> items) {
     items.forEach(item -> copy.add(normal(item)));
     return copy;
+  }
+
+  /** JSON as lists, maps, text, numbers, booleans and null. */
+  public static @Nullable Object plain(JsonNode json) {
+    if (json.isArray()) {
+      List<@Nullable Object> items = new ArrayList<>(json.size());
+      json.forEach(item -> items.add(plain(item)));
+      return items;
+    } else if (json.isObject()) {
+      Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+      json.properties().forEach(field -> fields.put(field.getKey(), plain(field.getValue())));
+      return fields;
+    } else if (json.isNumber()) {
+      return normal(json.numberValue());
+    }
+    return json.isBoolean() ? (Object) json.booleanValue() : json.textValue();
   }
 
   /** A value for people. The middle of a long one is left out. */

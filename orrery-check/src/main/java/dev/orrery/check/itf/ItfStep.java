@@ -1,7 +1,10 @@
 package dev.orrery.check.itf;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.check.internal.Decoder;
+import dev.orrery.BadInputException;
+import dev.orrery.codec.Codec;
+import dev.orrery.codec.DecodingException;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -46,7 +49,15 @@ public final class ItfStep {
 
   private <T> T read(int state, JsonNode holder, String name, String what, Class<T> type) {
     String place = trace.file() + ": state " + state + ": the " + what + " " + name;
-    return Decoder.decode(ItfValues.plain(holder.path(name)), type, place);
+    JsonNode value = ItfValues.plain(holder.path(name));
+    if (value.isMissingNode() || (value.isNull() && type != Optional.class)) {
+      throw new BadInputException(place + " is missing");
+    }
+    try {
+      return Codec.lenient(type).decode(value);
+    } catch (DecodingException e) {
+      throw new BadInputException(e.describe(place), e);
+    }
   }
 
   /** The choices that were made, as in {@code (c = "a")}; empty if there were none. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.check.internal.Texts;
+import dev.orrery.codec.Codec;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
@@ -59,7 +60,7 @@ final class ItfValues {
         : payload.isObject() && payload.isEmpty();
   }
 
-  /** The value as ordinary JSON, in the shape that {@link Decoder} reads. */
+  /** The value as ordinary JSON, in the shape that a lenient {@link Codec} reads. */
   static JsonNode plain(JsonNode value) {
     BigInteger integer = integer(value);
     if (integer != null) {

@@ -3,10 +3,9 @@ package dev.orrery.check.trace;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
-import dev.orrery.check.internal.JsonInput;
-import dev.orrery.check.internal.TextInput;
 import dev.orrery.check.internal.Texts;
-import dev.orrery.check.internal.Traces;
+import dev.orrery.internal.events.EventReader;
+import dev.orrery.internal.input.TextInput;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,11 +20,6 @@ import java.util.TreeMap;
 
 /** Reads event logs, and works out which events must come before which. */
 final class EventFiles {
-  private static final String FORMAT = "orrery-events";
-  private static final int VERSION = 1;
-  private static final Set<String> FIELDS =
-      Set.of("node", "type", "value", "clock", "sends", "receives", "time", "note");
-
   /** An event with what it says of causality. */
   private record Line(
       LoggedEvent event, Map<String, Long> clock, List<String> sends, List<String> receives) {
@@ -71,21 +65,14 @@ final class EventFiles {
   }
 
   private EventFiles add(Path file, TextInput input) {
-    JsonInput json = new JsonInput(input);
-    for (ObjectNode record = json.nextRecord(); record != null; record = json.nextRecord()) {
-      if (record.path("format").asText().equals(FORMAT)) {
-        JsonInput.requireVersion(input, record, VERSION);
-      } else if (record.has("format") || Traces.isHeader(record)) {
-        throw input.error("this is not an event log; a trace is validated by itself");
-      } else {
-        JsonInput.requireOnly(input, record, FIELDS);
-        Line line = parse(record, input, file + ":" + json.line());
-        String node = line.event.node();
-        byNode.computeIfAbsent(node, n -> new ArrayList<>()).add(line);
-        Path before = sources.put(node, file);
-        if (before != null && !before.equals(file)) {
-          scattered.add(node);
-        }
+    EventReader log = new EventReader(input);
+    for (ObjectNode record = log.next(); record != null; record = log.next()) {
+      Line line = parse(record, input, file + ":" + log.line());
+      String node = line.event.node();
+      byNode.computeIfAbsent(node, n -> new ArrayList<>()).add(line);
+      Path before = sources.put(node, file);
+      if (before != null && !before.equals(file)) {
+        scattered.add(node);
       }
     }
     return this;
@@ -93,13 +80,7 @@ final class EventFiles {
 
   private static Line parse(ObjectNode record, TextInput input, String place) {
     JsonNode node = record.path("node");
-    JsonNode value = record.has("value") ? record.get("value") : record.objectNode();
-    if (!(node.isTextual() || node.isIntegralNumber())
-        || !record.path("type").isTextual()
-        || !value.isObject()) {
-      throw input.error(
-          "an event needs a node and a type, as text, and its value must be an object");
-    }
+    JsonNode value = record.path("value");
     Map<String, Long> clock = new TreeMap<>();
     record
         .path("clock")

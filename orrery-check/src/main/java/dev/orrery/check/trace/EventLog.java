@@ -1,10 +1,10 @@
 package dev.orrery.check.trace;
 
 import dev.orrery.BadInputException;
-import dev.orrery.check.internal.JsonInput;
-import dev.orrery.check.internal.TextInput;
 import dev.orrery.check.internal.Traces;
 import dev.orrery.evidence.Event;
+import dev.orrery.internal.input.JsonInput;
+import dev.orrery.internal.input.TextInput;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Trace;
 import java.nio.file.Path;

@@ -3,8 +3,9 @@ package dev.orrery.check.trace;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
-import dev.orrery.check.internal.Decoder;
 import dev.orrery.check.internal.Texts;
+import dev.orrery.codec.Codec;
+import dev.orrery.codec.DecodingException;
 import dev.orrery.internal.values.Json;
 import java.util.Map;
 
@@ -24,8 +25,8 @@ record LoggedEvent(
       return wanted.cast(value);
     }
     try {
-      return Decoder.decode(json(), wanted, type);
-    } catch (BadInputException e) {
+      return Codec.lenient(wanted).decode(json());
+    } catch (DecodingException | IllegalArgumentException e) {
       throw new BadInputException(place + ": " + e.getMessage(), e);
     }
   }

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.BadInputException;
 import dev.orrery.check.history.HistoryFile.Format;
-import dev.orrery.check.internal.TextInput;
 import dev.orrery.evidence.Finding.Kind;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.input.TextInput;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

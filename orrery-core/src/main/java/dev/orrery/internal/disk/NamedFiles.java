@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link Disk} that nodes see: whole files by name, over a {@link Storage}. */
 public final class NamedFiles implements Disk {
@@ -23,7 +25,7 @@ public final class NamedFiles implements Disk {
 
   @Override
   public boolean exists(String file) {
-    return storage.find(file) != null;
+    return find(file) != null;
   }
 
   @Override
@@ -44,7 +46,7 @@ public final class NamedFiles implements Disk {
 
   @Override
   public List<String> list(String directory) {
-    return storage.find(directory) instanceof DirectoryNode found ? found.names() : List.of();
+    return find(directory) instanceof DirectoryNode found ? found.names() : List.of();
   }
 
   @Override
@@ -95,7 +97,7 @@ public final class NamedFiles implements Disk {
     change(
         name,
         () -> {
-          if (!(storage.find(name) instanceof DirectoryNode directory)) {
+          if (!(find(name) instanceof DirectoryNode directory)) {
             throw new NoSuchFileException(name, null, "no such directory");
           }
           storage.sync(directory);
@@ -108,7 +110,7 @@ public final class NamedFiles implements Disk {
         from,
         () -> {
           existingFile(from);
-          if (storage.find(to) instanceof DirectoryNode) {
+          if (find(to) instanceof DirectoryNode) {
             throw new IOException(to + " is a directory");
           }
           storage.rename(parent(from), leaf(from), parent(to), leaf(to));
@@ -131,7 +133,7 @@ public final class NamedFiles implements Disk {
 
   /** Whether there is a file of this name whose content starts with these bytes. */
   public boolean holds(String name, byte[] prefix) {
-    return storage.find(name) instanceof FileNode file && file.startsWith(prefix);
+    return find(name) instanceof FileNode file && file.startsWith(prefix);
   }
 
   /** Whether the file that {@link #holds} them has been synced with them, and its path too. */
@@ -157,14 +159,14 @@ public final class NamedFiles implements Disk {
   }
 
   private FileNode existingFile(String name) throws IOException {
-    if (storage.find(name) instanceof FileNode file) {
+    if (find(name) instanceof FileNode file) {
       return file;
     }
     throw new NoSuchFileException(name, null, "no such file");
   }
 
   private FileNode open(String name) throws IOException {
-    return storage.find(name) instanceof FileNode file
+    return find(name) instanceof FileNode file
         ? file
         : storage.createFile(parent(name), leaf(name));
   }
@@ -182,16 +184,25 @@ public final class NamedFiles implements Disk {
     return directory;
   }
 
+  /** Storage would resolve a name such as {@code a/./b}, which a node's disk does not have. */
+  private @Nullable Inode find(String name) {
+    return name.isEmpty() || isName(name) ? storage.find(name) : null;
+  }
+
+  private static boolean isName(String name) {
+    return Stream.of(name.split("/", -1))
+        .noneMatch(part -> part.isEmpty() || part.equals(".") || part.equals(".."));
+  }
+
   private static String leaf(String name) {
     return name.substring(name.lastIndexOf('/') + 1);
   }
 
   private static List<String> parts(String name) {
-    List<String> parts = List.of(name.split("/", -1));
-    if (parts.stream().anyMatch(part -> part.isEmpty() || part.equals(".") || part.equals(".."))) {
+    if (!isName(name)) {
       throw new IllegalArgumentException(
           "'" + name + "' is not a file name: it has an empty, '.' or '..' part");
     }
-    return parts;
+    return List.of(name.split("/", -1));
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.input.LineReader;
+import dev.orrery.internal.input.TextInput;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -52,11 +52,10 @@ final class CampaignFile implements AutoCloseable {
 
   private static final String FORMAT = "orrery-campaign";
   private static final int VERSION = 1;
-  private static final int MAX_LINE = 16 << 20;
   private static final Pattern END = Pattern.compile("\\{\"end\":([0-9]{1,18})}");
 
   private final Path path;
-  private final LineReader lines;
+  private final TextInput lines;
   final Header header;
   private long count;
   private boolean ended;
@@ -64,9 +63,9 @@ final class CampaignFile implements AutoCloseable {
   /** Opens a file for reading. */
   CampaignFile(Path path) {
     this.path = path;
-    this.lines = new LineReader(path, MAX_LINE);
+    this.lines = TextInput.open(path);
     try {
-      String first = Objects.requireNonNullElse(lines.next(), "");
+      String first = Objects.requireNonNullElse(lines.nextLine(), "");
       if (!first.startsWith("{\"format\":\"" + FORMAT + "\",\"version\":" + VERSION + ",")) {
         throw lines.error("this is not version " + VERSION + " of " + FORMAT);
       }
@@ -108,7 +107,7 @@ final class CampaignFile implements AutoCloseable {
 
   /** The next block, or null at the end. */
   @Nullable Line next() {
-    String text = ended ? null : lines.next();
+    String text = ended ? null : lines.nextLine();
     Matcher end = END.matcher(text == null ? "" : text);
     if (text != null && !end.matches()) {
       count++;

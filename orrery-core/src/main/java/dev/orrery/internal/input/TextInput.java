@@ -1,4 +1,4 @@
-package dev.orrery.check.internal;
+package dev.orrery.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A text file, streamed. It follows a byte order mark, gives every line ending as {@code \n},
@@ -49,9 +50,18 @@ public final class TextInput extends Reader {
 
   /** Opens a file for the length of a job. A failure to read it is bad input. */
   public static <T> T read(Path file, Function<TextInput, T> job) {
-    try (InputStream bytes = new BufferedInputStream(Files.newInputStream(file));
-        TextInput input = new TextInput(file, decoding(bytes))) {
+    try (TextInput input = open(file)) {
       return job.apply(input);
+    }
+  }
+
+  /** Opens a file, which the caller must close. */
+  public static TextInput open(Path file) {
+    if (Files.isDirectory(file)) {
+      throw new BadInputException(file + ": this is a directory, not a file");
+    }
+    try {
+      return new TextInput(file, decoding(new BufferedInputStream(Files.newInputStream(file))));
     } catch (NoSuchFileException e) {
       throw new BadInputException(file + ": no such file", e);
     } catch (AccessDeniedException e) {
@@ -190,6 +200,27 @@ public final class TextInput extends Reader {
     return text.toString();
   }
 
+  /** The next line that is not blank, stripped, as a record; null at the end. */
+  public @Nullable String nextLine() {
+    while (peek() >= 0) {
+      String text = readLine().strip();
+      if (!text.isEmpty()) {
+        return text;
+      }
+    }
+    return null;
+  }
+
+  /** The file, and the line of the record that is being read. */
+  public String place() {
+    return file + ":" + recordLine;
+  }
+
+  /** Whether all has been read, and the last line has no ending. */
+  public boolean stoppedInMidLine() {
+    return peek() < 0 && position > 0 && buffer[position - 1] != '\n';
+  }
+
   /** Reads more, keeping what is unread and the one character before it. */
   private boolean fill() {
     int from = Math.max(0, position - 1);
@@ -222,7 +253,11 @@ public final class TextInput extends Reader {
   }
 
   @Override
-  public void close() throws IOException {
-    source.close();
+  public void close() {
+    try {
+      source.close();
+    } catch (IOException e) {
+      throw error(line, "cannot be read: " + e.getMessage());
+    }
   }
 }

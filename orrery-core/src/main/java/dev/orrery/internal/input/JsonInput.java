@@ -1,4 +1,4 @@
-package dev.orrery.check.internal;
+package dev.orrery.internal.input;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,15 +10,15 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -30,15 +30,19 @@ public final class JsonInput {
       new ObjectMapper(
           JsonFactory.builder()
               .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+              .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
               .streamReadConstraints(
                   StreamReadConstraints.builder().maxNestingDepth(TextInput.MAX_DEPTH).build())
               .build());
+
+  private static final ObjectReader TREES = MAPPER.readerFor(JsonNode.class);
 
   private final TextInput input;
   private final JsonParser parser;
   private final long linesBefore;
   private long line;
   private boolean inArray;
+  private ObjectReader trees = TREES;
 
   public JsonInput(TextInput input) {
     this.input = input;
@@ -49,6 +53,15 @@ public final class JsonInput {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Reads fractions with every digit that they have, and not as doubles. */
+  public JsonInput keepingDecimals() {
+    trees =
+        TREES
+            .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+    return this;
   }
 
   /** The line on which the latest record or token begins. */
@@ -90,7 +103,7 @@ public final class JsonInput {
   /** The whole value that begins at the current token. */
   public JsonNode value() {
     try {
-      return MAPPER.readTree(parser);
+      return trees.readValue(parser);
     } catch (IOException e) {
       throw malformed(e);
     }
@@ -137,21 +150,5 @@ public final class JsonInput {
                     .getMessage()));
       }
     }
-  }
-
-  /** JSON as lists, maps, text, numbers, booleans and null. */
-  public static @Nullable Object plain(JsonNode json) {
-    if (json.isArray()) {
-      List<@Nullable Object> items = new ArrayList<>(json.size());
-      json.forEach(item -> items.add(plain(item)));
-      return items;
-    } else if (json.isObject()) {
-      Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-      json.properties().forEach(field -> fields.put(field.getKey(), plain(field.getValue())));
-      return fields;
-    } else if (json.isNumber()) {
-      return Values.normal(json.numberValue());
-    }
-    return json.isBoolean() ? (Object) json.booleanValue() : json.textValue();
   }
 }

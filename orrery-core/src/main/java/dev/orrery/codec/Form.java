@@ -1,0 +1,13 @@
+package dev.orrery.codec;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+
+/** How the values of one declared type are written and read. */
+interface Form {
+  void write(JsonGenerator out, Object value) throws IOException;
+
+  /** Reads the value that starts at the current token, and stops on its last token. */
+  Object read(JsonParser in) throws IOException;
+}
