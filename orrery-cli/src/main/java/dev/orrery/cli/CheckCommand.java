@@ -8,5 +8,6 @@ import picocli.CommandLine.Command;
     subcommands = {
       CheckHistoryCommand.class,
       CheckTraceCommand.class,
+      CheckCutCommand.class,
     })
 final class CheckCommand {}

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.events.EventWriter;
+import dev.orrery.internal.events.NodeLog;
 import dev.orrery.internal.input.Words;
 import dev.orrery.internal.show.Results;
 import dev.orrery.trace.Trace;
@@ -130,6 +132,23 @@ final class Output {
             List.of(System.getProperty("orrery.command", "orrery"), "replay", file.toString()));
     replay.addAll(replayOptions);
     print(result, Map.of("trace", file.toString()), List.of("replay  " + Words.shell(replay)));
+  }
+
+  /** Under {@code --out}, saves the events in a result's trace as one log for each node. */
+  void saveLogs(Result result) {
+    Trace trace = result.trace();
+    try {
+      if (directory != null && trace != null && EventWriter.writeAll(trace, directory)) {
+        remark("logs    " + directory.resolve("*" + NodeLog.ENDING));
+      }
+    } catch (IOException e) {
+      throw new BadInputException(
+          directory
+              + ": the event logs cannot be saved ("
+              + e.getMessage()
+              + "); choose another --out",
+          e);
+    }
   }
 
   /** A place for evidence. */

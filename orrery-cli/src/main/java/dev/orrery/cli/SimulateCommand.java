@@ -121,7 +121,9 @@ final class SimulateCommand implements Callable<Integer> {
     Consumer<Result> save =
         result -> output.save(result, Results.stem(name, result), system.replayOptions());
     simulation.regressions(regressions).onFailure(save).onRemark(output::remark);
-    save.accept(simulation.stopWhen(Interruption.signal()).onProgress(output::progress).run());
+    Result last = simulation.stopWhen(Interruption.signal()).onProgress(output::progress).run();
+    save.accept(last);
+    output.saveLogs(last);
     return output.status();
   }
 

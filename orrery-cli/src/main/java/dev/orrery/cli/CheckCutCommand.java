@@ -1,0 +1,82 @@
+package dev.orrery.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.check.cut.Cuts;
+import dev.orrery.evidence.Finding;
+import dev.orrery.internal.values.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "cut", description = "Check that the snapshots in a run's event logs are exact.")
+final class CheckCutCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "DIR",
+      description = "Folders that each hold the event logs of one run.")
+  List<Path> directories = new ArrayList<>();
+
+  @Option(
+      names = "--killed",
+      description = "Accept logs that stop short because their processes were killed.")
+  boolean killed;
+
+  @Option(
+      names = "--order",
+      paramLabel = "SNAPSHOT",
+      description = "Add to --json the order of events that passes through this snapshot.")
+  @Nullable String order;
+
+  @Option(
+      names = {"--classpath", "-cp"},
+      paramLabel = "PATH",
+      description = "Jars and folders with the transition function that the logs name.")
+  String classpath = "";
+
+  @Mixin Output output = new Output();
+
+  @Override
+  public Integer call() {
+    SystemOptions loader = new SystemOptions();
+    loader.classpath = classpath;
+    loader.loadClasses();
+    output.prepare();
+    Cuts strict = order == null ? Cuts.exact() : Cuts.exact().showingOrderOf(order);
+    for (Path directory : directories) {
+      try {
+        check(killed ? strict.ofKilledProcesses() : strict, directory);
+      } catch (BadInputException e) {
+        output.reject(e);
+      }
+    }
+    return output.status();
+  }
+
+  private void check(Cuts cuts, Path directory) {
+    ObjectNode figures = Json.object();
+    Findings.report(
+        output,
+        directory.toString(),
+        "snapshots are exact",
+        "",
+        figures,
+        () -> {
+          Finding finding = cuts.check(directory);
+          JsonNode detail = finding.detail();
+          if (detail != null && detail.has("whole")) {
+            figures
+                .put("events", detail.path("events").asLong())
+                .put("snapshots", detail.path("whole").size());
+          }
+          return finding;
+        });
+  }
+}
