@@ -9,5 +9,6 @@ import picocli.CommandLine.Command;
       CheckHistoryCommand.class,
       CheckTraceCommand.class,
       CheckCutCommand.class,
+      CheckBundleCommand.class,
     })
 final class CheckCommand {}

@@ -25,6 +25,7 @@ final class ListCommand implements Callable<Integer> {
     List<Catalog> catalogs = Catalog.all();
     section("system", catalogs.stream().flatMap(catalog -> catalog.systems().stream()));
     section("scenario", catalogs.stream().flatMap(catalog -> catalog.scenarios().stream()));
+    section("evaluation", catalogs.stream().flatMap(catalog -> catalog.evaluations().stream()));
     section("suite", catalogs.stream().flatMap(catalog -> catalog.suites().stream()));
     if (!output.json) {
       output.out().println("specs, for check trace");

@@ -40,6 +40,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReplayCommand.class,
       CheckCommand.class,
       MergeCommand.class,
+      EvaluateCommand.class,
+      CompareCommand.class,
       ConformCommand.class,
       ExportCommand.class,
     })

@@ -127,11 +127,15 @@ final class Output {
       throw new BadInputException(
           file + ": the trace cannot be saved (" + e + "); choose another --out", e);
     }
+    print(result, Map.of("trace", file.toString()), List.of(replayLine(file, replayOptions)));
+  }
+
+  static String replayLine(Path trace, List<String> options) {
     List<String> replay =
         new ArrayList<>(
-            List.of(System.getProperty("orrery.command", "orrery"), "replay", file.toString()));
-    replay.addAll(replayOptions);
-    print(result, Map.of("trace", file.toString()), List.of("replay  " + Words.shell(replay)));
+            List.of(System.getProperty("orrery.command", "orrery"), "replay", trace.toString()));
+    replay.addAll(options);
+    return "replay  " + Words.shell(replay);
   }
 
   /** Under {@code --out}, saves the events in a result's trace as one log for each node. */

@@ -25,6 +25,11 @@ public interface Catalog {
     return List.of();
   }
 
+  /** Crash-resume evaluations, each a {@code dev.orrery.suites.evaluate.EvaluationDefinition}. */
+  default List<Item> evaluations() {
+    return List.of();
+  }
+
   /** Every catalog that the current thread's class loader can see. */
   static List<Catalog> all() {
     return ServiceLoader.load(Catalog.class).stream().map(ServiceLoader.Provider::get).toList();
@@ -39,7 +44,10 @@ public interface Catalog {
   static SystemDefinition find(String name) {
     List<Item> items =
         all().stream()
-            .flatMap(c -> Stream.of(c.systems(), c.scenarios(), c.suites()).flatMap(List::stream))
+            .flatMap(
+                c ->
+                    Stream.of(c.systems(), c.scenarios(), c.suites(), c.evaluations())
+                        .flatMap(List::stream))
             .toList();
     return items.stream()
         .filter(item -> item.name.equals(name))

@@ -11,6 +11,11 @@ public final class DirectoryNode implements Inode {
 
   DirectoryNode() {}
 
+  void plant(String name, Inode inode) {
+    entries.put(name, inode);
+    durable.put(name, inode);
+  }
+
   public @Nullable Inode child(String name) {
     return entries.get(name);
   }

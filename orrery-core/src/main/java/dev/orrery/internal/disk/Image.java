@@ -1,5 +1,6 @@
 package dev.orrery.internal.disk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Choices;
@@ -49,6 +50,23 @@ public final class Image {
 
   private Image(DirectoryNode root) {
     this.root = root;
+  }
+
+  /** A disk that durably holds some directories at its top, and in those some files of text. */
+  public static Image holding(List<String> directories, Map<String, String> files) {
+    Image image = new Image();
+    directories.forEach(name -> image.root.plant(name, new DirectoryNode()));
+    files.forEach(
+        (path, text) -> {
+          FileNode file = new FileNode();
+          byte[] bytes = text.getBytes(UTF_8);
+          file.write(0, bytes, 0, bytes.length);
+          file.sync();
+          int slash = path.indexOf('/');
+          ((DirectoryNode) requireNonNull(image.root.child(path.substring(0, slash))))
+              .plant(path.substring(slash + 1), file);
+        });
+    return image;
   }
 
   void move(Move move) {

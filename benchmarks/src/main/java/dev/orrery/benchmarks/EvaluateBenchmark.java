@@ -1,0 +1,74 @@
+package dev.orrery.benchmarks;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.suites.evaluate.Evaluation;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Locale;
+
+/** Crash points a second on one worker: the simulated {@code workflow}, and its Python twin. */
+public final class EvaluateBenchmark {
+  private static final int TARGET = 5000;
+  private static final int WARM_UP = 3;
+  private static final int ROUNDS = 3;
+
+  private record Rate(double points, double runs, double pointsByCpu) {}
+
+  private EvaluateBenchmark() {}
+
+  /**
+   * Takes the real program's command. By default it is that of the example, from the project's
+   * root.
+   */
+  public static void main(String[] args) {
+    List<String> command =
+        args.length > 0 ? List.of(args) : List.of("python3", "examples/workflow.py");
+    Evaluation sweep = Evaluation.named("workflow").workers(1);
+    measure(sweep, WARM_UP);
+    Rate twice = measure(sweep, ROUNDS);
+    Rate once = measure(sweep.withoutSecondCrash().seeds(20), ROUNDS);
+    Rate real = measure(Evaluation.named("workflow").workers(1).command(command), 1);
+    System.out.println("| what | target | measured |\n|---|---|---|");
+    row("crash points a second, with those in recoveries", TARGET, twice);
+    row("crash points a second, first crashes only", TARGET, once);
+    System.out.printf(
+        Locale.ROOT, "| kill points a second, real processes | | %.1f |%n", real.points);
+    System.out.printf(
+        Locale.ROOT,
+        "| simulated against real | | %,.0f times faster |%n",
+        twice.points / real.points);
+  }
+
+  /** A crash point counts once, though it takes a run for the crash and one for each power loss. */
+  private static Rate measure(Evaluation evaluation, int rounds) {
+    OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    long cpu = system.getProcessCpuTime();
+    long start = System.nanoTime();
+    long points = 0;
+    long runs = 0;
+    for (int round = 0; round < rounds; round++) {
+      Result result = evaluation.run();
+      if (result.verdict() != Verdict.PASSED) {
+        throw new IllegalStateException(result.text());
+      }
+      points += result.figure("points");
+      runs += result.figure("runs");
+    }
+    double seconds = (System.nanoTime() - start) / 1e9;
+    return new Rate(
+        points / seconds, runs / seconds, points * 1e9 / (system.getProcessCpuTime() - cpu));
+  }
+
+  private static void row(String what, int target, Rate rate) {
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %,d | %,.0f (%,.0f runs); %,.0f by the JVM's CPU time |%n",
+        what,
+        target,
+        rate.points,
+        rate.runs,
+        rate.pointsByCpu);
+  }
+}

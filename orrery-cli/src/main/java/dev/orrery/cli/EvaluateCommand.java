@@ -1,0 +1,112 @@
+package dev.orrery.cli;
+
+import dev.orrery.Result;
+import dev.orrery.Seeds;
+import dev.orrery.suites.evaluate.Evaluation;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "evaluate",
+    description = "Crash a workflow at every point, and judge how it resumes. --out gets a bundle.",
+    showEndOfOptionsDelimiterInUsageHelp = true)
+final class EvaluateCommand implements Callable<Integer> {
+  @Parameters(
+      index = "0",
+      paramLabel = "NAME",
+      description = "A name from 'orrery list', or a class.")
+  String name = "";
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "COMMAND",
+      description = "A real program to evaluate, in place of the simulated workflow.")
+  List<String> command = new ArrayList<>();
+
+  @Option(names = "--seed", paramLabel = "S", description = "The first seed; 1 by default.")
+  @Nullable String seed;
+
+  @Option(
+      names = "--seeds",
+      paramLabel = "N",
+      description = "How many seeds each scenario gets; 1 by default.")
+  @Nullable Integer seeds;
+
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      description = "How many scenarios at once; by default one for each core.")
+  @Nullable Integer workers;
+
+  @Option(
+      names = "--no-second-crash",
+      description = "Do not crash a simulated workflow again in its recovery.")
+  boolean noSecondCrash;
+
+  @Option(
+      names = "--kill-at",
+      paramLabel = "POINT",
+      description = "Kill COMMAND only at effect:STEP or checkpoint:STEP. Repeatable.")
+  List<String> killAt = new ArrayList<>();
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "20s",
+      description = "How long COMMAND may go without asking for a step or ending.")
+  @Nullable Duration timeout;
+
+  @Mixin SystemOptions system = new SystemOptions();
+  @Mixin Output output = new Output();
+
+  @Override
+  public Integer call() {
+    Result result = configured().stopWhen(Interruption.signal()).onProgress(output::progress).run();
+    Path bundle = output.directory;
+    if (bundle == null) {
+      output.save(
+          result, name + "-" + result.figures().path("seed").asText(), system.replayOptions());
+    } else if (result.hash().isEmpty()) {
+      output.print(result);
+    } else {
+      printWith(bundle, result);
+    }
+    return output.status();
+  }
+
+  private Evaluation configured() {
+    system.loadClasses();
+    Evaluation evaluation = Evaluation.named(name).command(command);
+    system.parameters().forEach(evaluation::set);
+    killAt.forEach(evaluation::killAt);
+    Optional.ofNullable(seed).map(Seeds::parse).ifPresent(evaluation::seed);
+    Optional.ofNullable(seeds).ifPresent(evaluation::seeds);
+    Optional.ofNullable(workers).ifPresent(evaluation::workers);
+    Optional.ofNullable(timeout).ifPresent(evaluation::timeout);
+    Optional.ofNullable(output.directory).ifPresent(evaluation::bundle);
+    return noSecondCrash ? evaluation.withoutSecondCrash() : evaluation;
+  }
+
+  /** The trace is in the bundle already, and nothing may be added to that. */
+  private void printWith(Path bundle, Result result) {
+    Map<String, String> fields = new HashMap<>(Map.of("bundle", bundle.toString()));
+    List<String> footer =
+        new ArrayList<>(List.of("bundle  " + bundle + ", sha256 " + result.hash()));
+    if (result.trace() != null) {
+      Path trace = bundle.resolve("trace.jsonl");
+      fields.put("trace", trace.toString());
+      footer.add(Output.replayLine(trace, system.replayOptions()));
+    }
+    output.print(result, fields, footer);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.orrery.suites.evaluate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.internal.show.Results;
+import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
+import dev.orrery.suites.evaluate.Ruling.Cause;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A candidate's results against a baseline's, paired by scenario and seed. */
+final class Comparison {
+  private static final double SIGNIFICANT = 0.05;
+
+  private record Pair(String scenario, long seed) {
+    static Pair of(Ruling ruling) {
+      return new Pair(ruling.scenario().name(), ruling.seed());
+    }
+  }
+
+  private final List<Ruling> candidate;
+  private int wins;
+  private int losses;
+  private int ties;
+  private int infraFaults;
+  private int unpaired;
+
+  Comparison(List<Ruling> candidate, List<Ruling> baseline) {
+    this.candidate = candidate;
+    Map<Pair, Ruling> others = new HashMap<>();
+    baseline.forEach(ruling -> others.put(Pair.of(ruling), ruling));
+    for (Ruling ours : candidate) {
+      Ruling theirs = others.remove(Pair.of(ours));
+      if (theirs == null) {
+        unpaired++;
+      } else if (ours.cause() == Cause.INFRA_FAULT || theirs.cause() == Cause.INFRA_FAULT) {
+        infraFaults++;
+      } else {
+        int sign = sign(ours, theirs);
+        wins += sign > 0 ? 1 : 0;
+        losses += sign < 0 ? 1 : 0;
+        ties += sign == 0 ? 1 : 0;
+      }
+    }
+    unpaired += others.size();
+  }
+
+  /** A pass beats a violation. Of two passes, that wins which recovers from more of its crashes. */
+  private static int sign(Ruling ours, Ruling theirs) {
+    if (ours.cause() != Cause.OK || theirs.cause() != Cause.OK) {
+      return theirs.cause().compareTo(ours.cause());
+    }
+    return Long.compare(
+        ours.recovered() * (theirs.recovered() + theirs.halted()),
+        theirs.recovered() * (ours.recovered() + ours.halted()));
+  }
+
+  /** The chance that a fair coin gives a split at least this uneven, either way. */
+  static double signTest(int wins, int losses) {
+    int tosses = wins + losses;
+    BigInteger ways = BigInteger.ONE;
+    BigInteger tail = BigInteger.ZERO;
+    for (int k = 0; k <= Math.min(wins, losses); k++) {
+      tail = tail.add(ways);
+      ways =
+          ways.multiply(BigInteger.valueOf((long) tosses - k)).divide(BigInteger.valueOf(k + 1L));
+    }
+    BigDecimal all = new BigDecimal(BigInteger.ONE.shiftLeft(tosses));
+    return Math.min(
+        1, new BigDecimal(tail.shiftLeft(1)).divide(all, MathContext.DECIMAL128).doubleValue());
+  }
+
+  Result result(String title) {
+    ObjectNode figures = Json.object().put("infraFaults", infraFaults).put("unpaired", unpaired);
+    String leftOut =
+        "left out: "
+            + Text.count(infraFaults, "pair")
+            + " with an infrastructure fault, "
+            + Text.count(unpaired, "result")
+            + " with no partner";
+    Optional<Ruling> broken =
+        candidate.stream().filter(ruling -> ruling.cause() == Cause.WORKFLOW_FAULT).findFirst();
+    if (broken.isPresent()) {
+      String reason =
+          "the candidate is rejected: it breaks an invariant in "
+              + broken.get().place()
+              + "\n"
+              + broken.get().reason();
+      figures.put("decision", "rejected").put("cause", Cause.WORKFLOW_FAULT.words());
+      return result(Verdict.VIOLATED, broken.get().property(), title, reason, leftOut, figures);
+    }
+    double p = signTest(wins, losses);
+    figures.put("wins", wins).put("losses", losses).put("ties", ties).put("p", p);
+    String score =
+        String.format(
+            Locale.ROOT,
+            "%s, %d %s, %s; exact sign test, two-sided: p = %.3g\n%s",
+            Text.count(wins, "win"),
+            losses,
+            losses == 1 ? "loss" : "losses",
+            Text.count(ties, "tie"),
+            p,
+            leftOut);
+    if (p > SIGNIFICANT) {
+      String reason =
+          wins + losses + ties == 0
+              ? "there is no pair to compare; evaluate both with the same seeds"
+              : "neither is shown to be better";
+      return result(
+          Verdict.INCONCLUSIVE,
+          null,
+          title,
+          reason,
+          score,
+          figures.put("decision", "inconclusive"));
+    }
+    return wins > losses
+        ? result(
+            Verdict.PASSED,
+            null,
+            title,
+            "the candidate is better",
+            score,
+            figures.put("decision", "better"))
+        : result(
+            Verdict.VIOLATED,
+            "the candidate is no worse",
+            title,
+            "the candidate is worse",
+            score,
+            figures.put("decision", "worse"));
+  }
+
+  private static Result result(
+      Verdict verdict,
+      @Nullable String property,
+      String title,
+      String reason,
+      String score,
+      ObjectNode figures) {
+    String text =
+        Results.paragraphs(
+            Results.headline(verdict, title, ""), Results.indent(reason + "\n" + score));
+    return new Result(verdict, property, reason, text, null, figures);
+  }
+}

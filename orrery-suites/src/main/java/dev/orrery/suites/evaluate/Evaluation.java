@@ -1,0 +1,220 @@
+package dev.orrery.suites.evaluate;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Seeds;
+import dev.orrery.Subject;
+import dev.orrery.internal.launch.Guard;
+import dev.orrery.internal.show.Results;
+import dev.orrery.live.process.Command;
+import dev.orrery.run.Catalog;
+import dev.orrery.suites.internal.Definitions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a corpus of scenarios against a workflow: the corpus's own in simulation, or a real program.
+ * In simulation one seed gives one result and one bundle, whatever the number of workers.
+ */
+public final class Evaluation {
+  private static final int MOST_SEEDS = 1000;
+  private static final int MOST_WORKERS = 1024;
+
+  private final String name;
+  private final EvaluationDefinition definition;
+  private final SortedMap<String, String> parameters = new TreeMap<>();
+  private final List<KillPoint> kills = new ArrayList<>();
+  private long seed = 1;
+  private int seeds = 1;
+  private int workers = Runtime.getRuntime().availableProcessors();
+  private boolean secondCrash = true;
+  private List<String> command = List.of();
+  private Duration timeout = Duration.ofSeconds(20);
+  private @Nullable Path bundle;
+  private BooleanSupplier interrupted = () -> false;
+  private Consumer<String> progress = line -> {};
+
+  private Evaluation(String name, EvaluationDefinition definition) {
+    this.name = name;
+    this.definition = definition;
+  }
+
+  /** Runs this corpus. Its traces replay if it is a class with a constructor without arguments. */
+  public static Evaluation of(EvaluationDefinition definition) {
+    return new Evaluation(Definitions.nameOf(definition), definition);
+  }
+
+  /** Runs the corpus that has this name in a {@link Catalog}, or is the class of this name. */
+  public static Evaluation named(String name) {
+    return new Evaluation(
+        name,
+        Definitions.find("evaluation", name, Catalog::evaluations, EvaluationDefinition.class));
+  }
+
+  /** Sets a parameter. Beside its own, every corpus has {@code scenario}, which picks one. */
+  public Evaluation set(String parameter, String value) {
+    parameters.put(parameter, value);
+    return this;
+  }
+
+  /** Sets the first seed. It is 1 by default, so that two evaluations can be compared. */
+  public Evaluation seed(long first) {
+    seed = first;
+    return this;
+  }
+
+  /** Runs each scenario under so many seeds, counting up from the first; by default one. */
+  public Evaluation seeds(int count) {
+    seeds = within("seeds", count, MOST_SEEDS);
+    return this;
+  }
+
+  /** Sets how many scenarios are under way at once; by default one for each core. */
+  public Evaluation workers(int count) {
+    workers = within("workers", count, MOST_WORKERS);
+    return this;
+  }
+
+  /** Leaves out the simulation's second crash, in each recovery. */
+  public Evaluation withoutSecondCrash() {
+    secondCrash = false;
+    return this;
+  }
+
+  /** Evaluates this program, which keeps to the contract in docs/evaluate.md. */
+  public Evaluation command(List<String> words) {
+    command = List.copyOf(words);
+    return this;
+  }
+
+  /**
+   * Kills the program at this point, {@code effect:STEP} or {@code checkpoint:STEP}, and at no
+   * others but those also named. Only the scenarios that expect a recovery and have such a step are
+   * run.
+   */
+  public Evaluation killAt(String point) {
+    kills.add(KillPoint.parse(point));
+    return this;
+  }
+
+  /** Sets how long the program may go without asking for a step or ending; by default 20 s. */
+  public Evaluation timeout(Duration limit) {
+    if (limit.compareTo(Duration.ZERO) <= 0) {
+      throw new BadInputException("the time-out must be positive, not " + limit);
+    }
+    timeout = limit;
+    return this;
+  }
+
+  /** Writes a bundle to this directory, which may hold an earlier bundle and nothing else. */
+  public Evaluation bundle(Path directory) {
+    bundle = directory;
+    return this;
+  }
+
+  /** Stops early, and writes no bundle, once a condition holds. Any thread may ask it. */
+  public Evaluation stopWhen(BooleanSupplier condition) {
+    interrupted = condition;
+    return this;
+  }
+
+  /** Receives a line on how the evaluation is going, from any thread. */
+  public Evaluation onProgress(Consumer<String> listener) {
+    progress = listener;
+    return this;
+  }
+
+  /**
+   * Evaluates. The figure {@code cause} is {@code ok}, {@code workflow_fault} or {@code
+   * infra_fault}, and {@code results} has the same for each scenario and seed.
+   *
+   * @throws BadInputException if a parameter, a kill point, the program or the directory is
+   *     unusable
+   */
+  public Result run() {
+    Thread caller = Thread.currentThread();
+    BooleanSupplier stop = () -> interrupted.getAsBoolean() || caller.isInterrupted();
+    Subject subject = new Subject(name, definition, parameters);
+    long started = System.nanoTime();
+    Result result = Guard.catching(subject, () -> evaluate(subject, stop));
+    result
+        .figures()
+        .putIfAbsent("cause", result.figures().textNode(Ruling.Cause.INFRA_FAULT.words()));
+    result.figures().put("seed", Seeds.format(seed)).put("seconds", Results.secondsSince(started));
+    return result;
+  }
+
+  private Result evaluate(Subject subject, BooleanSupplier stop) {
+    Corpus corpus = Corpus.of(name, definition, parameters);
+    if (command.isEmpty() && !kills.isEmpty()) {
+      throw new BadInputException(
+          "kill points are for a real program, and a simulation tries every crash point");
+    } else if (command.isEmpty()) {
+      corpus.workflows();
+    } else if (Command.of(command).program().isEmpty()) {
+      throw new BadInputException(
+          "cannot start '" + command.get(0) + "': no such executable program");
+    }
+    List<Long> all = LongStream.range(0, seeds).map(i -> seed + i).boxed().toList();
+    List<KillPoint> points = kills.stream().distinct().toList();
+    Sitting.Settings settings =
+        new Sitting.Settings(
+            subject,
+            corpus,
+            killable(corpus.chosen()),
+            all,
+            workers,
+            secondCrash,
+            command,
+            points,
+            timeout,
+            stop,
+            progress);
+    if (bundle == null) {
+      return new Sitting(settings, null).run();
+    }
+    try (BundleWriter writer = new BundleWriter(bundle)) {
+      return new Sitting(settings, writer).run();
+    }
+  }
+
+  private List<WorkflowScenario> killable(List<WorkflowScenario> scenarios) {
+    List<WorkflowScenario> recovering =
+        scenarios.stream()
+            .filter(one -> one.expected() == WorkflowScenario.Outcome.CRASH_RECOVERED)
+            .toList();
+    Set<String> steps =
+        recovering.stream()
+            .flatMap(one -> one.steps().stream())
+            .map(WorkflowStep::name)
+            .collect(Collectors.toSet());
+    for (KillPoint kill : kills) {
+      if (!steps.contains(kill.step())) {
+        throw BadInputException.unknown(
+            "step of a scenario that expects a recovery", kill.step(), steps);
+      }
+    }
+    return kills.isEmpty()
+        ? scenarios
+        : recovering.stream()
+            .filter(one -> !KillPoint.of(new Graph(one), kills).isEmpty())
+            .toList();
+  }
+
+  private static int within(String what, int count, int most) {
+    if (count < 1 || count > most) {
+      throw new BadInputException(what + " must be from 1 to " + most + ", not " + count);
+    }
+    return count;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.orrery.suites.evaluate;
+
+import dev.orrery.SystemDefinition;
+import dev.orrery.World;
+import java.util.List;
+
+/**
+ * A corpus of scenarios, and the workflow to run them against. It is also a system, which plays the
+ * scenario that its parameter {@code scenario} names, so its traces replay like any other.
+ */
+@FunctionalInterface
+public interface EvaluationDefinition extends SystemDefinition {
+  /** Declares the scenarios and the workflow. */
+  void declare(Corpus corpus);
+
+  /** Plays one scenario: the one named, or else the first that expects a crash recovery. */
+  @Override
+  @SuppressWarnings("FunctionalInterfaceMethodChanged") // an evaluation is meant to be a system too
+  default void define(World world) {
+    Corpus corpus = Corpus.of(this, world);
+    List<WorkflowScenario> chosen = corpus.chosen();
+    WorkflowScenario scenario =
+        chosen.stream()
+            .filter(one -> one.expected() == WorkflowScenario.Outcome.CRASH_RECOVERED)
+            .findFirst()
+            .orElse(chosen.get(0));
+    new Stage(new Graph(scenario), corpus.workflows()).define(world);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.orrery.suites.evaluate;
+
+/** Something that the evaluator saw for itself. Names here are part of the bundle's format. */
+sealed interface Observation {
+  /** A life of the workflow began. Any but the first follows a crash. */
+  record Started(Records disk) implements Observation {}
+
+  /** The outside world was asked for a step, by a workflow whose disk then held this. */
+  record Received(String step, Records disk) implements Observation {}
+
+  /** The outside world finished a step, and said so. */
+  record Answered(String step) implements Observation {}
+
+  /**
+   * The workflow ended by itself.
+   *
+   * @param millis how much of its time allowance it had used; 0 if it has none
+   */
+  record Exited(int status, long millis, Records disk) implements Observation {}
+
+  /**
+   * The workflow threw, or never ended.
+   *
+   * @param stuck whether it took real time to find that out, so that the evaluation ends here
+   */
+  record Broke(String reason, boolean stuck) implements Observation {}
+
+  /** The run did not go as the evaluator meant it to. */
+  record Spoiled(String reason) implements Observation {}
+}

@@ -1,0 +1,151 @@
+package dev.orrery.suites.evaluate;
+
+import dev.orrery.internal.values.Text;
+import dev.orrery.live.process.Child;
+import dev.orrery.suites.internal.Folders;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One life of a real workflow, for which this plays the outside world. A workflow waits for each
+ * answer, and none is given before the kill has been considered, so load cannot change a verdict.
+ */
+final class RealLife {
+  private static final Duration POLL = Duration.ofMillis(2);
+  private static final int KILLED = 128 + 9;
+
+  /** A life that asks for each step more often than this is going round in circles. */
+  private static final int MOST_REQUESTS_PER_STEP = 20;
+
+  private final Graph graph;
+  private final Workplace place;
+  private final Child child;
+  private final Duration timeout;
+  private final List<Observation> seen;
+  private final Set<Path> waiting = new LinkedHashSet<>();
+  private final Set<String> asked = new HashSet<>();
+  private final int mostRequests;
+  private int requests;
+  private long clock;
+  private long lastNews = System.nanoTime();
+
+  /**
+   * Whether answers to siblings are kept back until every worker is busy, to prove that they can
+   * be.
+   */
+  private boolean gathering;
+
+  RealLife(Graph graph, Workplace place, Child child, Duration timeout, List<Observation> seen) {
+    this.graph = graph;
+    this.place = place;
+    this.child = child;
+    this.timeout = timeout;
+    this.seen = seen;
+    this.mostRequests = MOST_REQUESTS_PER_STEP * graph.steps.size();
+    this.gathering = graph.scenario.demandsConcurrency();
+  }
+
+  /** Serves the workflow to its end, and says whether that was the kill. */
+  boolean serve(@Nullable KillPoint kill, BooleanSupplier stop) throws IOException {
+    while (child.isAlive()) {
+      if (stop.getAsBoolean()) {
+        throw new CancellationException("interrupted");
+      }
+      receive();
+      if (kill != null && isReached(kill)) {
+        break;
+      } else if (requests > mostRequests || silentFor() > timeout.toNanos()) {
+        return giveUp();
+      }
+      answer();
+      child.await(POLL);
+    }
+    boolean struck = child.isAlive();
+    int status = finish();
+    if (struck && status == KILLED) {
+      return true;
+    } else if (status == KILLED) {
+      seen.add(
+          new Observation.Spoiled("something else killed the workflow, such as a lack of memory"));
+      return false;
+    }
+    seen.add(
+        new Observation.Exited(
+            status, graph.scenario.budget() == null ? 0 : clock, place.records()));
+    if (kill != null) {
+      seen.add(new Observation.Spoiled("the kill at " + kill + " missed: the workflow had ended"));
+    }
+    return false;
+  }
+
+  private boolean giveUp() throws IOException {
+    String reason =
+        requests > mostRequests
+            ? "the workflow made more than " + Text.count(mostRequests, "request")
+            : "the workflow hung: it neither asked for a step nor ended for "
+                + Text.duration(timeout.toNanos());
+    finish();
+    seen.add(new Observation.Broke(reason, true));
+    return false;
+  }
+
+  /** A request that the dead workflow left has reached the outside world all the same. */
+  private int finish() throws IOException {
+    int status = child.kill();
+    receive();
+    for (Path request : waiting) {
+      Folders.delete(request);
+    }
+    return status;
+  }
+
+  private long silentFor() {
+    return System.nanoTime() - lastNews;
+  }
+
+  private void receive() throws IOException {
+    for (Path request : place.requests(mostRequests + 1)) {
+      if (waiting.add(request)) {
+        String step = place.stepOf(request);
+        seen.add(new Observation.Received(step, place.records()));
+        asked.add(step);
+        requests++;
+        lastNews = System.nanoTime();
+      }
+    }
+  }
+
+  private boolean isReached(KillPoint kill) {
+    return kill.atCheckpoint()
+        ? place.records().hasCheckpoint(graph.number(kill.step()))
+        : asked.contains(kill.step());
+  }
+
+  private void answer() throws IOException {
+    gathering &=
+        waiting.size() < graph.scenario.workers()
+            && (waiting.isEmpty() || silentFor() < timeout.toNanos() / 2);
+    for (Path request : List.copyOf(waiting)) {
+      int number = graph.number(place.stepOf(request));
+      if (!gathering || number < 0 || graph.steps.get(number).needs().isEmpty()) {
+        if (number >= 0) {
+          WorkflowStep step = graph.steps.get(number);
+          clock = Math.max(clock, graph.earliestStart(step) + step.millis());
+          place.setClock(clock);
+        }
+        seen.add(new Observation.Answered(place.stepOf(request)));
+        waiting.remove(request);
+        Folders.delete(request);
+        lastNews = System.nanoTime();
+      }
+    }
+  }
+}

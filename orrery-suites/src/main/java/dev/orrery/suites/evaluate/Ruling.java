@@ -1,0 +1,155 @@
+package dev.orrery.suites.evaluate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.Seeds;
+import dev.orrery.Verdict;
+import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
+import dev.orrery.suites.evaluate.WorkflowScenario.Outcome;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of one scenario under one seed, which follows from its {@link Dossier} alone.
+ *
+ * @param points crash points, those within a recovery among them
+ * @param recovered crashed runs that completed
+ * @param halted runs that ended in a certified halt
+ * @param invariants every one that some run broke
+ * @param crash where the first run that did not pass was crashed
+ */
+record Ruling(
+    WorkflowScenario scenario,
+    long seed,
+    Cause cause,
+    long runs,
+    long points,
+    long recovered,
+    long halted,
+    long violated,
+    long spoiled,
+    List<String> invariants,
+    String crash,
+    String reason) {
+
+  /** Who is to blame. Where runs differ, the later here prevails. */
+  enum Cause {
+    OK(Verdict.PASSED),
+    INFRA_FAULT(Verdict.ERROR),
+    WORKFLOW_FAULT(Verdict.VIOLATED);
+
+    final Verdict verdict;
+
+    Cause(Verdict verdict) {
+      this.verdict = verdict;
+    }
+
+    String words() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private record Heard(Dossier.Entry entry, Judge.Judgement judgement) {
+    Cause cause() {
+      if (!judgement.violations().isEmpty()) {
+        return Cause.WORKFLOW_FAULT;
+      }
+      return judgement.spoiled() != null || judgement.outcome() == null
+          ? Cause.INFRA_FAULT
+          : Cause.OK;
+    }
+
+    boolean passedAs(Outcome outcome) {
+      return cause() == Cause.OK && judgement.outcome() == outcome;
+    }
+
+    String reason() {
+      return judgement.violations().isEmpty()
+          ? Objects.requireNonNullElse(judgement.spoiled(), "the evidence of a run has no end")
+          : judgement.violations().entrySet().stream()
+              .map(broken -> broken.getKey().words + ": " + Text.clip(broken.getValue(), 2000))
+              .collect(Collectors.joining("\n"));
+    }
+  }
+
+  static Ruling of(Dossier dossier) {
+    WorkflowScenario scenario = dossier.graph.scenario;
+    List<Heard> all =
+        dossier.entries().stream()
+            .map(entry -> new Heard(entry, Judge.of(dossier.graph, entry.observations())))
+            .toList();
+    Cause worst = all.stream().map(Heard::cause).max(Comparator.naturalOrder()).orElse(Cause.OK);
+    Optional<Heard> first =
+        all.stream().filter(heard -> worst != Cause.OK && heard.cause() == worst).findFirst();
+    long points =
+        all.stream()
+            .flatMap(heard -> heard.entry.cases().stream())
+            .filter(Ruling::isNewPoint)
+            .count();
+    boolean untested =
+        worst == Cause.OK
+            && (all.isEmpty()
+                || (points == 0
+                    && scenario.expected() == Outcome.CRASH_RECOVERED
+                    && scenario.openIntent() == null));
+    return new Ruling(
+        scenario,
+        dossier.seed,
+        untested ? Cause.INFRA_FAULT : worst,
+        runs(all, heard -> true),
+        points,
+        runs(all, heard -> heard.passedAs(Outcome.CRASH_RECOVERED)),
+        runs(all, heard -> heard.passedAs(Outcome.HALT)),
+        runs(all, heard -> heard.cause() == Cause.WORKFLOW_FAULT),
+        runs(all, heard -> heard.cause() == Cause.INFRA_FAULT),
+        all.stream()
+            .flatMap(heard -> heard.judgement.violations().keySet().stream())
+            .map(broken -> broken.words)
+            .distinct()
+            .toList(),
+        first.map(heard -> heard.entry.first()).orElse(""),
+        untested ? "no crash was tried" : first.map(Heard::reason).orElse(""));
+  }
+
+  /** The power losses at a point follow its one plain crash. */
+  private static boolean isNewPoint(String crashCase) {
+    return !crashCase.equals(Dossier.NO_CRASH)
+        && !crashCase.startsWith("p", crashCase.lastIndexOf('+') + 1);
+  }
+
+  private static long runs(List<Heard> all, Predicate<Heard> chosen) {
+    return all.stream().filter(chosen).mapToLong(heard -> heard.entry.cases().size()).sum();
+  }
+
+  @Nullable String property() {
+    return invariants.isEmpty() ? null : invariants.get(0);
+  }
+
+  /** Such as {@code pipeline-recovers, seed 00000001, crash after send...}. */
+  String place() {
+    return scenario.name() + ", seed " + Seeds.format(seed) + (crash.isEmpty() ? "" : ", " + crash);
+  }
+
+  static String words(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json =
+        Json.object().put("scenario", scenario.name()).put("seed", Seeds.format(seed));
+    json.put("shape", words(scenario.shape())).put("expected", words(scenario.expected()));
+    json.put("verdict", words(cause.verdict)).put("cause", cause.words());
+    json.put("runs", runs).put("points", points).put("recovered", recovered).put("halted", halted);
+    json.put("violated", violated).put("spoiled", spoiled);
+    if (!invariants.isEmpty()) {
+      json.put("property", property()).set("invariants", Json.of(invariants));
+    }
+    return cause == Cause.OK ? json : json.put("crash", crash).put("reason", reason);
+  }
+}

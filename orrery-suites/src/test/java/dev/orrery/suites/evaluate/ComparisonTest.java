@@ -1,0 +1,81 @@
+package dev.orrery.suites.evaluate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.suites.evaluate.Ruling.Cause;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ComparisonTest {
+  private static final WorkflowScenario SCENARIO =
+      WorkflowScenario.pipeline("p", WorkflowStep.effect("a")).expectingRecovery();
+
+  private static List<Ruling> rulings(int from, int to, Cause cause, int recovered) {
+    List<String> broken = cause == Cause.WORKFLOW_FAULT ? List.of("no effect twice") : List.of();
+    return IntStream.range(from, to)
+        .mapToObj(
+            seed ->
+                new Ruling(
+                    SCENARIO, seed, cause, 10, 10, recovered, 10 - recovered, 0, 0, broken, "", ""))
+        .toList();
+  }
+
+  private static List<Ruling> join(List<Ruling> some, List<Ruling> more) {
+    return Stream.concat(some.stream(), more.stream()).toList();
+  }
+
+  private static Result compare(List<Ruling> candidate, List<Ruling> baseline) {
+    return new Comparison(candidate, baseline).result("");
+  }
+
+  @Test
+  void theSignTestAgreesWithCountingEveryToss() {
+    for (int tosses = 0; tosses <= 12; tosses++) {
+      for (int wins = 0; wins <= tosses; wins++) {
+        int all = tosses;
+        int gap = Math.abs(2 * wins - all);
+        long uneven =
+            IntStream.range(0, 1 << all)
+                .filter(bits -> Math.abs(2 * Integer.bitCount(bits) - all) >= gap)
+                .count();
+        assertThat(Comparison.signTest(wins, all - wins))
+            .isCloseTo(uneven / Math.pow(2, all), within(1e-12));
+      }
+    }
+  }
+
+  @Test
+  void sixWinsDecideAndFiveDoNot() {
+    List<Ruling> baseline = rulings(0, 6, Cause.OK, 3);
+    assertThat(compare(rulings(0, 6, Cause.OK, 4), baseline).verdict()).isEqualTo(Verdict.PASSED);
+    assertThat(compare(rulings(0, 6, Cause.OK, 2), baseline).verdict()).isEqualTo(Verdict.VIOLATED);
+    assertThat(compare(rulings(0, 5, Cause.OK, 4), baseline).verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(compare(baseline, baseline).figure("ties")).isEqualTo(6);
+  }
+
+  @Test
+  void oneViolationRejectsEvenWithoutAPartner() {
+    Result result =
+        compare(
+            join(rulings(0, 20, Cause.OK, 9), rulings(20, 21, Cause.WORKFLOW_FAULT, 9)),
+            rulings(0, 20, Cause.OK, 1));
+    assertThat(result.property()).isEqualTo("no effect twice");
+  }
+
+  @Test
+  void infrastructureFaultsAreLeftOutAndCounted() {
+    Result result =
+        compare(
+            join(rulings(0, 2, Cause.INFRA_FAULT, 9), rulings(2, 8, Cause.OK, 9)),
+            join(rulings(0, 7, Cause.OK, 1), rulings(7, 8, Cause.INFRA_FAULT, 1)));
+    assertThat(result.figure("infraFaults")).isEqualTo(3);
+    assertThat(result.figure("wins")).isEqualTo(5);
+    assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+  }
+}
