@@ -198,6 +198,26 @@ public final class Image {
     }
   }
 
+  /** All that can ever be seen of a disk that will not lose power. A directory's path ends in a slash. */
+  public record Visible(Map<String, byte[]> paths, boolean full, boolean failNextIo, boolean failNextSync) {}
+
+  public Visible visible() {
+    Map<String, byte[]> paths = new HashMap<>();
+    addVisible(root, "", paths);
+    return new Visible(paths, full, failNextIo, failNextSync);
+  }
+
+  private static void addVisible(Inode inode, String path, Map<String, byte[]> paths) {
+    if (inode instanceof FileNode file) {
+      byte[] content = new byte[Math.toIntExact(file.length())];
+      file.peek(0, content, 0, content.length);
+      paths.put(path, content);
+    } else if (inode instanceof DirectoryNode directory) {
+      paths.put(path + "/", new byte[0]);
+      directory.entries.forEach((name, child) -> addVisible(child, path + "/" + name, paths));
+    }
+  }
+
   /** A copy that shares nothing that can change. */
   public Image copy() {
     Map<Inode, Inode> copies = new HashMap<>();

@@ -48,7 +48,7 @@ public final class Tally {
     machine.properties.reached.forEach(
         (name, was) -> reached.merge(name, was ? 1L : 0L, Long::sum));
     machine.world.actions.forEach(
-        action -> actions.merge(action.name, (long) action.taken(), Long::sum));
+        action -> actions.merge(action.name, (long) action.taken, Long::sum));
     outcome.findings().forEach(this::add);
   }
 

@@ -53,7 +53,7 @@ public final class Hasher {
       case SET -> set((Collection<?>) value, depth);
       case MAP -> set(((Map<?, ?>) value).entrySet(), depth);
       case HOLDER -> hash(Shape.content(value), depth);
-      case LAMBDA, OPAQUE -> 1;
+      case LAMBDA, WRAPPER, HANDLE, OPAQUE -> 1;
     };
   }
 

@@ -55,7 +55,7 @@ public final class Json {
           case SET -> sorted(items(value, path));
           case MAP -> map((Map<?, ?>) value, path);
           case HOLDER -> of(Shape.content(value), path);
-          case LAMBDA, OPAQUE -> JSON.textNode("<" + shape.name() + ">");
+          case LAMBDA, WRAPPER, HANDLE, OPAQUE -> JSON.textNode("<" + shape.name() + ">");
         };
     path.remove(path.size() - 1);
     return json;

@@ -1,5 +1,10 @@
 package dev.orrery.internal.values;
 
+import java.net.URI;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+
 import dev.orrery.Choices;
 import dev.orrery.Context;
 import dev.orrery.Disk;
@@ -57,6 +62,10 @@ public final class Shape {
     /** A record or an ordinary class whose fields can be read. */
     FIELDS,
     LAMBDA,
+    /** A user's wrapper around a context. Its fields are state, and are not worth showing. */
+    WRAPPER,
+    /** One of the engine's handles on the world, through which a walk would reach every node. */
+    HANDLE,
     /** Something that cannot be looked into, such as a thread or a socket. */
     OPAQUE
   }
@@ -82,7 +91,7 @@ public final class Shape {
           Double.class,
           BigInteger.class,
           BigDecimal.class,
-          UUID.class,
+          UUID.class, URI.class, Pattern.class, Locale.class,
           Duration.class,
           Instant.class,
           Class.class,
@@ -113,8 +122,14 @@ public final class Shape {
   /** The instance fields marked {@link Untracked}. */
   final Field[] untracked;
 
+/** Both kinds, in the order of their declaration. */
+final Field[] declared;
+
   /** Whether the class has a {@code toString} that somebody wrote. */
   final boolean describesItself;
+
+  /** Tells the class from others of the same simple name. */
+  final long typeHash;
 
   private final String name;
   private final long nameHash;
@@ -124,13 +139,15 @@ public final class Shape {
     this.type = type;
     this.name = nameOf(type);
     this.nameHash = Mix.text(name);
-    this.kind = kindOf(type);
-    boolean open = kind == Kind.FIELDS || kind == Kind.LAMBDA;
+    this.typeHash = Mix.text(type.getName());
+this.kind = kindOf(type);
+    boolean open = kind == Kind.FIELDS || kind == Kind.LAMBDA || kind == Kind.WRAPPER;
     List<Field> all = open ? instanceFields(type) : List.of();
     all.forEach(Field::trySetAccessible);
     this.fields = all.stream().filter(field -> !isUntracked(field)).toArray(Field[]::new);
     this.untracked = all.stream().filter(Shape::isUntracked).toArray(Field[]::new);
-    this.describesItself = kind == Kind.FIELDS && hasOwnToString(type);
+    this.declared = all.toArray(Field[]::new);
+this.describesItself = kind == Kind.FIELDS && hasOwnToString(type);
     this.immutable = isImmutable(type, new HashSet<>());
   }
 
@@ -138,7 +155,9 @@ public final class Shape {
     return SHAPES.get(value.getClass());
   }
 
-  /** The class's simple name, the same in every JVM. */
+  static Shape ofType(Class<?> type) { return SHAPES.get(type); }
+
+/** The class's simple name, the same in every JVM. */
   public String name() {
     return name;
   }
@@ -212,8 +231,7 @@ public final class Shape {
       return Kind.ARRAY;
     } else if (type.isHidden()) {
       return Kind.LAMBDA;
-    } else if (Context.class.isAssignableFrom(type) || isEngines(type)) {
-      return Kind.OPAQUE;
+    } else if (isEngines(type)) { return Kind.HANDLE; } else if (Context.class.isAssignableFrom(type)) { return Kind.WRAPPER;
     } else if (instanceFields(type).stream().allMatch(Field::trySetAccessible) && !isJdk(type)) {
       return Kind.FIELDS;
     } else if (Set.class.isAssignableFrom(type)) {
@@ -226,9 +244,9 @@ public final class Shape {
     return HOLDERS.stream().anyMatch(h -> h.isAssignableFrom(type)) ? Kind.HOLDER : Kind.OPAQUE;
   }
 
-  /** Handles on the world, through which a walk would reach every other node. */
+  
   private static boolean isEngines(Class<?> type) {
-    return Stream.of(World.class, NodeGroup.class, Disk.class, Choices.class, Script.class)
+    return Stream.of(Context.class, World.class, NodeGroup.class, Disk.class, Choices.class, Script.class)
         .anyMatch(handle -> handle.isAssignableFrom(type) && type.getName().contains(".internal."));
   }
 
@@ -241,7 +259,7 @@ public final class Shape {
         || (time && isJdk(type) && !type.isInterface());
   }
 
-  private static boolean isJdk(Class<?> type) {
+  static boolean isJdk(Class<?> type) {
     ClassLoader loader = type.getClassLoader();
     return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
   }

@@ -1,5 +1,7 @@
 package dev.orrery.internal.values;
 
+import java.math.RoundingMode;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.reflect.Field;
@@ -82,7 +84,7 @@ public final class Text {
     int scale =
         size >= 1_000_000_000 || size == 0 ? 9 : size >= 1_000_000 ? 6 : size >= 1000 ? 3 : 0;
     BigDecimal amount =
-        BigDecimal.valueOf(nanos, scale).setScale(3, java.math.RoundingMode.HALF_UP);
+        BigDecimal.valueOf(nanos, scale).setScale(3, RoundingMode.HALF_UP);
     return amount.stripTrailingZeros().toPlainString()
         + List.of("ns", "us", "ms", "s").get(scale / 3);
   }
@@ -133,7 +135,7 @@ public final class Text {
               ((Map<?, ?>) value).entrySet(),
               entry -> show(entry.getKey(), depth + 1) + "=" + show(entry.getValue(), depth + 1));
       case HOLDER -> show(Shape.content(value), depth + 1);
-      case LAMBDA, OPAQUE -> "<" + shape.name() + ">";
+      case LAMBDA, WRAPPER, HANDLE, OPAQUE -> "<" + shape.name() + ">";
     };
   }
 

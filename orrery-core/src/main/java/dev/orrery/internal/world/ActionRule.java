@@ -19,8 +19,12 @@ public final class ActionRule<N> implements Action<N> {
   public int limit = Integer.MAX_VALUE;
   public boolean isFair;
 
-  final BiConsumer<Node<?>, Context<?>> body;
-  int taken;
+  public final BiConsumer<Node<?>, Context<?>> body;
+
+/** How often it has been taken in this run. */
+public int taken;
+
+
   private Predicate<N> condition = node -> true;
 
   @SuppressWarnings("unchecked") // the group's factory makes nodes of type N, whose messages are M
@@ -57,9 +61,7 @@ public final class ActionRule<N> implements Action<N> {
     return this;
   }
 
-  public int taken() {
-    return taken;
-  }
+  
 
   public boolean isEnabledOn(Slot slot) {
     return taken < limit && isReadyOn(slot);

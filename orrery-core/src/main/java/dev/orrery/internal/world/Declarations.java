@@ -61,6 +61,9 @@ public final class Declarations implements World {
   /** Where {@link #inFlight()} looks, when a driver keeps the messages elsewhere. */
   public @Nullable Supplier<List<Message>> inFlightSource;
 
+  /** Set where one node runs with no others around it, so that a look at them would mislead. */
+  private boolean hidden;
+
   private final Map<String, Slot> byName = new HashMap<>();
   private final List<LinkRule> links = new ArrayList<>();
   private final NavigableMap<String, TimerRule> timerRules = new TreeMap<>();
@@ -92,6 +95,18 @@ public final class Declarations implements World {
     }
     return machine;
   }
+
+  /** From now on, refuses every query that is meant for properties. */
+  public void hide() { hidden = true; }
+
+  void checkVisible() {
+    if (hidden) {
+      throw new Refusal("a handler, or the condition of an action, looks at the world beyond its own node."
+        + " An exhaustive search runs each node by itself; use bounds().within for conditions on the whole");
+    }
+  }
+
+  public boolean hasTimerRules() { return !timerRules.isEmpty(); }
 
   public boolean isScripted() {
     return script != null;
@@ -307,13 +322,12 @@ public final class Declarations implements World {
   public <T> Supplier<T> remember(T initial, UnaryOperator<T> update) {
     checkOpen();
     Properties.Memory<T> memory = new Properties.Memory<>(initial, update);
-    properties.memories.add(memory);
-    return memory;
+    properties.memories.add(memory); return () -> { checkVisible(); return memory.get(); };
   }
 
   @Override
   public List<Message> inFlight() {
-    inFlightWasRead = true;
+    checkVisible(); inFlightWasRead = true;
     return inFlightSource != null
         ? inFlightSource.get()
         : List.copyOf(machine().network.messages());
@@ -321,12 +335,12 @@ public final class Declarations implements World {
 
   @Override
   public List<String> timers(NodeId node) {
-    return List.copyOf(slot(node).timers.keySet());
+    checkVisible(); return List.copyOf(slot(node).timers.keySet());
   }
 
   @Override
   public boolean isConnected(NodeId a, NodeId b) {
-    return machine == null || !machine.network.isClosed(slot(a), slot(b));
+    checkVisible(); return machine == null || !machine.network.isClosed(slot(a), slot(b));
   }
 
   @Override

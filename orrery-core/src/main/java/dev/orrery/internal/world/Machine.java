@@ -239,7 +239,8 @@ public final class Machine {
     hash = Mix.fold(hash, value);
   }
 
-  void setTimer(Slot slot, Timer.Setting setting, long localDue) {
+  /** Sets a timer, which is due when its node's monotonic clock reads {@code localDue}. */
+public void setTimer(Slot slot, Timer.Setting setting, long localDue) {
     Timer timer = new Timer(slot, setting, localDue, slot.clock.whenReading(localDue, now));
     Timer replaced = slot.timers.put(setting.name(), timer);
     if (replaced != null) {
@@ -248,10 +249,7 @@ public final class Machine {
     listener.timerSet(timer);
   }
 
-  /** Sets a timer on behalf of a driver that is putting a node back into an earlier state. */
-  public void restoreTimer(Slot slot, Timer.Setting setting, long remaining) {
-    setTimer(slot, setting, slot.clock.nanoTime(now) + remaining);
-  }
+  
 
   void cancelTimer(Slot slot, String name) {
     Timer timer = slot.timers.remove(name);

@@ -65,7 +65,7 @@ public final class Slot {
   /** What happened to connections during a pause, to be told when it ends. */
   final List<Runnable> untold = new ArrayList<>();
 
-  final Function<NodeId, ? extends Node<?>> factory;
+  public final Function<NodeId, ? extends Node<?>> factory;
   final NodeContext context;
   final Rng random = new Rng(0);
   final Rng schedule = new Rng(0);
@@ -148,6 +148,11 @@ public final class Slot {
   public boolean isRunning() {
     return up && !paused;
   }
+
+  /** Forgets an armed crash that did not strike. */
+  public void disarm() { armedCrash = null; }
+
+  public Context<?> context() { return context; }
 
   public boolean isCrashArmed() {
     return armedCrash != null;

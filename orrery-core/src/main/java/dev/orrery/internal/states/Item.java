@@ -1,0 +1,18 @@
+package dev.orrery.internal.states;
+
+import org.jspecify.annotations.Nullable;
+import java.util.function.ToLongFunction;
+
+/** A part of a state. It is immutable, apart from what it remembers, and equal ones are the same object. */
+abstract class Item {
+  /** Depends on which worker came first, so it must never decide an order. */
+  int id;
+
+  long print;
+
+  /** How it looks under renamings, once symmetry has asked. */
+  volatile @Nullable Likeness likeness;
+
+  /** Its fingerprint, from those of the values that identify it. */
+  abstract long fingerprint(ToLongFunction<Object> printOf);
+}

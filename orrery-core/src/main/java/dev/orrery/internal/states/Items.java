@@ -1,0 +1,61 @@
+package dev.orrery.internal.states;
+
+import java.util.Arrays;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.orrery.internal.values.Fingerprint;
+import java.util.Map;
+
+/** Every item that a search has met, by number. Reading takes no lock. */
+final class Items {
+  private final Map<Long, Item> byPrint = new ConcurrentHashMap<>();
+  private volatile Item[] items = new Item[1024];
+  private volatile long[] prints = new long[1024];
+  private volatile long[] ranks = new long[1024];
+  private int size;
+
+  /** The item that is equal to this one, which is this one if it is the first. */
+  @SuppressWarnings("unchecked") // a fingerprint covers the item's class
+  <T extends Item> T intern(T item) {
+    item.print = item.fingerprint(Fingerprint::of);
+    Item known = byPrint.get(item.print);
+    return (T) (known != null ? known : add(item));
+  }
+
+  private synchronized Item add(Item item) {
+    Item known = byPrint.get(item.print);
+    if (known != null) {
+      return known;
+    } else if (size == items.length) {
+      items = Arrays.copyOf(items, size * 2);
+      prints = Arrays.copyOf(prints, size * 2);
+      ranks = Arrays.copyOf(ranks, size * 2);
+    }
+    item.id = size++;
+    items[item.id] = item;
+    prints[item.id] = item.print;
+    ranks[item.id] = item instanceof Letter letter ? letter.rank() : 0;
+    byPrint.put(item.print, item);
+    return item;
+  }
+
+  Item get(int id) {
+    return items[id];
+  }
+
+  Local local(int id) {
+    return (Local) items[id];
+  }
+
+  Letter letter(int id) {
+    return (Letter) items[id];
+  }
+
+  long[] prints() {
+    return prints;
+  }
+
+  /** The {@link Letter#rank()} of each letter. */
+  long[] ranks() {
+    return ranks;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.orrery.internal.states;
+
+import dev.orrery.NodeId;
+import dev.orrery.internal.world.Wire;
+
+/**
+ * One direction of a link, as it is throughout a search.
+ *
+ * @param isCut whether the script left it cut
+ * @param isClogged whether the script left it clogged
+ * @param stalls whether an allowed fault can hold its messages for any time
+ */
+record Lane(int index, int from, int to, NodeId sender, NodeId receiver, Wire wire, boolean isCut, boolean isClogged, boolean stalls) {
+  boolean loses() {
+    return wire.link().loss() > 0;
+  }
+
+  boolean duplicates() {
+    return wire.link().duplication() > 0;
+  }
+
+
+boolean behavesLike(Lane other) {
+  return wire.link().isFifo() == other.wire.link().isFifo() && loses() == other.loses() && duplicates() == other.duplicates() && isCut == other.isCut && isClogged == other.isClogged;
+}
+}

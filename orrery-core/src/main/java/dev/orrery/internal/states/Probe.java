@@ -1,0 +1,166 @@
+package dev.orrery.internal.states;
+
+import java.util.ArrayList;
+import java.util.function.BooleanSupplier;
+import dev.orrery.internal.world.Failure;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.orrery.internal.world.Properties;
+import dev.orrery.internal.world.Refusal;
+import dev.orrery.trace.Step;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Watchdog;
+import static java.util.Objects.requireNonNull;
+
+/** One worker's view of the graph: it judges a state, and finds what follows it. */
+public final class Probe {
+  private static final int MOST_STARTS = 1 << 20;
+
+  private final Space space;
+  private final Bench bench;
+  private final Stage stage;
+  private final Edges edges;
+  private final Mover mover;
+  private boolean outOfBounds;
+
+  /** Make it on the thread that will use it, which is then watched for handlers that do not return. */
+  public Probe(Space space) {
+    this.space = space;
+    this.stage = new Stage(space);
+    this.bench = new Bench(space);
+    this.edges = new Edges(space, stage);
+    this.mover = new Mover(space, bench, stage, edges);
+    watch();
+  }
+
+  /** Has the watchdog look at this probe again, after the thread has driven another machine. */
+  public void watch() {
+    Watchdog.watch(bench.machine);
+  }
+
+  /** Judges a state, and gives what it breaks. If that is nothing, its {@link #successors} are ready. */
+  public @Nullable Failure visit(int[] state, int length) {
+    edges.from(state, length);
+    stage.load(state, 0, length);
+    Failure failure = stage.judge();
+    outOfBounds = failure == null && !stage.isWithinBounds();
+    if (failure != null || outOfBounds) {
+      return failure;
+    }
+    mover.findAll();
+    if (!edges.progresses && !stage.mayStop()) {
+      edges.from(state, length);
+      return Failure.violation(Failure.NO_DEADLOCK, "");
+    }
+    edges.remember();
+    edges.successors.seal();
+    return null;
+  }
+
+  public Successors successors() {
+    return edges.successors;
+  }
+
+  /** Whether something breaks inside a step from the state last visited. */
+  public boolean hasBrokenStep() {
+    return edges.breaks;
+  }
+
+  /**
+   * A state in full.
+   *
+   * @param failure what it breaks, in which case it has no moves
+   * @param outOfBounds whether it has no moves only because the bounds end here
+   */
+  public record View(@Nullable Failure failure, List<Move> moves, boolean outOfBounds) {}
+
+  /** Visits a state, and writes down its moves. */
+  public View view(int[] state) {
+    List<Move> moves = new ArrayList<>();
+    Failure failure = describing(moves, () -> Optional.ofNullable(visit(state, state.length))).orElse(null);
+    if (failure != null) {
+      return new View(failure, List.of(), false);
+    }
+    fillIn(moves);
+    return new View(null, moves, outOfBounds);
+  }
+
+  /** Evaluates the cause, or else the effect, of a liveness property in a state. */
+  public boolean holds(int property, boolean cause, int[] state) {
+    stage.load(state, 0, state.length);
+    Properties.Liveness liveness = stage.machine.properties.liveness.get(property);
+    BooleanSupplier condition = cause ? liveness.cause() : liveness.effect();
+    return condition == null || condition.getAsBoolean();
+  }
+
+  /** The states to search from: where the script stopped, or each way in which the nodes can start. */
+  public List<Start> starts() {
+    int[] first = space.capture.state(space.launch.machine);
+    List<Start> starts = List.of(new Start(first, 0, List.of()));
+    for (int node = 0; node < space.scope.nodes && !space.launch.isScripted(); node++) {
+      List<Start> next = new ArrayList<>();
+      for (Start start : starts) {
+        next.addAll(start.failure() == null ? withStarted(node, start) : List.of(start));
+      }
+      if (next.size() > MOST_STARTS) {
+        throw new Refusal("the nodes can start in more than " + Text.count(MOST_STARTS) + " ways; draw from smaller ranges");
+      }
+      starts = next;
+    }
+    return starts.stream().map(this::sealed).toList();
+  }
+
+  private List<Start> withStarted(int node, Start start) {
+    Local local = space.items.local(start.state[node]);
+    Step.Start step = new Step.Start(local.name.name());
+    List<Move> moves = new ArrayList<>();
+    edges.from(start.state, start.state.length);
+    stage.load(start.state, 0, start.state.length);
+    Outcome[] outcomes = bench.outcomes(local, null, step, -1);
+    describing(moves, () -> {
+      edges.add(Move.Kind.RECOVERY, null, step, outcomes, -1, Scope.FREE);
+      return true;
+    });
+    fillIn(moves);
+    return moves.stream()
+        .map(move -> new Start(move.target, 0, Stream.concat(start.outcomes.stream(), Stream.of(requireNonNull(move.outcome))).toList()))
+        .toList();
+  }
+
+  private Start sealed(Start start) {
+    if (start.failure() != null) {
+      return start;
+    }
+    Successors only = edges.successors;
+    only.clear();
+    only.begin(start.state, start.state.length, -1, 0);
+    only.end();
+    if (!space.launch.isScripted()) {
+      edges.remember();
+    }
+    only.seal();
+    return new Start(only.get(0), only.prints()[0], start.outcomes);
+  }
+
+  private <T> T describing(List<Move> moves, Supplier<T> work) {
+    edges.moves = moves;
+    try {
+      return work.get();
+    } finally {
+      edges.moves = null;
+    }
+  }
+
+  private void fillIn(List<Move> moves) {
+    int index = 0;
+    for (Move move : moves) {
+      if (move.failure() == null) {
+        move.target = edges.successors.get(index);
+        move.print = edges.successors.prints()[index++];
+      }
+    }
+  }
+}

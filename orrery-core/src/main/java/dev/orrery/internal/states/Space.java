@@ -1,0 +1,66 @@
+package dev.orrery.internal.states;
+
+import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.world.Listener;
+import dev.orrery.internal.world.Machine;
+import org.jspecify.annotations.Nullable;
+import dev.orrery.internal.world.Refusal;
+import java.util.Set;
+import dev.orrery.internal.world.Slot;
+
+/** The graph of one system's states, as far as it is known. Workers share it, each through a {@link Probe}. */
+public final class Space {
+  /** A property has looked at the messages in flight, in a search that assumed that none would. */
+  public static final class MessagesMatter extends Error {
+    MessagesMatter() {
+      super(null, null, false, false);
+    }
+  }
+
+  private static final Listener NO_CLOCK =
+      new Listener() {
+        @Override
+        public void clockRead(Slot slot) {
+          throw new Refusal("a clock is read, and an exhaustive search has none unless you give it one:"
+              + " add world.bounds().time(tick, horizon), or use timers alone");
+        }
+      };
+
+  /** The system as its definition left it. */
+  public final Launch launch;
+
+  public final Scope scope;
+  public final Coverage coverage;
+  final Items items = new Items();
+  final Capture capture;
+  final @Nullable Symmetry symmetry;
+
+  /** @param watchesMessages whether a lost message must be told from a late one, even if no rule says so */
+  public Space(Launch launch, boolean watchesMessages, boolean symmetric) {
+    this.launch = launch;
+    this.scope = new Scope(launch.machine, watchesMessages);
+    this.coverage = new Coverage(launch.machine);
+    this.capture = new Capture(scope, items);
+    this.symmetry = symmetric ? new Symmetry(launch.machine.world, scope, items) : null;
+    if (launch.isScripted()) {
+      checkUnshared(launch.machine);
+    }
+  }
+
+  private void checkUnshared(Machine machine) {
+    Set<Object> owned = Capture.nothingOwned();
+    for (Slot slot : machine.world.slots) {
+      if (capture.local(machine, slot, false).isUp) {
+        Capture.claim(slot.name(), slot.node(), owned, "another node");
+      }
+    }
+  }
+
+  /** A machine with the system's declarations, in which nothing has run. */
+  Machine newMachine() {
+    Machine machine = Launch.declarations(launch.subject).seal();
+    machine.checksProperties = false;
+    machine.listener = scope.isTimed() ? Listener.DEAF : NO_CLOCK;
+    return machine;
+  }
+}

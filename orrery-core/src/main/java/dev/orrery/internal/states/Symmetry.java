@@ -1,0 +1,185 @@
+package dev.orrery.internal.states;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.orrery.BadInputException;
+import java.util.BitSet;
+import java.util.Comparator;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.values.Fingerprint;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
+import java.util.List;
+import java.util.regex.Matcher;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.NodeId;
+import java.util.regex.Pattern;
+import dev.orrery.internal.world.Refusal;
+import dev.orrery.internal.world.Slot;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * Gives one fingerprint to all the states that differ only by a renaming of interchangeable nodes. States
+ * themselves are never renamed, so a path through them is a real one.
+ *
+ * <p>The nodes are sorted by a signature that no renaming changes. Only nodes that tie, and that cannot be
+ * swapped without changing the state, have their orders tried.
+ */
+final class Symmetry {
+  /** Beyond this many orders, ties are left as they are. That merges fewer states, and no wrong ones. */
+  private static final int MOST_ORDERS = 5040;
+
+  private final Scope scope;
+  private final Items items;
+  private final List<String> names = new ArrayList<>();
+  private final List<Integer> groups = new ArrayList<>();
+
+  /** Finds names in any text, such as that of a timer. */
+  private final Pattern anyName;
+
+  Symmetry(Declarations world, Scope scope, Items items) {
+    this.scope = scope;
+    this.items = items;
+    if (world.bounds.interchangeable.isEmpty()) {
+      throw new BadInputException("symmetry needs nodes that the system declares with world.bounds().interchangeable(...)");
+    } else if (scope.isTimed()) {
+      throw new BadInputException("symmetry cannot be used with a clock, since no two nodes' clocks read alike");
+    }
+    for (List<NodeId> group : world.bounds.interchangeable) {
+      int index = names.size();
+      for (NodeId id : group) {
+        checkAlike(world, world.slot(group.get(0)), world.slot(id));
+        names.add(id.name());
+        groups.add(index);
+      }
+    }
+    String choice = names.stream().sorted(Comparator.comparing(String::length).reversed()).map(Pattern::quote).collect(joining("|"));
+    this.anyName = Pattern.compile("(?<!\\p{Alnum})(?:" + choice + ")(?!\\p{Alnum})");
+  }
+
+  private void checkAlike(Declarations world, Slot a, Slot b) {
+    IntUnaryOperator swap = node -> node == a.index ? b.index : node == b.index ? a.index : node;
+    boolean alike = a.node().getClass() == b.node().getClass()
+        && !names.contains(b.name())
+        && world.actions.stream().allMatch(action -> action.nodes.contains(a) == action.nodes.contains(b))
+        && world.faults.stream().allMatch(fault -> Declarations.covers(fault, a) == Declarations.covers(fault, b))
+        && IntStream.range(0, scope.nodes).allMatch(other ->
+            scope.lane(a.index, other).behavesLike(scope.lane(b.index, swap.applyAsInt(other)))
+                && scope.lane(other, a.index).behavesLike(scope.lane(swap.applyAsInt(other), b.index)));
+    if (!alike) {
+      throw new Refusal(a.name() + " and " + b.name() + " are not interchangeable: they must be in one such group only, and alike"
+          + " in class, actions, faults and links");
+    }
+  }
+
+  long print(int[] data, int from, int to) {
+    Item[] parts = IntStream.range(from, to).mapToObj(i -> items.get(data[i])).toArray(Item[]::new);
+    long[] weights = weights(data, from, to);
+    long[] signatures = new long[names.size()];
+    for (int i = 0; i < parts.length; i++) {
+      long[] own = likeness(parts[i]).signatures;
+      for (int node = 0; node < own.length; node++) {
+        signatures[node] += weights[i] * own[node];
+      }
+    }
+    int[] order = IntStream.range(0, names.size()).boxed()
+        .sorted(Comparator.<Integer, Integer>comparing(groups::get).thenComparingLong(node -> signatures[node]))
+        .mapToInt(Integer::intValue).toArray();
+    ToLongFunction<int[]> printOf = candidate -> print(parts, weights, candidate);
+    return least(order, 0, realTies(order, signatures, printOf), printOf);
+  }
+
+  private long[] weights(int[] data, int from, int to) {
+    long[] weights = new long[to - from];
+    long[] ranks = items.ranks();
+    for (int i = 0, place = 0; i < weights.length; i++) {
+      place = i > scope.lettersAt ? Successors.placeInLane(ranks[data[from + i - 1]], place, ranks[data[from + i]]) : 0;
+      weights[i] = Successors.weight(place);
+    }
+    return weights;
+  }
+
+  /** For each place in the order, the end of the stretch of nodes whose orders must be tried. */
+  private int[] realTies(int[] order, long[] signatures, ToLongFunction<int[]> printOf) {
+    int[] ends = IntStream.rangeClosed(1, order.length).toArray();
+    long orders = 1;
+    for (int start = 0, end; start < order.length; start = end) {
+      end = start + 1;
+      while (end < order.length && signatures[order[end]] == signatures[order[start]] && groups.get(end).equals(groups.get(start))) {
+        end++;
+      }
+      long more = IntStream.rangeClosed(1, Math.min(end - start, 8)).reduce(1, (a, b) -> a * b);
+      if (more > 1 && orders * more <= MOST_ORDERS && !canAllSwap(order, start, end, printOf)) {
+        orders *= more;
+        Arrays.fill(ends, start, end, end);
+      }
+    }
+    return ends;
+  }
+
+  private static boolean canAllSwap(int[] order, int start, int end, ToLongFunction<int[]> printOf) {
+    long print = printOf.applyAsLong(order);
+    return IntStream.range(start + 1, end).allMatch(i -> printOf.applyAsLong(swapped(order, start, i)) == print);
+  }
+
+  private static long least(int[] order, int place, int[] ends, ToLongFunction<int[]> printOf) {
+    if (place == order.length) {
+      return printOf.applyAsLong(order);
+    }
+    long least = least(order, place + 1, ends, printOf);
+    for (int other = place + 1; other < ends[place]; other++) {
+      least = Math.min(least, least(swapped(order, place, other), place + 1, ends, printOf));
+    }
+    return least;
+  }
+
+  private static int[] swapped(int[] order, int a, int b) {
+    int[] copy = order.clone();
+    copy[a] = order[b];
+    copy[b] = order[a];
+    return copy;
+  }
+
+  /** The fingerprint of a state in which the node at each place of an order takes that place's name. */
+  private long print(Item[] parts, long[] weights, int[] order) {
+    int[] places = new int[order.length];
+    
+    IntStream.range(0, order.length).forEach(place -> places[order[place]] = place);
+    long sum = 0;
+    for (int i = 0; i < parts.length; i++) {
+      Item item = parts[i];
+      Likeness likeness = likeness(item);
+      long key = 0;
+      for (int node : likeness.mentioned) {
+        key = Mix.of(key, places[node]);
+      }
+      sum += weights[i] * likeness.renamed.computeIfAbsent(key, unused -> renamed(item, node -> names.get(places[node])));
+    }
+    return sum;
+  }
+
+  private Likeness likeness(Item item) {
+    Likeness likeness = item.likeness;
+    if (likeness == null) {
+      BitSet mentioned = new BitSet();
+      long nameless = renamed(item, node -> {
+        mentioned.set(node);
+        return "\0" + groups.get(node);
+      });
+      long[] signatures = new long[names.size()];
+      Arrays.setAll(signatures, marked -> mentioned.get(marked) ? renamed(item, node -> node == marked ? "\0" : "\0" + groups.get(node)) : nameless);
+      likeness = new Likeness(signatures, mentioned.stream().toArray());
+      item.likeness = likeness;
+    }
+    return likeness;
+  }
+
+  private long renamed(Item item, IntFunction<String> newName) {
+    UnaryOperator<String> rewrite =
+        text -> anyName.matcher(text).replaceAll(found -> Matcher.quoteReplacement(newName.apply(names.indexOf(found.group()))));
+    return item.fingerprint(value -> Fingerprint.renamed(value, rewrite));
+  }
+}

@@ -1,0 +1,239 @@
+package dev.orrery.internal.values;
+
+import java.lang.reflect.Array;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import dev.orrery.Choices;
+import java.util.Collection;
+import java.util.Comparator;
+import dev.orrery.Context;
+import dev.orrery.Disk;
+import java.lang.reflect.Field;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.lang.reflect.Modifier;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+
+/**
+ * The identity of a state, in 64 bits. Unlike {@link Hasher} it must never take two different states for
+ * one, so it mixes thoroughly, sees which objects are the same object, and refuses what it cannot read.
+ */
+public final class Fingerprint {
+  private static final int MAX_DEPTH = 5000;
+  private static final long NULL = 1;
+  private static final long AGAIN = 2;
+  private static final long SEQUENCE = 3;
+  private static final long SET = 4;
+  private static final long MAP = 5;
+
+  private record Member(@Nullable Object value, long print, boolean hasParts) {}
+
+  private final @Nullable Fingerprint outer;
+  private final @Nullable UnaryOperator<String> rename;
+  private final Set<Object> forbidden;
+  private final boolean lenient;
+
+  /** The objects whose identity matters, numbered as they were met. */
+  private final IdentityHashMap<Object, Integer> met = new IdentityHashMap<>(4);
+
+  private Fingerprint(@Nullable Fingerprint outer, @Nullable UnaryOperator<String> rename, Set<Object> forbidden, boolean lenient) {
+    this.outer = outer;
+    this.rename = rename;
+    this.forbidden = forbidden;
+    this.lenient = lenient;
+  }
+
+  /** @throws Uncapturable if some part cannot be read or copied */
+  public static long of(Object state) {
+    return new Fingerprint(null, null, Set.of(), false).print(state, 0);
+  }
+
+  /** The fingerprint that the state would have if every text in it, names of nodes too, were rewritten. */
+  public static long renamed(Object state, UnaryOperator<String> rename) {
+    return new Fingerprint(null, rename, Set.of(), false).print(state, 0);
+  }
+
+  /** Passes over what cannot be read. It is good for noticing a change, and not as an identity. */
+  public static long roughly(Object state) {
+    return new Fingerprint(null, null, Set.of(), true).print(state, 0);
+  }
+
+  /**
+   * Adds the mutable objects in a state to an identity set.
+   *
+   * @throws Uncapturable if one is already there
+   */
+  public static void claim(Object state, Set<Object> owned) {
+    Fingerprint walk = new Fingerprint(null, null, owned, false);
+    walk.print(state, 0);
+    for (Object part : walk.met.keySet()) {
+      Shape shape = Shape.of(part);
+      if (shape.fields.length == 0 ? shape.kind != Shape.Kind.FIELDS : hasVariableField(shape)) {
+        owned.add(part);
+      }
+    }
+  }
+
+  private static boolean hasVariableField(Shape shape) {
+    return Stream.of(shape.fields).anyMatch(field -> !Modifier.isFinal(field.getModifiers()));
+  }
+
+  private long print(@Nullable Object value, int depth) {
+    if (value == null) {
+      return NULL;
+    }
+    Shape shape = Shape.of(value);
+    if (shape.kind == Shape.Kind.ATOM) {
+      return Mix.of(shape.typeHash, atom(value));
+    } else if (depth > MAX_DEPTH) {
+      return refuse("is nested more than " + Text.count(MAX_DEPTH) + " deep");
+    } else if (hasIdentity(value, shape)) {
+      Integer number = numberOf(value);
+      if (number != null) {
+        return Mix.of(AGAIN, number);
+      } else if (!forbidden.isEmpty() && forbidden.contains(value)) {
+        return refuse("is a mutable " + shape.name());
+      }
+      met.put(value, count());
+    }
+    return content(value, shape, depth + 1);
+  }
+
+  private long content(Object value, Shape shape, int depth) {
+    return switch (shape.kind) {
+      case FIELDS, WRAPPER -> fields(value, shape, depth);
+      case LAMBDA -> Shape.isJdk(shape.type) ? shape.typeHash : fields(value, shape, depth);
+      case ARRAY -> value instanceof byte[] bytes ? bytes(bytes) : sequence(shape.typeHash, Shape.elements(value), depth);
+      case SEQUENCE, SET, MAP -> container(value, shape, depth);
+      case HOLDER -> holder(value, shape, depth);
+      case HANDLE ->
+          value instanceof Context || value instanceof Disk || value instanceof Choices
+              ? SEQUENCE
+              : refuse("is a view of the world, which only properties may have; give the node a NodeId");
+      case ATOM, OPAQUE -> Copier.isInert(value) ? shape.typeHash : unreadable(shape);
+    };
+  }
+
+  /** Arrays of bytes count as values, since they are passed around as such. */
+  private static boolean hasIdentity(Object value, Shape shape) {
+    return switch (shape.kind) {
+      case FIELDS, WRAPPER -> !shape.type.isRecord() && !shape.isImmutable();
+      case ARRAY -> !(value instanceof byte[]) && Array.getLength(value) > 0;
+      case SEQUENCE, SET, MAP -> Containers.natureOf(value) == Containers.Nature.MUTABLE;
+      case HOLDER -> !(value instanceof Optional || value instanceof Map.Entry);
+      case ATOM, LAMBDA, HANDLE, OPAQUE -> false;
+    };
+  }
+
+  private @Nullable Integer numberOf(Object value) {
+    Integer number = met.get(value);
+    return number != null || outer == null ? number : outer.numberOf(value);
+  }
+
+  private int count() {
+    return met.size() + (outer == null ? 0 : outer.count());
+  }
+
+  private long atom(Object value) {
+    if (value instanceof Integer || value instanceof Long) {
+      return ((Number) value).longValue();
+    } else if (value instanceof Double || value instanceof Float) {
+      return Double.doubleToLongBits(((Number) value).doubleValue());
+    } else if (value instanceof Enum<?> constant) {
+      return constant.ordinal();
+    } else if (value instanceof Boolean flag) {
+      return flag ? 1 : 0;
+    }
+    String text = value.toString();
+    return Mix.text(rename == null ? text : rename.apply(text));
+  }
+
+  private long bytes(byte[] bytes) {
+    return Mix.of(SEQUENCE, atom(new String(bytes, StandardCharsets.ISO_8859_1)));
+  }
+
+  private long fields(Object owner, Shape shape, int depth) {
+    long print = shape.typeHash;
+    for (Field field : shape.fields) {
+      try {
+        print = Mix.of(print, print(Shape.read(field, owner), depth));
+      } catch (Uncapturable e) {
+        throw e.under("." + field.getName());
+      }
+    }
+    return print;
+  }
+
+  private long holder(Object holder, Shape shape, int depth) {
+    if (holder instanceof ByteBuffer buffer) {
+      long place = Mix.of(buffer.position(), buffer.limit());
+      return Mix.of(Mix.of(place, buffer.order().toString()), bytes(Containers.allBytes(buffer)));
+    } else if (holder instanceof Map.Entry<?, ?> entry) {
+      return Mix.of(Mix.of(MAP, print(entry.getKey(), depth)), print(entry.getValue(), depth));
+    }
+    return Shape.isJdk(shape.type) ? Mix.of(shape.typeHash, print(Shape.content(holder), depth)) : unreadable(shape);
+  }
+
+  private long container(Object container, Shape shape, int depth) {
+    if (Containers.natureOf(container) == Containers.Nature.UNKNOWN) {
+      return unreadable(shape);
+    }
+    long tag = shape.kind == Shape.Kind.MAP ? MAP : shape.kind == Shape.Kind.SET ? SET : SEQUENCE;
+    Collection<?> items = container instanceof Map<?, ?> map ? map.entrySet() : (Collection<?>) container;
+    return tag == SEQUENCE || Containers.keepsOrder(container) ? sequence(tag, items, depth) : unordered(tag, items, depth);
+  }
+
+  private long sequence(long tag, Collection<? extends @Nullable Object> items, int depth) {
+    long print = tag;
+    int index = 0;
+    for (Object item : items) {
+      print = Mix.of(print, element(item, index++, depth));
+    }
+    return print;
+  }
+
+  /** Members are looked at apart and then put in order, so that their parts are numbered alike in equal sets. */
+  private long unordered(long tag, Collection<?> items, int depth) {
+    List<Member> members = new ArrayList<>(items.size());
+    Fingerprint apart = new Fingerprint(this, rename, forbidden, lenient);
+    for (Object item : items) {
+      long print = apart.element(item, members.size(), depth);
+      members.add(new Member(item, print, !apart.met.isEmpty()));
+      if (!apart.met.isEmpty()) {
+        apart.met.clear();
+      }
+    }
+    members.sort(Comparator.comparingLong(Member::print));
+    long print = tag;
+    for (Member member : members) {
+      print = Mix.of(print, member.hasParts ? print(member.value, depth) : member.print);
+    }
+    return print;
+  }
+
+  private long element(@Nullable Object item, int index, int depth) {
+    try {
+      return print(item, depth);
+    } catch (Uncapturable e) {
+      throw e.under("[" + (item instanceof Map.Entry<?, ?> entry ? Text.of(entry.getKey()) : index) + "]");
+    }
+  }
+
+  private long unreadable(Shape shape) {
+    return refuse("is a " + shape.type.getName());
+  }
+
+  private long refuse(String what) {
+    if (!lenient) {
+      throw new Uncapturable(what);
+    }
+    return NULL;
+  }
+}
