@@ -184,7 +184,10 @@ public final class Fault {
     return new Fault(new Terms(t.kind, t.on, shortest, longest, t.size, t.atMost, t.after, t.when));
   }
 
-  /** This fault, at most so many times in a run. An exhaustive search assumes once. */
+  /**
+   * This fault, at most so many times in a run. An exhaustive search assumes once. For it a
+   * partition is the loss of one message, and it assumes any number of those.
+   */
   public Fault atMost(int times) {
     if (times < 0) {
       throw new IllegalArgumentException("a count cannot be negative, got " + times);

@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       ListCommand.class,
       SimulateCommand.class,
+      ExploreCommand.class,
       ScenarioCommand.class,
       ReplayCommand.class,
       CheckCommand.class,

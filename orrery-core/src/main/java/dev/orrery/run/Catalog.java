@@ -1,6 +1,7 @@
 package dev.orrery.run;
 
 import dev.orrery.SystemDefinition;
+import dev.orrery.World;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;

@@ -1,5 +1,6 @@
 package dev.orrery.spec;
 
+import dev.orrery.SystemDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -139,6 +140,14 @@ public final class Spec<S> {
     Parts<S> p = parts;
     return new Spec<>(
         new Parts<>(p.initial, p.actions, p.always, p.sometimes, p.leadsTo, p.within, finished));
+  }
+
+  /**
+   * This spec as a system of one node, which any driver can run. Its states must be ones that a
+   * node could hold.
+   */
+  public SystemDefinition asSystem() {
+    return world -> SpecNode.define(world, parts);
   }
 
   /** All that has been said about this spec. */

@@ -8,6 +8,7 @@ import dev.orrery.internal.input.Durations;
 import dev.orrery.internal.input.Words;
 import dev.orrery.run.ClockSweep;
 import dev.orrery.run.CrashSweep;
+import dev.orrery.run.Exploration;
 import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;
@@ -42,6 +43,7 @@ final class TestRun {
     }
     annotation(Pinned.class).ifPresent(this::pinned);
     annotation(Scenario.class).ifPresent(this::scenario);
+    annotation(Explore.class).ifPresent(this::explore);
     annotation(Simulate.class).filter(Simulate::crashSweep).ifPresent(this::sweepCrashes);
     annotation(Simulate.class).filter(Simulate::clockSweep).ifPresent(this::sweepClocks);
     annotation(Simulate.class)
@@ -121,6 +123,38 @@ final class TestRun {
     System.out.println(
         "sweeping " + subject.name() + " with -Dorrery.seed=" + Seeds.format(sweep.seed()));
     outcomes.accept(sweep.run());
+  }
+
+  private void explore(Explore explore) {
+    Exploration exploration = Exploration.of(with(explore.set()));
+    number("workers").map(Math::toIntExact).ifPresent(exploration::workers);
+    property("time")
+        .or(() -> given(explore.time()))
+        .map(Durations::parse)
+        .ifPresent(exploration::time);
+    Optional.of(explore.depth()).filter(depth -> depth != 0).ifPresent(exploration::depth);
+    if (explore.depthFirst()) {
+      exploration.depthFirst();
+    }
+    if (explore.symmetry()) {
+      exploration.withSymmetry();
+    }
+    if (explore.safetyOnly()) {
+      exploration.safetyOnly();
+    }
+    if (explore.walks() != 0) {
+      exploration.walks(number("runs").orElse(explore.walks()));
+      property("seed")
+          .or(() -> given(explore.seed()))
+          .map(Seeds::parse)
+          .ifPresent(exploration::seed);
+      System.out.println(
+          "walking through "
+              + subject.name()
+              + " with -Dorrery.seed="
+              + Seeds.format(exploration.seed()));
+    }
+    outcomes.accept(exploration.run());
   }
 
   private Subject with(String[] settings) {

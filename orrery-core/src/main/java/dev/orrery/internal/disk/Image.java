@@ -198,8 +198,12 @@ public final class Image {
     }
   }
 
-  /** All that can ever be seen of a disk that will not lose power. A directory's path ends in a slash. */
-  public record Visible(Map<String, byte[]> paths, boolean full, boolean failNextIo, boolean failNextSync) {}
+  /**
+   * All that can ever be seen of a disk that will not lose power. A directory's path ends in a
+   * slash.
+   */
+  public record Visible(
+      Map<String, byte[]> paths, boolean full, boolean failNextIo, boolean failNextSync) {}
 
   public Visible visible() {
     Map<String, byte[]> paths = new HashMap<>();

@@ -38,6 +38,7 @@ public final class Follower {
   private final Machine machine;
   private final Timing timing;
   private final Deadlines deadlines;
+  private final LoopAudit loops;
 
   /** The label of the wanted step that each step of this run was, by its number here. */
   private final Map<Long, Long> labels = new HashMap<>();
@@ -49,6 +50,7 @@ public final class Follower {
   public Follower(Machine machine, Timing timing) {
     this.machine = machine;
     this.timing = timing;
+    this.loops = new LoopAudit(machine);
     this.deadlines = new Deadlines(machine, timing);
   }
 
@@ -157,7 +159,7 @@ public final class Follower {
           ? "the message would be later than its link allows"
           : null;
     }
-    return null;
+    return loops.obstacle(step);
   }
 
   private void take(Wanted wanted, Step step) {
@@ -170,6 +172,7 @@ public final class Follower {
     calledOff |= !referee.allows(step);
     if (!calledOff) {
       deadlines.before(step);
+      loops.before(step);
       Envelope message =
           step instanceof Step.Deliver deliver ? machine.rules.find(deliver.message()) : null;
       machine.rules.take(step);

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** How many more steps and runs a shrinker may spend. */
-final class Budget {
+public final class Budget {
   private final BooleanSupplier interrupted;
   private final Consumer<String> progress;
   private final long allSteps;
@@ -14,7 +14,7 @@ final class Budget {
   private long runs;
   private volatile boolean cancelled;
 
-  Budget(long steps, long runs, BooleanSupplier interrupted, Consumer<String> progress) {
+  public Budget(long steps, long runs, BooleanSupplier interrupted, Consumer<String> progress) {
     this.allSteps = steps;
     this.allRuns = runs;
     this.steps = steps;
@@ -31,7 +31,7 @@ final class Budget {
     return isSpent() || steps <= allSteps / 2 || runs <= allRuns / 2;
   }
 
-  void spend(long stepsTaken) {
+  public void spend(long stepsTaken) {
     steps -= stepsTaken;
     runs--;
   }

@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Delta debugging: tries removing ever smaller chunks of a list. */
-final class Chunks {
+public final class Chunks {
   private Chunks() {}
 
   /**
@@ -17,7 +17,8 @@ final class Chunks {
    * @param attempt tries a smaller list, and says whether it was accepted
    * @return whether any was
    */
-  static <T> boolean remove(Supplier<List<T>> current, Predicate<List<T>> attempt, Budget budget) {
+  public static <T> boolean remove(
+      Supplier<List<T>> current, Predicate<List<T>> attempt, Budget budget) {
     boolean any = false;
     for (int size = current.get().size(); size > 0; size = size == 1 ? 0 : (size + 1) / 2) {
       int end = current.get().size();

@@ -1,29 +1,30 @@
 package dev.orrery.internal.states;
 
-import java.util.ArrayList;
-import dev.orrery.internal.values.Copier;
-import dev.orrery.internal.world.Declarations;
-import dev.orrery.internal.simulate.Determinism;
-import dev.orrery.internal.world.Envelope;
-import dev.orrery.internal.world.Failure;
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.Fault;
+import dev.orrery.Node;
+import dev.orrery.internal.show.StepText;
+import dev.orrery.internal.simulate.Determinism;
+import dev.orrery.internal.values.Copier;
 import dev.orrery.internal.values.Fingerprint;
 import dev.orrery.internal.values.Hasher;
-import java.util.stream.IntStream;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.world.Envelope;
+import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Journal;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.orrery.internal.world.Machine;
-import java.util.Map;
-import dev.orrery.Node;
-import org.jspecify.annotations.Nullable;
 import dev.orrery.internal.world.Refusal;
-import java.util.Set;
 import dev.orrery.internal.world.Slot;
 import dev.orrery.trace.Step;
-import dev.orrery.internal.show.StepText;
-import dev.orrery.internal.values.Text;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A worker's machine for running one step of one node, out of any run, to learn its outcomes. */
 final class Bench {
@@ -38,9 +39,16 @@ final class Bench {
    * @param peer the other end of a connection that closes or opens
    * @param rule the rule that allows it, if it is a fault, or -1
    */
-  private record Trial(Local local, @Nullable Local peer, @Nullable Letter letter, Step.@Nullable OnNode step, int rule) {
+  private record Trial(
+      Local local,
+      @Nullable Local peer,
+      @Nullable Letter letter,
+      Step.@Nullable OnNode step,
+      int rule) {
     String describe() {
-      return letter != null ? local.name + " receiving " + Text.of(letter.payload()) : StepText.phrase(requireNonNull(step), "");
+      return letter != null
+          ? local.name + " receiving " + Text.of(letter.payload())
+          : StepText.phrase(requireNonNull(step), "");
     }
   }
 
@@ -83,18 +91,25 @@ final class Bench {
     crashPoints = 0;
     tryEveryDraw(trial, null, -1, distinct);
     long points = trial.peer == null ? crashPoints : 0;
-    for (int rule : scope.rules(trial.local.index, Fault.Kind.RESTART, Fault.Kind.CRASH, Fault.Kind.POWER_LOSS)) {
+    for (int rule :
+        scope.rules(
+            trial.local.index, Fault.Kind.RESTART, Fault.Kind.CRASH, Fault.Kind.POWER_LOSS)) {
       Fault.Terms fault = machine.world.faults.get(rule);
       // Between one effect and the next, only the evidence can change.
       int stride = scope.evidence.isEmpty() ? 2 : 1;
-      for (long point = stride - 1; point < points && fault.after() == null; point += stride) {
-        tryEveryDraw(trial, new Step.Crash(trial.local.name.name(), fault.kind() == Fault.Kind.POWER_LOSS, point), rule, distinct);
+      for (long point = stride - 1L; point < points && fault.after() == null; point += stride) {
+        tryEveryDraw(
+            trial,
+            new Step.Crash(trial.local.name.name(), fault.kind() == Fault.Kind.POWER_LOSS, point),
+            rule,
+            distinct);
       }
     }
     return distinct.values().toArray(Outcome[]::new);
   }
 
-  private void tryEveryDraw(Trial trial, Step.@Nullable Crash crash, int rule, Map<Long, Outcome> distinct) {
+  private void tryEveryDraw(
+      Trial trial, Step.@Nullable Crash crash, int rule, Map<Long, Outcome> distinct) {
     Odometer draws = new Odometer(scope.tick);
     Slot slot = machine.world.slots.get(trial.local.index);
     do {
@@ -110,26 +125,39 @@ final class Bench {
     } while (draws.advance());
   }
 
-  /** Two runs of a step start from two copies, so whatever both ends can reach came from outside. */
+  /**
+   * Two runs of a step start from two copies, so whatever both ends can reach came from outside.
+   */
   private void audit(Trial trial, @Nullable Node<?> first, boolean repeats) {
     Slot slot = machine.world.slots.get(trial.local.index);
     if (first != null && slot.up) {
       Set<Object> owned = Capture.nothingOwned();
       Fingerprint.claim(first, owned);
-      Capture.claim(slot.name(), slot.node(), owned, "whatever else can reach it, through a static field or its factory");
+      Capture.claim(
+          slot.name(),
+          slot.node(),
+          owned,
+          "whatever else can reach it, through a static field or its factory");
     }
     if (Fingerprint.roughly(closures) != closuresPrint) {
-      throw new Refusal("a handler or a node's factory changes a variable of the system's definition. All state must be"
-          + " in the fields of nodes, or in a history variable from world.remember");
+      throw new Refusal(
+          "a handler or a node's factory changes a variable of the system's definition. All state"
+              + " must be in the fields of nodes, or in a history variable from world.remember");
     } else if (!repeats) {
-      throw new Refusal(Determinism.error("from one state, " + trial.describe() + " turned out in two ways").reason());
+      throw new Refusal(
+          Determinism.error("from one state, " + trial.describe() + " turned out in two ways")
+              .reason());
     } else if (trial.local.fingerprint(Fingerprint::of) != trial.local.print) {
-      throw new Refusal("a property, a condition or a timer rule changes the state of " + slot.name() + "; they may only read");
+      throw new Refusal(
+          "a property, a condition or a timer rule changes the state of "
+              + slot.name()
+              + "; they may only read");
     }
   }
 
   private Outcome run(Trial trial, Step.@Nullable Crash crash, int crashRule, Odometer draws) {
-    List<Local> before = trial.peer == null ? List.of(trial.local) : List.of(trial.local, trial.peer);
+    List<Local> before =
+        trial.peer == null ? List.of(trial.local) : List.of(trial.local, trial.peer);
     before.forEach(local -> load(local, true));
     Slot slot = machine.world.slots.get(trial.local.index);
     if (crash != null) {
@@ -144,9 +172,19 @@ final class Bench {
     if (failure != null && !failure.isViolation()) {
       throw new Refusal(failure.reason());
     }
-    List<Local> after = before.stream().map(local -> captured(local, crash != null ? crashRule : trial.rule)).toList();
+    List<Local> after =
+        before.stream()
+            .map(local -> captured(local, crash != null ? crashRule : trial.rule))
+            .toList();
     Journal journal = machine.journal;
-    Outcome.Effects effects = new Outcome.Effects(after, sent(slot), emptied, Past.marksOf(journal, scope), Past.eventsOf(journal, scope), failure);
+    Outcome.Effects effects =
+        new Outcome.Effects(
+            after,
+            sent(slot),
+            emptied,
+            Past.marksOf(journal, scope),
+            Past.eventsOf(journal, scope),
+            failure);
     Outcome.Luck luck = new Outcome.Luck(List.copyOf(draws.drawn), crash, faults(slot, crashRule));
     return new Outcome(trial.local, effects, luck, Map.copyOf(machine.properties.reached));
   }
@@ -163,7 +201,10 @@ final class Bench {
       machine.rules.take(requireNonNull(trial.step));
     } else {
       Slot from = machine.world.slots.get(letter.lane.from());
-      machine.deliver(requireNonNull(machine.network.send(from, slot, Copier.copy(letter.payload(), slot.context()), letter.ordered)));
+      machine.deliver(
+          requireNonNull(
+              machine.network.send(
+                  from, slot, Copier.copy(letter.payload(), slot.context()), letter.ordered)));
     }
   }
 
@@ -171,14 +212,16 @@ final class Bench {
     Slot slot = machine.world.slots.get(local.index);
     machine.setTime(local.time);
     local.surroundings.load(machine, slot, toChange);
-    slot.node = local.node == null || !toChange ? local.node : Copier.copy(local.node, slot.context());
+    slot.node =
+        local.node == null || !toChange ? local.node : Copier.copy(local.node, slot.context());
     slot.disarm();
   }
 
   private Local captured(Local before, int rule) {
     Slot slot = machine.world.slots.get(before.index);
     Fault.Kind kind = rule < 0 ? null : machine.world.faults.get(rule).kind();
-    boolean struck = kind == Fault.Kind.RESTART || kind == Fault.Kind.POWER_LOSS || kind == Fault.Kind.CRASH;
+    boolean struck =
+        kind == Fault.Kind.RESTART || kind == Fault.Kind.POWER_LOSS || kind == Fault.Kind.CRASH;
     boolean restarts = struck ? kind != Fault.Kind.CRASH : before.surroundings.life.restarts();
     return capture.local(machine, slot, restarts && slot.exitStatus.isEmpty());
   }
@@ -198,11 +241,16 @@ final class Bench {
 
   private static void checkUnshared(Slot slot, Envelope message, Set<Object> owned) {
     if (Hasher.hash(message.payload(), message.shape) != message.hash) {
-      throw new Refusal(slot.name() + " changes a " + message.shape.name() + " after sending it. Send a copy");
+      throw new Refusal(
+          slot.name() + " changes a " + message.shape.name() + " after sending it. Send a copy");
     }
     Fingerprint.claim(message.payload(), owned);
     if (slot.up && !owned.isEmpty()) {
-      Capture.claim(slot.name(), slot.node(), owned, message.to() + ", through a " + message.shape.name() + " that it sends");
+      Capture.claim(
+          slot.name(),
+          slot.node(),
+          owned,
+          message.to() + ", through a " + message.shape.name() + " that it sends");
     }
     owned.clear();
   }
@@ -219,17 +267,26 @@ final class Bench {
   private int buggifyRule(Slot slot) {
     List<Fault.Terms> faults = machine.world.faults;
     return IntStream.range(0, faults.size())
-        .filter(rule -> faults.get(rule).kind() == Fault.Kind.BUGGIFY && Declarations.covers(faults.get(rule), slot))
-        .findFirst().orElseThrow();
+        .filter(
+            rule ->
+                faults.get(rule).kind() == Fault.Kind.BUGGIFY
+                    && Declarations.covers(faults.get(rule), slot))
+        .findFirst()
+        .orElseThrow();
   }
 
-  /** The links whose messages a step throws away. They are not on the bench, so it cannot see them go. */
+  /**
+   * The links whose messages a step throws away. They are not on the bench, so it cannot see them
+   * go.
+   */
   private List<Lane> emptiedBy(Step.@Nullable OnNode step, Slot slot) {
     if (step instanceof Step.Disconnect close) {
       int peer = machine.world.slot(close.peer()).index;
       return List.of(scope.lane(slot.index, peer), scope.lane(peer, slot.index));
     } else if (step instanceof Step.Start && slot.everStarted) {
-      return machine.rules.lives.connections(slot).stream().map(peer -> scope.lane(peer.index, slot.index)).toList();
+      return machine.rules.lives.connections(slot).stream()
+          .map(peer -> scope.lane(peer.index, slot.index))
+          .toList();
     }
     return List.of();
   }

@@ -1,22 +1,23 @@
 package dev.orrery.internal.states;
 
-import java.util.Collections;
-import dev.orrery.internal.world.Envelope;
-import dev.orrery.internal.values.Fingerprint;
-import java.util.IdentityHashMap;
-import dev.orrery.internal.world.Machine;
 import dev.orrery.Node;
-import dev.orrery.internal.world.Refusal;
-import java.util.Set;
+import dev.orrery.internal.values.Fingerprint;
 import dev.orrery.internal.values.Shape;
-import dev.orrery.internal.world.Slot;
 import dev.orrery.internal.values.Uncapturable;
+import dev.orrery.internal.world.Envelope;
+import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Refusal;
+import dev.orrery.internal.world.Slot;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 
 /** Turns what is in a machine into items, and refuses what cannot be one. */
 final class Capture {
   private static final String WHAT_TO_DO =
-      ". An exhaustive search must copy and compare every state. Mark a field that does not affect behaviour, such as"
-          + " a logger, with @Untracked; take time and chance from the context; keep threads and sockets out of nodes";
+      ". An exhaustive search must copy and compare every state. Mark a field that does not affect"
+          + " behaviour, such as a logger, with @Untracked; take time and chance from the context;"
+          + " keep threads and sockets out of nodes";
 
   private final Scope scope;
   private final Items items;
@@ -31,7 +32,9 @@ final class Capture {
     Node<?> node = slot.up ? slot.node() : null;
     try {
       Surroundings surroundings = items.intern(new Surroundings(scope, machine, slot, restarts));
-      return items.intern(new Local(slot.index, slot.id(), node, surroundings, scope.isTimed() ? machine.now() : 0));
+      return items.intern(
+          new Local(
+              slot.index, slot.id(), node, surroundings, scope.isTimed() ? machine.now() : 0));
     } catch (Uncapturable e) {
       throw refusal("the state of " + slot.name(), node == null ? slot.operations : node, e);
     }
@@ -66,7 +69,13 @@ final class Capture {
       }
     }
     head[scope.countsAt] = items.intern(new Counts(used, null)).id;
-    head[scope.pastAt] = items.intern(new Past(scope, Past.marksOf(machine.journal, scope), Past.eventsOf(machine.journal, scope))).id;
+    head[scope.pastAt] =
+        items.intern(
+                new Past(
+                    scope,
+                    Past.marksOf(machine.journal, scope),
+                    Past.eventsOf(machine.journal, scope)))
+            .id;
     head[scope.memoriesAt] = memories(machine).id;
     state.begin(head, head.length, -1, machine.network.size());
     machine.network.messages().forEach(message -> state.send(letter(message).id));
@@ -79,8 +88,15 @@ final class Capture {
     try {
       Fingerprint.claim(part, owned);
     } catch (Uncapturable e) {
-      throw new Refusal(whose + " shares an object with " + sharedWith + ": " + Shape.of(part).name() + e.getMessage()
-          + ". No two machines of a real system could. Pass a copy or an immutable value, such as List.copyOf gives");
+      throw new Refusal(
+          whose
+              + " shares an object with "
+              + sharedWith
+              + ": "
+              + Shape.of(part).name()
+              + e.getMessage()
+              + ". No two machines of a real system could. Pass a copy or an immutable value, such"
+              + " as List.copyOf gives");
     }
   }
 

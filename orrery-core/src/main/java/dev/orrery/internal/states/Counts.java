@@ -1,16 +1,15 @@
 package dev.orrery.internal.states;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
-
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
+import dev.orrery.NodeId;
 import java.util.List;
 import java.util.Map;
-import dev.orrery.NodeId;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** How much of each bound has been used, and whether an aimed fault could strike just now. */
 final class Counts extends Item {
@@ -46,7 +45,10 @@ final class Counts extends Item {
   }
 
   Counts at(@Nullable Moment other, Items items) {
-    return Objects.equals(moment, other) ? this : moments.computeIfAbsent(Optional.ofNullable(other), key -> items.intern(new Counts(used, other)));
+    return Objects.equals(moment, other)
+        ? this
+        : moments.computeIfAbsent(
+            Optional.ofNullable(other), key -> items.intern(new Counts(used, other)));
   }
 
   @Override

@@ -1,28 +1,29 @@
 package dev.orrery.internal.states;
 
-import java.util.function.BinaryOperator;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.orrery.internal.world.Declarations;
-import dev.orrery.evidence.Finding;
-import dev.orrery.internal.world.Journal;
-import java.util.List;
-import dev.orrery.internal.world.Machine;
-import java.util.Map;
 import dev.orrery.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
+import dev.orrery.evidence.Finding;
 import dev.orrery.internal.values.Shape;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.world.Journal;
+import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Signal;
 import dev.orrery.internal.world.Slot;
-import java.util.SortedMap;
 import dev.orrery.trace.Step;
-import java.util.stream.Stream;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a search has seen happen, and so what it has not. */
 public final class Coverage {
-  private static final List<String> HANDLERS = List.of("onTimer", "onTimeout", "onDisconnect", "onConnect");
+  private static final List<String> HANDLERS =
+      List.of("onTimer", "onTimeout", "onDisconnect", "onConnect");
 
   private final Declarations world;
   private final Map<String, Boolean> reached = new ConcurrentHashMap<>();
@@ -38,7 +39,9 @@ public final class Coverage {
     world.actions.forEach(action -> possible.add("action " + action.name));
     for (Slot slot : world.slots) {
       Stream.of(slot.node().getClass().getMethods())
-          .filter(method -> HANDLERS.contains(method.getName()) && method.getDeclaringClass() != Node.class)
+          .filter(
+              method ->
+                  HANDLERS.contains(method.getName()) && method.getDeclaringClass() != Node.class)
           .forEach(method -> possible.add(handler(slot, method.getName())));
     }
   }
@@ -60,7 +63,9 @@ public final class Coverage {
     outcome.effects.sent().forEach(sent -> expect(sent.payload().getClass()));
     for (Local local : outcome.effects.locals()) {
       Slot slot = world.slots.get(local.index);
-      local.surroundings.alarms.stream().filter(alarm -> alarm.setting().operation() == 0).forEach(alarm -> possible.add("timer " + alarm.name()));
+      local.surroundings.alarms.stream()
+          .filter(alarm -> alarm.setting().operation() == 0)
+          .forEach(alarm -> possible.add("timer " + alarm.name()));
       if (letter != null) {
         coverDelivery(slot, letter.payload());
       } else {
@@ -92,8 +97,10 @@ public final class Coverage {
 
   /** Once one member of a sealed interface has been sent, the others are expected too. */
   private void expect(Class<?> message) {
-    if (!Signal.class.isAssignableFrom(message) && possible.add("message " + message.getSimpleName())) {
-      Stream.of(message.getInterfaces()).filter(Class::isSealed)
+    if (!Signal.class.isAssignableFrom(message)
+        && possible.add("message " + message.getSimpleName())) {
+      Stream.of(message.getInterfaces())
+          .filter(Class::isSealed)
           .flatMap(type -> Stream.of(type.getPermittedSubclasses()))
           .filter(sibling -> !sibling.isInterface())
           .forEach(sibling -> possible.add("message " + sibling.getSimpleName()));

@@ -1,10 +1,10 @@
 package dev.orrery.internal.states;
 
-import java.util.ArrayList;
 import dev.orrery.Fault;
+import dev.orrery.trace.Step;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.orrery.trace.Step;
 
 /** Builds the state that each move leads to from one state, as far as the bounds allow the move. */
 final class Edges {
@@ -26,7 +26,10 @@ final class Edges {
   private final Items items;
   private final Stage stage;
 
-  /** A step that changes no node can still change a history variable, or end the moment for an aimed fault. */
+  /**
+   * A step that changes no node can still change a history variable, or end the moment for an aimed
+   * fault.
+   */
   private final boolean skipsIdle;
 
   Edges(Space space, Stage stage) {
@@ -35,10 +38,14 @@ final class Edges {
     this.items = space.items;
     this.stage = stage;
     this.successors = new Successors(scope, items, space.symmetry);
-    this.skipsIdle = !scope.watchesMessages && !scope.hasAimedFaults && stage.machine.properties.memories.isEmpty();
+    this.skipsIdle =
+        !scope.watchesMessages
+            && !scope.hasAimedFaults
+            && stage.machine.properties.memories.isEmpty();
   }
 
-  @SuppressWarnings("ReferenceEquality") // a store of a reference costs the collector more than this test
+  @SuppressWarnings(
+      "ReferenceEquality") // a store of a reference costs the collector more than this test
   void from(int[] source, int sourceLength) {
     if (state != source) {
       state = source;
@@ -64,7 +71,11 @@ final class Edges {
     }
     Counts.Moment moment = counts().moment;
     boolean aimed = stage.machine.world.faults.get(rule).after() != null;
-    boolean rightMoment = !aimed || (moment != null && moment.node().equals(local.name) && moment.rules().contains(rule));
+    boolean rightMoment =
+        !aimed
+            || (moment != null
+                && moment.node().equals(local.name)
+                && moment.rules().contains(rule));
     return rightMoment && stage.permits(rule, local.index);
   }
 
@@ -73,7 +84,13 @@ final class Edges {
    *
    * @param consumed the place of the letter that it uses up, or -1
    */
-  void add(Move.Kind kind, @Nullable Letter letter, Step.@Nullable OnNode step, Outcome[] outcomes, int consumed, int counter) {
+  void add(
+      Move.Kind kind,
+      @Nullable Letter letter,
+      Step.@Nullable OnNode step,
+      Outcome[] outcomes,
+      int consumed,
+      int counter) {
     for (Outcome outcome : outcomes) {
       if (!outcome.isPlain && !isAllowed(outcome, counter)) {
         continue;
@@ -121,7 +138,8 @@ final class Edges {
       outcome.effects.locals().forEach(local -> successors.set(local.index, local.id));
       outcome.effects.emptied().forEach(successors::empty);
       if (outcome.addsEvidence()) {
-        successors.set(scope.pastAt, ((Past) items.get(state[scope.pastAt])).plus(outcome, items).id);
+        successors.set(
+            scope.pastAt, ((Past) items.get(state[scope.pastAt])).plus(outcome, items).id);
       }
     }
     for (int letter : outcome.sent) {
@@ -129,14 +147,22 @@ final class Edges {
     }
   }
 
-  private void finish(Move.Kind kind, @Nullable Letter letter, Step.@Nullable OnNode step, @Nullable Outcome outcome, int counter) {
+  private void finish(
+      Move.Kind kind,
+      @Nullable Letter letter,
+      Step.@Nullable OnNode step,
+      @Nullable Outcome outcome,
+      int counter) {
     boolean plain = outcome == null || outcome.isPlain;
     if (counter != Scope.FREE || !plain || scope.hasAimedFaults) {
       successors.set(scope.countsAt, countsAfter(letter, outcome, counter).id);
     }
     boolean broke = outcome != null && !plain && outcome.effects.failure() != null;
     breaks |= broke;
-    progresses |= !kind.isFault() && kind != Move.Kind.TICK && (outcome == null || plain || outcome.luck.faults().isEmpty());
+    progresses |=
+        !kind.isFault()
+            && kind != Move.Kind.TICK
+            && (outcome == null || plain || outcome.luck.faults().isEmpty());
     if (moves != null) {
       moves.add(new Move(kind, letter, step, outcome));
     }
@@ -150,7 +176,9 @@ final class Edges {
     for (int rule : outcome == null ? List.<Integer>of() : outcome.luck.faults()) {
       counts = counts.plusOne(scope.faultCounter(rule), items);
     }
-    return scope.hasAimedFaults ? counts.at(letter == null || outcome == null ? null : momentAfter(letter, counts), items) : counts;
+    return scope.hasAimedFaults
+        ? counts.at(letter == null || outcome == null ? null : momentAfter(letter, counts), items)
+        : counts;
   }
 
   private Counts.@Nullable Moment momentAfter(Letter letter, Counts counts) {
@@ -158,7 +186,9 @@ final class Edges {
     List<Fault.Terms> faults = stage.machine.world.faults;
     for (int rule = 0; rule < faults.size(); rule++) {
       Class<?> after = faults.get(rule).after();
-      if (after != null && after.isInstance(letter.payload()) && counts.allows(scope.faultCounter(rule), scope)) {
+      if (after != null
+          && after.isInstance(letter.payload())
+          && counts.allows(scope.faultCounter(rule), scope)) {
         rules.add(rule);
       }
     }

@@ -1,26 +1,29 @@
 package dev.orrery.internal.states;
 
+import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.show.StepText;
+import dev.orrery.internal.simulate.Determinism;
+import dev.orrery.internal.values.Fingerprint;
+import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Chance;
 import dev.orrery.internal.world.Channel;
 import dev.orrery.internal.world.Checks;
-import dev.orrery.internal.simulate.Determinism;
 import dev.orrery.internal.world.Envelope;
 import dev.orrery.internal.world.Failure;
-import dev.orrery.internal.values.Fingerprint;
-import dev.orrery.internal.launch.Launch;
-import java.util.List;
 import dev.orrery.internal.world.Machine;
-import org.jspecify.annotations.Nullable;
 import dev.orrery.internal.world.Recorder;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.world.Slot;
-import dev.orrery.trace.Step;
-import dev.orrery.internal.show.StepText;
-import java.util.stream.Stream;
-import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Timer;
+import dev.orrery.trace.Step;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Takes moves as real steps, on a machine that runs the system from its start like any other driver's. */
+/**
+ * Takes moves as real steps, on a machine that runs the system from its start like any other
+ * driver's.
+ */
 public final class Enactment {
   /** Chooses what the moves leave open when there is no clock. */
   public interface Pace {
@@ -46,7 +49,9 @@ public final class Enactment {
   private final Machine machine;
   private final Pace pace;
 
-  /** @param launch a fresh one */
+  /**
+   * @param launch a fresh one
+   */
   public Enactment(Space space, Launch launch, Pace pace) {
     this.space = space;
     this.launch = launch;
@@ -75,7 +80,8 @@ public final class Enactment {
   }
 
   /**
-   * Takes moves, and checks after each that the real nodes and messages are those that the search expects.
+   * Takes moves, and checks after each that the real nodes and messages are those that the search
+   * expects.
    *
    * @throws Refusal if they are not
    */
@@ -92,35 +98,58 @@ public final class Enactment {
   private void compare(int[] expected) {
     Failure failure = machine.failure();
     if (failure != null) {
-      throw failure.isViolation() ? differs("'" + failure.property() + "' broke") : new Refusal(failure.reason());
+      throw failure.isViolation()
+          ? differs("'" + failure.property() + "' broke")
+          : new Refusal(failure.reason());
     }
     for (Slot slot : machine.world.slots) {
       Local local = space.items.local(expected[slot.index]);
-      Surroundings surroundings = new Surroundings(space.scope, machine, slot, local.surroundings.life.restarts());
-      if (new Local(slot.index, slot.id(), slot.up ? slot.node() : null, surroundings, local.time).fingerprint(Fingerprint::of) != local.print) {
+      Surroundings surroundings =
+          new Surroundings(space.scope, machine, slot, local.surroundings.life.restarts());
+      if (new Local(slot.index, slot.id(), slot.up ? slot.node() : null, surroundings, local.time)
+              .fingerprint(Fingerprint::of)
+          != local.print) {
         throw differs(slot.name() + " reached another state, " + Recorder.viewOf(slot) + ",");
       }
     }
   }
 
   private Refusal differs(String what) {
-    return new Refusal(Determinism.error(what + " when " + Text.count(machine.steps(), "step") + " of the search were taken again in one run").reason()
-        + "\n- two fields that are views of one collection, or a constant that is compared with ==");
+    return new Refusal(
+        Determinism.error(
+                    what
+                        + " when "
+                        + Text.count(machine.steps(), "step")
+                        + " of the search were taken again in one run")
+                .reason()
+            + "\n"
+            + "- two fields that are views of one collection, or a constant that is compared with"
+            + " ==");
   }
 
   private void boot(Start start) {
     if (!launch.isScripted()) {
-      List<Step.Crash> crashes = start.outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.luck.crash())).toList();
-      take(new Step.Boot(crashes, List.of()), start.outcomes.stream().flatMap(outcome -> outcome.luck.draws().stream()).toList());
+      List<Step.Crash> crashes =
+          start.outcomes.stream()
+              .flatMap(outcome -> Stream.ofNullable(outcome.luck.crash()))
+              .toList();
+      take(
+          new Step.Boot(crashes, List.of()),
+          start.outcomes.stream().flatMap(outcome -> outcome.luck.draws().stream()).toList());
     }
   }
 
-  /** @param later the moves still to come, or null if they are unknown */
+  /**
+   * @param later the moves still to come, or null if they are unknown
+   */
   private void take(Move move, @Nullable List<Move> later) {
     Outcome outcome = move.outcome;
     Letter letter = move.letter;
     Envelope message = letter == null || machine.hasFailed() ? null : find(letter);
-    if (message != null && letter != null && (move.kind == Move.Kind.DUPLICATION || (letter.lingers && isNeededAgain(letter, later)))) {
+    if (message != null
+        && letter != null
+        && (move.kind == Move.Kind.DUPLICATION
+            || (letter.lingers && isNeededAgain(letter, later)))) {
       take(new Step.Duplicate(message.id()), List.of());
     }
     if (outcome != null && outcome.luck.crash() != null) {
@@ -142,7 +171,8 @@ public final class Enactment {
       return false;
     }
     for (Move move : later == null ? List.<Move>of() : later) {
-      if (letter.equals(move.letter) || (move.outcome != null && move.outcome.effects.sent().contains(letter))) {
+      if (letter.equals(move.letter)
+          || (move.outcome != null && move.outcome.effects.sent().contains(letter))) {
         return letter.equals(move.letter);
       }
     }
@@ -155,21 +185,31 @@ public final class Enactment {
       throw differs(letter.from() + " had not sent " + Text.of(letter.payload()));
     }
     // A copy is younger than its original, which is all that the search knows of.
-    return matching.stream().filter(message -> message.sentAt == letter.sentAt && !letter.ordered).findFirst().orElse(matching.get(0));
+    return matching.stream()
+        .filter(message -> message.sentAt == letter.sentAt && !letter.ordered)
+        .findFirst()
+        .orElse(matching.get(0));
   }
 
   private List<Envelope> matching(Letter letter) {
-    Channel channel = machine.network.channel(machine.world.slot(letter.from()), machine.world.slot(letter.to()));
+    Channel channel =
+        machine.network.channel(machine.world.slot(letter.from()), machine.world.slot(letter.to()));
     long content = Fingerprint.of(letter.payload());
-    return channel.messages().stream().filter(message -> Fingerprint.of(message.payload()) == content).toList();
+    return channel.messages().stream()
+        .filter(message -> Fingerprint.of(message.payload()) == content)
+        .toList();
   }
 
   private void take(Step step, List<Long> draws) {
     if (machine.hasFailed()) {
       return;
     }
-    Timer timer = step instanceof Step.Fire fire ? machine.world.slot(fire.node()).timers.get(fire.timer()) : null;
-    machine.setTime(Math.max(Math.max(machine.now(), pace.nextTime()), timer == null ? 0 : timer.due));
+    Timer timer =
+        step instanceof Step.Fire fire
+            ? machine.world.slot(fire.node()).timers.get(fire.timer())
+            : null;
+    machine.setTime(
+        Math.max(Math.max(machine.now(), pace.nextTime()), timer == null ? 0 : timer.due));
     String obstacle = machine.rules.obstacle(step);
     if (obstacle != null) {
       throw differs("'" + StepText.phrase(step, "") + "' was not possible (" + obstacle + ")");

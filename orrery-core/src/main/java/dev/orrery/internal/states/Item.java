@@ -1,9 +1,12 @@
 package dev.orrery.internal.states;
 
-import org.jspecify.annotations.Nullable;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
-/** A part of a state. It is immutable, apart from what it remembers, and equal ones are the same object. */
+/**
+ * A part of a state. It is immutable, apart from what it remembers, and equal ones are the same
+ * object.
+ */
 abstract class Item {
   /** Depends on which worker came first, so it must never decide an order. */
   int id;

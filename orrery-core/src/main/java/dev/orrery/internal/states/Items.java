@@ -1,9 +1,9 @@
 package dev.orrery.internal.states;
 
-import java.util.Arrays;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.orrery.internal.values.Fingerprint;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Every item that a search has met, by number. Reading takes no lock. */
 final class Items {

@@ -10,7 +10,16 @@ import dev.orrery.internal.world.Wire;
  * @param isClogged whether the script left it clogged
  * @param stalls whether an allowed fault can hold its messages for any time
  */
-record Lane(int index, int from, int to, NodeId sender, NodeId receiver, Wire wire, boolean isCut, boolean isClogged, boolean stalls) {
+record Lane(
+    int index,
+    int from,
+    int to,
+    NodeId sender,
+    NodeId receiver,
+    Wire wire,
+    boolean isCut,
+    boolean isClogged,
+    boolean stalls) {
   boolean loses() {
     return wire.link().loss() > 0;
   }
@@ -19,8 +28,11 @@ record Lane(int index, int from, int to, NodeId sender, NodeId receiver, Wire wi
     return wire.link().duplication() > 0;
   }
 
-
-boolean behavesLike(Lane other) {
-  return wire.link().isFifo() == other.wire.link().isFifo() && loses() == other.loses() && duplicates() == other.duplicates() && isCut == other.isCut && isClogged == other.isClogged;
-}
+  boolean behavesLike(Lane other) {
+    return wire.link().isFifo() == other.wire.link().isFifo()
+        && loses() == other.loses()
+        && duplicates() == other.duplicates()
+        && isCut == other.isCut
+        && isClogged == other.isClogged;
+  }
 }

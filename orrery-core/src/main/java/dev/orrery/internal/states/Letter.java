@@ -1,8 +1,8 @@
 package dev.orrery.internal.states;
 
-import dev.orrery.internal.world.Envelope;
 import dev.orrery.Message;
 import dev.orrery.NodeId;
+import dev.orrery.internal.world.Envelope;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.world.Signal;
 import java.util.function.ToLongFunction;
@@ -34,10 +34,13 @@ final class Letter extends Item implements Message {
     this.payload = message.payload();
     this.sentAt = scope.isTimed() && !lane.stalls() ? message.sentAt : TIMELESS;
     this.exposed = !(payload instanceof Signal);
-    this.lingers = !ordered && !scope.watchesMessages && lane.duplicates() && scope.duplicatesFreely(false);
+    this.lingers =
+        !ordered && !scope.watchesMessages && lane.duplicates() && scope.duplicatesFreely(false);
   }
 
-  /** Sorts the letters of a state: by link, and then by content. Those that keep their order tie. */
+  /**
+   * Sorts the letters of a state: by link, and then by content. Those that keep their order tie.
+   */
   long rank() {
     long content = ordered ? 0 : (print >>> (Long.SIZE - CONTENT_BITS)) | 1;
     return ((long) lane.index() << CONTENT_BITS) | content;
@@ -68,7 +71,8 @@ final class Letter extends Item implements Message {
 
   @Override
   public long number() {
-    throw new Refusal("messages have no numbers in an exhaustive search, since equal ones are alike");
+    throw new Refusal(
+        "messages have no numbers in an exhaustive search, since equal ones are alike");
   }
 
   @Override

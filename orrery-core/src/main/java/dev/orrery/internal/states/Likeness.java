@@ -1,7 +1,7 @@
 package dev.orrery.internal.states;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What one item looks like under renamings of the interchangeable nodes. */
 final class Likeness {

@@ -1,17 +1,17 @@
 package dev.orrery.internal.states;
 
-import dev.orrery.internal.values.Mix;
 import dev.orrery.Node;
 import dev.orrery.NodeId;
-import org.jspecify.annotations.Nullable;
+import dev.orrery.internal.values.Mix;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One state of one node, and what is known of its future. */
 final class Local extends Item {
   private record Identity(NodeId id, @Nullable Node<?> node, long time) {}
 
   @SuppressWarnings("ArrayRecordComponent") // never compared
-private record Known(long input, Outcome[] outcomes) {}
+  private record Known(long input, Outcome[] outcomes) {}
 
   final int index;
   final NodeId name;
@@ -44,7 +44,10 @@ private record Known(long input, Outcome[] outcomes) {}
     this.time = time;
   }
 
-  /** The outcomes of an input that has been met before: a letter or a peer by its id, or a later time. */
+  /**
+   * The outcomes of an input that has been met before: a letter or a peer by its id, or a later
+   * time.
+   */
   Outcome @Nullable [] recall(long input) {
     @Nullable Known[] table = known;
     int mask = table.length - 1;
@@ -89,6 +92,7 @@ private record Known(long input, Outcome[] outcomes) {}
 
   @Override
   long fingerprint(ToLongFunction<Object> printOf) {
-    return Mix.of(printOf.applyAsLong(new Identity(name, node, time)), surroundings.fingerprint(printOf));
+    return Mix.of(
+        printOf.applyAsLong(new Identity(name, node, time)), surroundings.fingerprint(printOf));
   }
 }

@@ -1,7 +1,7 @@
 package dev.orrery.internal.states;
 
-import java.util.List;
 import dev.orrery.internal.world.Properties;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 

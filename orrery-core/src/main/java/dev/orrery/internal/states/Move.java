@@ -1,11 +1,14 @@
 package dev.orrery.internal.states;
 
-import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.values.Hasher;
-import org.jspecify.annotations.Nullable;
+import dev.orrery.internal.world.Failure;
 import dev.orrery.trace.Step;
+import org.jspecify.annotations.Nullable;
 
-/** One edge of the graph, in full. The fast searches do without these, and make them only for a counterexample. */
+/**
+ * One edge of the graph, in full. The fast searches do without these, and make them only for a
+ * counterexample.
+ */
 public final class Move {
   /** What kind of thing happens. */
   public enum Kind {
@@ -22,7 +25,7 @@ public final class Move {
     RECOVERY,
     TICK;
 
-    boolean isFault() {
+    public boolean isFault() {
       return this == DUPLICATION || this == LOSS || this == FAULT;
     }
   }
@@ -58,7 +61,9 @@ public final class Move {
     return !isFault() && kind != Kind.ACTION;
   }
 
-  /** The same for moves that deliver the same message or take the same step, however they turn out. */
+  /**
+   * The same for moves that deliver the same message or take the same step, however they turn out.
+   */
   public long task() {
     return letter != null ? letter.print : Hasher.hash(step);
   }
@@ -68,13 +73,23 @@ public final class Move {
     return letter == null ? -1 : letter.lane.index();
   }
 
-  /** How well this move can stand in for another after the steps before it have changed; zero if not at all. */
+  /**
+   * How well this move can stand in for another after the steps before it have changed; zero if not
+   * at all.
+   */
   public int likeness(Move other) {
-    boolean sameType = letter != null && other.letter != null && letter.payload().getClass() == other.letter.payload().getClass();
-    if (kind != other.kind || link() != other.link() || !(sameType || task() == other.task()) || isFault() != other.isFault()) {
+    boolean sameType =
+        letter != null
+            && other.letter != null
+            && letter.payload().getClass() == other.letter.payload().getClass();
+    if (kind != other.kind
+        || link() != other.link()
+        || !(sameType || task() == other.task())
+        || isFault() != other.isFault()) {
       return 0;
     }
-    boolean sameLuck = outcome == null || other.outcome == null || outcome.luck.equals(other.outcome.luck);
+    boolean sameLuck =
+        outcome == null || other.outcome == null || outcome.luck.equals(other.outcome.luck);
     return 1 + (task() == other.task() ? 2 : 0) + (sameLuck ? 1 : 0);
   }
 }

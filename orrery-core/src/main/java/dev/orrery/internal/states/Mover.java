@@ -1,18 +1,21 @@
 package dev.orrery.internal.states;
 
-import java.util.ArrayList;
-import dev.orrery.internal.world.Declarations;
 import dev.orrery.Fault;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Slot;
 import dev.orrery.trace.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** Finds every move that is possible in the state on the stage, in an order that only its content decides. */
+/**
+ * Finds every move that is possible in the state on the stage, in an order that only its content
+ * decides.
+ */
 final class Mover {
   /** A connection that can close or open, and the rules that can close it. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-private record Connection(int a, int b, int[] rules) {}
+  private record Connection(int a, int b, int[] rules) {}
 
   private final Scope scope;
   private final Items items;
@@ -27,7 +30,7 @@ private record Connection(int a, int b, int[] rules) {}
   private long deadline;
 
   /** When the next timer falls due, or the next message can arrive. */
-private long nextEvent;
+  private long nextEvent;
 
   Mover(Space space, Bench bench, Stage stage, Edges edges) {
     this.scope = space.scope;
@@ -37,14 +40,22 @@ private long nextEvent;
     this.edges = edges;
     Declarations world = stage.machine.world;
     this.hasTimerRules = world.hasTimerRules();
-    this.partitions = IntStream.range(0, world.faults.size()).filter(r -> world.faults.get(r).kind() == Fault.Kind.PARTITION).toArray();
+    this.partitions =
+        IntStream.range(0, world.faults.size())
+            .filter(r -> world.faults.get(r).kind() == Fault.Kind.PARTITION)
+            .toArray();
     for (Slot a : world.slots) {
-      stage.machine.rules.lives.connections(a).stream().filter(b -> a.index < b.index).forEach(b -> connect(a.index, b.index));
+      stage.machine.rules.lives.connections(a).stream()
+          .filter(b -> a.index < b.index)
+          .forEach(b -> connect(a.index, b.index));
     }
   }
 
   private void connect(int a, int b) {
-    IntStream rules = IntStream.concat(IntStream.of(scope.rules(a, Fault.Kind.DISCONNECT)), IntStream.of(scope.rules(b, Fault.Kind.DISCONNECT)));
+    IntStream rules =
+        IntStream.concat(
+            IntStream.of(scope.rules(a, Fault.Kind.DISCONNECT)),
+            IntStream.of(scope.rules(b, Fault.Kind.DISCONNECT)));
     connections.add(new Connection(a, b, rules.distinct().toArray()));
   }
 
@@ -57,7 +68,10 @@ private long nextEvent;
     for (int place = scope.lettersAt; place < edges.length; place++) {
       // Of equal letters, or of those that keep their order, only the first can move.
       int letter = state[place];
-      boolean first = place == scope.lettersAt || (letter != state[place - 1] && Successors.placeInLane(ranks[state[place - 1]], 0, ranks[letter]) == 0);
+      boolean first =
+          place == scope.lettersAt
+              || (letter != state[place - 1]
+                  && Successors.placeInLane(ranks[state[place - 1]], 0, ranks[letter]) == 0);
       if (first) {
         letter(items.letter(letter), place, now);
       }
@@ -88,14 +102,20 @@ private long nextEvent;
     if (letter.sentAt != Letter.TIMELESS && !receiver.isPaused) {
       deadline = Math.min(deadline, letter.sentAt + lane.wire().max());
     }
-    if (letter.exposed && (letter.ordered || scope.watchesMessages) && receiver.isUp && !lane.isCut()) {
+    if (letter.exposed
+        && (letter.ordered || scope.watchesMessages)
+        && receiver.isUp
+        && !lane.isCut()) {
       lose(letter, place, receiver);
     }
   }
 
   /** A least latency counts only in whole ticks. */
   private boolean hasArrived(Letter letter, long now) {
-    long arrival = letter.sentAt == Letter.TIMELESS ? now : letter.sentAt + letter.lane.wire().min() / scope.tick * scope.tick;
+    long arrival =
+        letter.sentAt == Letter.TIMELESS
+            ? now
+            : letter.sentAt + letter.lane.wire().min() / scope.tick * scope.tick;
     if (arrival > now) {
       waitFor(arrival);
     }
@@ -108,8 +128,17 @@ private long nextEvent;
       outcomes = receiver.remember(letter.id, bench.outcomes(receiver, letter));
     }
     edges.add(Move.Kind.DELIVERY, letter, null, outcomes, letter.lingers ? -1 : place, Scope.FREE);
-    if (!letter.lingers && letter.exposed && letter.lane.duplicates() && edges.allows(scope.duplicateCounter(letter.ordered))) {
-      edges.add(Move.Kind.DUPLICATION, letter, null, outcomes, -1, scope.duplicateCounter(letter.ordered));
+    if (!letter.lingers
+        && letter.exposed
+        && letter.lane.duplicates()
+        && edges.allows(scope.duplicateCounter(letter.ordered))) {
+      edges.add(
+          Move.Kind.DUPLICATION,
+          letter,
+          null,
+          outcomes,
+          -1,
+          scope.duplicateCounter(letter.ordered));
     }
   }
 
@@ -120,7 +149,9 @@ private long nextEvent;
       return;
     }
     Local sender = items.local(edges.state[letter.lane.from()]);
-    for (int i = 0; i < partitions.length && !letter.ordered && sender.index != receiver.index; i++) {
+    for (int i = 0;
+        i < partitions.length && !letter.ordered && sender.index != receiver.index;
+        i++) {
       if (edges.allows(partitions[i], sender) || edges.allows(partitions[i], receiver)) {
         edges.drop(Move.Kind.LOSS, letter, place, scope.faultCounter(partitions[i]));
       }
@@ -164,12 +195,18 @@ private long nextEvent;
     if (a.isPaused || b.isPaused) {
       return;
     } else if (a.surroundings.isClosedTo(b.name)) {
-      change(Move.Kind.RECOVERY, a, b, new Step.Reconnect(a.name.name(), b.name.name()), Scope.FREE);
+      change(
+          Move.Kind.RECOVERY, a, b, new Step.Reconnect(a.name.name(), b.name.name()), Scope.FREE);
       return;
     }
     for (int rule : connection.rules) {
       if (edges.allows(rule, a) || edges.allows(rule, b)) {
-        change(Move.Kind.FAULT, a, b, new Step.Disconnect(a.name.name(), b.name.name()), scope.faultCounter(rule));
+        change(
+            Move.Kind.FAULT,
+            a,
+            b,
+            new Step.Disconnect(a.name.name(), b.name.name()),
+            scope.faultCounter(rule));
       }
     }
   }
@@ -183,25 +220,27 @@ private long nextEvent;
   }
 
   private void waitFor(long time) {
-    
+
     nextEvent = Math.min(nextEvent, time);
   }
-
-  
 
   /** Time stops at each tick, and wherever a timer falls due between two. */
   private void passTime(long now) {
     long next = Math.min(nextEvent, now + scope.tick - (now - scope.began) % scope.tick);
     edges.progresses |= nextEvent < Long.MAX_VALUE;
     if (next <= deadline && next <= scope.ends) {
-      edges.tick(IntStream.range(0, scope.nodes).map(node -> later(items.local(edges.state[node]), next)).toArray());
+      edges.tick(
+          IntStream.range(0, scope.nodes)
+              .map(node -> later(items.local(edges.state[node]), next))
+              .toArray());
     }
   }
 
   private int later(Local local, long time) {
     Outcome[] known = local.recall(-time);
     if (known == null) {
-      Local later = items.intern(new Local(local.index, local.name, local.node, local.surroundings, time));
+      Local later =
+          items.intern(new Local(local.index, local.name, local.node, local.surroundings, time));
       known = local.remember(-time, new Outcome[] {Outcome.becoming(local, later)});
     }
     return known[0].local;

@@ -1,10 +1,10 @@
 package dev.orrery.internal.states;
 
-import java.util.ArrayList;
-import dev.orrery.internal.world.Chance;
-import java.util.List;
-import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Chance;
+import dev.orrery.internal.world.Refusal;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Counts through every series of draws that a step can make. */
 final class Odometer implements Chance.Source {
@@ -18,7 +18,9 @@ final class Odometer implements Chance.Source {
   private final List<Long> bounds = new ArrayList<>();
   private int series;
 
-  /** @param tick zero if there is no clock */
+  /**
+   * @param tick zero if there is no clock
+   */
   Odometer(long tick) {
     this.tick = tick;
   }
@@ -74,7 +76,10 @@ final class Odometer implements Chance.Source {
   }
 
   private static Refusal tooMany() {
-    return new Refusal("one step has more than " + Text.count(MOST_SERIES) + " random outcomes, and an exhaustive search tries them all."
-        + " Draw from a small range, and give a timer its range with setTimer(name, min, max)");
+    return new Refusal(
+        "one step has more than "
+            + Text.count(MOST_SERIES)
+            + " random outcomes, and an exhaustive search tries them all."
+            + " Draw from a small range, and give a timer its range with setTimer(name, min, max)");
   }
 }

@@ -1,7 +1,7 @@
 package dev.orrery.internal.states;
 
-import org.jspecify.annotations.Nullable;
 import dev.orrery.trace.Step;
+import org.jspecify.annotations.Nullable;
 
 /** Something that can happen at a node without a message. */
 final class Option {

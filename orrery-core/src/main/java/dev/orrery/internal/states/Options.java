@@ -1,13 +1,14 @@
 package dev.orrery.internal.states;
 
-import dev.orrery.internal.world.ActionRule;
-import java.util.ArrayList;
-import dev.orrery.internal.world.Declarations;
 import dev.orrery.Fault;
+import dev.orrery.internal.world.ActionRule;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.world.Slot;
+import dev.orrery.internal.world.Timer;
+import dev.orrery.trace.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
-import dev.orrery.internal.world.Slot;
-import dev.orrery.trace.Step;
 
 /** Lists what can happen at a node without a message. */
 final class Options {
@@ -24,7 +25,9 @@ final class Options {
     this.local = local;
   }
 
-  /** @param world one in which this local state has been loaded */
+  /**
+   * @param world one in which this local state has been loaded
+   */
   static Option[] of(Scope scope, Declarations world, Local local) {
     Options list = new Options(scope, world, local);
     list.addTimers();
@@ -38,9 +41,11 @@ final class Options {
 
   private void addTimers() {
     if (slot.isRunning() && !slot.timersPaused) {
-      for (Surroundings.Alarm alarm : local.surroundings.alarms) {
-        long due = scope.isTimed() ? alarm.due() : 0;
-        options.add(new Option(Move.Kind.TIMER, new Step.Fire(slot.name(), alarm.name()), Scope.FREE, -1, due));
+      for (Timer timer : slot.timers.values()) {
+        long due = scope.isTimed() ? timer.due : 0;
+        options.add(
+            new Option(
+                Move.Kind.TIMER, new Step.Fire(slot.name(), timer.name()), Scope.FREE, -1, due));
       }
     }
   }
@@ -50,7 +55,9 @@ final class Options {
       ActionRule<?> action = world.actions.get(i);
       if (action.nodes.contains(slot) && action.isReadyOn(slot)) {
         Move.Kind kind = action.isFair ? Move.Kind.FAIR_ACTION : Move.Kind.ACTION;
-        options.add(new Option(kind, new Step.Act(slot.name(), action.name), scope.actionCounter(i), -1, 0));
+        options.add(
+            new Option(
+                kind, new Step.Act(slot.name(), action.name), scope.actionCounter(i), -1, 0));
       }
     }
   }
@@ -100,9 +107,15 @@ final class Options {
       case PAUSE -> List.of(new Step.Pause(node, false));
       case LATE_TIMERS -> List.of(new Step.Pause(node, true));
       case CLOCK_STEP ->
-          LongStream.of(Math.min(scope.tick, size), size).distinct().flatMap(nanos -> LongStream.of(nanos, -nanos))
-              .<Step.OnNode>mapToObj(nanos -> new Step.StepClock(node, nanos, Step.StepClock.NOW)).toList();
-      case CLOCK_DRIFT -> slot.clock.ppm() != 0 ? List.of() : List.of(new Step.Drift(node, size), new Step.Drift(node, -size));
+          LongStream.of(Math.min(scope.tick, size), size)
+              .distinct()
+              .flatMap(nanos -> LongStream.of(nanos, -nanos))
+              .<Step.OnNode>mapToObj(nanos -> new Step.StepClock(node, nanos, Step.StepClock.NOW))
+              .toList();
+      case CLOCK_DRIFT ->
+          slot.clock.ppm() != 0
+              ? List.of()
+              : List.of(new Step.Drift(node, size), new Step.Drift(node, -size));
       default -> withoutClock(fault);
     };
   }

@@ -1,20 +1,26 @@
 package dev.orrery.internal.states;
 
 import dev.orrery.evidence.Event;
-import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.values.Fingerprint;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Journal;
+import dev.orrery.trace.Step;
 import java.util.List;
 import java.util.Map;
-import dev.orrery.internal.values.Mix;
-import org.jspecify.annotations.Nullable;
-import dev.orrery.trace.Step;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One way in which a step at a node can turn out. */
 final class Outcome {
   /** What a step does to the nodes, the network and the evidence. */
-  record Effects(List<Local> locals, List<Letter> sent, List<Lane> emptied, List<Journal.Mark> marks, List<Event> events, @Nullable Failure failure) {}
+  record Effects(
+      List<Local> locals,
+      List<Letter> sent,
+      List<Lane> emptied,
+      List<Journal.Mark> marks,
+      List<Event> events,
+      @Nullable Failure failure) {}
 
   /**
    * What it takes to get this outcome and not another.
@@ -52,17 +58,22 @@ final class Outcome {
     this.node = before.index;
     this.local = effects.locals.get(0).id;
     this.sent = effects.sent.stream().mapToInt(letter -> letter.id).toArray();
-    this.isPlain = effects.locals.size() == 1 && effects.emptied.isEmpty() && !addsEvidence() && effects.failure == null && luck.faults.isEmpty();
+    this.isPlain =
+        effects.locals.size() == 1
+            && effects.emptied.isEmpty()
+            && !addsEvidence()
+            && effects.failure == null
+            && luck.faults.isEmpty();
     this.isIdle = isPlain && local == before.id && sent.length == 0;
   }
 
   /** That of a step in which a node becomes another and does nothing. */
-static Outcome becoming(Local before, Local after) {
-  Effects effects = new Effects(List.of(after), List.of(), List.of(), List.of(), List.of(), null);
-  return new Outcome(before, effects, new Luck(List.of(), null, List.of()), Map.of());
-}
+  static Outcome becoming(Local before, Local after) {
+    Effects effects = new Effects(List.of(after), List.of(), List.of(), List.of(), List.of(), null);
+    return new Outcome(before, effects, new Luck(List.of(), null, List.of()), Map.of());
+  }
 
-boolean addsEvidence() {
+  boolean addsEvidence() {
     return !effects.marks.isEmpty() || !effects.events.isEmpty();
   }
 

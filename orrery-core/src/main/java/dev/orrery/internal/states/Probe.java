@@ -1,19 +1,20 @@
 package dev.orrery.internal.states;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Failure;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.orrery.internal.world.Properties;
 import dev.orrery.internal.world.Refusal;
-import dev.orrery.trace.Step;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Watchdog;
-import static java.util.Objects.requireNonNull;
+import dev.orrery.trace.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's view of the graph: it judges a state, and finds what follows it. */
 public final class Probe {
@@ -26,7 +27,9 @@ public final class Probe {
   private final Mover mover;
   private boolean outOfBounds;
 
-  /** Make it on the thread that will use it, which is then watched for handlers that do not return. */
+  /**
+   * Make it on the thread that will use it, which is then watched for handlers that do not return.
+   */
   public Probe(Space space) {
     this.space = space;
     this.stage = new Stage(space);
@@ -41,7 +44,10 @@ public final class Probe {
     Watchdog.watch(bench.machine);
   }
 
-  /** Judges a state, and gives what it breaks. If that is nothing, its {@link #successors} are ready. */
+  /**
+   * Judges a state, and gives what it breaks. If that is nothing, its {@link #successors} are
+   * ready.
+   */
   public @Nullable Failure visit(int[] state, int length) {
     edges.from(state, length);
     stage.load(state, 0, length);
@@ -80,7 +86,8 @@ public final class Probe {
   /** Visits a state, and writes down its moves. */
   public View view(int[] state) {
     List<Move> moves = new ArrayList<>();
-    Failure failure = describing(moves, () -> Optional.ofNullable(visit(state, state.length))).orElse(null);
+    Failure failure =
+        describing(moves, () -> Optional.ofNullable(visit(state, state.length))).orElse(null);
     if (failure != null) {
       return new View(failure, List.of(), false);
     }
@@ -96,7 +103,9 @@ public final class Probe {
     return condition == null || condition.getAsBoolean();
   }
 
-  /** The states to search from: where the script stopped, or each way in which the nodes can start. */
+  /**
+   * The states to search from: where the script stopped, or each way in which the nodes can start.
+   */
   public List<Start> starts() {
     int[] first = space.capture.state(space.launch.machine);
     List<Start> starts = List.of(new Start(first, 0, List.of()));
@@ -106,7 +115,10 @@ public final class Probe {
         next.addAll(start.failure() == null ? withStarted(node, start) : List.of(start));
       }
       if (next.size() > MOST_STARTS) {
-        throw new Refusal("the nodes can start in more than " + Text.count(MOST_STARTS) + " ways; draw from smaller ranges");
+        throw new Refusal(
+            "the nodes can start in more than "
+                + Text.count(MOST_STARTS)
+                + " ways; draw from smaller ranges");
       }
       starts = next;
     }
@@ -120,13 +132,21 @@ public final class Probe {
     edges.from(start.state, start.state.length);
     stage.load(start.state, 0, start.state.length);
     Outcome[] outcomes = bench.outcomes(local, null, step, -1);
-    describing(moves, () -> {
-      edges.add(Move.Kind.RECOVERY, null, step, outcomes, -1, Scope.FREE);
-      return true;
-    });
+    describing(
+        moves,
+        () -> {
+          edges.add(Move.Kind.RECOVERY, null, step, outcomes, -1, Scope.FREE);
+          return true;
+        });
     fillIn(moves);
     return moves.stream()
-        .map(move -> new Start(move.target, 0, Stream.concat(start.outcomes.stream(), Stream.of(requireNonNull(move.outcome))).toList()))
+        .map(
+            move ->
+                new Start(
+                    move.target,
+                    0,
+                    Stream.concat(start.outcomes.stream(), Stream.of(requireNonNull(move.outcome)))
+                        .toList()))
         .toList();
   }
 

@@ -1,19 +1,19 @@
 package dev.orrery.internal.states;
 
-import dev.orrery.evidence.Check;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.orrery.internal.world.Declarations;
-import java.util.EnumSet;
 import dev.orrery.Fault;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.orrery.internal.world.Machine;
-import java.util.Map;
-import dev.orrery.internal.world.Refusal;
-import java.util.Set;
-import dev.orrery.internal.world.Slot;
+import dev.orrery.evidence.Check;
 import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Refusal;
+import dev.orrery.internal.world.Slot;
 import dev.orrery.internal.world.Wire;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /** What is the same in every state of a search: its bounds, its links and the layout of a state. */
 public final class Scope {
@@ -32,8 +32,8 @@ public final class Scope {
   final int lettersAt;
 
   /**
-   * Whether anything can tell a lost message from a late one. If not, losses need no states of their own,
-   * and a message that may be duplicated need never leave.
+   * Whether anything can tell a lost message from a late one. If not, losses need no states of
+   * their own, and a message that may be duplicated need never leave.
    */
   final boolean watchesMessages;
 
@@ -41,7 +41,7 @@ public final class Scope {
   final long began;
   final long ends;
   final boolean hasAimedFaults;
-final boolean hasOrderedLinks;
+  final boolean hasOrderedLinks;
   final Set<Check.Part> evidence = EnumSet.noneOf(Check.Part.class);
 
   /** The limit of each counter: the faults, the actions, losses and duplicates. */
@@ -51,7 +51,9 @@ final boolean hasOrderedLinks;
   private final Declarations world;
   private final Map<Integer, Lane> lanes = new ConcurrentHashMap<>();
 
-  /** @param start a machine at the state to search from, which must not move on */
+  /**
+   * @param start a machine at the state to search from, which must not move on
+   */
   Scope(Machine start, boolean watchesMessages) {
     this.start = start;
     this.world = start.world;
@@ -63,10 +65,11 @@ final boolean hasOrderedLinks;
     this.tick = world.bounds.tick;
     this.began = tick > 0 ? start.now() : 0;
     this.ends = began + world.bounds.horizon;
-    this.watchesMessages = watchesMessages || tick > 0 || world.hasTimerRules() || world.bounds.finished != null;
+    this.watchesMessages =
+        watchesMessages || tick > 0 || world.hasTimerRules() || world.bounds.finished != null;
     this.hasAimedFaults = world.faults.stream().anyMatch(fault -> fault.after() != null);
     this.hasOrderedLinks = world.wires().stream().anyMatch(wire -> wire.link().isFifo());
-this.limits = limits();
+    this.limits = limits();
     world.properties.checks.values().forEach(check -> evidence.add(check.reads()));
     refuseWhatCannotBeSearched();
   }
@@ -74,7 +77,9 @@ this.limits = limits();
   private int[] limits() {
     IntStream faults = world.faults.stream().mapToInt(Scope::limitOf);
     IntStream actions = world.actions.stream().mapToInt(action -> action.limit);
-    IntStream links = IntStream.of(world.bounds.losses.orElse(Integer.MAX_VALUE), world.bounds.duplicates.orElse(1));
+    IntStream links =
+        IntStream.of(
+            world.bounds.losses.orElse(Integer.MAX_VALUE), world.bounds.duplicates.orElse(1));
     return IntStream.concat(IntStream.concat(faults, actions), links).toArray();
   }
 
@@ -85,18 +90,27 @@ this.limits = limits();
 
   private void refuseWhatCannotBeSearched() {
     if (start.hasHosts()) {
-      throw new Refusal("hosts cannot be explored, since their threads cannot be copied; use simulate");
+      throw new Refusal(
+          "hosts cannot be explored, since their threads cannot be copied; use simulate");
     } else if (nodes > MOST_NODES) {
       throw new Refusal("an exhaustive search takes at most " + Text.count(MOST_NODES, "node"));
     } else if (world.slots.stream().anyMatch(Slot::isCrashArmed)) {
-      throw new Refusal("the script leaves a crash armed; let it strike before the search takes over");
+      throw new Refusal(
+          "the script leaves a crash armed; let it strike before the search takes over");
     } else if (isTimed() && world.faults.stream().anyMatch(fault -> fault.longest() != null)) {
-      throw new Refusal("an exhaustive search cannot keep a fault to the time given with lasting(); leave that out, or use simulate");
+      throw new Refusal(
+          "an exhaustive search cannot keep a fault to the time given with lasting(); leave that"
+              + " out, or use simulate");
     }
   }
 
   public boolean isTimed() {
     return tick > 0;
+  }
+
+  /** How long a fault can hold a message up, when there is a clock. */
+  public long longestStall() {
+    return lanes.values().stream().anyMatch(Lane::stalls) ? ends : 0;
   }
 
   int faultCounter(int rule) {
@@ -142,11 +156,15 @@ this.limits = limits();
     boolean cut = start.network.isCut(from, to, false);
     boolean clogged = start.network.isCut(from, to, true);
     boolean fifo = wire.link().isFifo();
-    boolean stalls = clogged || strikes(Fault.Kind.CLOG, from, to) || (fifo && (cut || strikes(Fault.Kind.PARTITION, from, to)));
+    boolean stalls =
+        clogged
+            || strikes(Fault.Kind.CLOG, from, to)
+            || (fifo && (cut || strikes(Fault.Kind.PARTITION, from, to)));
     return new Lane(index, from.index, to.index, from.id(), to.id(), wire, cut, clogged, stalls);
   }
 
   private boolean strikes(Fault.Kind kind, Slot from, Slot to) {
-    return from.index != to.index && rules(from.index, kind).length + rules(to.index, kind).length > 0;
+    return from.index != to.index
+        && rules(from.index, kind).length + rules(to.index, kind).length > 0;
   }
 }

@@ -3,12 +3,15 @@ package dev.orrery.internal.states;
 import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.world.Listener;
 import dev.orrery.internal.world.Machine;
-import org.jspecify.annotations.Nullable;
 import dev.orrery.internal.world.Refusal;
-import java.util.Set;
 import dev.orrery.internal.world.Slot;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The graph of one system's states, as far as it is known. Workers share it, each through a {@link Probe}. */
+/**
+ * The graph of one system's states, as far as it is known. Workers share it, each through a {@link
+ * Probe}.
+ */
 public final class Space {
   /** A property has looked at the messages in flight, in a search that assumed that none would. */
   public static final class MessagesMatter extends Error {
@@ -21,8 +24,9 @@ public final class Space {
       new Listener() {
         @Override
         public void clockRead(Slot slot) {
-          throw new Refusal("a clock is read, and an exhaustive search has none unless you give it one:"
-              + " add world.bounds().time(tick, horizon), or use timers alone");
+          throw new Refusal(
+              "a clock is read, and an exhaustive search has none unless you give it one:"
+                  + " add world.bounds().time(tick, horizon), or use timers alone");
         }
       };
 
@@ -35,7 +39,10 @@ public final class Space {
   final Capture capture;
   final @Nullable Symmetry symmetry;
 
-  /** @param watchesMessages whether a lost message must be told from a late one, even if no rule says so */
+  /**
+   * @param watchesMessages whether a lost message must be told from a late one, even if no rule
+   *     says so
+   */
   public Space(Launch launch, boolean watchesMessages, boolean symmetric) {
     this.launch = launch;
     this.scope = new Scope(launch.machine, watchesMessages);

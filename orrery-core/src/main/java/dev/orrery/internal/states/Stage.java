@@ -1,26 +1,29 @@
 package dev.orrery.internal.states;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.orrery.internal.world.Checks;
-import dev.orrery.internal.world.Declarations;
-import dev.orrery.evidence.Evidence;
-import dev.orrery.internal.world.Failure;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.orrery.internal.world.Machine;
-import java.util.Map;
 import dev.orrery.Message;
 import dev.orrery.NodeId;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.orrery.TimerRule;
+import dev.orrery.evidence.Evidence;
+import dev.orrery.internal.world.Checks;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Properties;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.world.Slot;
-import dev.orrery.TimerRule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** A worker's machine in which a whole state is set out for properties and rules to look at. No handler runs here. */
+/**
+ * A worker's machine in which a whole state is set out for properties and rules to look at. No
+ * handler runs here.
+ */
 final class Stage {
   final Machine machine;
   private final Space space;
@@ -70,7 +73,8 @@ final class Stage {
     if (memories != array[start + scope.memoriesAt]) {
       memories = array[start + scope.memoriesAt];
       List<Object> values = ((Memories) items.get(memories)).values;
-      IntStream.range(0, values.size()).forEach(i -> properties.memories.get(i).restore(values.get(i)));
+      IntStream.range(0, values.size())
+          .forEach(i -> properties.memories.get(i).restore(values.get(i)));
     }
   }
 
@@ -120,15 +124,17 @@ final class Stage {
   }
 
   private @Nullable Failure judge(Past past) {
-    Optional<Failure> judgement = past.judgement;
-    if (judgement == null) {
+    List<Failure> known = past.failures;
+    if (known == null) {
       List<Failure> failures = new ArrayList<>();
       Evidence evidence = past.evidence();
-      properties.checks.forEach((name, check) -> space.coverage.checked(name, Checks.run(name, check, evidence, failures::add)));
-      judgement = failures.stream().findFirst().map(Stage::violationOnly);
-      past.judgement = judgement;
+      properties.checks.forEach(
+          (name, check) ->
+              space.coverage.checked(name, Checks.run(name, check, evidence, failures::add)));
+      known = List.copyOf(failures);
+      past.failures = known;
     }
-    return judgement.orElse(null);
+    return known.isEmpty() ? null : violationOnly(known.get(0));
   }
 
   private static Failure violationOnly(Failure failure) {
@@ -160,7 +166,10 @@ final class Stage {
 
   /** Whether a timer's rule makes it wait for a message in flight. */
   boolean waits(NodeId owner, String timer) {
-    TimerRule rule = timerRules.computeIfAbsent(timer, name -> Optional.ofNullable(machine.world.timerRule(name))).orElse(null);
+    TimerRule rule =
+        timerRules
+            .computeIfAbsent(timer, name -> Optional.ofNullable(machine.world.timerRule(name)))
+            .orElse(null);
     for (int i = from + scope.lettersAt; rule != null && i < to; i++) {
       if (rule.waitsFor(owner, timer, items.letter(data[i]))) {
         return true;
@@ -169,7 +178,10 @@ final class Stage {
     return false;
   }
 
-  /** Updates the history variables for the state that is set out, and gives the id of their new values. */
+  /**
+   * Updates the history variables for the state that is set out, and gives the id of their new
+   * values.
+   */
   int remember() {
     List<Object> before = ((Memories) items.get(memories)).values;
     boolean changed = false;

@@ -1,7 +1,7 @@
 package dev.orrery.internal.states;
 
-import java.util.Arrays;
 import dev.orrery.internal.values.Mix;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The states that follow one, built side by side in one array that is used again and again. */
@@ -52,7 +52,7 @@ public final class Successors {
   /** Starts a copy of a state, without the letter at one place, and with room for more. */
   void begin(int[] state, int length, int without, int room) {
     int start = starts[count];
-    if (start + length + room > data.length) {
+    if (start + length + room >= data.length) {
       data = Arrays.copyOf(data, 2 * (start + length + room));
     }
     if (without < 0) {
@@ -110,7 +110,8 @@ public final class Successors {
     for (int i = 0; i < count; i++) {
       int from = starts[i];
       int to = starts[i + 1];
-      prints[i] = symmetry == null ? print(from, to, itemPrints, ranks) : symmetry.print(data, from, to);
+      prints[i] =
+          symmetry == null ? print(from, to, itemPrints, ranks) : symmetry.print(data, from, to);
     }
   }
 
@@ -127,7 +128,10 @@ public final class Successors {
     return sum;
   }
 
-  /** How many ordered letters are ahead of one, given the rank and the place of the letter before it. */
+  /**
+   * How many ordered letters are ahead of one, given the rank and the place of the letter before
+   * it.
+   */
   static int placeInLane(long rankBefore, int placeBefore, long rank) {
     return rank == rankBefore && Letter.isOrdered(rank) ? placeBefore + 1 : 0;
   }

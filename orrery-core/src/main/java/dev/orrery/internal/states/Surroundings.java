@@ -1,34 +1,50 @@
 package dev.orrery.internal.states;
 
 import dev.orrery.Call;
-import dev.orrery.internal.world.Clock;
 import dev.orrery.Fault;
-import dev.orrery.internal.disk.Image;
-import java.util.List;
-import dev.orrery.internal.world.Machine;
-import java.util.Map;
 import dev.orrery.NodeId;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
-import java.util.Set;
+import dev.orrery.Untracked;
+import dev.orrery.internal.disk.Image;
+import dev.orrery.internal.world.Clock;
+import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Slot;
 import dev.orrery.internal.world.Timer;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.ToLongFunction;
-import dev.orrery.Untracked;
+import org.jspecify.annotations.Nullable;
 
-/** All about a node but the node object: whether it runs, its timers, clocks, connections and disk. */
+/**
+ * All about a node but the node object: whether it runs, its timers, clocks, connections and disk.
+ */
 final class Surroundings extends Item {
   /** A timer. Without a clock only its name tells it from another. */
-  record Alarm(String name, long localDue, @Untracked long due, @Untracked Timer.Setting setting) {}
+  record Alarm(String name, long localDue, @Untracked Timer.Setting setting) {}
 
-  /** @param restarts whether a node that is down will start again */
-  record Life(boolean up, boolean restarts, boolean everStarted, boolean paused, boolean timersPaused, OptionalInt exitStatus) {}
+  /**
+   * @param restarts whether a node that is down will start again
+   */
+  record Life(
+      boolean up,
+      boolean restarts,
+      boolean everStarted,
+      boolean paused,
+      boolean timersPaused,
+      OptionalInt exitStatus) {}
 
   private record Connections(Set<NodeId> closed, Set<NodeId> toldClosed) {}
 
   private record Operations(long invoked, Map<Long, Call> open) {}
 
-  private record Identity(Life life, Set<Alarm> alarms, Connections connections, Operations operations, @Nullable Clock clock, Object disk) {}
+  private record Identity(
+      Life life,
+      Set<Alarm> alarms,
+      Connections connections,
+      Operations operations,
+      @Nullable Clock clock,
+      Object disk) {}
 
   final Life life;
 
@@ -43,9 +59,23 @@ final class Surroundings extends Item {
 
   Surroundings(Scope scope, Machine machine, Slot slot, boolean restarts) {
     boolean timed = scope.isTimed();
-    this.life = new Life(slot.up, restarts && !slot.up, slot.everStarted, slot.paused, slot.timersPaused, slot.exitStatus);
-    this.alarms = slot.timers.values().stream().map(t -> new Alarm(t.name(), timed ? t.localDue : 0, t.due, t.setting)).toList();
-    List<NodeId> closed = machine.world.slots.stream().filter(peer -> machine.network.isClosed(slot, peer)).map(Slot::id).toList();
+    this.life =
+        new Life(
+            slot.up,
+            restarts && !slot.up,
+            slot.everStarted,
+            slot.paused,
+            slot.timersPaused,
+            slot.exitStatus);
+    this.alarms =
+        slot.timers.values().stream()
+            .map(t -> new Alarm(t.name(), timed ? t.localDue : 0, t.setting))
+            .toList();
+    List<NodeId> closed =
+        machine.world.slots.stream()
+            .filter(peer -> machine.network.isClosed(slot, peer))
+            .map(Slot::id)
+            .toList();
     this.connections = new Connections(Set.copyOf(closed), Set.copyOf(slot.toldClosed));
     this.operations = new Operations(slot.operationsInvoked, Map.copyOf(slot.operations));
     this.clock = timed ? slot.clock : null;
@@ -67,7 +97,8 @@ final class Surroundings extends Item {
     slot.clock = clock == null ? slot.clock : clock;
     slot.timers.clear();
     alarms.forEach(alarm -> machine.setTimer(slot, alarm.setting, alarm.localDue));
-    machine.world.slots.forEach(peer -> machine.network.setClosed(slot, peer, isClosedTo(peer.id())));
+    machine.world.slots.forEach(
+        peer -> machine.network.setClosed(slot, peer, isClosedTo(peer.id())));
     slot.toldClosed.clear();
     slot.toldClosed.addAll(connections.toldClosed);
     slot.operationsInvoked = operations.invoked;
@@ -79,6 +110,13 @@ final class Surroundings extends Item {
   @Override
   long fingerprint(ToLongFunction<Object> printOf) {
     // What has not been synced matters only if the power can fail.
-    return printOf.applyAsLong(new Identity(life, Set.copyOf(alarms), connections, operations, clock, losesPower ? disk : disk.visible()));
+    return printOf.applyAsLong(
+        new Identity(
+            life,
+            Set.copyOf(alarms),
+            connections,
+            operations,
+            clock,
+            losesPower ? disk : disk.visible()));
   }
 }

@@ -1,35 +1,39 @@
 package dev.orrery.internal.states;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.orrery.BadInputException;
-import java.util.BitSet;
-import java.util.Comparator;
-import dev.orrery.internal.world.Declarations;
-import dev.orrery.internal.values.Fingerprint;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import java.util.regex.Matcher;
-import dev.orrery.internal.values.Mix;
-import dev.orrery.NodeId;
-import java.util.regex.Pattern;
-import dev.orrery.internal.world.Refusal;
-import dev.orrery.internal.world.Slot;
-import java.util.function.ToLongFunction;
-import java.util.function.UnaryOperator;
 import static java.util.stream.Collectors.joining;
 
+import dev.orrery.BadInputException;
+import dev.orrery.NodeId;
+import dev.orrery.internal.values.Fingerprint;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.world.Refusal;
+import dev.orrery.internal.world.Slot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /**
- * Gives one fingerprint to all the states that differ only by a renaming of interchangeable nodes. States
- * themselves are never renamed, so a path through them is a real one.
+ * Gives one fingerprint to all the states that differ only by a renaming of interchangeable nodes.
+ * States themselves are never renamed, so a path through them is a real one.
  *
- * <p>The nodes are sorted by a signature that no renaming changes. Only nodes that tie, and that cannot be
- * swapped without changing the state, have their orders tried.
+ * <p>The nodes are sorted by a signature that no renaming changes. Only nodes that tie, and that
+ * cannot be swapped without changing the state, have their orders tried.
  */
 final class Symmetry {
-  /** Beyond this many orders, ties are left as they are. That merges fewer states, and no wrong ones. */
+  /**
+   * Beyond this many orders, ties are left as they are. That merges fewer states, and no wrong
+   * ones.
+   */
   private static final int MOST_ORDERS = 5040;
 
   private final Scope scope;
@@ -44,9 +48,11 @@ final class Symmetry {
     this.scope = scope;
     this.items = items;
     if (world.bounds.interchangeable.isEmpty()) {
-      throw new BadInputException("symmetry needs nodes that the system declares with world.bounds().interchangeable(...)");
+      throw new BadInputException(
+          "symmetry needs nodes that the system declares with world.bounds().interchangeable(...)");
     } else if (scope.isTimed()) {
-      throw new BadInputException("symmetry cannot be used with a clock, since no two nodes' clocks read alike");
+      throw new BadInputException(
+          "symmetry cannot be used with a clock, since no two nodes' clocks read alike");
     }
     for (List<NodeId> group : world.bounds.interchangeable) {
       int index = names.size();
@@ -56,22 +62,39 @@ final class Symmetry {
         groups.add(index);
       }
     }
-    String choice = names.stream().sorted(Comparator.comparing(String::length).reversed()).map(Pattern::quote).collect(joining("|"));
+    String choice =
+        names.stream()
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .map(Pattern::quote)
+            .collect(joining("|"));
     this.anyName = Pattern.compile("(?<!\\p{Alnum})(?:" + choice + ")(?!\\p{Alnum})");
   }
 
   private void checkAlike(Declarations world, Slot a, Slot b) {
     IntUnaryOperator swap = node -> node == a.index ? b.index : node == b.index ? a.index : node;
-    boolean alike = a.node().getClass() == b.node().getClass()
-        && !names.contains(b.name())
-        && world.actions.stream().allMatch(action -> action.nodes.contains(a) == action.nodes.contains(b))
-        && world.faults.stream().allMatch(fault -> Declarations.covers(fault, a) == Declarations.covers(fault, b))
-        && IntStream.range(0, scope.nodes).allMatch(other ->
-            scope.lane(a.index, other).behavesLike(scope.lane(b.index, swap.applyAsInt(other)))
-                && scope.lane(other, a.index).behavesLike(scope.lane(swap.applyAsInt(other), b.index)));
+    boolean alike =
+        a.node().getClass() == b.node().getClass()
+            && !names.contains(b.name())
+            && world.actions.stream()
+                .allMatch(action -> action.nodes.contains(a) == action.nodes.contains(b))
+            && world.faults.stream()
+                .allMatch(fault -> Declarations.covers(fault, a) == Declarations.covers(fault, b))
+            && IntStream.range(0, scope.nodes)
+                .allMatch(
+                    other ->
+                        scope
+                                .lane(a.index, other)
+                                .behavesLike(scope.lane(b.index, swap.applyAsInt(other)))
+                            && scope
+                                .lane(other, a.index)
+                                .behavesLike(scope.lane(swap.applyAsInt(other), b.index)));
     if (!alike) {
-      throw new Refusal(a.name() + " and " + b.name() + " are not interchangeable: they must be in one such group only, and alike"
-          + " in class, actions, faults and links");
+      throw new Refusal(
+          a.name()
+              + " and "
+              + b.name()
+              + " are not interchangeable: they must be in one such group only, and alike"
+              + " in class, actions, faults and links");
     }
   }
 
@@ -85,9 +108,14 @@ final class Symmetry {
         signatures[node] += weights[i] * own[node];
       }
     }
-    int[] order = IntStream.range(0, names.size()).boxed()
-        .sorted(Comparator.<Integer, Integer>comparing(groups::get).thenComparingLong(node -> signatures[node]))
-        .mapToInt(Integer::intValue).toArray();
+    int[] order =
+        IntStream.range(0, names.size())
+            .boxed()
+            .sorted(
+                Comparator.<Integer, Integer>comparing(groups::get)
+                    .thenComparingLong(node -> signatures[node]))
+            .mapToInt(Integer::intValue)
+            .toArray();
     ToLongFunction<int[]> printOf = candidate -> print(parts, weights, candidate);
     return least(order, 0, realTies(order, signatures, printOf), printOf);
   }
@@ -96,7 +124,10 @@ final class Symmetry {
     long[] weights = new long[to - from];
     long[] ranks = items.ranks();
     for (int i = 0, place = 0; i < weights.length; i++) {
-      place = i > scope.lettersAt ? Successors.placeInLane(ranks[data[from + i - 1]], place, ranks[data[from + i]]) : 0;
+      place =
+          i > scope.lettersAt
+              ? Successors.placeInLane(ranks[data[from + i - 1]], place, ranks[data[from + i]])
+              : 0;
       weights[i] = Successors.weight(place);
     }
     return weights;
@@ -108,7 +139,9 @@ final class Symmetry {
     long orders = 1;
     for (int start = 0, end; start < order.length; start = end) {
       end = start + 1;
-      while (end < order.length && signatures[order[end]] == signatures[order[start]] && groups.get(end).equals(groups.get(start))) {
+      while (end < order.length
+          && signatures[order[end]] == signatures[order[start]]
+          && groups.get(end).equals(groups.get(start))) {
         end++;
       }
       long more = IntStream.rangeClosed(1, Math.min(end - start, 8)).reduce(1, (a, b) -> a * b);
@@ -120,9 +153,11 @@ final class Symmetry {
     return ends;
   }
 
-  private static boolean canAllSwap(int[] order, int start, int end, ToLongFunction<int[]> printOf) {
+  private static boolean canAllSwap(
+      int[] order, int start, int end, ToLongFunction<int[]> printOf) {
     long print = printOf.applyAsLong(order);
-    return IntStream.range(start + 1, end).allMatch(i -> printOf.applyAsLong(swapped(order, start, i)) == print);
+    return IntStream.range(start + 1, end)
+        .allMatch(i -> printOf.applyAsLong(swapped(order, start, i)) == print);
   }
 
   private static long least(int[] order, int place, int[] ends, ToLongFunction<int[]> printOf) {
@@ -143,10 +178,12 @@ final class Symmetry {
     return copy;
   }
 
-  /** The fingerprint of a state in which the node at each place of an order takes that place's name. */
+  /**
+   * The fingerprint of a state in which the node at each place of an order takes that place's name.
+   */
   private long print(Item[] parts, long[] weights, int[] order) {
     int[] places = new int[order.length];
-    
+
     IntStream.range(0, order.length).forEach(place -> places[order[place]] = place);
     long sum = 0;
     for (int i = 0; i < parts.length; i++) {
@@ -156,7 +193,10 @@ final class Symmetry {
       for (int node : likeness.mentioned) {
         key = Mix.of(key, places[node]);
       }
-      sum += weights[i] * likeness.renamed.computeIfAbsent(key, unused -> renamed(item, node -> names.get(places[node])));
+      sum +=
+          weights[i]
+              * likeness.renamed.computeIfAbsent(
+                  key, unused -> renamed(item, node -> names.get(places[node])));
     }
     return sum;
   }
@@ -165,12 +205,20 @@ final class Symmetry {
     Likeness likeness = item.likeness;
     if (likeness == null) {
       BitSet mentioned = new BitSet();
-      long nameless = renamed(item, node -> {
-        mentioned.set(node);
-        return "\0" + groups.get(node);
-      });
+      long nameless =
+          renamed(
+              item,
+              node -> {
+                mentioned.set(node);
+                return "\0" + groups.get(node);
+              });
       long[] signatures = new long[names.size()];
-      Arrays.setAll(signatures, marked -> mentioned.get(marked) ? renamed(item, node -> node == marked ? "\0" : "\0" + groups.get(node)) : nameless);
+      Arrays.setAll(
+          signatures,
+          marked ->
+              mentioned.get(marked)
+                  ? renamed(item, node -> node == marked ? "\0" : "\0" + groups.get(node))
+                  : nameless);
       likeness = new Likeness(signatures, mentioned.stream().toArray());
       item.likeness = likeness;
     }
@@ -179,7 +227,11 @@ final class Symmetry {
 
   private long renamed(Item item, IntFunction<String> newName) {
     UnaryOperator<String> rewrite =
-        text -> anyName.matcher(text).replaceAll(found -> Matcher.quoteReplacement(newName.apply(names.indexOf(found.group()))));
+        text ->
+            anyName
+                .matcher(text)
+                .replaceAll(
+                    found -> Matcher.quoteReplacement(newName.apply(names.indexOf(found.group()))));
     return item.fingerprint(value -> Fingerprint.renamed(value, rewrite));
   }
 }

@@ -1,54 +1,75 @@
 package dev.orrery.internal.values;
 
-import java.util.LinkedList;
-
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.BitSet;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What is known about the JDK's collections and holders, whose fields cannot be read. */
 final class Containers {
   /** How a class of collection or map behaves. */
-  enum Nature { MUTABLE, FROZEN, UNKNOWN }
+  enum Nature {
+    MUTABLE,
+    FROZEN,
+    UNKNOWN
+  }
 
   private static final Set<Class<?>> MUTABLE =
-      Set.of(ArrayList.class, LinkedList.class, ArrayDeque.class, PriorityQueue.class, HashSet.class,
-          LinkedHashSet.class, TreeSet.class, HashMap.class, LinkedHashMap.class, TreeMap.class, EnumMap.class,
-          ConcurrentHashMap.class, ConcurrentLinkedQueue.class, CopyOnWriteArrayList.class, Arrays.asList().getClass());
+      Set.of(
+          ArrayList.class,
+          LinkedList.class,
+          ArrayDeque.class,
+          PriorityQueue.class,
+          HashSet.class,
+          LinkedHashSet.class,
+          TreeSet.class,
+          HashMap.class,
+          LinkedHashMap.class,
+          TreeMap.class,
+          EnumMap.class,
+          ConcurrentHashMap.class,
+          ConcurrentLinkedQueue.class,
+          CopyOnWriteArrayList.class,
+          Arrays.asList().getClass());
 
   private static final List<String> FROZEN =
-      List.of("java.util.ImmutableCollections$", "java.util.Collections$Unmodifiable", "java.util.Collections$Empty",
-          "java.util.Collections$Singleton", "java.util.Collections$CopiesList", "dev.orrery.internal.world.Slot$");
+      List.of(
+          "java.util.ImmutableCollections$",
+          "java.util.Collections$Unmodifiable",
+          "java.util.Collections$Empty",
+          "java.util.Collections$Singleton",
+          "java.util.Collections$CopiesList",
+          "dev.orrery.internal.world.Slot$");
 
   private static final ClassValue<Nature> NATURES =
       new ClassValue<>() {
@@ -57,7 +78,9 @@ final class Containers {
           if (MUTABLE.contains(type) || EnumSet.class.isAssignableFrom(type)) {
             return Nature.MUTABLE;
           }
-          return FROZEN.stream().anyMatch(type.getName()::startsWith) ? Nature.FROZEN : Nature.UNKNOWN;
+          return FROZEN.stream().anyMatch(type.getName()::startsWith)
+              ? Nature.FROZEN
+              : Nature.UNKNOWN;
         }
       };
 
@@ -69,15 +92,20 @@ final class Containers {
 
   /** Whether a set or map keeps an order that its content does not decide. */
   static boolean keepsOrder(Object container) {
-    boolean wrapper = container.getClass().getName().startsWith("java.util.Collections$Unmodifiable");
+    boolean wrapper =
+        container.getClass().getName().startsWith("java.util.Collections$Unmodifiable");
     return container instanceof LinkedHashSet
         || container instanceof LinkedHashMap
         || (wrapper && !(container instanceof SortedSet || container instanceof SortedMap));
   }
 
   /** An empty collection of the same class. A frozen one gets a mutable stand-in. */
-  @SuppressWarnings({"unchecked", "JdkObsolete"}) // it holds what the original held, and is of the user's class
-  static Collection<@Nullable Object> emptyLike(Collection<?> original, UnaryOperator<@Nullable Object> copy) {
+  @SuppressWarnings({
+    "unchecked",
+    "JdkObsolete"
+  }) // it holds what the original held, and is of the user's class
+  static Collection<@Nullable Object> emptyLike(
+      Collection<?> original, UnaryOperator<@Nullable Object> copy) {
     if (original instanceof SortedSet<?> sorted) {
       return new TreeSet<>((Comparator<@Nullable Object>) copy.apply(sorted.comparator()));
     } else if (original instanceof PriorityQueue<?> queue) {
@@ -95,12 +123,15 @@ final class Containers {
     } else if (original instanceof ConcurrentLinkedQueue) {
       return new ConcurrentLinkedQueue<>();
     }
-    return original instanceof CopyOnWriteArrayList ? new CopyOnWriteArrayList<>() : new ArrayList<>();
+    return original instanceof CopyOnWriteArrayList
+        ? new CopyOnWriteArrayList<>()
+        : new ArrayList<>();
   }
 
   /** An empty map of the same class. A frozen one gets a mutable stand-in. */
   @SuppressWarnings("unchecked") // it holds what the original held
-  static Map<@Nullable Object, @Nullable Object> emptyLike(Map<?, ?> original, UnaryOperator<@Nullable Object> copy) {
+  static Map<@Nullable Object, @Nullable Object> emptyLike(
+      Map<?, ?> original, UnaryOperator<@Nullable Object> copy) {
     Map<?, ?> empty;
     if (original instanceof SortedMap<?, ?> sorted) {
       empty = new TreeMap<>((Comparator<@Nullable Object>) copy.apply(sorted.comparator()));
@@ -133,6 +164,7 @@ final class Containers {
   }
 
   /** A copy of a holder that holds no other object. */
+  @SuppressWarnings("UnnecessaryStringBuilder") // the builder is the point
   static Object copyOfPlain(Object holder) {
     if (holder instanceof AtomicInteger number) {
       return new AtomicInteger(number.get());
@@ -143,7 +175,10 @@ final class Containers {
     } else if (holder instanceof BitSet bits) {
       return bits.clone();
     } else if (holder instanceof ByteBuffer buffer) {
-      return ByteBuffer.wrap(allBytes(buffer)).order(buffer.order()).limit(buffer.limit()).position(buffer.position());
+      return ByteBuffer.wrap(allBytes(buffer))
+          .order(buffer.order())
+          .limit(buffer.limit())
+          .position(buffer.position());
     } else if (holder instanceof ByteArrayOutputStream bytes) {
       ByteArrayOutputStream copy = new ByteArrayOutputStream();
       copy.writeBytes(bytes.toByteArray());

@@ -1,29 +1,29 @@
 package dev.orrery.internal.values;
 
-import java.lang.reflect.Constructor;
-import java.nio.charset.Charset;
-import java.lang.reflect.Array;
-import java.util.AbstractMap;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Collection;
-import java.util.Comparator;
 import dev.orrery.Context;
 import dev.orrery.Disk;
+import dev.orrery.Untracked;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.nio.charset.Charset;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import dev.orrery.Untracked;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a deep copy of a state that {@link Fingerprint} accepts. It shares what cannot change, and the
- * fields marked {@link Untracked}.
+ * Makes a deep copy of a state that {@link Fingerprint} accepts. It shares what cannot change, and
+ * the fields marked {@link Untracked}.
  */
 public final class Copier {
   private static final ClassValue<Constructor<?>> CONSTRUCTORS =
@@ -45,7 +45,10 @@ public final class Copier {
     this.context = context;
   }
 
-  /** A copy, in which any context, disk or source of chance that the state has kept is that of this context. */
+  /**
+   * A copy, in which any context, disk or source of chance that the state has kept is that of this
+   * context.
+   */
   @SuppressWarnings("unchecked") // a copy has the class of its original, or of the same interface
   public static <T> T copy(T state, Context<?> context) {
     return (T) requireNonNull(new Copier(context).copy(state));
@@ -53,7 +56,9 @@ public final class Copier {
 
   /** Whether an object that cannot be read is known to hold no state. */
   static boolean isInert(Object value) {
-    return value.getClass() == Object.class || value instanceof Comparator || value instanceof Charset;
+    return value.getClass() == Object.class
+        || value instanceof Comparator
+        || value instanceof Charset;
   }
 
   private @Nullable Object copy(@Nullable Object value) {
@@ -77,7 +82,10 @@ public final class Copier {
       case SEQUENCE, SET -> collection((Collection<?>) value);
       case MAP -> map((Map<?, ?>) value);
       case HOLDER -> holder(value);
-      case HANDLE -> value instanceof Context ? context : value instanceof Disk ? context.disk() : context.random();
+      case HANDLE ->
+          value instanceof Context
+              ? context
+              : value instanceof Disk ? context.disk() : context.random();
       case ATOM, OPAQUE -> value;
     };
   }
@@ -107,12 +115,15 @@ public final class Copier {
     if (madeMeanwhile != null) {
       return madeMeanwhile;
     }
-    return changed ? noted(original, CONSTRUCTORS.get(shape.type).newInstance(arguments.toArray())) : original;
+    return changed
+        ? noted(original, CONSTRUCTORS.get(shape.type).newInstance(arguments.toArray()))
+        : original;
   }
 
   private Object array(Object original) {
     int length = Array.getLength(original);
-    Object copy = noted(original, Array.newInstance(original.getClass().getComponentType(), length));
+    Object copy =
+        noted(original, Array.newInstance(original.getClass().getComponentType(), length));
     System.arraycopy(original, 0, copy, 0, length);
     for (int i = 0; original instanceof Object[] && i < length; i++) {
       Array.set(copy, i, copy(Array.get(original, i)));
@@ -156,7 +167,8 @@ public final class Copier {
       Object content = copy(optional.orElse(null));
       return differ(optional.orElse(null), content) ? Optional.ofNullable(content) : original;
     } else if (original instanceof Map.Entry<?, ?> entry) {
-      return new AbstractMap.SimpleEntry<@Nullable Object, @Nullable Object>(copy(entry.getKey()), copy(entry.getValue()));
+      return new AbstractMap.SimpleEntry<@Nullable Object, @Nullable Object>(
+          copy(entry.getKey()), copy(entry.getValue()));
     } else if (original instanceof AtomicReference<?> reference) {
       AtomicReference<@Nullable Object> copy = new AtomicReference<>();
       copies.put(original, copy);
@@ -178,7 +190,8 @@ public final class Copier {
 
   private static Constructor<?> constructorOf(Class<?> type) throws ReflectiveOperationException {
     if (type.isRecord() || type.isHidden()) {
-      Class<?>[] parameters = Stream.of(Shape.ofType(type).declared).map(Field::getType).toArray(Class<?>[]::new);
+      Class<?>[] parameters =
+          Stream.of(Shape.ofType(type).declared).map(Field::getType).toArray(Class<?>[]::new);
       Constructor<?> constructor = type.getDeclaredConstructor(parameters);
       constructor.setAccessible(true);
       return constructor;
@@ -186,7 +199,11 @@ public final class Copier {
     // The JDK's way for serialisation libraries to make an object without running its constructor.
     Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
     return (Constructor<?>)
-        factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-            .invoke(factory.getMethod("getReflectionFactory").invoke(null), type, Object.class.getConstructor());
+        factory
+            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+            .invoke(
+                factory.getMethod("getReflectionFactory").invoke(null),
+                type,
+                Object.class.getConstructor());
   }
 }

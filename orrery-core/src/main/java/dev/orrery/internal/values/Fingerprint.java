@@ -1,29 +1,29 @@
 package dev.orrery.internal.values;
 
-import java.lang.reflect.Array;
-
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import dev.orrery.Choices;
-import java.util.Collection;
-import java.util.Comparator;
 import dev.orrery.Context;
 import dev.orrery.Disk;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.reflect.Modifier;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The identity of a state, in 64 bits. Unlike {@link Hasher} it must never take two different states for
- * one, so it mixes thoroughly, sees which objects are the same object, and refuses what it cannot read.
+ * The identity of a state, in 64 bits. Unlike {@link Hasher} it must never take two different
+ * states for one, so it mixes thoroughly, sees which objects are the same object, and refuses what
+ * it cannot read.
  */
 public final class Fingerprint {
   private static final int MAX_DEPTH = 5000;
@@ -43,19 +43,30 @@ public final class Fingerprint {
   /** The objects whose identity matters, numbered as they were met. */
   private final IdentityHashMap<Object, Integer> met = new IdentityHashMap<>(4);
 
-  private Fingerprint(@Nullable Fingerprint outer, @Nullable UnaryOperator<String> rename, Set<Object> forbidden, boolean lenient) {
+  private Fingerprint(
+      @Nullable Fingerprint outer,
+      @Nullable UnaryOperator<String> rename,
+      Set<Object> forbidden,
+      boolean lenient) {
     this.outer = outer;
     this.rename = rename;
     this.forbidden = forbidden;
     this.lenient = lenient;
   }
 
-  /** @throws Uncapturable if some part cannot be read or copied */
+  /**
+   * The fingerprint of a state.
+   *
+   * @throws Uncapturable if some part cannot be read or copied
+   */
   public static long of(Object state) {
     return new Fingerprint(null, null, Set.of(), false).print(state, 0);
   }
 
-  /** The fingerprint that the state would have if every text in it, names of nodes too, were rewritten. */
+  /**
+   * The fingerprint that the state would have if every text in it, names of nodes too, were
+   * rewritten.
+   */
   public static long renamed(Object state, UnaryOperator<String> rename) {
     return new Fingerprint(null, rename, Set.of(), false).print(state, 0);
   }
@@ -110,13 +121,17 @@ public final class Fingerprint {
     return switch (shape.kind) {
       case FIELDS, WRAPPER -> fields(value, shape, depth);
       case LAMBDA -> Shape.isJdk(shape.type) ? shape.typeHash : fields(value, shape, depth);
-      case ARRAY -> value instanceof byte[] bytes ? bytes(bytes) : sequence(shape.typeHash, Shape.elements(value), depth);
+      case ARRAY ->
+          value instanceof byte[] bytes
+              ? bytes(bytes)
+              : sequence(shape.typeHash, Shape.elements(value), depth);
       case SEQUENCE, SET, MAP -> container(value, shape, depth);
       case HOLDER -> holder(value, shape, depth);
       case HANDLE ->
           value instanceof Context || value instanceof Disk || value instanceof Choices
               ? SEQUENCE
-              : refuse("is a view of the world, which only properties may have; give the node a NodeId");
+              : refuse(
+                  "is a view of the world, which only properties may have; give the node a NodeId");
       case ATOM, OPAQUE -> Copier.isInert(value) ? shape.typeHash : unreadable(shape);
     };
   }
@@ -147,7 +162,7 @@ public final class Fingerprint {
     } else if (value instanceof Double || value instanceof Float) {
       return Double.doubleToLongBits(((Number) value).doubleValue());
     } else if (value instanceof Enum<?> constant) {
-      return constant.ordinal();
+      return Mix.text(constant.name());
     } else if (value instanceof Boolean flag) {
       return flag ? 1 : 0;
     }
@@ -178,7 +193,9 @@ public final class Fingerprint {
     } else if (holder instanceof Map.Entry<?, ?> entry) {
       return Mix.of(Mix.of(MAP, print(entry.getKey(), depth)), print(entry.getValue(), depth));
     }
-    return Shape.isJdk(shape.type) ? Mix.of(shape.typeHash, print(Shape.content(holder), depth)) : unreadable(shape);
+    return Shape.isJdk(shape.type)
+        ? Mix.of(shape.typeHash, print(Shape.content(holder), depth))
+        : unreadable(shape);
   }
 
   private long container(Object container, Shape shape, int depth) {
@@ -186,8 +203,11 @@ public final class Fingerprint {
       return unreadable(shape);
     }
     long tag = shape.kind == Shape.Kind.MAP ? MAP : shape.kind == Shape.Kind.SET ? SET : SEQUENCE;
-    Collection<?> items = container instanceof Map<?, ?> map ? map.entrySet() : (Collection<?>) container;
-    return tag == SEQUENCE || Containers.keepsOrder(container) ? sequence(tag, items, depth) : unordered(tag, items, depth);
+    Collection<?> items =
+        container instanceof Map<?, ?> map ? map.entrySet() : (Collection<?>) container;
+    return tag == SEQUENCE || Containers.keepsOrder(container)
+        ? sequence(tag, items, depth)
+        : unordered(tag, items, depth);
   }
 
   private long sequence(long tag, Collection<? extends @Nullable Object> items, int depth) {
@@ -199,7 +219,10 @@ public final class Fingerprint {
     return print;
   }
 
-  /** Members are looked at apart and then put in order, so that their parts are numbered alike in equal sets. */
+  /**
+   * Members are looked at apart and then put in order, so that their parts are numbered alike in
+   * equal sets.
+   */
   private long unordered(long tag, Collection<?> items, int depth) {
     List<Member> members = new ArrayList<>(items.size());
     Fingerprint apart = new Fingerprint(this, rename, forbidden, lenient);
@@ -222,7 +245,8 @@ public final class Fingerprint {
     try {
       return print(item, depth);
     } catch (Uncapturable e) {
-      throw e.under("[" + (item instanceof Map.Entry<?, ?> entry ? Text.of(entry.getKey()) : index) + "]");
+      throw e.under(
+          "[" + (item instanceof Map.Entry<?, ?> entry ? Text.of(entry.getKey()) : index) + "]");
     }
   }
 

@@ -1,10 +1,5 @@
 package dev.orrery.internal.values;
 
-import java.net.URI;
-
-import java.util.Locale;
-import java.util.regex.Pattern;
-
 import dev.orrery.Choices;
 import dev.orrery.Context;
 import dev.orrery.Disk;
@@ -20,6 +15,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +28,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -43,6 +40,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +89,10 @@ public final class Shape {
           Double.class,
           BigInteger.class,
           BigDecimal.class,
-          UUID.class, URI.class, Pattern.class, Locale.class,
+          UUID.class,
+          URI.class,
+          Pattern.class,
+          Locale.class,
           Duration.class,
           Instant.class,
           Class.class,
@@ -122,8 +123,8 @@ public final class Shape {
   /** The instance fields marked {@link Untracked}. */
   final Field[] untracked;
 
-/** Both kinds, in the order of their declaration. */
-final Field[] declared;
+  /** Both kinds, in the order of their declaration. */
+  final Field[] declared;
 
   /** Whether the class has a {@code toString} that somebody wrote. */
   final boolean describesItself;
@@ -140,14 +141,14 @@ final Field[] declared;
     this.name = nameOf(type);
     this.nameHash = Mix.text(name);
     this.typeHash = Mix.text(type.getName());
-this.kind = kindOf(type);
+    this.kind = kindOf(type);
     boolean open = kind == Kind.FIELDS || kind == Kind.LAMBDA || kind == Kind.WRAPPER;
     List<Field> all = open ? instanceFields(type) : List.of();
     all.forEach(Field::trySetAccessible);
     this.fields = all.stream().filter(field -> !isUntracked(field)).toArray(Field[]::new);
     this.untracked = all.stream().filter(Shape::isUntracked).toArray(Field[]::new);
     this.declared = all.toArray(Field[]::new);
-this.describesItself = kind == Kind.FIELDS && hasOwnToString(type);
+    this.describesItself = kind == Kind.FIELDS && hasOwnToString(type);
     this.immutable = isImmutable(type, new HashSet<>());
   }
 
@@ -155,9 +156,11 @@ this.describesItself = kind == Kind.FIELDS && hasOwnToString(type);
     return SHAPES.get(value.getClass());
   }
 
-  static Shape ofType(Class<?> type) { return SHAPES.get(type); }
+  static Shape ofType(Class<?> type) {
+    return SHAPES.get(type);
+  }
 
-/** The class's simple name, the same in every JVM. */
+  /** The class's simple name, the same in every JVM. */
   public String name() {
     return name;
   }
@@ -231,7 +234,10 @@ this.describesItself = kind == Kind.FIELDS && hasOwnToString(type);
       return Kind.ARRAY;
     } else if (type.isHidden()) {
       return Kind.LAMBDA;
-    } else if (isEngines(type)) { return Kind.HANDLE; } else if (Context.class.isAssignableFrom(type)) { return Kind.WRAPPER;
+    } else if (isEngines(type)) {
+      return Kind.HANDLE;
+    } else if (Context.class.isAssignableFrom(type)) {
+      return Kind.WRAPPER;
     } else if (instanceFields(type).stream().allMatch(Field::trySetAccessible) && !isJdk(type)) {
       return Kind.FIELDS;
     } else if (Set.class.isAssignableFrom(type)) {
@@ -244,9 +250,9 @@ this.describesItself = kind == Kind.FIELDS && hasOwnToString(type);
     return HOLDERS.stream().anyMatch(h -> h.isAssignableFrom(type)) ? Kind.HOLDER : Kind.OPAQUE;
   }
 
-  
   private static boolean isEngines(Class<?> type) {
-    return Stream.of(Context.class, World.class, NodeGroup.class, Disk.class, Choices.class, Script.class)
+    return Stream.of(
+            Context.class, World.class, NodeGroup.class, Disk.class, Choices.class, Script.class)
         .anyMatch(handle -> handle.isAssignableFrom(type) && type.getName().contains(".internal."));
   }
 

@@ -1,11 +1,10 @@
 package dev.orrery.internal.values;
 
-import java.math.RoundingMode;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -83,8 +82,7 @@ public final class Text {
     long size = Math.abs(nanos);
     int scale =
         size >= 1_000_000_000 || size == 0 ? 9 : size >= 1_000_000 ? 6 : size >= 1000 ? 3 : 0;
-    BigDecimal amount =
-        BigDecimal.valueOf(nanos, scale).setScale(3, RoundingMode.HALF_UP);
+    BigDecimal amount = BigDecimal.valueOf(nanos, scale).setScale(3, RoundingMode.HALF_UP);
     return amount.stripTrailingZeros().toPlainString()
         + List.of("ns", "us", "ms", "s").get(scale / 3);
   }

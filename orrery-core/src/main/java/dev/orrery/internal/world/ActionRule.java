@@ -21,9 +21,8 @@ public final class ActionRule<N> implements Action<N> {
 
   public final BiConsumer<Node<?>, Context<?>> body;
 
-/** How often it has been taken in this run. */
-public int taken;
-
+  /** How often it has been taken in this run. */
+  public int taken;
 
   private Predicate<N> condition = node -> true;
 
@@ -60,8 +59,6 @@ public int taken;
     isFair = true;
     return this;
   }
-
-  
 
   public boolean isEnabledOn(Slot slot) {
     return taken < limit && isReadyOn(slot);

@@ -97,16 +97,22 @@ public final class Declarations implements World {
   }
 
   /** From now on, refuses every query that is meant for properties. */
-  public void hide() { hidden = true; }
+  public void hide() {
+    hidden = true;
+  }
 
   void checkVisible() {
     if (hidden) {
-      throw new Refusal("a handler, or the condition of an action, looks at the world beyond its own node."
-        + " An exhaustive search runs each node by itself; use bounds().within for conditions on the whole");
+      throw new Refusal(
+          "a handler, or the condition of an action, looks at the world beyond its own node. An"
+              + " exhaustive search runs each node by itself; use bounds().within for conditions on"
+              + " the whole");
     }
   }
 
-  public boolean hasTimerRules() { return !timerRules.isEmpty(); }
+  public boolean hasTimerRules() {
+    return !timerRules.isEmpty();
+  }
 
   public boolean isScripted() {
     return script != null;
@@ -322,12 +328,17 @@ public final class Declarations implements World {
   public <T> Supplier<T> remember(T initial, UnaryOperator<T> update) {
     checkOpen();
     Properties.Memory<T> memory = new Properties.Memory<>(initial, update);
-    properties.memories.add(memory); return () -> { checkVisible(); return memory.get(); };
+    properties.memories.add(memory);
+    return () -> {
+      checkVisible();
+      return memory.get();
+    };
   }
 
   @Override
   public List<Message> inFlight() {
-    checkVisible(); inFlightWasRead = true;
+    checkVisible();
+    inFlightWasRead = true;
     return inFlightSource != null
         ? inFlightSource.get()
         : List.copyOf(machine().network.messages());
@@ -335,12 +346,14 @@ public final class Declarations implements World {
 
   @Override
   public List<String> timers(NodeId node) {
-    checkVisible(); return List.copyOf(slot(node).timers.keySet());
+    checkVisible();
+    return List.copyOf(slot(node).timers.keySet());
   }
 
   @Override
   public boolean isConnected(NodeId a, NodeId b) {
-    checkVisible(); return machine == null || !machine.network.isClosed(slot(a), slot(b));
+    checkVisible();
+    return machine == null || !machine.network.isClosed(slot(a), slot(b));
   }
 
   @Override

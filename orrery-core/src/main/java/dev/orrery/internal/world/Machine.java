@@ -240,7 +240,7 @@ public final class Machine {
   }
 
   /** Sets a timer, which is due when its node's monotonic clock reads {@code localDue}. */
-public void setTimer(Slot slot, Timer.Setting setting, long localDue) {
+  public void setTimer(Slot slot, Timer.Setting setting, long localDue) {
     Timer timer = new Timer(slot, setting, localDue, slot.clock.whenReading(localDue, now));
     Timer replaced = slot.timers.put(setting.name(), timer);
     if (replaced != null) {
@@ -248,8 +248,6 @@ public void setTimer(Slot slot, Timer.Setting setting, long localDue) {
     }
     listener.timerSet(timer);
   }
-
-  
 
   void cancelTimer(Slot slot, String name) {
     Timer timer = slot.timers.remove(name);

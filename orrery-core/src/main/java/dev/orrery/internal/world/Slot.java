@@ -3,6 +3,7 @@ package dev.orrery.internal.world;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Call;
+import dev.orrery.Context;
 import dev.orrery.Node;
 import dev.orrery.NodeId;
 import dev.orrery.internal.disk.Storage;
@@ -150,9 +151,13 @@ public final class Slot {
   }
 
   /** Forgets an armed crash that did not strike. */
-  public void disarm() { armedCrash = null; }
+  public void disarm() {
+    armedCrash = null;
+  }
 
-  public Context<?> context() { return context; }
+  public Context<?> context() {
+    return context;
+  }
 
   public boolean isCrashArmed() {
     return armedCrash != null;

@@ -41,12 +41,14 @@ final class SlotRef<N> implements NodeRef<N> {
   @Override
   @SuppressWarnings("unchecked") // the slot's factory makes nodes of type N
   public N state() {
-    world.checkVisible(); return (N) slot.node();
+    world.checkVisible();
+    return (N) slot.node();
   }
 
   @Override
   public boolean isUp() {
-    world.checkVisible(); return slot.up;
+    world.checkVisible();
+    return slot.up;
   }
 
   @Override
@@ -77,7 +79,8 @@ final class SlotRef<N> implements NodeRef<N> {
 
   @Override
   public Disk disk() {
-    world.checkVisible(); return new NamedFiles(slot.storage, true);
+    world.checkVisible();
+    return new NamedFiles(slot.storage, true);
   }
 
   @Override

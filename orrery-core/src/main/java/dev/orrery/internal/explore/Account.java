@@ -1,0 +1,278 @@
+package dev.orrery.internal.explore;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.Fault;
+import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.Verdict;
+import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.replay.Replayer;
+import dev.orrery.internal.show.Results;
+import dev.orrery.internal.show.TraceText;
+import dev.orrery.internal.simulate.Determinism;
+import dev.orrery.internal.states.Coverage;
+import dev.orrery.internal.states.Enactment;
+import dev.orrery.internal.states.Scope;
+import dev.orrery.internal.states.Space;
+import dev.orrery.internal.states.Trail;
+import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Declarations;
+import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.Parameters;
+import dev.orrery.internal.world.Recorder;
+import dev.orrery.internal.world.Refusal;
+import dev.orrery.trace.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Words the result of a search. */
+final class Account {
+  private final Explorer.Settings settings;
+  private final Subject subject;
+  private final Space space;
+  private final Declarations world;
+  private final String totals;
+  private final ObjectNode figures;
+
+  Account(Explorer.Settings settings, Space space, String totals, ObjectNode figures) {
+    this.settings = settings;
+    this.subject = settings.subject();
+    this.space = space;
+    this.world = space.launch.machine.world;
+    this.totals = totals;
+    this.figures = figures;
+  }
+
+  static Result hung(Subject subject, Failure failure) {
+    String title = failure.isViolation() ? failure.property() : subject.name();
+    String text =
+        Results.paragraphs(
+            Results.headline(failure.verdict(), title, ""), Results.indent(failure.reason()));
+    return new Result(
+        failure.verdict(),
+        failure.isViolation() ? title : null,
+        failure.reason(),
+        text,
+        null,
+        Json.object());
+  }
+
+  /**
+   * Takes the trail on a real machine, which writes the trace, and makes sure that the trace
+   * replays.
+   */
+  Result counterexample(Candidates.Candidate found, long impossible) {
+    Timetable timetable = found.timetable();
+    Trail trail = found.trail();
+    Launch launch =
+        Launch.of(subject, Parameters.Varier.LEAST, Launch.recording(Recorder.Detail.FULL));
+    new Enactment(space, launch, timetable == null ? Enactment.Pace.HURRIED : timetable.pace())
+        .take(trail);
+    Failure failure = launch.machine.failure();
+    if (failure == null || !failure.isViolation()) {
+      throw new Refusal(
+          failure != null
+              ? failure.reason()
+              : Determinism.error(
+                      "'"
+                          + trail.failure().property()
+                          + "' broke in the search, and not in a run of the same steps")
+                  .reason());
+    }
+    Trace trace = replayable(launch, found, failure);
+    boolean shrunk = trail.moves().size() < found.originalMoves();
+    String size =
+        (shrunk ? "shrunk from " + Text.count(found.originalMoves()) + " to " : "")
+            + Text.count(trace.steps(), "step");
+    Result result =
+        Results.failure(failure, trace, totals.isEmpty() ? size : totals + "; " + size, figures);
+    if (timetable == null) {
+      return result;
+    }
+    figures.set("timing", timetable.toJson());
+    String timing = timetable.describe();
+    if (found.isPossible()) {
+      String text = Results.paragraphs(result.text(), Results.indent(timing));
+      return new Result(
+          Verdict.VIOLATED,
+          result.property(),
+          result.reason() + "; " + timing,
+          text,
+          trace,
+          figures);
+    }
+    String reason =
+        "'"
+            + failure.property()
+            + "' breaks only in an order that the timers' real durations rule out; "
+            + timing
+            + ". The search looked at "
+            + Text.count(impossible, "such order")
+            + " and found none that is possible, though there may"
+            + " be one. Give the timers a rule that excludes these, or give the search a clock";
+    String text =
+        Results.paragraphs(
+            Results.headline(Verdict.INCONCLUSIVE, failure.property(), totals),
+            TraceText.counterexample(trace),
+            Results.indent(reason));
+    return new Result(Verdict.INCONCLUSIVE, result.property(), reason, text, trace, figures);
+  }
+
+  /**
+   * The trace keeps to time where it can. It cannot where a timer had to be late, or a script had
+   * let a message age.
+   */
+  private Trace replayable(Launch launch, Candidates.Candidate found, Failure failure) {
+    Timetable timetable = found.timetable();
+    Trace timed = trace(launch, timetable, failure, true);
+    boolean replays =
+        found.isPossible() && new Replayer(subject, timed).strictly().verdict() == Verdict.VIOLATED;
+    return replays ? timed : trace(launch, timetable, failure, false);
+  }
+
+  private Trace trace(
+      Launch launch, @Nullable Timetable timetable, Failure failure, boolean timed) {
+    Trace.Header plain = launch.header("explore");
+    SortedMap<String, String> about = new TreeMap<>(plain.about());
+    if (timetable != null) {
+      about.put("timing", timetable.toJson().toString());
+    }
+    long allowed = !timed ? 0 : timetable != null ? timetable.delay() : space.scope.longestStall();
+    Trace.Header header =
+        new Trace.Header(
+            plain.system(),
+            plain.parameters(),
+            plain.driver(),
+            plain.nodes(),
+            plain.scripted(),
+            timed,
+            allowed,
+            null,
+            about);
+    return Results.trace(header, launch.machine, failure);
+  }
+
+  /**
+   * @param cut why the search ended early, if it did
+   * @param unjudged why liveness was left out, if it was
+   */
+  Result withoutFailure(@Nullable String cut, @Nullable String unjudged) {
+    Coverage coverage = space.coverage;
+    figures.set("reached", Json.of(coverage.reached()));
+    figures.set("neverTaken", Json.of(coverage.neverTaken()));
+    List<String> unreached = falses(coverage.reached());
+    boolean overdue =
+        cut == null
+            && !unreached.isEmpty()
+            && (settings.walks() == 0 || figures.path("runs").asLong() >= world.reachWithin);
+    String doubt =
+        cut != null
+            ? "the search stopped after "
+                + totals
+                + ", because "
+                + cut
+                + "; nothing broke up to there"
+            : overdue ? "never reached: " + String.join("; ", unreached) : doubt(unjudged);
+    Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
+    String text =
+        Results.paragraphs(
+            Results.headline(verdict, subject.name(), totals),
+            Results.indent(doubt),
+            Results.indent(coverage(cut == null ? unjudged : cut)));
+    return new Result(verdict, overdue ? unreached.get(0) : null, doubt, text, null, figures);
+  }
+
+  private String doubt(@Nullable String unjudged) {
+    SortedMap<String, String> gaveUp = space.coverage.gaveUp();
+    List<String> idle = falses(space.coverage.checks());
+    if (figures.path("events").asLong() == 0) {
+      return "nothing can happen: no node sends a message, sets a timer or takes an action within"
+          + " the bounds";
+    } else if (!gaveUp.isEmpty()) {
+      return "the check '" + gaveUp.firstKey() + "' gave up: " + gaveUp.get(gaveUp.firstKey());
+    } else if (!idle.isEmpty()) {
+      return "the check '" + idle.get(0) + "' had nothing to check in any state";
+    }
+    boolean expected =
+        !world.properties.liveness.isEmpty() && !settings.safetyOnly() && settings.walks() == 0;
+    return expected && unjudged != null
+        ? "nothing unsafe happens, but liveness cannot be judged, since "
+            + unjudged
+            + "; ask for safety only"
+        : "";
+  }
+
+  private String coverage(@Nullable String unjudged) {
+    List<String> lines = new ArrayList<>(List.of("faults    " + faults()));
+    if (space.scope.isTimed()) {
+      lines.add(
+          "time      "
+              + Text.duration(world.bounds.horizon)
+              + " in ticks of "
+              + Text.duration(world.bounds.tick));
+    }
+    world.properties.always.forEach(property -> lines.add("held      " + property.name()));
+    world.properties.liveness.forEach(
+        p ->
+            lines.add(
+                unjudged == null
+                    ? "held      " + p.name()
+                    : "UNJUDGED  " + p.name() + ", since " + unjudged));
+    space.coverage.checks().keySet().forEach(name -> lines.add("checked   " + name));
+    space
+        .coverage
+        .reached()
+        .forEach((name, reached) -> lines.add((reached ? "reached   " : "NEVER     ") + name));
+    if (!space.coverage.neverTaken().isEmpty()) {
+      lines.add("unused    " + String.join(", ", space.coverage.neverTaken()));
+    }
+    if (figures.has("collisionChance")) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "chance    %.1e that two states had one fingerprint",
+              figures.path("collisionChance").asDouble()));
+    }
+    return String.join("\n", lines);
+  }
+
+  private String faults() {
+    List<String> faults = new ArrayList<>();
+    for (Fault.Terms fault : world.faults) {
+      String kind = fault.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
+      int limit = Scope.limitOf(fault);
+      faults.add(
+          fault.kind() == Fault.Kind.LOST_FOR_GOOD ? kind + " NOT SEARCHED" : limited(kind, limit));
+    }
+    if (world.wires().stream().anyMatch(wire -> wire.link().loss() > 0)) {
+      faults.add(limited("loss", world.bounds.losses.orElse(Integer.MAX_VALUE)));
+    }
+    world.wires().stream()
+        .filter(wire -> wire.link().duplication() > 0)
+        .map(
+            wire ->
+                limited(
+                    "duplicate",
+                    world.bounds.duplicates.orElse(wire.link().isFifo() ? 1 : Integer.MAX_VALUE)))
+        .distinct()
+        .forEach(faults::add);
+    return faults.isEmpty() ? "none" : String.join(", ", faults);
+  }
+
+  private static String limited(String what, int limit) {
+    return limit == Integer.MAX_VALUE ? "any " + what : "up to " + limit + " " + what;
+  }
+
+  private static List<String> falses(Map<String, Boolean> flags) {
+    return flags.entrySet().stream()
+        .filter(flag -> !flag.getValue())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+}
