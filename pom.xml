@@ -27,6 +27,7 @@
     <module>orrery-jvm</module>
     <module>orrery-spark</module>
     <module>examples</module>
+    <module>case-studies</module>
     <module>orrery-cli</module>
     <module>benchmarks</module>
   </modules>

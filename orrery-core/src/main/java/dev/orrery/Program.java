@@ -87,9 +87,14 @@ public final class Program {
     return of(null, mainClass.getName(), mainClass, arguments);
   }
 
-  /** Runs the {@code main} method of a class that only the {@link #classPath} has. */
+  /**
+   * Runs the {@code main} method of a class that the test cannot load: one that is, or extends one
+   * that is, only in the {@link #classPath} or the {@link #dependencies}.
+   */
   public static Program of(String mainClass, String... arguments) {
-    return of(null, mainClass, Program.class, arguments);
+    Class<?> caller =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
+    return of(null, mainClass, caller, arguments);
   }
 
   /** This program with jars or folders that are searched before the test's own class path. */

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * many and how long. A few kinds striking hard find bugs that all kinds striking evenly hide.
  */
 final class Planner {
+  /** The system property that, set to {@code plain}, leaves out {@link Churn}, to measure it. */
+  private static final String SEARCH_PROPERTY = "orrery.hosts.search";
+
   private static final int MOST_STRIKES = 12;
   private static final int MOST_ATTEMPTS = 100_000;
   private static final int LATEST_CRASH_POINT = 12;
@@ -51,6 +54,7 @@ final class Planner {
   private final long from;
   private final long until;
   private final @Nullable Siege siege;
+  private final @Nullable Churn churn;
 
   private Planner(Declarations world, long seed, long from) {
     this.world = world;
@@ -63,6 +67,12 @@ final class Planner {
             && IntStream.range(0, world.faults.size()).anyMatch(rule -> Siege.canUse(world, rule))
             && !world.seal().hasHosts();
     this.siege = besieged ? new Siege(world, Rng.of(seed, "siege")) : null;
+    boolean churned =
+        world.seal().hasHosts()
+            && !"plain".equals(System.getProperty(SEARCH_PROPERTY))
+            && Rng.of(seed, "churned").nextBoolean()
+            && IntStream.range(0, world.faults.size()).anyMatch(rule -> Churn.canUse(world, rule));
+    this.churn = churned ? new Churn(world, Rng.of(seed, "churn")) : null;
   }
 
   static Parameters.Varier varier(long seed) {
@@ -116,6 +126,8 @@ final class Planner {
     List<Strike> strikes = new ArrayList<>();
     if (siege != null) {
       strikes.addAll(siege.strikes(from));
+    } else if (churn != null) {
+      strikes.addAll(churn.strikes(from));
     }
     Rng temper = Rng.of(seed, "faults");
     double share = 0.25 + 0.75 * temper.nextFraction();
@@ -124,7 +136,9 @@ final class Planner {
       Fault.Terms fault = world.faults.get(rule);
       Rng random = Rng.of(seed, "fault " + rule);
       boolean on =
-          (rule == surely || random.chance(share)) && !(siege != null && Siege.canUse(world, rule));
+          (rule == surely || random.chance(share))
+              && !(siege != null && Siege.canUse(world, rule))
+              && !(churn != null && Churn.canUse(world, rule));
       if (on && fault.kind() != Fault.Kind.BUGGIFY && !world.targets(fault).isEmpty()) {
         addStrikes(rule, fault, random, strikes);
       }

@@ -41,6 +41,7 @@ public final class Watchdog {
     private final Supplier<T> work;
     private volatile @Nullable Machine machine;
     private volatile long definitions;
+    private volatile boolean excused;
     private @Nullable T result;
     private @Nullable Throwable thrown;
 
@@ -106,7 +107,7 @@ public final class Watchdog {
       Machine current = machine;
       long progress = current == null ? definitions : current.steps();
       boolean inUserCode = current == null ? definitions > 0 : current.busy;
-      if (!inUserCode || current != seenMachine || progress != seenProgress) {
+      if (!inUserCode || excused || current != seenMachine || progress != seenProgress) {
         seenMachine = current;
         seenProgress = progress;
         stuckPolls = 0;
@@ -175,6 +176,13 @@ public final class Watchdog {
     if (Thread.currentThread() instanceof Watched<?> thread) {
       thread.definitions++;
       thread.machine = null;
+    }
+  }
+
+  /** Says whether the current thread is waiting for something real, such as a download. */
+  public static void excuse(boolean waiting) {
+    if (Thread.currentThread() instanceof Watched<?> thread) {
+      thread.excused = waiting;
     }
   }
 

@@ -76,6 +76,14 @@ public final class Bridge {
     }
   }
 
+  /** Enters, for 1, or leaves, for -1, code whose work the schedule must not depend on. */
+  public static void unscheduled(int change) {
+    Strand strand = strand();
+    if (strand != null) {
+      strand.unscheduled(change);
+    }
+  }
+
   /** Enters a monitor in a host's code, where the JVM's own lock is not taken at all. */
   public static void monitorEnter(Object monitor) {
     Strand strand = strand();
@@ -178,12 +186,12 @@ public final class Bridge {
   }
 
   /** The identity hash of a host's object, given the one that it has so far or zero. */
-  public static int identityHash(int known) {
+  public static int identityHash(Object object, int known) {
     if (known != 0) {
       return known;
     }
     Strand strand = strand();
-    return strand == null ? 1 : strand.newHash();
+    return strand == null ? 1 : strand.newHash(object.getClass());
   }
 
   /** A hash of a class's or an enum constant's name that is the same in every JVM. */

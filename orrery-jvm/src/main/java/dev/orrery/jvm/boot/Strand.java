@@ -25,6 +25,9 @@ public abstract class Strand {
   /** Called when the budget has run out. */
   public abstract void preempt();
 
+  /** See {@link Bridge#unscheduled}. */
+  public abstract void unscheduled(int change);
+
   /** Enters a monitor, which {@code real} says the JVM will lock as well. */
   public abstract void lock(Object monitor, boolean real);
 
@@ -40,8 +43,8 @@ public abstract class Strand {
   /** The value with which this host's copy of a static field of the JDK starts. */
   public abstract @Nullable Object firstValue(int slot, @Nullable Object real);
 
-  /** A new identity hash, never zero. */
-  public abstract int newHash();
+  /** An identity hash for a new object of a class, never zero. */
+  public abstract int newHash(Class<?> type);
 
   /** Ends the run as an error, because a call would leave the simulation. Does not return. */
   public abstract void refuse(String call);

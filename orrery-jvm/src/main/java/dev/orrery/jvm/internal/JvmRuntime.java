@@ -35,6 +35,7 @@ public final class JvmRuntime implements HostRuntime {
               "os/ClockHooks",
               "os/ChanceHooks",
               "os/ProcessHooks",
+              "os/ManagementHooks",
               "os/ClassHooks",
               "os/DescriptorHooks",
               "net/SocketHooks",

@@ -22,6 +22,8 @@ import static org.objectweb.asm.Opcodes.F_FULL;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.ICONST_1;
+import static org.objectweb.asm.Opcodes.ICONST_M1;
 import static org.objectweb.asm.Opcodes.INVOKEDYNAMIC;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
@@ -38,6 +40,8 @@ import static org.objectweb.asm.Opcodes.V1_6;
 import dev.orrery.jvm.internal.patch.Bytecode;
 import dev.orrery.jvm.internal.patch.Redirects;
 import java.io.Serializable;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -65,6 +69,13 @@ final class ClassRewriter {
   private static final String ANTITHESIS = "com/antithesis/sdk/Assert";
   private static final int EXTRA_STACK = 4;
 
+  /** Where the usual loggers go once they know that a message is to be written. */
+  private static final Set<String> LOGGERS =
+      Set.of(
+          "org/slf4j/simple/SimpleLogger.handleNormalizedLoggingCall",
+          "ch/qos/logback/classic/Logger.buildLoggingEventAndAppend",
+          "org/apache/logging/log4j/spi/AbstractLogger.logMessageSafely");
+
   private final Codebase codebase;
   private final ClassNode type = new ClassNode();
   private final boolean movesStatics;
@@ -78,7 +89,10 @@ final class ClassRewriter {
     this.redirects = new Redirects(Redirects.PUBLIC_NATIVES, codebase.slots, this::declarer);
     ClassReader reader = new ClassReader(bytes);
     // The default serialVersionUID depends on what is changed here, so it is written down first.
-    boolean pin = movesStatics && isSerializable(reader.getClassName());
+    boolean pin =
+        movesStatics
+            && !has(reader.getAccess(), ACC_INTERFACE)
+            && isSerializable(reader.getClassName());
     reader.accept(
         pin && !"java/lang/Record".equals(reader.getSuperName())
             ? new SerialVersionUIDAdder(type)
@@ -146,10 +160,10 @@ final class ClassRewriter {
       InsnList enter = SwitchPoints.point(SwitchPoints.SYNCHRONIZING);
       enter.add(
           code(Bytecode.monitorOf(type, method), bridge("monitorEnter", "(Ljava/lang/Object;)V")));
-      FrameNode frame =
-          new FrameNode(F_FULL, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
-      Bytecode.surround(
-          method, enter, Bytecode::exitLastMonitor, (type.version & 0xffff) >= V1_6 ? frame : null);
+      surround(method, enter, Bytecode::exitLastMonitor);
+    }
+    if (LOGGERS.contains(type.name + "." + method.name)) {
+      surround(method, unscheduled(ICONST_1), () -> unscheduled(ICONST_M1));
     }
     boolean firstUse =
         method.name.equals("<init>")
@@ -157,6 +171,16 @@ final class ClassRewriter {
     if (movesStatics && firstUse && codebase.needsInitializing(type.name)) {
       method.instructions.insert(code(Holders.fetch(type.name), new InsnNode(POP)));
     }
+  }
+
+  private void surround(MethodNode method, InsnList before, Supplier<InsnList> after) {
+    FrameNode frame =
+        new FrameNode(F_FULL, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
+    Bytecode.surround(method, before, after, (type.version & 0xffff) >= V1_6 ? frame : null);
+  }
+
+  private static InsnList unscheduled(int change) {
+    return code(new InsnNode(change), bridge("unscheduled", "(I)V"));
   }
 
   private void rewrite(MethodNode method, AbstractInsnNode instruction) {
@@ -245,8 +269,9 @@ final class ClassRewriter {
         code(
             new VarInsnNode(ALOAD, 0),
             new InsnNode(DUP),
+            new InsnNode(DUP),
             new FieldInsnNode(GETFIELD, type.name, HASH, "I"),
-            bridge("identityHash", "(I)I"),
+            bridge("identityHash", "(Ljava/lang/Object;I)I"),
             new InsnNode(DUP_X1),
             new FieldInsnNode(PUTFIELD, type.name, HASH, "I"),
             new InsnNode(IRETURN));

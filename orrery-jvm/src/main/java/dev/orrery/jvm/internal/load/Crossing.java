@@ -41,6 +41,8 @@ public final class Crossing {
               fields.add(type.getDeclaredField(component.getName()));
               fields.getLast().setAccessible(true);
             }
+            // A record inside a class that the test cannot load has no name to show.
+            var _ = type.getSimpleName();
             Constructor<?> constructor =
                 type.getDeclaredConstructor(
                     fields.stream().map(Field::getType).toArray(Class<?>[]::new));
@@ -94,7 +96,7 @@ public final class Crossing {
         case Map<?, ?> map -> crossMap(map, depth + 1);
         default -> crossArray(value, depth + 1);
       };
-    } catch (ReflectiveOperationException e) {
+    } catch (ReflectiveOperationException | NoClassDefFoundError e) {
       throw new BadInputException(
           "cannot copy a " + value.getClass().getName() + " to or from a host: " + e, e);
     }

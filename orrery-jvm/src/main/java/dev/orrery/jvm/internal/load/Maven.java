@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.world.HostRuntime;
+import dev.orrery.internal.world.Watchdog;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,6 +36,7 @@ final class Maven {
             .resolve(Mix.hex(Mix.text(artifacts.toString())) + ".v1.txt");
     try {
       if (!Files.exists(answer) || !read(answer).stream().allMatch(Files::exists)) {
+        Watchdog.excuse(true);
         fetch(artifacts, answer.toAbsolutePath());
       }
       return read(answer);
@@ -44,6 +46,8 @@ final class Maven {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("interrupted while fetching " + artifacts, e);
+    } finally {
+      Watchdog.excuse(false);
     }
   }
 
@@ -62,7 +66,7 @@ final class Maven {
     Path pom = Files.writeString(work.resolve("pom.xml"), pom(artifacts));
     Path result = work.resolve("classpath");
     try {
-      Process maven =
+      ProcessBuilder command =
           new ProcessBuilder(
                   "mvn",
                   "-B",
@@ -73,8 +77,12 @@ final class Maven {
                   "-DincludeScope=runtime",
                   "-Dmdep.outputFile=" + result)
               .directory(work.toFile())
-              .redirectErrorStream(true)
-              .start();
+              .redirectErrorStream(true);
+      // Maven is done before its optimising compiler would pay.
+      command
+          .environment()
+          .merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (own, ours) -> ours + " " + own);
+      Process maven = command.start();
       maven.getOutputStream().close();
       String said = new String(maven.getInputStream().readAllBytes(), UTF_8);
       if (maven.waitFor() != 0) {

@@ -10,6 +10,7 @@ import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.security.SecureRandom;
 import java.util.Objects;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** Random generators, identity hashes and the collector: all that chance decides in a JVM. */
@@ -56,13 +57,13 @@ public final class ChanceHooks {
 
   @Hook("java/util/concurrent/ThreadLocalRandom.advanceProbe")
   public static int advanceProbe(HostThread caller) {
-    UNSAFE.putInt(caller.thread, PROBE, caller.newHash());
+    UNSAFE.putInt(caller.thread, PROBE, caller.newHash(Thread.class));
     return probe(caller);
   }
 
   @Hook("java/util/concurrent/ThreadLocalRandom.nextSecondarySeed")
   public static int secondarySeed(HostThread caller) {
-    return (int) caller.process.hashes.nextBits();
+    return caller.newHash(Random.class) * 0x9e3779b9;
   }
 
   @Hook(value = "java/security/SecureRandom.nextBytes", when = "drawsEntropy")
@@ -103,7 +104,7 @@ public final class ChanceHooks {
       return System.identityHashCode(object);
     }
     if (UNSAFE.getInt(object, field) == 0) {
-      UNSAFE.putInt(object, field, caller.newHash());
+      UNSAFE.putInt(object, field, caller.newHash(object.getClass()));
     }
     return UNSAFE.getInt(object, field);
   }
@@ -113,7 +114,8 @@ public final class ChanceHooks {
     // What the JDK's own phantom references free, such as buffers, no host can see being freed.
     boolean unseen =
         reference instanceof PhantomReference
-            && reference.getClass().getName().matches("(jdk|java\\.io)\\..*");
+            && (reference.getClass().getName().startsWith("jdk.")
+                || reference.getClass().getName().startsWith("java.io."));
     if (referent != null && !unseen) {
       caller.process.retained.add(referent);
     }

@@ -56,6 +56,10 @@ public final class Descriptors {
     return FIRST + index;
   }
 
+  int count() {
+    return used.cardinality();
+  }
+
   /** What a number refers to, if anything. */
   public @Nullable Descriptor find(int number) {
     if (number >= 0 && number <= 2) {

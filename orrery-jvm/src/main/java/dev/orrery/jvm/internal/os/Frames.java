@@ -1,5 +1,6 @@
 package dev.orrery.jvm.internal.os;
 
+import dev.orrery.jvm.internal.patch.Bytecode;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,8 +21,16 @@ final class Frames {
       end++;
     }
     return Arrays.stream(stack, top, end)
+        .map(Frames::restored)
         .filter(frame -> !isOurs(frame))
         .toArray(StackTraceElement[]::new);
+  }
+
+  private static StackTraceElement restored(StackTraceElement frame) {
+    return frame.getMethodName().equals(Bytecode.ADDED + "clinit")
+        ? new StackTraceElement(
+            frame.getClassName(), "<clinit>", frame.getFileName(), frame.getLineNumber())
+        : frame;
   }
 
   /** The innermost frame of the host's own code. */
@@ -65,6 +74,7 @@ final class Frames {
         || type.startsWith("jdk.internal.vm.Continuation")
         || type.startsWith("jdk.internal.reflect.")
         || type.equals("java.lang.reflect.Method")
+        || frame.getMethodName().startsWith(Bytecode.ADDED)
         || type.endsWith("$$Statics");
   }
 }

@@ -14,8 +14,10 @@ import dev.orrery.jvm.internal.net.Sockets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +52,8 @@ public final class HostProcess {
   /** Separate streams, so that the draws from one do not shift another's. */
   final Rng chance;
 
-  final Rng hashes;
+  final Map<Class<?>, Rng> hashes = new HashMap<>();
+  final long seed;
   final Rng entropy;
 
   /** Native memory that the process has not freed. */
@@ -61,22 +64,24 @@ public final class HostProcess {
 
   int nextThreadName;
   int nextPoolId;
+  int threadsStarted;
 
   private final ThreadGroup group =
       new ThreadGroup((ThreadGroup) Internals.create("java.lang.ThreadGroup"), "main");
   private @Nullable HostThread main;
-  private int threadsStarted;
+
   private long armedFor = HostThread.NEVER;
   private boolean ended;
+  private boolean failed;
 
   HostProcess(Machine machine, HostContext<Object> context) {
     this.machine = machine;
     this.context = context;
-    long seed = context.schedule().nextBits();
+    this.seed = context.schedule().nextBits();
     this.scheduler = new Scheduler(this, Rng.of(seed, "schedule"), context.nanoTime());
     this.monitors = new Monitors(this, Rng.of(seed, "notify"));
     this.chance = Rng.of(seed, "chance");
-    this.hashes = Rng.of(seed, "hashes");
+
     this.entropy = Rng.of(seed, "entropy");
     this.loader = machine.codebase.loader();
     this.sockets = new Sockets(this, Rng.of(seed, "segments"));
@@ -207,8 +212,13 @@ public final class HostProcess {
     stop();
   }
 
+  boolean hasFailed() {
+    return failed;
+  }
+
   void fail(Failure failure) {
     Bridge.leave();
+    failed = true;
     context.fail(failure);
     stop();
   }

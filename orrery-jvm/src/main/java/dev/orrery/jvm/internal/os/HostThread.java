@@ -2,6 +2,8 @@ package dev.orrery.jvm.internal.os;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Rng;
 import dev.orrery.jvm.boot.Bridge;
 import dev.orrery.jvm.boot.Statics;
 import dev.orrery.jvm.boot.Strand;
@@ -49,8 +51,8 @@ public final class HostThread extends Strand {
   boolean permit;
   long priority;
 
-  /** How many static initialisers it is inside. */
-  int initializing;
+  /** How many static initialisers and calls that write to a log it is inside. */
+  int unscheduled;
 
   private final Carrier carrier;
 
@@ -125,8 +127,10 @@ public final class HostThread extends Strand {
   /** Stops for good, running no {@code finally}. */
   void vanish() {
     Bridge.leave();
-    if (!carrier.suspend()) {
-      // Beneath a native frame it can only unwind, and must stay inside while it does.
+    // A lock of the JDK may be one that all hosts need, so a run that has failed must not keep it.
+    if ((process.hasFailed() && held.hasReal()) || !carrier.suspend()) {
+      // It unwinds, inside the simulation, until it can stop.
+      budget = -1;
       Bridge.enter(this);
       throw new InternalError(process.name() + " has ended");
     }
@@ -168,6 +172,11 @@ public final class HostThread extends Strand {
   }
 
   @Override
+  public void unscheduled(int change) {
+    process.scheduler.unscheduled(this, change);
+  }
+
+  @Override
   public void lock(Object monitor, boolean real) {
     process.monitors.enter(this, monitor, real);
   }
@@ -193,8 +202,15 @@ public final class HostThread extends Strand {
   }
 
   @Override
-  public int newHash() {
-    return 1 + process.hashes.nextInt(Integer.MAX_VALUE - 1);
+  public int newHash(Class<?> type) {
+    // Each class has a stream of its own, so that logging one object moves few others in their
+    // maps.
+    Rng stream = process.hashes.get(type);
+    if (stream == null) {
+      stream = new Rng(Mix.of(process.seed, type.hashCode()));
+      process.hashes.put(type, stream);
+    }
+    return 1 + stream.nextInt(Integer.MAX_VALUE - 1);
   }
 
   @Override

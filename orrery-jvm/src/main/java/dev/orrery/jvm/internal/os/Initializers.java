@@ -33,7 +33,7 @@ final class Initializers {
 
   /** A class that is being initialised is in the table only while its thread runs. */
   void show(HostThread thread, boolean visible) {
-    if (thread.initializing > 0) {
+    if (thread.unscheduled > 0) {
       for (Running entry : running) {
         if (entry.thread == thread) {
           table[entry.number] = visible ? entry.statics : null;
@@ -63,7 +63,7 @@ final class Initializers {
   private Statics run(Running entry) {
     running.add(entry);
     table[entry.number] = entry.statics;
-    process.scheduler.initializing(entry.thread, 1);
+    process.scheduler.unscheduled(entry.thread, 1);
     try {
       entry.statics.initialize();
       return entry.statics;
@@ -72,7 +72,7 @@ final class Initializers {
       failed.put(entry.number, thrown);
       throw thrown instanceof Error error ? error : new ExceptionInInitializerError(thrown);
     } finally {
-      process.scheduler.initializing(entry.thread, -1);
+      process.scheduler.unscheduled(entry.thread, -1);
       running.remove(running.lastIndexOf(entry));
       for (HostThread waiter : process.threads) {
         if (waiter.blocker == entry) {

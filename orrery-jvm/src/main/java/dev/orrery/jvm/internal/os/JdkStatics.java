@@ -3,6 +3,7 @@ package dev.orrery.jvm.internal.os;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.internal.values.Rng;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.security.NoSuchAlgorithmException;
@@ -106,8 +107,12 @@ public final class JdkStatics {
         "jdk/internal/net/http/HttpConnection.LABEL_COUNTER");
 
     // Chance
-    add((p, _) -> p.hashes.nextLong(1L << 32), "java/util/ImmutableCollections.SALT32L");
-    add((p, _) -> p.hashes.nextBoolean(), "java/util/ImmutableCollections.REVERSE");
+    add(
+        (p, _) -> Rng.of(p.seed, "salt").nextLong(1L << 32),
+        "java/util/ImmutableCollections.SALT32L");
+    add(
+        (p, _) -> Rng.of(p.seed, "reverse").nextBoolean(),
+        "java/util/ImmutableCollections.REVERSE");
     add(
         (p, _) -> new Random(p.chance.nextBits()),
         "java/lang/Math$RandomNumberGeneratorHolder.randomNumberGenerator",

@@ -8,6 +8,8 @@ import java.util.List;
  * or by priorities that drop at a few points (PCT), and with switches that are dense or rare.
  */
 final class Policy {
+  private static final int DENSE_GAPS = 100;
+  private static final int WIDEST_BITS = 14;
   private static final long SHORTEST_STALL = 10_000;
   private static final long STALL_ALLOWANCE = 20_000_000;
 
@@ -20,6 +22,7 @@ final class Policy {
   private final int gapBits;
   private final int stallBits;
   private long lowestPriority;
+  private long gaps;
   private long stalled;
 
   Policy(Rng random) {
@@ -51,9 +54,12 @@ final class Policy {
     return best;
   }
 
-  /** The work before the next forced switch. Each order of magnitude is as likely as another. */
+  /**
+   * The work before the next forced switch. Each order of magnitude is as likely as another. Once a
+   * life has had many switches the range widens, so that they come in bursts and cost little.
+   */
   int gap() {
-    return random.nextInt(8 << random.nextInt(gapBits));
+    return random.nextInt(8 << random.nextInt(++gaps > DENSE_GAPS ? WIDEST_BITS : gapBits));
   }
 
   /**

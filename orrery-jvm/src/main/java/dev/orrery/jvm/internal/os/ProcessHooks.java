@@ -7,17 +7,11 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.jvm.internal.patch.Hook;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.util.List;
 import java.util.Map;
-import javax.management.MBeanServer;
-import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A process's life, its surroundings, and the ways out of the simulation that are shut. */
 public final class ProcessHooks {
-  private static final int PROCESSORS = 4;
-  private static final long MEMORY = 1L << 30;
-  private static final int PID = 1000;
 
   private ProcessHooks() {}
 
@@ -79,43 +73,6 @@ public final class ProcessHooks {
   @Hook("java/lang/ClassLoader.getSystemClassLoader")
   public static ClassLoader systemLoader(HostThread caller) {
     return caller.process.loader;
-  }
-
-  @Hook("java/lang/Runtime.availableProcessors")
-  public static int processors(HostThread caller) {
-    return PROCESSORS;
-  }
-
-  @Hook({"java/lang/Runtime.maxMemory", "java/lang/Runtime.totalMemory"})
-  public static long memory(HostThread caller) {
-    return MEMORY;
-  }
-
-  @Hook("java/lang/Runtime.freeMemory")
-  public static long freeMemory(HostThread caller) {
-    return MEMORY / 2;
-  }
-
-  @Hook("java/lang/ProcessHandleImpl.pid")
-  public static long pid(HostThread caller) {
-    return PID;
-  }
-
-  @Hook("sun/management/RuntimeImpl.getName")
-  public static String runtimeName(HostThread caller) {
-    return PID + "@" + caller.process.name();
-  }
-
-  @Hook("sun/management/RuntimeImpl.getInputArguments")
-  public static List<String> jvmOptions(HostThread caller) {
-    return List.of();
-  }
-
-  /** A server of the host's own. It lacks the JVM's beans, which would describe the real JVM. */
-  @Hook(value = "java/lang/management/ManagementFactory.getPlatformMBeanServer", inside = true)
-  public static MBeanServer beanServer(HostThread caller) {
-    List<MBeanServer> servers = MBeanServerFactory.findMBeanServer(null);
-    return servers.isEmpty() ? MBeanServerFactory.createMBeanServer() : servers.getFirst();
   }
 
   /** Libraries take this as a machine without the library, and most fall back on plain Java. */

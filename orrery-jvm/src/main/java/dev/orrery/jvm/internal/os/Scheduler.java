@@ -17,7 +17,7 @@ public final class Scheduler {
   private static final int SLICE = 200_000;
   private static final int SWITCH_COST = 16;
   private static final int YIELD_COST = 2_000;
-  private static final int INITIALIZER_BUDGET = 200_000_000;
+  private static final int UNSCHEDULED_BUDGET = 200_000_000;
   private static final long SLICE_NANOS = 100_000;
   private static final long LONGEST_SLICE_NANOS = 100_000_000;
 
@@ -158,8 +158,11 @@ public final class Scheduler {
 
   /** Called by the running thread when its budget has run out. */
   void preempt(HostThread thread) {
+    if (!process.isAlive()) {
+      thread.vanish();
+    }
     charge(thread);
-    if (slice <= 0 || thread.initializing > 0) {
+    if (slice <= 0 || thread.unscheduled > 0) {
       slice = 0;
       policy.demote(thread);
       giveWay(thread);
@@ -206,12 +209,13 @@ public final class Scheduler {
   }
 
   /**
-   * Enters or leaves a static initialiser. Its work is free and never preempted, so it does not
-   * matter to the schedule whether a cache in the JDK spares a host from running one.
+   * Enters or leaves a static initialiser or a logger. Their work is free and never preempted, so
+   * it does not matter to the schedule whether a cache in the JDK spares a host from running the
+   * one, or a log level from running the other.
    */
-  void initializing(HostThread thread, int change) {
+  void unscheduled(HostThread thread, int change) {
     charge(thread);
-    thread.initializing += change;
+    thread.unscheduled += change;
     grant(thread);
   }
 
@@ -232,14 +236,14 @@ public final class Scheduler {
 
   private void grant(HostThread thread) {
     granted =
-        thread.initializing > 0
-            ? INITIALIZER_BUDGET
+        thread.unscheduled > 0
+            ? UNSCHEDULED_BUDGET
             : outranked ? 0 : Math.max(0, Math.min(gap, slice));
     thread.budget = granted;
   }
 
   private void charge(HostThread thread) {
-    if (thread.initializing == 0) {
+    if (thread.unscheduled == 0) {
       slice -= granted - thread.budget;
       gap -= granted - thread.budget;
     }

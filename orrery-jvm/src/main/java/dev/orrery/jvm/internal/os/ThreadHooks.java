@@ -196,7 +196,8 @@ public final class ThreadHooks {
       root = cause;
     }
     String reason = "thread \"" + thread.getName() + "\" of " + process.name() + " threw " + text;
-    if (root instanceof UnsatisfiedLinkError) {
+    // A class or a library that cannot be loaded is the harness's fault, and no bug of the system.
+    if (root instanceof LinkageError || root instanceof ClassNotFoundException) {
       process.fail(Failure.error(reason));
     } else if (!process
         .machine

@@ -1,0 +1,59 @@
+package dev.orrery.cases;
+
+import dev.orrery.cases.curator.Latches;
+import dev.orrery.cases.h2.H2;
+import dev.orrery.cases.http.Payments;
+import dev.orrery.cases.jgroups.JGroups;
+import dev.orrery.cases.jgroupsraft.JGroupsRaft;
+import dev.orrery.cases.microraft.MicroRaftHosts;
+import dev.orrery.cases.netty.NettyEcho;
+import dev.orrery.cases.zookeeper.Ensemble;
+import dev.orrery.cases.zookeeper.StaleFollower;
+import dev.orrery.run.Catalog;
+import java.util.List;
+
+/** The systems that run as hosts, and their scenarios, by name. */
+public final class CaseStudies implements Catalog {
+  @Override
+  public List<Item> systems() {
+    return List.of(
+        new Item(
+            "http",
+            "The JDK's HTTP server and client, with a retry that charges twice",
+            new Payments()),
+        new Item("netty-echo", "An echo service on Netty's NIO transport", new NettyEcho()),
+        new Item(
+            "jgroups",
+            "JGroups membership over TCP, through crashes and partitions",
+            new JGroups()),
+        new Item(
+            "microraft-hosts",
+            "MicroRaft on its own threads and clock, over sockets",
+            new MicroRaftHosts()),
+        new Item(
+            "zookeeper",
+            "Real ZooKeeper servers and clients, through restarts and power loss",
+            new Ensemble()),
+        new Item(
+            "curator-latch", "Curator's LeaderLatch on a real ZooKeeper server", new Latches()),
+        new Item("jgroups-raft", "Five jgroups-raft members with logs on disk", new JGroupsRaft()),
+        new Item("h2", "The H2 database through power loss", new H2()));
+  }
+
+  @Override
+  public List<Item> scenarios() {
+    return List.of(
+        new Item(
+            "zookeeper-stale-follower",
+            "Two followers fall behind; in 3.9.3 one loses writes for good",
+            new StaleFollower()),
+        new Item(
+            "curator-expired-session",
+            "The server outlasts a session's expiry; in 5.6.0 two clients lead",
+            Latches::expiredSession),
+        new Item(
+            "jgroups-raft-stale-leader",
+            "Three members restart with unequal logs; 1.0.12 elects a stale one",
+            JGroupsRaft::staleLeader));
+  }
+}

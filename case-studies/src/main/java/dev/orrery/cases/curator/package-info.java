@@ -1,0 +1,5 @@
+/** Curator's leader latch on a ZooKeeper server. */
+@NullMarked
+package dev.orrery.cases.curator;
+
+import org.jspecify.annotations.NullMarked;

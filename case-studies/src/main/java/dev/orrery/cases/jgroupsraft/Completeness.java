@@ -1,0 +1,44 @@
+package dev.orrery.cases.jgroupsraft;
+
+import dev.orrery.evidence.Check;
+import dev.orrery.evidence.Event;
+import dev.orrery.evidence.Evidence;
+import dev.orrery.evidence.Finding;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Raft's leader completeness: a leader holds every entry that was committed in an earlier term. */
+final class Completeness implements Check {
+  /** A write was acknowledged, in this term at the latest. */
+  record Committed(long term, String value) {}
+
+  /** A member has become leader with these entries in its log. */
+  record Elected(long term, List<String> log) {}
+
+  @Override
+  public Part reads() {
+    return Part.EVENTS_IN_ORDER;
+  }
+
+  @Override
+  public Finding check(Evidence evidence) {
+    List<Committed> committed = new ArrayList<>();
+    boolean compared = false;
+    for (Event event : evidence.events()) {
+      if (event.value() instanceof Committed write) {
+        committed.add(write);
+      } else if (event.value() instanceof Elected(long term, List<String> log)) {
+        List<String> owed =
+            committed.stream().filter(write -> write.term() < term).map(Committed::value).toList();
+        List<String> missing = owed.stream().filter(value -> !log.contains(value)).toList();
+        compared |= !owed.isEmpty();
+        if (!missing.isEmpty()) {
+          return Finding.violated(
+              "in step %d %s becomes leader of term %d, and lacks %s"
+                  .formatted(event.step(), event.node(), term, missing));
+        }
+      }
+    }
+    return compared ? Finding.passed() : Finding.vacuous("no leader was elected after a commit");
+  }
+}

@@ -1,0 +1,5 @@
+/** A jgroups-raft cluster with logs on disk. */
+@NullMarked
+package dev.orrery.cases.jgroupsraft;
+
+import org.jspecify.annotations.NullMarked;
