@@ -11,8 +11,8 @@ import java.util.Locale;
 /** Crash points a second on one worker: the simulated {@code workflow}, and its Python twin. */
 public final class EvaluateBenchmark {
   private static final int TARGET = 5000;
-  private static final int WARM_UP = 3;
-  private static final int ROUNDS = 3;
+  private static final int WARM_UP = 12;
+  private static final int ROUNDS = 6;
 
   private record Rate(double points, double runs, double pointsByCpu) {}
 
@@ -28,7 +28,7 @@ public final class EvaluateBenchmark {
     Evaluation sweep = Evaluation.named("workflow").workers(1);
     measure(sweep, WARM_UP);
     Rate twice = measure(sweep, ROUNDS);
-    Rate once = measure(sweep.withoutSecondCrash().seeds(20), ROUNDS);
+    Rate once = measure(sweep.withoutSecondCrash().seeds(10), ROUNDS);
     Rate real = measure(Evaluation.named("workflow").workers(1).command(command), 1);
     System.out.println("| what | target | measured |\n|---|---|---|");
     row("crash points a second, with those in recoveries", TARGET, twice);
@@ -41,7 +41,7 @@ public final class EvaluateBenchmark {
         twice.points / real.points);
   }
 
-  /** A crash point counts once, though it takes a run for the crash and one for each power loss. */
+  /** Points at which a crash leaves the same share their runs: one crash, and each power loss. */
   private static Rate measure(Evaluation evaluation, int rounds) {
     OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     long cpu = system.getProcessCpuTime();

@@ -50,6 +50,10 @@ public final class FileNode implements Inode {
     }
   }
 
+  boolean hasUnsynced() {
+    return !unsynced.isEmpty();
+  }
+
   void sync() {
     unsynced.forEach(this::persist);
     unsynced.clear();

@@ -40,6 +40,9 @@ public final class Image {
   final DirectoryNode root;
   private final List<Move> unsynced = new ArrayList<>();
 
+  /** Goes up with each write or move, and each sync that has something to save. */
+  long changes;
+
   boolean full;
   boolean failNextIo;
   boolean failNextSync;
@@ -72,6 +75,7 @@ public final class Image {
   void move(Move move) {
     move.applyTo(directory -> directory.entries);
     unsynced.add(move);
+    changes++;
   }
 
   /** What lies at a path now, or with {@code durable} what is sure to after a power loss. */
@@ -92,6 +96,10 @@ public final class Image {
 
   /** Saves a directory's moves, and the earlier moves that they build on. */
   void sync(DirectoryNode directory) {
+    if (unsynced.isEmpty()) {
+      return;
+    }
+    changes++;
     Deque<Move> saved = new ArrayDeque<>();
     Deque<Move> left = new ArrayDeque<>();
     Footprint footprint = new Footprint();
@@ -230,6 +238,7 @@ public final class Image {
       Inode inode = copy(move.inode, copies);
       copy.unsynced.add(new Move(inode, copy(move.source, copies), copy(move.target, copies)));
     }
+    copy.changes = changes;
     copy.full = full;
     copy.failNextIo = failNextIo;
     copy.failNextSync = failNextSync;

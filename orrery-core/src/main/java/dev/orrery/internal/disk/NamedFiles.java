@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Disk} that nodes see: whole files by name, over a {@link Storage}. */
@@ -190,8 +189,16 @@ public final class NamedFiles implements Disk {
   }
 
   private static boolean isName(String name) {
-    return Stream.of(name.split("/", -1))
-        .noneMatch(part -> part.isEmpty() || part.equals(".") || part.equals(".."));
+    for (int start = 0; start <= name.length(); ) {
+      int slash = name.indexOf('/', start);
+      int length = (slash < 0 ? name.length() : slash) - start;
+      // True of "", "." and "..".
+      if (name.regionMatches(start, "..", 0, length)) {
+        return false;
+      }
+      start += length + 1;
+    }
+    return true;
   }
 
   private static String leaf(String name) {

@@ -56,6 +56,11 @@ public final class Storage {
     this.image = image;
   }
 
+  /** A count that stays the same within a step for as long as the disk does. */
+  public long changes() {
+    return image.changes;
+  }
+
   public DirectoryNode root() {
     return image.root;
   }
@@ -95,6 +100,7 @@ public final class Storage {
       throws IOException {
     checkSize(position, count);
     crashPoint("before write ", file);
+    image.changes++;
     failIfDue();
     if (image.full && count > 0 && position + count > file.length()) {
       // Space runs out at a sector's end, so a part of the write may land.
@@ -111,6 +117,7 @@ public final class Storage {
   public void resize(FileNode file, long length) throws IOException {
     checkSize(length, 0);
     crashPoint("before truncate ", file);
+    image.changes++;
     failIfDue();
     file.resize(length);
     crashPoint("after truncate ", file);
@@ -120,13 +127,15 @@ public final class Storage {
   public void sync(Inode inode) throws IOException {
     crashPoint("before sync ", inode);
     if (image.failNextSync) {
+      image.changes++;
       image.failNextSync = false;
       if (inode instanceof FileNode file) {
         file.forgetUnsynced();
       }
       throw new IOException("Sync failed: Input/output error");
     }
-    if (inode instanceof FileNode file) {
+    if (inode instanceof FileNode file && file.hasUnsynced()) {
+      image.changes++;
       file.sync();
     } else if (inode instanceof DirectoryNode directory) {
       image.sync(directory);
@@ -212,6 +221,7 @@ public final class Storage {
   private void failIfDue() throws IOException {
     if (image.failNextIo) {
       image.failNextIo = false;
+      image.changes++;
       throw new IOException("Input/output error");
     }
   }

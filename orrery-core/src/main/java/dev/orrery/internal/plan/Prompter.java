@@ -6,6 +6,7 @@ import dev.orrery.internal.world.Chance;
 import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Slot;
+import dev.orrery.internal.world.Twins;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,6 +97,15 @@ public final class Prompter {
   /** The crash points of the last restart's own step, and up to so many of those that follow. */
   public long recoveryPoints(long later) {
     return Math.min(pointsSinceRestart, pointsInRestart + later);
+  }
+
+  /**
+   * Whether a crash point is a {@link Twins twin} of the one before. It counts from the last
+   * restart, or if there was none from the start of a system without a script, as a further cue
+   * would.
+   */
+  public boolean isTwin(Slot slot, long point) {
+    return slot.twins != null && slot.twins.contains(pointsBeforeRestart + point);
   }
 
   /** The first step, which arms the cues that count from the start. */

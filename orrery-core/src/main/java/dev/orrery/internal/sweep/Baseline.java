@@ -17,6 +17,7 @@ import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.HashLog;
 import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Twins;
 import dev.orrery.internal.world.Watchdog;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -73,7 +74,7 @@ public final class Baseline {
 
   /** Makes the run with these cues. */
   public PlannedRun.Outcome run(List<Cue> cues) {
-    return run(cues, machine -> {});
+    return run(cues, machine -> machine.world.slots.forEach(slot -> slot.twins = new Twins()));
   }
 
   private PlannedRun.Outcome run(List<Cue> cues, Consumer<Machine> prepare) {

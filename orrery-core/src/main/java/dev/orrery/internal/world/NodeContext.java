@@ -291,6 +291,9 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
     if (isDoomed()) {
       return false;
     }
+    if (slot.twins != null) {
+      slot.twins.pass(slot, world.machine());
+    }
     slot.crashPoints++;
     return slot.armedCrash != null && slot.pointsToCrash-- == 0;
   }

@@ -100,6 +100,9 @@ public final class Slot {
   /** How many crash points this node has passed in the run, for sweeps. */
   public long crashPoints;
 
+  /** Set by a sweep that wants to know which of those are alike. */
+  public @Nullable Twins twins;
+
   /** Where the last crash inside a handler struck, such as {@code after sync log}. */
   public String crashedAt = "";
 

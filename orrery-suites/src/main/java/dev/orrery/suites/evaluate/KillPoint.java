@@ -44,7 +44,7 @@ record KillPoint(boolean atCheckpoint, String step) {
 
   /** Its crash case in the evidence. */
   String crashCase() {
-    return kind() + "-" + Keys.of(step);
+    return kind() + ":" + Keys.of(step);
   }
 
   private String kind() {

@@ -97,7 +97,7 @@ final class RealSweep {
 
   private void keep(String name, Capture output) {
     if (output.total() > 0) {
-      settings.output.accept(dossier.stem() + "/" + name, output.bytes());
+      settings.output.accept(dossier.stem() + "/" + name.replace(':', '-'), output.bytes());
     }
   }
 }

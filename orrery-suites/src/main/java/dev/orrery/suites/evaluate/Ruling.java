@@ -12,6 +12,8 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,8 @@ record Ruling(
     List<String> invariants,
     String crash,
     String reason) {
+
+  private static final Pattern STRETCH = Pattern.compile("([0-9]+)-([0-9]+)");
 
   /** Who is to blame. Where runs differ, the later here prevails. */
   enum Cause {
@@ -90,8 +94,8 @@ record Ruling(
     long points =
         all.stream()
             .flatMap(heard -> heard.entry.cases().stream())
-            .filter(Ruling::isNewPoint)
-            .count();
+            .mapToLong(Ruling::pointsOf)
+            .sum();
     boolean untested =
         worst == Cause.OK
             && (all.isEmpty()
@@ -117,10 +121,18 @@ record Ruling(
         untested ? "no crash was tried" : first.map(Heard::reason).orElse(""));
   }
 
-  /** The power losses at a point follow its one plain crash. */
-  private static boolean isNewPoint(String crashCase) {
-    return !crashCase.equals(Dossier.NO_CRASH)
-        && !crashCase.startsWith("p", crashCase.lastIndexOf('+') + 1);
+  /** A point is counted with its one plain crash, and not again with the power losses there. */
+  private static long pointsOf(String crashCase) {
+    if (crashCase.contains(":")) {
+      return 1;
+    } else if (!crashCase.startsWith("c", crashCase.lastIndexOf('+') + 1)) {
+      return 0;
+    }
+    long points = 1;
+    for (Matcher stretch = STRETCH.matcher(crashCase); stretch.find(); ) {
+      points *= Long.parseLong(stretch.group(2)) - Long.parseLong(stretch.group(1)) + 1;
+    }
+    return points;
   }
 
   private static long runs(List<Heard> all, Predicate<Heard> chosen) {

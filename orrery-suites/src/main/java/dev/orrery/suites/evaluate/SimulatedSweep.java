@@ -10,6 +10,7 @@ import dev.orrery.internal.sweep.Baseline;
 import dev.orrery.internal.sweep.CrashCases;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.Slot;
 import dev.orrery.internal.world.Watchdog;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
@@ -21,8 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one scenario in simulation: with no crash, at every crash point, and in every recovery. */
 final class SimulatedSweep {
-  /** A first crash, and how many points its recovery has. */
-  private record Survived(String crashCase, Cue cue, long recoveryPoints) {}
+  /** Crash points in a row at which a crash leaves just the same, so that one's runs do for all. */
+  private record Stretch(long first, long last) {
+    String crashCase(int disk) {
+      String points = first == last ? Long.toString(first) : first + "-" + last;
+      return disk == 0 ? "c" + points : "p" + points + "." + disk;
+    }
+  }
+
+  /** A first crash, and the points of its recovery. */
+  private record Survived(String crashCase, Cue cue, List<Stretch> recovery) {}
 
   private final Dossier dossier;
   private final Baseline baseline;
@@ -62,48 +71,55 @@ final class SimulatedSweep {
     }
     PlannedRun.Outcome calm = baseline.run(List.of());
     add(Dossier.NO_CRASH, calm);
-    if (!dossier.graph.scenario.allowsHalt()) {
+    if (!dossier.graph.scenario.allowsHalt() || firstFailure != null) {
       return;
     }
-    long points =
-        firstFailure != null
-            ? 0
-            : calm.prompter().crashPoints(calm.machine().world.slot(Stage.WORKFLOW));
-    for (long point = 0; point < points && !stop.getAsBoolean(); point++) {
-      strikeFirst(point);
-    }
+    stretches(calm, calm.prompter().crashPoints(workflow(calm))).forEach(this::strikeFirst);
     if (secondCrash && firstFailure == null) {
-      survived.forEach(this::strikeAgain);
+      survived.forEach(first -> first.recovery.forEach(points -> strikeAgain(first, points)));
     }
   }
 
-  private void strikeFirst(long point) {
-    cases.strike(
+  private static Slot workflow(PlannedRun.Outcome run) {
+    return run.machine().world.slot(Stage.WORKFLOW);
+  }
+
+  private static List<Stretch> stretches(PlannedRun.Outcome run, long points) {
+    List<Stretch> stretches = new ArrayList<>();
+    Slot slot = workflow(run);
+    long first = 0;
+    for (long next = 1; next <= points; next++) {
+      if (next == points || !run.prompter().isTwin(slot, next)) {
+        stretches.add(new Stretch(first, next - 1));
+        first = next;
+      }
+    }
+    return stretches;
+  }
+
+  private void strikeFirst(Stretch points) {
+    strike(
         List.of(),
-        point,
+        points,
         (run, disk, of) -> {
-          String crashCase = crashCase(point, disk);
-          add(crashCase, run);
-          survived.add(
-              new Survived(
-                  crashCase,
-                  run.plan().cues().get(0),
-                  run.prompter().recoveryPoints(CrashCases.USUAL_RECOVERY)));
+          add(points.crashCase(disk), run);
+          List<Stretch> recovery =
+              stretches(run, run.prompter().recoveryPoints(CrashCases.USUAL_RECOVERY));
+          survived.add(new Survived(points.crashCase(disk), run.plan().cues().get(0), recovery));
         });
   }
 
-  private void strikeAgain(Survived first) {
-    for (long again = 0; again < first.recoveryPoints && !stop.getAsBoolean(); again++) {
-      long point = again;
-      cases.strike(
-          List.of(first.cue),
-          point,
-          (run, disk, of) -> add(first.crashCase + "+" + crashCase(point, disk), run));
-    }
+  private void strikeAgain(Survived first, Stretch points) {
+    strike(
+        List.of(first.cue),
+        points,
+        (run, disk, of) -> add(first.crashCase + "+" + points.crashCase(disk), run));
   }
 
-  private static String crashCase(long point, int disk) {
-    return disk == 0 ? "c" + point : "p" + point + "." + disk;
+  private void strike(List<Cue> earlier, Stretch points, CrashCases.Visitor visitor) {
+    if (!stop.getAsBoolean()) {
+      cases.strike(earlier, points.first, visitor);
+    }
   }
 
   private void add(String crashCase, PlannedRun.Outcome run) {
