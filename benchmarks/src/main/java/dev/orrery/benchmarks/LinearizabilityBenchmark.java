@@ -12,6 +12,7 @@ import dev.orrery.evidence.History.Ending;
 import dev.orrery.evidence.History.Entry;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,8 +28,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times the check on Porcupine's histories, if their folder is given, against {@link WingGongLowe}.
- * Then times it on long histories with unique values. Run it with -Xmx1g to hold it to that heap.
+ * Times the check on Porcupine's histories against {@link WingGongLowe}, and then on long histories
+ * with unique values. Run it with -Xmx1g to hold it to that heap.
  */
 public final class LinearizabilityBenchmark {
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -36,29 +37,29 @@ public final class LinearizabilityBenchmark {
 
   private LinearizabilityBenchmark() {}
 
-  /** Takes the folder of Porcupine's test data, or nothing. */
+  /** Takes the folder of Porcupine's test data, if it is not in the usual place. */
   public static void main(String[] args) {
-    if (args.length > 0) {
-      System.out.println(
-          "history       Orrery ms  plain search ms  ratio   (warm, median CPU time)");
-      compare(Path.of(args[0], "jepsen", "etcd_002.log"), "cas-register");
-      compare(Path.of(args[0], "jepsen", "etcd_007.log"), "cas-register");
-      compare(Path.of(args[0], "kv", "c50-ok.txt"), "kv");
+    Path folder = Path.of(args.length > 0 ? args[0] : "../shared/corpus/histories/porcupine");
+    System.out.println("| what | target | measured |\n|---|---|---|");
+    if (Files.isDirectory(folder)) {
+      compare(folder.resolve("jepsen/etcd_002.log"), "cas-register", 241);
+      compare(folder.resolve("jepsen/etcd_007.log"), "cas-register", 144);
+      compare(folder.resolve("kv/c50-ok.txt"), "kv", 175);
+    } else {
+      System.err.println("Porcupine's histories are left out: there is no folder " + folder);
     }
-    System.out.println(
-        "model     100,000 ms  1,000,000 ms  ratio   (CPU time with collection, heap of "
-            + (Runtime.getRuntime().maxMemory() >> 20)
-            + " MB)");
     for (String model : List.of("register", "cas-register", "kv", "queue", "set")) {
       // The long one goes first, so that the compiler's work does not flatter the ratio.
       double large = timeUnique(model, 1_000_000, 1);
       double small = timeUnique(model, 100_000, 10);
       System.out.printf(
-          Locale.ROOT, "%-13s %6.0f %13.0f %6.1f%n", model, small, large, large / small);
+          Locale.ROOT,
+          "| %s, a million operations | 5 s and 1 GB; 15 times 100,000 | %,.0f ms in a heap of %,d MB; %.1f times |%n",
+          model, large, Runtime.getRuntime().maxMemory() >> 20, large / small);
     }
   }
 
-  private static void compare(Path path, String model) {
+  private static void compare(Path path, String model, int porcupineMillis) {
     HistoryFile file = HistoryFile.read(path);
     Linearizability check = Linearizability.of(file.model(model));
     double ours =
@@ -66,11 +67,8 @@ public final class LinearizabilityBenchmark {
     double plain = medianMillis(7, () -> WingGongLowe.isLinearizable(file.history()));
     System.out.printf(
         Locale.ROOT,
-        "%-13s %9.2f %16.1f %6.0f%n",
-        path.getFileName().toString().replaceFirst("\\..*", ""),
-        ours,
-        plain,
-        plain / ours);
+        "| %s, warm | %d ms, a third of Porcupine's | %.2f ms; a plain search takes %.1f ms, %.0f times that |%n",
+        path.getFileName(), porcupineMillis / 3, ours, plain, plain / ours);
   }
 
   private static double medianMillis(int repeats, BooleanSupplier passes) {
@@ -85,7 +83,7 @@ public final class LinearizabilityBenchmark {
   }
 
   /**
-   * The best of five rounds, each from a clean heap, by the CPU time of the whole process. A batch
+   * The best of three rounds, each from a clean heap, by the CPU time of the whole process. A batch
    * of short histories has as many operations as a long one, so neither stays in a cache.
    */
   private static double timeUnique(String model, int size, int batch) {
@@ -93,7 +91,7 @@ public final class LinearizabilityBenchmark {
         IntStream.range(0, batch).mapToObj(seed -> unique(model, size, seed)).toList();
     Linearizability check = Linearizability.of(Model.named(model));
     long best = Long.MAX_VALUE;
-    for (int round = 0; round < 5; round++) {
+    for (int round = 0; round < 3; round++) {
       System.gc();
       long start = processNanos();
       for (History history : histories) {

@@ -1,63 +1,65 @@
 package dev.orrery.benchmarks;
 
-import com.sun.management.OperatingSystemMXBean;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.Simulation;
-import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
  * Measures the random search: how many runs it takes to find a bug from each of ten seeds, and how
  * far the counterexample shrinks. Neither depends on the machine.
  *
- * <p>Usage: {@code RunsToFind SYSTEM [KEY=VALUE]...}
+ * <p>Usage: {@code RunsToFind [SYSTEM [KEY=VALUE]...]}, by default one of Raft's shallow bugs.
  */
 public final class RunsToFind {
   private static final int SEEDS = 10;
-  private static final long MOST_RUNS = 50_000;
+  private static final long MOST_RUNS = 25_000;
 
   private RunsToFind() {}
 
-  /** Prints a line for each seed, and then the medians. */
+  /** Prints each seed's verdict as progress, and then the table. */
   public static void main(String[] args) {
-    if (args.length == 0 || Stream.of(args).skip(1).anyMatch(setting -> !setting.contains("="))) {
-      System.err.println("usage: RunsToFind SYSTEM [KEY=VALUE]...");
+    List<String> words = args.length > 0 ? List.of(args) : List.of("raft", "bug=old-term-commit");
+    if (words.stream().skip(1).anyMatch(setting -> !setting.contains("="))) {
+      System.err.println("usage: RunsToFind [SYSTEM [KEY=VALUE]...]");
       System.exit(2);
     }
-    Subject subject = Subject.of(args[0], Catalog.find(args[0]));
-    for (String setting : List.of(args).subList(1, args.length)) {
+    Subject subject = subject(words);
+    List<Result> found =
+        LongStream.rangeClosed(1, SEEDS)
+            .mapToObj(seed -> search(subject, seed))
+            .filter(result -> result.verdict() == Verdict.VIOLATED)
+            .toList();
+    double slowest = found.stream().mapToDouble(r -> r.figures().path("seconds").asDouble()).max().orElse(0);
+    String name = String.join(" ", words);
+    System.out.println("| what | target | measured |\n|---|---|---|");
+    System.out.printf(Locale.ROOT, "| %s: seeds that find it | 9 of 10 in 60 s | %d of %d, the slowest in %.1f s |%n", name, found.size(), SEEDS, slowest);
+    System.out.println("| runs to find it | | " + spread(found.stream().map(r -> r.figure("runs"))) + " |");
+    System.out.println("| steps after shrinking | 60 | " + spread(found.stream().map(r -> r.figure("steps"))) + " |");
+  }
+
+  private static Subject subject(List<String> words) {
+    Subject subject = Subject.of(words.getFirst(), Catalog.find(words.getFirst()));
+    for (String setting : words.subList(1, words.size())) {
       String[] parts = setting.split("=", 2);
       subject = subject.with(parts[0], parts[1]);
     }
-    List<Long> runs = new ArrayList<>();
-    List<Long> steps = new ArrayList<>();
-    for (int seed = 1; seed <= SEEDS; seed++) {
-      Result result = Simulation.of(subject).seed(seed).runs(MOST_RUNS).run();
-      runs.add(result.figure("runs"));
-      if (result.verdict() == Verdict.VIOLATED) {
-        steps.add(result.figure("steps"));
-      }
-      System.out.println(result.text().lines().findFirst().orElseThrow());
-    }
-    var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-    System.out.printf(
-        Locale.ROOT,
-        "found from %d of %d seeds; runs: %s; shrunk steps: %s; %.0f s of CPU%n",
-        steps.size(),
-        SEEDS,
-        spread(runs),
-        spread(steps),
-        system.getProcessCpuTime() / 1e9);
+    return subject;
   }
 
-  private static String spread(List<Long> values) {
-    List<Long> sorted = values.stream().sorted().toList();
+  private static Result search(Subject subject, long seed) {
+    Result result = Simulation.of(subject).seed(seed).runs(MOST_RUNS).run();
+    System.err.println(result.text().lines().findFirst().orElseThrow());
+    return result;
+  }
+
+  private static String spread(Stream<Long> values) {
+    List<Long> sorted = values.sorted().toList();
     if (sorted.isEmpty()) {
       return "none";
     }
