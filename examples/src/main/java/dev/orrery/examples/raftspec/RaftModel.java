@@ -1,5 +1,6 @@
 package dev.orrery.examples.raftspec;
 
+import dev.orrery.World;
 import dev.orrery.examples.raftspec.RaftSpec.Move;
 import dev.orrery.examples.raftspec.State.Entry;
 import dev.orrery.examples.raftspec.State.Role;
@@ -17,12 +18,30 @@ import java.util.stream.Stream;
  * @param nodes all of them
  * @param founders how many of them are members at first. If that is not all, a leader may add the
  *     rest, or hand the cluster over to them.
+ * @param candidates how many of them may stand for election
  * @param terms the highest term
  * @param entries the longest log
  */
-public record RaftModel(int nodes, int founders, int terms, int entries) {
+record RaftModel(int nodes, int founders, int candidates, int terms, int entries) {
+  private static final List<String> NAMES = List.of("n0", "n1", "n2", "n3", "n4");
+
+  /** The system {@code raft-spec}, whose parameters are the bounds. */
+  static void define(World world) throws Exception {
+    int nodes = world.parameter("nodes", 3, 1, NAMES.size(), "all the nodes");
+    int spares = world.parameter("spares", 0, 0, nodes - 1, "how many are no members at first");
+    int candidates =
+        world.parameter(
+            "candidates", Math.min(2, nodes), 1, nodes, "how many may stand for election");
+    int terms = world.parameter("terms", 2, 1, 9, "the highest term");
+    int entries = world.parameter("entries", 1, 1, 9, "the longest log");
+    new RaftModel(nodes, nodes - spares, candidates, terms, entries)
+        .spec()
+        .asSystem()
+        .define(world);
+  }
+
   /** The spec, with what a search should be seen to reach. */
-  public Spec<State> spec() {
+  Spec<State> spec() {
     return RaftSpec.of(State.EMPTY.withFounders(Set.copyOf(names(0, founders))), this::moves)
         .sometimes(
             "a follower commits",
@@ -40,25 +59,33 @@ public record RaftModel(int nodes, int founders, int terms, int entries) {
                     .anyMatch(e -> e.signature() && !s.server(reign.leader()).log().contains(e)));
   }
 
-  private Stream<Move> moves(State state) {
-    return names(0, nodes).stream()
-        .flatMap(node -> moves(state, node, state.server(node)).stream());
+  private Stream<Move> moves(State state, Class<? extends Move> kind) {
+    return names(0, nodes).stream().flatMap(node -> moves(state, kind, node, state.server(node)));
   }
 
-  private List<Move> moves(State state, String node, Server server) {
-    List<Move> moves = new ArrayList<>(List.of(new RaftSpec.Lead(node)));
-    if (server.term() < terms) {
-      moves.add(new RaftSpec.Campaign(node));
-    }
-    names(0, nodes).forEach(candidate -> moves.add(new RaftSpec.Vote(node, candidate)));
-    IntStream.rangeClosed(1, terms).forEach(term -> moves.add(new RaftSpec.Follow(node, term)));
-    for (int index = 0; index < server.log().size(); index++) {
-      moves.add(new RaftSpec.Truncate(node, index));
-      moves.add(new RaftSpec.Commit(node, index + 1));
-    }
-    nextEntries(state, server)
-        .forEach(entry -> moves.add(new RaftSpec.Append(node, List.of(entry))));
-    return moves;
+  /** There is no Start, as a restart is a step down, and no Found, as there are founders. */
+  private Stream<? extends Move> moves(
+      State state, Class<? extends Move> kind, String node, Server server) {
+    int last = server.log().size();
+    return switch (kind.getSimpleName()) {
+      case "Campaign" ->
+          server.term() < terms && names(0, candidates).contains(node)
+              ? Stream.of(new RaftSpec.Campaign(node))
+              : Stream.empty();
+      case "Vote" ->
+          names(0, candidates).stream().map(candidate -> new RaftSpec.Vote(node, candidate));
+      case "Lead" -> Stream.of(new RaftSpec.Lead(node));
+      case "Follow" ->
+          IntStream.rangeClosed(1, terms).mapToObj(term -> new RaftSpec.Follow(node, term));
+      case "Append" ->
+          nextEntries(state, server).stream()
+              .map(entry -> new RaftSpec.Append(node, List.of(entry)));
+      case "Truncate" ->
+          IntStream.range(0, last).mapToObj(index -> new RaftSpec.Truncate(node, index));
+      case "Commit" ->
+          IntStream.rangeClosed(1, last).mapToObj(index -> new RaftSpec.Commit(node, index));
+      default -> Stream.empty();
+    };
   }
 
   /** Writes are left out: nothing tells them from a configuration that changes no member. */
@@ -71,7 +98,10 @@ public record RaftModel(int nodes, int founders, int terms, int entries) {
           : List.of();
     }
     List<Entry> next = new ArrayList<>(List.of(new Entry(server.term(), true, Set.of(), "")));
-    next.add(new Entry(server.term(), false, Set.copyOf(names(0, nodes)), ""));
+    // An entry that no signature can follow is never committed or compared.
+    if (last + 1 < entries) {
+      next.add(new Entry(server.term(), false, Set.copyOf(names(0, nodes)), ""));
+    }
     if (founders < nodes) {
       next.add(new Entry(server.term(), false, Set.copyOf(names(founders, nodes)), ""));
     }
@@ -79,6 +109,6 @@ public record RaftModel(int nodes, int founders, int terms, int entries) {
   }
 
   private static List<String> names(int from, int to) {
-    return IntStream.range(from, to).mapToObj(i -> "n" + i).toList();
+    return NAMES.subList(from, to);
   }
 }

@@ -28,7 +28,7 @@ public final class RaftRefinement {
 
   /** The check, for any number of nodes. Every action's arguments come from the events. */
   public static final TraceValidation<State> CHECK =
-      TraceValidation.against(RaftSpec.of(State.EMPTY, state -> Stream.empty()))
+      TraceValidation.against(RaftSpec.of(State.EMPTY, (state, kind) -> Stream.empty()))
           .on(RaftEvent.Started.class, RaftRefinement::started)
           .on(RaftEvent.Founded.class, (e, c) -> c.takes(new Found(c.node(), e.term())))
           .on(RaftEvent.BecamePreVoteCandidate.class, RaftRefinement::stepsDown)

@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -163,8 +162,13 @@ public final class RaftSpec {
     }
   }
 
+  /** The moves of one kind that a search should try in a state. */
+  interface Choices {
+    Stream<Move> of(State s, Class<? extends Move> kind);
+  }
+
   /** The spec, with the arguments that a search should try in each state. */
-  static Spec<State> of(State initial, Function<State, Stream<Move>> choices) {
+  static Spec<State> of(State initial, Choices choices) {
     Spec<State> spec = Spec.startingAt(List.of(initial));
     spec = with(spec, Start.class, choices);
     spec = with(spec, Found.class, choices);
@@ -181,10 +185,10 @@ public final class RaftSpec {
   }
 
   private static <M extends Record & Move> Spec<State> with(
-      Spec<State> spec, Class<M> type, Function<State, Stream<Move>> choices) {
+      Spec<State> spec, Class<M> type, Choices choices) {
     return spec.action(
         type,
-        s -> choices.apply(s).filter(type::isInstance).map(type::cast).toList(),
+        s -> choices.of(s, type).map(type::cast).toList(),
         (s, move) -> Stream.ofNullable(move.from(s, s.server(move.node()))).toList());
   }
 

@@ -22,7 +22,9 @@ public final class RaftSpecCatalog implements Catalog, SpecCatalog {
         new Catalog.Item(
             "raft-validated",
             "raft, with each run held to the abstract spec",
-            validated(new Raft())));
+            validated(new Raft())),
+        new Catalog.Item(
+            "raft-spec", "The abstract Raft by itself, to explore", RaftModel::define));
   }
 
   @Override

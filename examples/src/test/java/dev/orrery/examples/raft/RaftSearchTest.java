@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
+import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -45,8 +46,15 @@ class RaftSearchTest {
   }
 
   @Test
-  void findsAndShrinksTheShallowestBug() {
+  void findsAndShrinksAShallowBug() {
     assertThat(foundAndShrunk("newest-config-only", 1)).isTrue();
+  }
+
+  @Test
+  void anExportedCounterexampleFailsWithItsBugAndNotWithout() {
+    Subject exported = Subject.of("forgotten-vote", new ForgottenVote());
+    assertThat(ScenarioRun.run(exported).property()).isEqualTo("one leader per term");
+    assertThat(ScenarioRun.run(exported.with("bug", "none")).verdict()).isEqualTo(Verdict.PASSED);
   }
 
   @ParameterizedTest

@@ -13,6 +13,7 @@ import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
+import dev.orrery.run.Exploration;
 import dev.orrery.run.Simulation;
 import dev.orrery.trace.TraceFile;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A primary that replicates in the background, so that reads from its backup can be stale. */
@@ -74,18 +76,36 @@ class SimulatedHistoryTest {
   }
 
   static Subject store(String readsFrom) {
+    return store(readsFrom, Integer.MAX_VALUE);
+  }
+
+  static Subject store(String readsFrom, int operationsOfEachKind) {
     return Subject.of(
         "store",
         world -> {
           world.nodes(List.of("primary", "backup"), id -> new Replica());
           var clients = world.nodes("client", 2, Client::new);
           world.network(Link.unordered().loss(0.1));
-          world.action(
-              "write", clients, (client, context) -> client.write(context, new NodeId("primary")));
-          world.action(
-              "read", clients, (client, context) -> client.read(context, new NodeId(readsFrom)));
+          world
+              .action(
+                  "write",
+                  clients,
+                  (client, context) -> client.write(context, new NodeId("primary")))
+              .atMost(operationsOfEachKind);
+          world
+              .action(
+                  "read", clients, (client, context) -> client.read(context, new NodeId(readsFrom)))
+              .atMost(operationsOfEachKind);
           world.check("linearizable", Linearizability.of(Model.register()));
         });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"primary, PASSED", "backup, VIOLATED"})
+  void anExhaustiveSearchChecksEveryHistory(String readsFrom, Verdict verdict) {
+    Result result = Exploration.of(store(readsFrom, 1)).run();
+    assertThat(result.verdict()).as(result.text()).isEqualTo(verdict);
+    assertThat(result.text()).contains(verdict == Verdict.PASSED ? "linearizable" : "read -> null");
   }
 
   @ParameterizedTest
