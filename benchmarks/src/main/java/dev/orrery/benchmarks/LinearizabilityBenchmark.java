@@ -54,8 +54,12 @@ public final class LinearizabilityBenchmark {
       double small = timeUnique(model, 100_000, 10);
       System.out.printf(
           Locale.ROOT,
-          "| %s, a million operations | 5 s and 1 GB; 15 times 100,000 | %,.0f ms in a heap of %,d MB; %.1f times |%n",
-          model, large, Runtime.getRuntime().maxMemory() >> 20, large / small);
+          "| %s, a million operations | 5 s and 1 GB; 15 times 100,000 | %,.0f ms in a heap of %,d"
+              + " MB; %.1f times |%n",
+          model,
+          large,
+          Runtime.getRuntime().maxMemory() >> 20,
+          large / small);
     }
   }
 
@@ -67,8 +71,13 @@ public final class LinearizabilityBenchmark {
     double plain = medianMillis(7, () -> WingGongLowe.isLinearizable(file.history()));
     System.out.printf(
         Locale.ROOT,
-        "| %s, warm | %d ms, a third of Porcupine's | %.2f ms; a plain search takes %.1f ms, %.0f times that |%n",
-        path.getFileName(), porcupineMillis / 3, ours, plain, plain / ours);
+        "| %s, warm | %d ms, a third of Porcupine's | %.2f ms; a plain search takes %.1f ms, %.0f"
+            + " times that |%n",
+        path.getFileName(),
+        porcupineMillis / 3,
+        ours,
+        plain,
+        plain / ours);
   }
 
   private static double medianMillis(int repeats, BooleanSupplier passes) {

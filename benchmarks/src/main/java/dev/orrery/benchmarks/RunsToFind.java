@@ -35,12 +35,23 @@ public final class RunsToFind {
             .mapToObj(seed -> search(subject, seed))
             .filter(result -> result.verdict() == Verdict.VIOLATED)
             .toList();
-    double slowest = found.stream().mapToDouble(r -> r.figures().path("seconds").asDouble()).max().orElse(0);
+    double slowest =
+        found.stream().mapToDouble(r -> r.figures().path("seconds").asDouble()).max().orElse(0);
     String name = String.join(" ", words);
     System.out.println("| what | target | measured |\n|---|---|---|");
-    System.out.printf(Locale.ROOT, "| %s: seeds that find it | 9 of 10 in 60 s | %d of %d, the slowest in %.1f s |%n", name, found.size(), SEEDS, slowest);
-    System.out.println("| runs to find it | | " + spread(found.stream().map(r -> r.figure("runs"))) + " |");
-    System.out.println("| steps after shrinking | 60 | " + spread(found.stream().map(r -> r.figure("steps"))) + " |");
+    System.out.printf(
+        Locale.ROOT,
+        "| %s: seeds that find it | 9 of 10 in 60 s | %d of %d, the slowest in %.1f s |%n",
+        name,
+        found.size(),
+        SEEDS,
+        slowest);
+    System.out.println(
+        "| runs to find it | | " + spread(found.stream().map(r -> r.figure("runs"))) + " |");
+    System.out.println(
+        "| steps after shrinking | 60 | "
+            + spread(found.stream().map(r -> r.figure("steps")))
+            + " |");
   }
 
   private static Subject subject(List<String> words) {
