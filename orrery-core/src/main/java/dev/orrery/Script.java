@@ -142,6 +142,23 @@ public interface Script {
   /** Resumes paused nodes. */
   void resume(Addresses nodes);
 
+  // Disks
+
+  /** Makes every write that would grow a file fail, possibly part-way, until {@link #freeDisk}. */
+  void fillDisk(Addresses nodes);
+
+  /** Gives a full disk room again. */
+  void freeDisk(Addresses nodes);
+
+  /** Makes the next read or write of the disk fail. */
+  void failNextIo(Addresses nodes);
+
+  /** Makes the next sync fail. A later sync does not save those writes. */
+  void failNextSync(Addresses nodes);
+
+  /** Flips one stored bit. The draws pick the file, and then the bit. */
+  void flipBit(Addresses nodes);
+
   // Running and asserting
 
   /** Lets messages and timers take their natural course, without new faults, for a time. */

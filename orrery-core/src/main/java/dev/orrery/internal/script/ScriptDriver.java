@@ -240,6 +240,35 @@ public final class ScriptDriver implements Script {
     stage.each(nodes, node -> new Step.Crash(node, true, pointAfter(effects)));
   }
 
+  @Override
+  public void fillDisk(Addresses nodes) {
+    trouble(nodes, Step.DiskFault.Trouble.FULL);
+  }
+
+  @Override
+  public void freeDisk(Addresses nodes) {
+    trouble(nodes, Step.DiskFault.Trouble.NOT_FULL);
+  }
+
+  @Override
+  public void failNextIo(Addresses nodes) {
+    trouble(nodes, Step.DiskFault.Trouble.IO_ERROR);
+  }
+
+  @Override
+  public void failNextSync(Addresses nodes) {
+    trouble(nodes, Step.DiskFault.Trouble.SYNC_FAILURE);
+  }
+
+  @Override
+  public void flipBit(Addresses nodes) {
+    trouble(nodes, Step.DiskFault.Trouble.BIT_FLIP);
+  }
+
+  private void trouble(Addresses nodes, Step.DiskFault.Trouble trouble) {
+    stage.each(nodes, node -> new Step.DiskFault(node, trouble));
+  }
+
   private static long pointAfter(int effects) {
     return Math.max(0, 2L * effects - 1);
   }

@@ -108,7 +108,12 @@ final class StepSession implements Session {
     return judge(
         what,
         reply instanceof Reply.Refused refusal && refusal.code() == code,
-        () -> "expected refusal " + code + ", found " + Text.of(reply));
+        () ->
+            "expected refusal "
+                + code
+                + ", found "
+                + (reply.isOk() ? "the result " : "")
+                + Text.of(reply));
   }
 
   @Override

@@ -41,9 +41,19 @@ final class Stage implements SystemDefinition {
   sealed interface Mail {}
 
   /** The disk is noted as the request leaves, since a sync after that is too late. */
-  record Perform(String step, long life, Records disk) implements Mail {}
+  record Perform(String step, long life, Records disk) implements Mail {
+    @Override
+    public String toString() {
+      return "Perform[" + step + "]";
+    }
+  }
 
-  record Done(String step, long life) implements Mail {}
+  record Done(String step, long life) implements Mail {
+    @Override
+    public String toString() {
+      return "Done[" + step + "]";
+    }
+  }
 
   private final Graph graph;
   private final Supplier<? extends Workflow> workflows;
