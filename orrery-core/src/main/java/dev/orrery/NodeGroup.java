@@ -52,7 +52,14 @@ public interface NodeGroup<N> extends Addresses {
 
   /** Whether some member that is up meets a condition. */
   default boolean any(Predicate<? super N> condition) {
-    return count(condition) > 0;
+    List<NodeRef<N>> members = members();
+    for (int i = 0; i < members.size(); i++) {
+      NodeRef<N> member = members.get(i);
+      if (member.isUp() && condition.test(member.state())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether every member that is up meets a condition. */

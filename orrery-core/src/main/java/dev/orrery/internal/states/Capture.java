@@ -77,7 +77,7 @@ final class Capture {
                     Past.eventsOf(machine.journal, scope)))
             .id;
     head[scope.memoriesAt] = memories(machine).id;
-    state.begin(head, head.length, -1, machine.network.size());
+    state.begin(head, head.length, state.sumOf(head, head.length), -1, machine.network.size());
     machine.network.messages().forEach(message -> state.send(letter(message).id));
     state.end();
     return state.get(0);

@@ -21,6 +21,7 @@ final class Edges {
 
   int[] state = {};
   int length;
+  private long sum;
   private final Space space;
   private final Scope scope;
   private final Items items;
@@ -30,7 +31,7 @@ final class Edges {
    * A step that changes no node can still change a history variable, or end the moment for an aimed
    * fault.
    */
-  private final boolean skipsIdle;
+  final boolean skipsIdle;
 
   Edges(Space space, Stage stage) {
     this.space = space;
@@ -51,6 +52,7 @@ final class Edges {
       state = source;
     }
     length = sourceLength;
+    sum = successors.sumOf(source, sourceLength);
     progresses = false;
     breaks = false;
     successors.clear();
@@ -107,13 +109,13 @@ final class Edges {
 
   /** Adds an edge on which a letter disappears. */
   void drop(Move.Kind kind, Letter letter, int place, int counter) {
-    successors.begin(state, length, place, 0);
+    successors.begin(state, length, sum, place, 0);
     finish(kind, letter, null, null, counter);
   }
 
   /** Adds the edge on which time passes, given each node's state afterwards. */
   void tick(int[] locals) {
-    successors.begin(state, length, -1, 0);
+    successors.begin(state, length, sum, -1, 0);
     for (int node = 0; node < locals.length; node++) {
       successors.set(node, locals[node]);
     }
@@ -132,7 +134,7 @@ final class Edges {
   }
 
   private void build(Outcome outcome, int consumed) {
-    successors.begin(state, length, consumed, outcome.sent.length);
+    successors.begin(state, length, sum, consumed, outcome.sent.length);
     successors.set(outcome.node, outcome.local);
     if (!outcome.isPlain) {
       outcome.effects.locals().forEach(local -> successors.set(local.index, local.id));
@@ -199,7 +201,7 @@ final class Edges {
   void remember() {
     for (int i = 0; !stage.machine.properties.memories.isEmpty() && i < successors.count(); i++) {
       stage.load(successors.data(), successors.start(i), successors.start(i + 1));
-      successors.data()[successors.start(i) + scope.memoriesAt] = stage.remember();
+      successors.set(i, scope.memoriesAt, stage.remember());
     }
   }
 }

@@ -20,6 +20,21 @@ record Lane(
     boolean isCut,
     boolean isClogged,
     boolean stalls) {
+  private static final int NODE_BITS = 10;
+  static final int MOST_NODES = 1 << NODE_BITS;
+
+  static int indexOf(int from, int to) {
+    return (from << NODE_BITS) | to;
+  }
+
+  static int senderOf(int index) {
+    return index >>> NODE_BITS;
+  }
+
+  static int receiverOf(int index) {
+    return index & (MOST_NODES - 1);
+  }
+
   boolean loses() {
     return wire.link().loss() > 0;
   }

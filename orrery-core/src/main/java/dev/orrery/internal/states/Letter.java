@@ -13,6 +13,8 @@ final class Letter extends Item implements Message {
   static final long TIMELESS = -1;
 
   private static final int CONTENT_BITS = 40;
+  private static final long UNORDERED = 1;
+  private static final long LINGERS = 2;
 
   private record Identity(NodeId from, NodeId to, Object payload, boolean ordered, long sentAt) {}
 
@@ -42,12 +44,21 @@ final class Letter extends Item implements Message {
    * Sorts the letters of a state: by link, and then by content. Those that keep their order tie.
    */
   long rank() {
-    long content = ordered ? 0 : (print >>> (Long.SIZE - CONTENT_BITS)) | 1;
+    long content =
+        ordered
+            ? 0
+            : ((print >>> (Long.SIZE - CONTENT_BITS)) & ~LINGERS)
+                | UNORDERED
+                | (lingers ? LINGERS : 0);
     return ((long) lane.index() << CONTENT_BITS) | content;
   }
 
   static boolean isOrdered(long rank) {
-    return (rank & 1) == 0;
+    return (rank & UNORDERED) == 0;
+  }
+
+  static boolean lingers(long rank) {
+    return (rank & LINGERS) != 0;
   }
 
   static int laneOf(long rank) {

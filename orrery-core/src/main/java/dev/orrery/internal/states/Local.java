@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 final class Local extends Item {
   private record Identity(NodeId id, @Nullable Node<?> node, long time) {}
 
-  @SuppressWarnings("ArrayRecordComponent") // never compared
-  private record Known(long input, Outcome[] outcomes) {}
-
   final int index;
   final NodeId name;
 
@@ -29,10 +26,8 @@ final class Local extends Item {
   /** What can happen here without a message, once a worker has worked that out. */
   volatile Option @Nullable [] options;
 
-  /** Open addressing, at most half full. A reader that misses an entry merely computes it again. */
-  private volatile @Nullable Known[] known = new Known[1];
-
-  private int knownCount;
+  /** It is immutable, and a worker that reads an old one merely computes an outcome again. */
+  private Memo memo = Memo.EMPTY;
 
   Local(int index, NodeId name, @Nullable Node<?> node, Surroundings surroundings, long time) {
     this.index = index;
@@ -49,45 +44,20 @@ final class Local extends Item {
    * time.
    */
   Outcome @Nullable [] recall(long input) {
-    @Nullable Known[] table = known;
-    int mask = table.length - 1;
-    for (int i = spread(input) & mask; ; i = (i + 1) & mask) {
-      Known entry = table[i];
-      if (entry == null || entry.input == input) {
-        return entry == null ? null : entry.outcomes;
-      }
-    }
+    return memo.get(input);
+  }
+
+  /** Whether an input is known to change nothing. */
+  boolean ignores(long input) {
+    return memo.isIdle(input);
   }
 
   synchronized Outcome[] remember(long input, Outcome[] outcomes) {
-    Outcome[] first = recall(input);
-    if (first != null) {
-      return first;
+    Outcome[] first = memo.get(input);
+    if (first == null) {
+      memo = memo.with(input, outcomes);
     }
-    @Nullable Known[] table = known;
-    if (++knownCount * 2 > table.length) {
-      table = new Known[table.length * 4];
-      for (Known entry : known) {
-        if (entry != null) {
-          put(table, entry);
-        }
-      }
-    }
-    put(table, new Known(input, outcomes));
-    known = table;
-    return outcomes;
-  }
-
-  private static void put(@Nullable Known[] table, Known entry) {
-    int i = spread(entry.input) & (table.length - 1);
-    while (table[i] != null) {
-      i = (i + 1) & (table.length - 1);
-    }
-    table[i] = entry;
-  }
-
-  private static int spread(long input) {
-    return (int) ((input * 0x9E3779B97F4A7C15L) >>> 40);
+    return first == null ? outcomes : first;
   }
 
   @Override

@@ -66,13 +66,8 @@ final class Mover {
     nextEvent = Long.MAX_VALUE;
     long[] ranks = items.ranks();
     for (int place = scope.lettersAt; place < edges.length; place++) {
-      // Of equal letters, or of those that keep their order, only the first can move.
       int letter = state[place];
-      boolean first =
-          place == scope.lettersAt
-              || (letter != state[place - 1]
-                  && Successors.placeInLane(ranks[state[place - 1]], 0, ranks[letter]) == 0);
-      if (first) {
+      if (!isIgnored(letter, ranks[letter], state) && isFirst(place, state, ranks)) {
         letter(items.letter(letter), place, now);
       }
     }
@@ -85,6 +80,23 @@ final class Mover {
     if (scope.isTimed()) {
       passTime(now);
     }
+  }
+
+  /**
+   * Most letters that stay in flight have long since done their work, so this avoids looking at
+   * them.
+   */
+  private boolean isIgnored(int letter, long rank, int[] state) {
+    return edges.skipsIdle
+        && Letter.lingers(rank)
+        && items.local(state[Lane.receiverOf(Letter.laneOf(rank))]).ignores(letter);
+  }
+
+  /** Of equal letters, or of those that keep their order, only the first can move. */
+  private boolean isFirst(int place, int[] state, long[] ranks) {
+    return place == scope.lettersAt
+        || (state[place] != state[place - 1]
+            && Successors.placeInLane(ranks[state[place - 1]], 0, ranks[state[place]]) == 0);
   }
 
   private void letter(Letter letter, int place, long now) {

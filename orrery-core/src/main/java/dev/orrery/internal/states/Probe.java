@@ -156,7 +156,7 @@ public final class Probe {
     }
     Successors only = edges.successors;
     only.clear();
-    only.begin(start.state, start.state.length, -1, 0);
+    only.begin(start.state, start.state.length, only.sumOf(start.state, start.state.length), -1, 0);
     only.end();
     if (!space.launch.isScripted()) {
       edges.remember();

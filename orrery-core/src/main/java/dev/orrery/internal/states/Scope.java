@@ -20,8 +20,6 @@ public final class Scope {
   /** A counter that is not kept, since nothing limits it. */
   static final int FREE = -1;
 
-  private static final int MOST_NODES = 1000;
-
   final int nodes;
 
   /** Where the global items, and then the letters, are in a state. */
@@ -92,8 +90,9 @@ public final class Scope {
     if (start.hasHosts()) {
       throw new Refusal(
           "hosts cannot be explored, since their threads cannot be copied; use simulate");
-    } else if (nodes > MOST_NODES) {
-      throw new Refusal("an exhaustive search takes at most " + Text.count(MOST_NODES, "node"));
+    } else if (nodes > Lane.MOST_NODES) {
+      throw new Refusal(
+          "an exhaustive search takes at most " + Text.count(Lane.MOST_NODES, "node"));
     } else if (world.slots.stream().anyMatch(Slot::isCrashArmed)) {
       throw new Refusal(
           "the script leaves a crash armed; let it strike before the search takes over");
@@ -146,12 +145,12 @@ public final class Scope {
   }
 
   Lane lane(int from, int to) {
-    return lanes.computeIfAbsent(from * nodes + to, this::makeLane);
+    return lanes.computeIfAbsent(Lane.indexOf(from, to), this::makeLane);
   }
 
   private Lane makeLane(int index) {
-    Slot from = world.slots.get(index / nodes);
-    Slot to = world.slots.get(index % nodes);
+    Slot from = world.slots.get(Lane.senderOf(index));
+    Slot to = world.slots.get(Lane.receiverOf(index));
     Wire wire = world.wire(from, to);
     boolean cut = start.network.isCut(from, to, false);
     boolean clogged = start.network.isCut(from, to, true);

@@ -49,9 +49,22 @@ public final class Successors {
     count = 0;
   }
 
+  /**
+   * The sum of the fingerprints of a state's items. A successor's differs from it in a few terms.
+   */
+  long sumOf(int[] state, int length) {
+    long[] itemPrints = items.prints();
+    long total = 0;
+    for (int i = 0; i < length; i++) {
+      total += itemPrints[state[i]];
+    }
+    return total;
+  }
+
   /** Starts a copy of a state, without the letter at one place, and with room for more. */
-  void begin(int[] state, int length, int without, int room) {
+  void begin(int[] state, int length, long stateSum, int without, int room) {
     int start = starts[count];
+    prints[count] = without < 0 ? stateSum : stateSum - items.prints()[state[without]];
     if (start + length + room >= data.length) {
       data = Arrays.copyOf(data, 2 * (start + length + room));
     }
@@ -66,7 +79,13 @@ public final class Successors {
   }
 
   void set(int place, int id) {
-    data[starts[count] + place] = id;
+    set(count, place, id);
+  }
+
+  void set(int index, int place, int id) {
+    long[] itemPrints = items.prints();
+    prints[index] += itemPrints[id] - itemPrints[data[starts[index] + place]];
+    data[starts[index] + place] = id;
   }
 
   /** Puts a letter in its place: behind those of lower or equal rank. */
@@ -77,9 +96,10 @@ public final class Successors {
     while (place > first && ranks[data[place - 1]] > ranks[letter]) {
       place--;
     }
-    if (place == first || data[place - 1] != letter || !items.letter(letter).lingers) {
+    if (place == first || data[place - 1] != letter || !Letter.lingers(ranks[letter])) {
       System.arraycopy(data, place, data, place + 1, end - place);
       data[place] = letter;
+      prints[count] += items.prints()[letter];
       end++;
     }
   }
@@ -90,6 +110,8 @@ public final class Successors {
     for (int i = kept; i < end; i++) {
       if (Letter.laneOf(ranks[data[i]]) != lane.index()) {
         data[kept++] = data[i];
+      } else {
+        prints[count] -= items.prints()[data[i]];
       }
     }
     end = kept;
@@ -103,25 +125,24 @@ public final class Successors {
     starts[count] = end;
   }
 
-  /** Works out the fingerprints, once the states are complete. */
+  /**
+   * Turns the sums into fingerprints, once the states are complete. Without order or symmetry they
+   * are the same.
+   */
   void seal() {
-    long[] itemPrints = items.prints();
-    long[] ranks = items.ranks();
-    for (int i = 0; i < count; i++) {
-      int from = starts[i];
-      int to = starts[i + 1];
+    for (int i = 0; i < count && (symmetry != null || scope.hasOrderedLinks); i++) {
       prints[i] =
-          symmetry == null ? print(from, to, itemPrints, ranks) : symmetry.print(data, from, to);
+          symmetry == null
+              ? prints[i] + orderOf(starts[i], starts[i + 1])
+              : symmetry.print(data, starts[i], starts[i + 1]);
     }
   }
 
-  /** A sum, since it need not wait for one item's part before it starts on the next. */
-  private long print(int from, int to, long[] itemPrints, long[] ranks) {
+  private long orderOf(int from, int to) {
+    long[] itemPrints = items.prints();
+    long[] ranks = items.ranks();
     long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += itemPrints[data[i]];
-    }
-    for (int i = from + scope.lettersAt + 1, place = 0; scope.hasOrderedLinks && i < to; i++) {
+    for (int i = from + scope.lettersAt + 1, place = 0; i < to; i++) {
       place = placeInLane(ranks[data[i - 1]], place, ranks[data[i]]);
       sum += itemPrints[data[i]] * (weight(place) - 1);
     }

@@ -22,6 +22,9 @@ public final class Hasher {
 
   private static final int MAX_DEPTH = 500;
 
+  /** After so many objects of a class, it pays to compile a {@link FieldHasher} for it. */
+  static final int HOT = 20_000;
+
   private @Nullable IdentityHashMap<Object, Boolean> seen;
 
   private Hasher() {}
@@ -34,7 +37,7 @@ public final class Hasher {
     return new Hasher().hash(value, shape, 0);
   }
 
-  private long hash(@Nullable Object value, int depth) {
+  long hash(@Nullable Object value, int depth) {
     if (value instanceof Integer || value instanceof Long) {
       return ((Number) value).longValue();
     }
@@ -68,6 +71,14 @@ public final class Hasher {
   }
 
   private long fields(Object value, Shape shape, int depth) {
+    if (shape.fieldHasher == null && shape.hashings++ > HOT) {
+      shape.fieldHasher = FieldHasher.of(shape);
+    }
+    FieldHasher compiled = shape.fieldHasher;
+    return compiled != null ? compiled.hash(this, value, depth) : reflectively(value, shape, depth);
+  }
+
+  private long reflectively(Object value, Shape shape, int depth) {
     long hash = shape.nameHash();
     for (Field field : shape.fields) {
       if (!field.isSynthetic()) {

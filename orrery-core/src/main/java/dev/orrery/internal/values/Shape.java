@@ -132,6 +132,10 @@ public final class Shape {
   /** Tells the class from others of the same simple name. */
   final long typeHash;
 
+  // Kept by Hasher. A race between threads only makes it compile twice.
+  int hashings;
+  @Nullable FieldHasher fieldHasher;
+
   private final String name;
   private final long nameHash;
   private final boolean immutable;
