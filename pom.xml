@@ -116,6 +116,7 @@
             <systemPropertyVariables>
               <orrery.shared>${orrery.shared}</orrery.shared>
               <orrery.requireShared>${orrery.requireShared}</orrery.requireShared>
+              <orrery.mavenJavaHome>${java.home}</orrery.mavenJavaHome>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

@@ -88,10 +88,11 @@ final class ExploreCommand implements Callable<Integer> {
       exploration.safetyOnly();
     }
     output.prepare();
+    exploration.stopWhen(Interruption.signal());
     String shown = Seeds.format(exploration.seed());
     output.remark(
         walks == null ? "exploring " + name : "walking through " + name + " with seed " + shown);
-    Result result = exploration.stopWhen(Interruption.signal()).onProgress(output::progress).run();
+    Result result = exploration.onProgress(output::progress).run();
     output.save(result, name + "-" + (walks == null ? "explored" : shown), system.replayOptions());
     return output.status();
   }
