@@ -20,7 +20,7 @@ class SameHashTest {
    * It changes with the draws of the search, and with what is hashed. Stored seeds change meaning
    * with it.
    */
-  private static final String PINNED = "0";
+  private static final String PINNED = "a43fb4226978e78e";
 
   enum Mood {
     IDLE,
