@@ -40,6 +40,18 @@
       <artifactId>junit-platform-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+  <dependency>
+      <groupId>com.antithesis</groupId>
+      <artifactId>sdk</artifactId>
+      <version>1.4.4</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.antithesis</groupId>
+          <artifactId>ffi</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

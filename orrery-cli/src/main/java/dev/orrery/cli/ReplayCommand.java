@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,13 +37,19 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(names = "--show", description = "Print every step.")
   boolean show;
 
+  @Option(
+      names = "--disks",
+      paramLabel = "DIR",
+      description = "Copy the disks, as they are at the end, into a new folder.")
+  @Nullable Path disks;
+
   @Mixin SystemOptions system = new SystemOptions();
   @Mixin Output output = new Output();
 
   @Override
   public Integer call() {
-    if (lenient && plan) {
-      throw new BadInputException("choose one of --lenient and --plan");
+    if ((lenient && plan) || (disks != null && (lenient || plan))) {
+      throw new BadInputException("choose one of --lenient, --plan and --disks");
     }
     Trace trace = TraceFile.read(file);
     Subject subject = system.subject(trace.header().system());
@@ -50,7 +57,11 @@ final class ReplayCommand implements Callable<Integer> {
     Result result =
         plan
             ? Replay.plan(subject, trace)
-            : lenient ? Replay.lenient(subject, trace) : Replay.strict(subject, trace);
+            : lenient
+                ? Replay.lenient(subject, trace)
+                : disks != null
+                    ? Replay.dumpingDisks(subject, trace, disks)
+                    : Replay.strict(subject, trace);
     Trace taken = result.trace();
     if (show && taken != null) {
       output.narrate(Transcript.of(taken));

@@ -1,10 +1,13 @@
 package dev.orrery.run;
 
+import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
+import dev.orrery.internal.disk.Dump;
 import dev.orrery.internal.launch.Guard;
 import dev.orrery.internal.replay.Replayer;
 import dev.orrery.trace.Trace;
+import java.nio.file.Path;
 import java.util.function.Function;
 
 /**
@@ -20,6 +23,15 @@ public final class Replay {
    */
   public static Result strict(Subject subject, Trace trace) {
     return run(subject, trace, Replayer::strictly);
+  }
+
+  /**
+   * Replays as {@link #strict} does, and copies the disks as they are at the end into a new or
+   * empty folder, each under the name of its node or host.
+   */
+  public static Result dumpingDisks(Subject subject, Trace trace, Path folder) {
+    Dump.requireEmpty(folder);
+    return run(subject, trace, replayer -> replayer.dumpingDisks(folder));
   }
 
   /**

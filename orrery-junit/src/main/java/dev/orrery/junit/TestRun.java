@@ -55,7 +55,11 @@ final class TestRun {
     Trace trace = TraceFile.read(file);
     String system = trace.header().system();
     Assumptions.assumeTrue(system.equals(subject.name()), "the trace to replay is of " + system);
-    outcomes.accept(Replay.strict(subject, trace), file);
+    Result result =
+        property("disks")
+            .map(folder -> Replay.dumpingDisks(subject, trace, Path.of(folder)))
+            .orElseGet(() -> Replay.strict(subject, trace));
+    outcomes.accept(result, file);
   }
 
   private void pinned(Pinned pinned) {

@@ -38,7 +38,7 @@ final class Worker {
   record Reply(@Nullable Throwable thrown, boolean retires) implements Serializable {}
 
   private static final List<String> SETTINGS =
-      List.of("seed", "runs", "time", "workers", "replay", "update", "out");
+      List.of("seed", "runs", "time", "workers", "replay", "disks", "update", "out");
 
   /** A class from each jar that runs tests. Build tools keep some of them off the class path. */
   private static final List<String> PLATFORM =

@@ -9,10 +9,13 @@ import dev.orrery.Host;
 import dev.orrery.NodeRef;
 import dev.orrery.Program;
 import dev.orrery.Result;
+import dev.orrery.Subject;
 import dev.orrery.ThisHost;
 import dev.orrery.Verdict;
 import dev.orrery.World;
 import dev.orrery.junit.InHostJvm;
+import dev.orrery.run.Catalog;
+import dev.orrery.run.Simulation;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -64,7 +67,7 @@ class DeterminismTest {
     return drawn;
   }
 
-  private static void system(World world) {
+  static void system(World world) {
     world.hosts(
         "h",
         2,
@@ -109,6 +112,14 @@ class DeterminismTest {
     assertThat(Runs.of(DeterminismTest::system, 16).workers(2).run().hash()).isEqualTo(hash);
     System.setProperty("orrery.hosts.threads", "real");
     assertThat(Runs.passes(DeterminismTest::system, 16).hash()).isEqualTo(hash);
+  }
+
+  @Test
+  void workerJvmsGiveTheSameHash() {
+    String name = DeterminismTest.class.getName() + "#system";
+    Simulation search =
+        Simulation.of(Subject.of(name, Catalog.find(name))).seed(1).runs(4).workers(1);
+    assertThat(search.run().hash()).isEqualTo(search.inWorkerJvms().run().hash());
   }
 
   @Test

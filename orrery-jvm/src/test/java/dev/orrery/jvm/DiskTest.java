@@ -7,15 +7,22 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.Addresses;
 import dev.orrery.Fault;
 import dev.orrery.Host;
 import dev.orrery.NodeRef;
 import dev.orrery.Program;
+import dev.orrery.Result;
 import dev.orrery.Script;
+import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
+import dev.orrery.Verdict;
 import dev.orrery.junit.InHostJvm;
+import dev.orrery.run.CrashSweep;
+import dev.orrery.run.Replay;
+import dev.orrery.trace.Trace;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -24,6 +31,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -79,6 +87,32 @@ class DiskTest {
         .isEqualTo("the count never falls");
     assertThat(Runs.finds(counter(Fault.powerLoss(), false, true), 200).reason())
         .contains("NumberFormatException");
+  }
+
+  @Test
+  void aFailingRunsDiskCanBeDumpedButNotOverOtherFiles(@TempDir Path real) {
+    SystemDefinition system = counter(Fault.powerLoss(), false, true);
+    Trace trace = Runs.finds(system, 200).trace();
+    Result again = Replay.dumpingDisks(Subject.of("test", system), trace, real);
+    assertThat(again.reason()).contains("NumberFormatException");
+    assertThat(real.resolve("a/state")).content().doesNotContainPattern("[0-9]");
+    assertThatThrownBy(() -> Replay.dumpingDisks(Subject.of("test", system), trace, real))
+        .hasMessageContaining("is not an empty folder");
+  }
+
+  @Test
+  void aSweepTriesEveryCrashPointOfAHost() {
+    Function<Boolean, Result> sweep =
+        syncDirectory -> {
+          SystemDefinition system =
+              world -> {
+                counter(Fault.powerLoss(), true, syncDirectory).define(world);
+                world.phases(ofSeconds(3), ofSeconds(1));
+              };
+          return CrashSweep.of(Subject.of("test", system)).seed(1).workers(1).run();
+        };
+    assertThat(sweep.apply(true).verdict()).isEqualTo(Verdict.PASSED);
+    assertThat(sweep.apply(false).property()).isEqualTo("the count never falls");
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
+import dev.orrery.internal.disk.Dump;
 import dev.orrery.internal.follow.Follower;
 import dev.orrery.internal.follow.Retelling;
 import dev.orrery.internal.follow.Timing;
@@ -29,6 +30,7 @@ import dev.orrery.internal.world.Parameters;
 import dev.orrery.internal.world.Recorder;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Trace;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +51,18 @@ public final class Replayer {
 
   /** Takes exactly the trace's steps, and stops at the first that is no longer possible. */
   public Result strictly() {
+    return strictly(launch());
+  }
+
+  /** Replays strictly, and then writes each node's disk into a folder. */
+  public Result dumpingDisks(Path folder) {
     Launch launch = launch();
+    Result result = strictly(launch);
+    launch.machine.world.slots.forEach(slot -> Dump.write(slot.storage, folder, slot.name()));
+    return result;
+  }
+
+  private Result strictly(Launch launch) {
     if (launch.machine.hasHosts() && trace.header().plan() != null) {
       return sameRunAgain(launch);
     }

@@ -18,6 +18,7 @@ import dev.orrery.jvm.internal.patch.HookClasses;
 import dev.orrery.jvm.internal.patch.HookTable;
 import dev.orrery.jvm.internal.patch.PatchCache;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -121,7 +122,7 @@ public final class JvmRuntime implements HostRuntime {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_OPTIONS);
-    command.addAll(PatchCache.options(HostRuntime.cache(), table()));
+    command.addAll(canRunHosts() ? ownPatches() : PatchCache.options(HostRuntime.cache(), table()));
     String debug = System.getProperty(DEBUG_PROPERTY);
     if (debug != null) {
       if (!debug.matches("|true|[0-9]{1,5}")) {
@@ -133,6 +134,13 @@ public final class JvmRuntime implements HostRuntime {
       command.add("-D" + HostThread.THREADS_PROPERTY + "=real");
     }
     return command;
+  }
+
+  /** A JVM that is patched already cannot read the stock classes, so it hands on what it has. */
+  private static List<String> ownPatches() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(option -> option.startsWith("--patch-module="))
+        .toList();
   }
 
   private static HookTable table() {

@@ -1,0 +1,108 @@
+package dev.orrery.benchmarks;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.orrery.Host;
+import dev.orrery.NodeRef;
+import dev.orrery.Program;
+import dev.orrery.Subject;
+import dev.orrery.SystemDefinition;
+import dev.orrery.internal.launch.ChildJvm;
+import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.world.HostRuntime;
+import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Parameters;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/** What the benchmarks of hosts share. */
+final class Hosts {
+  private Hosts() {}
+
+  /** Returns only in a JVM that can run hosts. Any other runs the class in one, and exits. */
+  static void enter(Class<?> main, String... arguments) throws IOException, InterruptedException {
+    if (!HostRuntime.get().canRunHosts()) {
+      System.exit(runInNewJvm(main, arguments));
+    }
+    ChildJvm.followParent();
+  }
+
+  /** Returns its exit status. */
+  static int runInNewJvm(Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
+    return ChildJvm.forHosts(main, List.of(), List.of(arguments)).inheritIO().start().waitFor();
+  }
+
+  /**
+   * Runs a scripted system with no trace, as a search does, and returns the thread's CPU time in
+   * milliseconds.
+   */
+  static double play(SystemDefinition script, long seed) {
+    long before = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    Machine machine =
+        Launch.of(
+                Subject.of("benchmark", script),
+                Parameters.Varier.LEAST,
+                fresh -> fresh.reseed(seed))
+            .machine;
+    machine.close();
+    if (machine.hasFailed()) {
+      throw new IllegalStateException("seed " + seed + " failed: " + machine.failure());
+    }
+    return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - before) / 1e6;
+  }
+
+  /** A script that starts one host and waits for it to exit with status 0. */
+  static SystemDefinition toItsEnd(Program.Main main) {
+    return world -> {
+      NodeRef<Host> host = world.host("host", main);
+      world.script().startAll();
+      world
+          .script()
+          .runUntil(
+              "it ends", () -> host.exitStatus().equals(OptionalInt.of(0)), Duration.ofHours(1));
+    };
+  }
+
+  /** The median time of the runs of some seeds. */
+  static double medianMillis(SystemDefinition script, int firstSeed, int runs) {
+    return median(
+        IntStream.range(firstSeed, firstSeed + runs)
+            .mapToDouble(seed -> play(script, seed))
+            .toArray());
+  }
+
+  static double median(double[] values) {
+    double[] sorted = Arrays.stream(values).sorted().toArray();
+    return (sorted[sorted.length / 2] + sorted[(sorted.length - 1) / 2]) / 2;
+  }
+
+  static double secondsSince(long nanoTime) {
+    return (System.nanoTime() - nanoTime) / 1e9;
+  }
+
+  /** The CPU time of the whole process, its compilers and collector included. */
+  static double cpuSeconds() {
+    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime()
+        / 1e9;
+  }
+
+  static void printHeading() {
+    System.out.println("| what | target | measured |\n|---|---|---|");
+  }
+
+  static void printRow(String what, String target, double measured, String unit) {
+    System.out.printf(
+        Locale.ROOT,
+        measured < 100 ? "| %s | %s | %.1f %s |%n" : "| %s | %s | %,.0f %s |%n",
+        what,
+        target,
+        measured,
+        unit);
+  }
+}
