@@ -33,7 +33,12 @@ public final class Program {
      * Syncing a file also makes every earlier create, rename and delete durable, as the journal of
      * ext4 does in practice. POSIX promises that only for a directory that is synced.
      */
-    JOURNALING_FILE_SYSTEM
+    JOURNALING_FILE_SYSTEM,
+    /**
+     * A file's unsynced writes reach the disk in order, so a power loss can cut them short but
+     * leaves no holes. Some stores count on that, although Linux does not promise it.
+     */
+    ORDERED_WRITES
   }
 
   /**

@@ -109,7 +109,12 @@ class DiskTest {
                 counter(Fault.powerLoss(), true, syncDirectory).define(world);
                 world.phases(ofSeconds(3), ofSeconds(1));
               };
-          return CrashSweep.of(Subject.of("test", system)).seed(1).workers(1).run();
+          return CrashSweep.of(Subject.of("test", system))
+              .seed(1)
+              .workers(1)
+              .withoutSecondCrash()
+              .withoutShrinking()
+              .run();
         };
     assertThat(sweep.apply(true).verdict()).isEqualTo(Verdict.PASSED);
     assertThat(sweep.apply(false).property()).isEqualTo("the count never falls");

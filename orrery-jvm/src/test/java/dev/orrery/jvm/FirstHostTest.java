@@ -11,6 +11,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 
 /** The example of docs/hosts.md. */
+@SuppressWarnings("AddressSelection") // a host has one address
 class FirstHostTest {
   @Simulate(runs = 100)
   void aClientGetsThrough(World world) {

@@ -22,6 +22,7 @@ import java.net.MulticastSocket;
 import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +32,17 @@ import java.util.UUID;
 /** Sockets between hosts, under the world's faults. Every address here is a simulated host's. */
 @SuppressWarnings({"AddressSelection", "try"})
 class NetworkTest {
+  @Scenario
+  void aCrashNeverLeavesAConnectUnanswered(World world) {
+    NodeRef<Host> server = world.host("server", FirstHostTest::serve);
+    NodeRef<Host> client = world.host("client", FirstHostTest::ask);
+    Script script = world.script();
+    script.startAll();
+    script.crashAfter(server, 0);
+    script.runUntil(
+        "the client hears of it", () -> client.state().has("answer", -1), Duration.ofSeconds(1));
+  }
+
   private static final int PORT = 7;
 
   private static void echo() throws IOException {

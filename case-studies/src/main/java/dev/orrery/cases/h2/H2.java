@@ -25,12 +25,24 @@ public final class H2 implements SystemDefinition {
             "which transfers must survive: H2 promises only the first",
             "synced",
             "committed");
+    boolean aside =
+        world
+            .option(
+                "create",
+                "aside renames the database into place once it is whole",
+                "aside",
+                "in-place")
+            .equals("aside");
+    boolean ordered =
+        world
+            .option("disk", "how unsynced writes reach the disk", "ordered", "reordering")
+            .equals("ordered");
+    Program ledger =
+        Program.of(() -> Ledger.run(transfers, aside))
+            .dependencies("com.h2database:h2:" + version)
+            .with(Program.Option.JOURNALING_FILE_SYSTEM, Program.Option.NO_ASSERTIONS);
     NodeRef<Host> host =
-        world.host(
-            "database",
-            Program.of(() -> Ledger.run(transfers))
-                .dependencies("com.h2database:h2:" + version)
-                .with(Program.Option.JOURNALING_FILE_SYSTEM, Program.Option.NO_ASSERTIONS));
+        world.host("database", ordered ? ledger.with(Program.Option.ORDERED_WRITES) : ledger);
 
     // Each start publishes what it found before anything else, so what is owed is from earlier
     // ones.

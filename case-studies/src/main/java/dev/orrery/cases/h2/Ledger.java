@@ -1,6 +1,10 @@
 package dev.orrery.cases.h2;
 
 import dev.orrery.ThisHost;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -20,9 +24,15 @@ final class Ledger {
     this.database = database;
   }
 
-  static void run(int transfers) throws SQLException, InterruptedException {
-    try (Connection database =
-        DriverManager.getConnection("jdbc:h2:/data/ledger;DB_CLOSE_ON_EXIT=FALSE")) {
+  static void run(int transfers, boolean createsAside)
+      throws SQLException, IOException, InterruptedException {
+    if (createsAside && !Files.exists(Path.of("/data"))) {
+      // H2 cannot open a file that lost power before its first sync, so it is made elsewhere.
+      String aside = "/tmp/new-" + ThisHost.get().starts();
+      open(aside).close();
+      Files.move(Path.of(aside), Path.of("/data"), StandardCopyOption.ATOMIC_MOVE);
+    }
+    try (Connection database = open("/data")) {
       Ledger ledger = new Ledger(database);
       ledger.execute("create table if not exists account(id int primary key, balance int)");
       ledger.execute(
@@ -33,6 +43,10 @@ final class Ledger {
       }
     }
     ThisHost.get().publish("closed", true);
+  }
+
+  private static Connection open(String folder) throws SQLException {
+    return DriverManager.getConnection("jdbc:h2:" + folder + "/ledger;DB_CLOSE_ON_EXIT=FALSE");
   }
 
   /** Checks the books, and says how many transfers they hold. */

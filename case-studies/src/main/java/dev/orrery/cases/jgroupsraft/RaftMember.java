@@ -29,10 +29,15 @@ final class RaftMember {
   private final RAFT raft = new RAFT();
 
   static void main(String[] arguments) throws Exception {
-    new RaftMember().run(Integer.parseInt(arguments[0]));
+    RaftMember member = new RaftMember();
+    while (!member.join()) {
+      Thread.sleep(1_000);
+      member = new RaftMember();
+    }
+    member.work(Integer.parseInt(arguments[0]));
   }
 
-  private void run(int paceMillis) throws Exception {
+  private boolean join() throws Exception {
     raft.members(host.group()).raftId(host.name()).stateMachine(new Counter());
     raft.logClass(FileBasedLog.class.getName())
         .logUseFsync(true)
@@ -43,8 +48,18 @@ final class RaftMember {
     stack.add(stack.size() - 1, new NO_DUPES());
     stack.addAll(List.of(new ELECTION(), raft));
     JChannel channel = new JChannel(stack).name(host.name());
-    channel.connect("cluster");
+    try {
+      channel.connect("cluster");
+    } catch (SecurityException _) {
+      // NO_DUPES turns a member away for as long as its former self is in the view.
+      channel.close();
+      return false;
+    }
     Runtime.getRuntime().addShutdownHook(new Thread(channel::close));
+    return true;
+  }
+
+  private void work(int paceMillis) throws Exception {
 
     Random random = new Random();
     for (int count = 1; ; count++) {

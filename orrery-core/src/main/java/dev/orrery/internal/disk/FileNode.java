@@ -70,9 +70,9 @@ public final class FileNode implements Inode {
   }
 
   /** Decides what survives. Drawing zeros loses everything unsynced. */
-  void losePower(Choices choices) {
+  void losePower(Choices choices, boolean inOrder) {
     if (!unsynced.isEmpty()) {
-      switch (choices.nextInt(4)) {
+      switch (choices.nextInt(inOrder ? 3 : 4)) {
         case 0 -> {}
         case 1 -> unsynced.forEach(this::persist);
         case 2 -> persistPrefix(choices);

@@ -46,6 +46,7 @@ public final class Image {
   boolean full;
   boolean failNextIo;
   boolean failNextSync;
+  boolean writesInOrder;
 
   public Image() {
     this(new DirectoryNode());
@@ -132,9 +133,9 @@ public final class Image {
     recover(root, choices);
   }
 
-  private static void recover(Inode inode, Choices choices) {
+  private void recover(Inode inode, Choices choices) {
     if (inode instanceof FileNode file) {
-      file.losePower(choices);
+      file.losePower(choices, writesInOrder);
     } else if (inode instanceof DirectoryNode directory) {
       directory.entries.clear();
       directory.entries.putAll(directory.durable);
@@ -240,6 +241,7 @@ public final class Image {
     }
     copy.changes = changes;
     copy.full = full;
+    copy.writesInOrder = writesInOrder;
     copy.failNextIo = failNextIo;
     copy.failNextSync = failNextSync;
     return copy;

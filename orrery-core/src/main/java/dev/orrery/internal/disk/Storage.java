@@ -143,6 +143,11 @@ public final class Storage {
     crashPoint("after sync ", inode);
   }
 
+  /** From now on a power loss keeps a prefix of each file's unsynced writes, with no holes. */
+  public void writeInOrder() {
+    image.writesInOrder = true;
+  }
+
   public void losePower(Choices choices) {
     image.losePower(choices);
   }

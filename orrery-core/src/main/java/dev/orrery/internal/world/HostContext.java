@@ -15,6 +15,12 @@ public interface HostContext<M> extends Context<M> {
   /** Sends on a lane that keeps order, stalls in a partition, and is never lost by chance. */
   void sendOrdered(NodeId to, M message);
 
+  /**
+   * Sends on that lane with no crash point before or after. A kernel's answer to a packet is such a
+   * send: if a crash took it, the other end would ask again.
+   */
+  void answer(NodeId to, M message);
+
   /** A seeded stream whose draws are too many to record, such as those of a thread schedule. */
   Rng schedule();
 

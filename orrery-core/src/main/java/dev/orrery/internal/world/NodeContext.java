@@ -66,6 +66,13 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
     send(to, message, true);
   }
 
+  @Override
+  public void answer(NodeId to, Object message) {
+    if (!isDoomed()) {
+      machine().network.send(slot, world.slot(to), message, true);
+    }
+  }
+
   private void send(NodeId to, Object message, boolean ordered) {
     Machine machine = machine();
     Slot receiver = world.slot(to);

@@ -54,6 +54,9 @@ public final class HostFiles {
 
   /** Lays out a new disk. No crash strikes this, and it is durable. */
   public void format() {
+    if (process.machine.program.options().contains(Program.Option.ORDERED_WRITES)) {
+      storage.writeInOrder();
+    }
     Storage quiet = storage.withoutCrashPoints();
     NamedFiles disk = new NamedFiles(quiet, false);
     try {

@@ -202,6 +202,8 @@ public final class Sockets {
       sendLocally(new Local(from, to, packet));
     } else if (packet instanceof Packet.Datagram) {
       process.context.send(hostAt(to), packet);
+    } else if (packet instanceof Packet.Accept || packet instanceof Packet.Reset) {
+      process.context.answer(hostAt(to), packet);
     } else {
       process.context.sendOrdered(hostAt(to), packet);
     }
