@@ -4,12 +4,10 @@ import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.suites.conform.Conformance;
 import dev.orrery.suites.conform.Transport;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The {@code record-store} suite with 10 s leases: in simulation, and against a child process. */
 public final class ConformBenchmark {
-  private static final int TARGET = 1000;
   private static final int WARM_UP = 500;
   private static final int RUNS = 500;
 
@@ -25,13 +23,15 @@ public final class ConformBenchmark {
     double real =
         millis(Conformance.named("record-store").set("lease", "10s").over(Transport.STDIO));
 
-    System.out.println("| what | target | measured |\n|---|---|---|");
-    print("| record-store with 10 s leases, over stdio | | %,.0f ms |", real);
-    print(
-        "| simulated, first run in a JVM | | %,.0f ms, %,.0f times faster |", first, real / first);
-    print(
-        "| simulated, mean of %d warm runs | %,d times faster | %.2f ms, %,.0f times faster |",
-        RUNS, TARGET, mean, real / mean);
+    Rows.print("record-store with 10 s leases, over stdio", "", "%,.0f ms", real);
+    Rows.print(
+        "the same in simulation, warm",
+        "1,000 times faster",
+        "%.2f ms, %,.0f times faster",
+        mean,
+        real / mean);
+    Rows.print(
+        "the same, first run in a JVM", "", "%,.0f ms, %,.0f times faster", first, real / first);
   }
 
   private static double millis(Conformance conformance) {
@@ -42,10 +42,5 @@ public final class ConformBenchmark {
       throw new IllegalStateException(result.text());
     }
     return millis;
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod")
-  private static void print(String format, Object... values) {
-    System.out.println(String.format(Locale.ROOT, format, values));
   }
 }

@@ -3,14 +3,15 @@ package dev.orrery.benchmarks;
 import com.sun.management.OperatingSystemMXBean;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.live.process.Child;
+import dev.orrery.live.process.Command;
 import dev.orrery.suites.evaluate.Evaluation;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 
 /** Crash points a second on one worker: the simulated {@code workflow}, and its Python twin. */
 public final class EvaluateBenchmark {
-  private static final int TARGET = 5000;
   private static final int WARM_UP = 12;
   private static final int ROUNDS = 6;
 
@@ -24,21 +25,29 @@ public final class EvaluateBenchmark {
    */
   public static void main(String[] args) {
     List<String> command =
-        args.length > 0 ? List.of(args) : List.of("python3", "examples/workflow.py");
+        args.length > 0 ? List.of(args) : List.of(python(), "examples/workflow.py");
     Evaluation sweep = Evaluation.named("workflow").workers(1);
     measure(sweep, WARM_UP);
     Rate twice = measure(sweep, ROUNDS);
     Rate once = measure(sweep.withoutSecondCrash().seeds(10), ROUNDS);
     Rate real = measure(Evaluation.named("workflow").workers(1).command(command), 1);
-    System.out.println("| what | target | measured |\n|---|---|---|");
-    row("crash points a second, with those in recoveries", TARGET, twice);
-    row("crash points a second, first crashes only", TARGET, once);
-    System.out.printf(
-        Locale.ROOT, "| kill points a second, real processes | | %.1f |%n", real.points);
-    System.out.printf(
-        Locale.ROOT,
-        "| simulated against real | | %,.0f times faster |%n",
+    row("evaluate workflow: crash points a second, with those in recoveries", twice);
+    row("evaluate workflow: crash points a second, first crashes only", once);
+    Rows.print(
+        "evaluate workflow, real processes: kill points a second",
+        "",
+        "%.1f; the simulation is %,.0f times faster",
+        real.points,
         twice.points / real.points);
+  }
+
+  /** The interpreter itself. A version manager's wrapper would flatter the simulation. */
+  private static String python() {
+    try (Child child = Command.of("python3", "-c", "import sys; print(sys.executable)").start()) {
+      child.await(Duration.ofMinutes(1));
+      child.kill();
+      return child.stdout().text().strip();
+    }
   }
 
   /** Points at which a crash leaves the same share their runs: one crash, and each power loss. */
@@ -61,12 +70,11 @@ public final class EvaluateBenchmark {
         points / seconds, runs / seconds, points * 1e9 / (system.getProcessCpuTime() - cpu));
   }
 
-  private static void row(String what, int target, Rate rate) {
-    System.out.printf(
-        Locale.ROOT,
-        "| %s | %,d | %,.0f (%,.0f runs); %,.0f by the JVM's CPU time |%n",
+  private static void row(String what, Rate rate) {
+    Rows.print(
         what,
-        target,
+        "5,000",
+        "%,.0f, in %,.0f runs (%,.0f by the JVM's CPU time)",
         rate.points,
         rate.runs,
         rate.pointsByCpu);

@@ -20,6 +20,7 @@ import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.Verdict;
 import dev.orrery.junit.InHostJvm;
+import dev.orrery.run.ClockSweep;
 import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Replay;
 import dev.orrery.trace.Trace;
@@ -118,6 +119,25 @@ class DiskTest {
         };
     assertThat(sweep.apply(true).verdict()).isEqualTo(Verdict.PASSED);
     assertThat(sweep.apply(false).property()).isEqualTo("the count never falls");
+  }
+
+  @Test
+  void aClockSweepStepsBetweenAHostsReads() {
+    SystemDefinition system =
+        world -> {
+          NodeRef<Host> host =
+              world.host(
+                  "a",
+                  () -> {
+                    long first = System.currentTimeMillis();
+                    Thread.sleep(1_000);
+                    publish("ordered", System.currentTimeMillis() >= first);
+                  });
+          world.always(
+              "time goes on", () -> host.state().value("ordered", boolean.class).orElse(true));
+        };
+    Result result = ClockSweep.of(Subject.of("stamps", system)).seed(1).run();
+    assertThat(result.reason()).as(result.text()).contains("steps back by 1");
   }
 
   @Test

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.world.Watchdog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,18 @@ class UnrulyWorkflowTest {
   void aSimulatedWorkflowMustEndAndNotThrow() {
     assertBlames(simulated(job -> {}), "workflow_fault", "never ended");
     assertBlames(simulated(job -> job.disk().read("absent")), "workflow_fault", "no such file");
+  }
+
+  @Test
+  void aHandlerThatNeverReturnsIsNotWaitedFor() {
+    CompletableFuture<Boolean> never = new CompletableFuture<>();
+    System.setProperty(Watchdog.LIMIT_PROPERTY, "0.5");
+    try {
+      assertBlames(simulated(job -> never.join()), "workflow_fault", "does not return");
+    } finally {
+      System.clearProperty(Watchdog.LIMIT_PROPERTY);
+      never.complete(true);
+    }
   }
 
   @Test
