@@ -11,6 +11,10 @@
   <artifactId>orrery-check</artifactId>
   <description>Checkers of histories, traces and cuts</description>
 
+  <properties>
+    <module.name>dev.orrery.check</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

@@ -12,6 +12,7 @@
   <description>The orrery command</description>
 
   <properties>
+    <module.name>dev.orrery.cli</module.name>
     <maven.compiler.release>25</maven.compiler.release>
   </properties>
 
@@ -46,17 +47,16 @@
 
   <build>
     <finalName>orrery-cli</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

@@ -11,6 +11,10 @@
   <artifactId>orrery-core</artifactId>
   <description>The API, the simulated world, the drivers, shrinking and traces</description>
 
+  <properties>
+    <module.name>dev.orrery.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -11,6 +11,10 @@
   <artifactId>orrery-junit</artifactId>
   <description>JUnit annotations: the one dependency of a first test</description>
 
+  <properties>
+    <module.name>dev.orrery.junit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

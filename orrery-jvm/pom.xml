@@ -12,6 +12,7 @@
   <description>Hosts: unmodified JVM code in the simulated world</description>
 
   <properties>
+    <module.name>dev.orrery.jvm</module.name>
     <!-- javac refuses to export the JDK's internal packages under its release option. -->
     <maven.compiler.release />
     <maven.compiler.source>25</maven.compiler.source>

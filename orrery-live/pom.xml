@@ -12,6 +12,7 @@
   <description>Nodes on real sockets, and real child processes</description>
 
   <properties>
+    <module.name>dev.orrery.live</module.name>
     <netty.version>4.2.21.Final</netty.version>
   </properties>
 

@@ -11,6 +11,10 @@
   <artifactId>orrery-protocols</artifactId>
   <description>Reliable channels and snapshots, as layers around any node</description>
 
+  <properties>
+    <module.name>dev.orrery.protocols</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

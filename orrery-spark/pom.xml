@@ -11,6 +11,10 @@
   <artifactId>orrery-spark</artifactId>
   <description>Campaigns on an Apache Spark cluster</description>
 
+  <properties>
+    <module.name>dev.orrery.spark</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

@@ -11,6 +11,10 @@
   <artifactId>orrery-suites</artifactId>
   <description>Crash-resume evaluation and conformance suites, simulated or real</description>
 
+  <properties>
+    <module.name>dev.orrery.suites</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

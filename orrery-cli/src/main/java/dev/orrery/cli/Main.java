@@ -8,7 +8,6 @@ import dev.orrery.internal.launch.ChildJvm;
 import dev.orrery.internal.world.HostRuntime;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -24,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     usageHelpAutoWidth = true,
+    synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:passed",
@@ -45,15 +45,22 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CompareCommand.class,
       ConformCommand.class,
       ExportCommand.class,
+      InitCommand.class,
+      CompletionCommand.class,
     })
 public final class Main {
+  private static final String[] FIRST_STEPS = {
+    "  orrery demo              see a real bug found, shrunk and explained",
+    "  orrery init my-project   start on your own code",
+    "  orrery COMMAND --help    see a command's options"
+  };
+
   private Main() {}
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      String version = Main.class.getPackage().getImplementationVersion();
-      return new String[] {"orrery " + Objects.requireNonNullElse(version, "(not packaged)")};
+      return new String[] {"orrery " + Resources.version()};
     }
   }
 
@@ -80,6 +87,8 @@ public final class Main {
     CommandLine line = new CommandLine(new Main());
     line.setOut(out).setErr(err).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     line.registerConverter(Duration.class, text -> convert(() -> Durations.parse(text)));
+    // Set here, since every command would inherit a footer from the annotation.
+    line.getCommandSpec().usageMessage().footerHeading("%nTo begin:%n").footer(FIRST_STEPS);
     line.setParameterExceptionHandler((e, arguments) -> badUsage(e));
     line.setExecutionExceptionHandler((e, command, parsed) -> failed(e, err));
     int status;

@@ -23,6 +23,7 @@ final class ScenarioCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "NAME",
+      completionCandidates = CompletionCommand.Scenarios.class,
       description = "A name from 'orrery list', a prefix followed by *, a class, or Class#method.")
   List<String> names = new ArrayList<>();
 

@@ -31,6 +31,7 @@ final class SimulateCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "NAME",
+      completionCandidates = CompletionCommand.Systems.class,
       description = "A name from 'orrery list', a class, or Class#method.")
   String name = "";
 
