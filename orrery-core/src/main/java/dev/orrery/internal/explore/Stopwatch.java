@@ -101,7 +101,12 @@ final class Stopwatch implements Enactment.Pace, Listener {
     }
     for (Envelope message : List.copyOf(messages.keySet())) {
       if (!message.isPending()) {
-        timetable.travelled(message.id(), requireNonNull(messages.remove(message)), step);
+        int sent = requireNonNull(messages.remove(message));
+        if (taken instanceof Step.Deliver) {
+          timetable.delivered(message.id(), sent, step);
+        } else {
+          timetable.travelled(message.id(), sent, step);
+        }
       } else if (!machine.world.inFlightWasRead
           && (machine.network.isLossy(message)
               || machine.network.fate(message) == Network.Fate.LOST)) {

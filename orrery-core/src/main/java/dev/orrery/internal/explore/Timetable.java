@@ -60,6 +60,10 @@ final class Timetable {
 
   private final long start;
   private final List<Demand> demands = new ArrayList<>();
+
+  /** The demands of the messages that were delivered, the last first. */
+  private final List<Demand> deliveries = new ArrayList<>();
+
   private final List<Alarm> jittered = new ArrayList<>();
   private long[] times = {};
   private long delay;
@@ -93,12 +97,18 @@ final class Timetable {
     demands.add(new Demand(arrived, sent, 0, null, message));
   }
 
+  /** Like {@link #travelled}, for a message that its receiver then acted on. */
+  void delivered(MessageId message, int sent, int arrived) {
+    travelled(message, sent, arrived);
+    deliveries.add(0, demands.get(demands.size() - 1));
+  }
+
   Timetable solve(int steps) {
     IntStream.range(0, steps)
         .forEach(step -> demands.add(new Demand(step, step + 1, 0, null, null)));
     demands.sort(Comparator.comparingInt(Demand::after));
     times = new long[steps + 1];
-    List<Demand> obstacle = findCycle();
+    List<Demand> obstacle = findCycle(demands, delay, times);
     while (!obstacle.isEmpty()) {
       cycle = obstacle;
       long messages = cycle.stream().filter(demand -> demand.message != null).count();
@@ -106,17 +116,32 @@ final class Timetable {
         return this;
       }
       delay = (cycle.stream().mapToLong(Demand::gap).sum() + messages - 1) / messages;
-      obstacle = findCycle();
+      obstacle = findCycle(demands, delay, times);
     }
     possible = true;
+    blameADelivery();
     return this;
+  }
+
+  /**
+   * Whatever is in flight while a timer runs is late, though most of it plays no part. So the blame
+   * goes to the last message that was delivered and that alone needs the whole delay, if any does.
+   */
+  private void blameADelivery() {
+    deliveries.stream()
+        .filter(late -> delay > 0 && times[late.after] - times[late.step] == delay)
+        .map(late -> demands.stream().filter(d -> d.message == null || d.equals(late)).toList())
+        .map(alone -> findCycle(alone, delay - 1, new long[times.length]))
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .ifPresent(found -> cycle = found);
   }
 
   /**
    * Pushes each step as late as the demands force it (Bellman and Ford), and gives a cycle if that
    * never ends.
    */
-  private List<Demand> findCycle() {
+  private static List<Demand> findCycle(List<Demand> demands, long delay, long[] times) {
     Arrays.fill(times, 0);
     @Nullable Demand[] cause = new Demand[times.length];
     while (true) {

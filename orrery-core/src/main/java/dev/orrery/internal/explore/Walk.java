@@ -2,6 +2,7 @@ package dev.orrery.internal.explore;
 
 import dev.orrery.internal.states.Move;
 import dev.orrery.internal.states.Probe;
+import dev.orrery.internal.states.Prospect;
 import dev.orrery.internal.states.Start;
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Rng;
@@ -9,6 +10,7 @@ import dev.orrery.internal.world.Failure;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,42 +37,65 @@ final class Walk {
     Arrays.setAll(liking, kind -> random.logUniform(20, 3000) / 1000.0);
   }
 
-  /** Walks until something breaks, nothing can happen, or it has made so many moves. */
+  /**
+   * Walks until something breaks, nothing can happen, or it has made so many moves. A move that
+   * leaves the bounds is checked and then taken back, so that the walk goes on inside them.
+   */
   Walk run(Probe probe, int length) {
-    Probe.View view = probe.view(start.state);
-    while (view.failure() == null && !view.moves().isEmpty() && moves.size() < length) {
-      Move move = choose(view.moves());
-      moves.add(move);
-      if (move.failure() != null) {
-        failure = move.failure();
-        return this;
+    int[] state = start.state;
+    Probe.Glance glance = probe.glance(state);
+    failure = glance.failure();
+    List<Prospect> open = new ArrayList<>(glance.prospects());
+    while (failure == null && !open.isEmpty() && moves.size() < length) {
+      Prospect prospect = take(open, this::weight);
+      List<Move> ways = probe.follow(state, prospect);
+      while (!ways.isEmpty()) {
+        Move move = take(ways, way -> way.isFault() ? weightOfFault(way.kind) : 1);
+        glance =
+            move.failure() == null
+                ? probe.glance(move.target)
+                : new Probe.Glance(move.failure(), List.of(), false);
+        if (!glance.outOfBounds()) {
+          moves.add(move);
+          failure = glance.failure();
+          state = move.target;
+          open = new ArrayList<>(glance.prospects());
+          break;
+        }
       }
-      view = probe.view(move.target);
     }
-    failure = view.failure();
     return this;
   }
 
-  private Move choose(List<Move> options) {
-    Move chosen = options.get(0);
+  /** Removes one option, chosen by weight. */
+  private <T> T take(List<T> options, ToDoubleFunction<T> weights) {
+    int chosen = 0;
     double total = 0;
-    for (Move move : options) {
-      double weight = weight(move);
+    for (int i = 0; i < options.size(); i++) {
+      double weight = weights.applyAsDouble(options.get(i));
       total += weight;
       if (random.nextFraction() * total < weight) {
-        chosen = move;
+        chosen = i;
       }
     }
-    return chosen;
+    return options.remove(chosen);
+  }
+
+  private double weight(Prospect prospect) {
+    if (prospect.kind().isFault()) {
+      return weightOfFault(prospect.kind());
+    }
+    boolean slow = prospect.link() >= 0 && Mix.fraction(Mix.of(seed, prospect.link())) < slowShare;
+    return prospect.kind() == Move.Kind.DELIVERY ? (slow ? SLOW : 1) : liking(prospect.kind());
+  }
+
+  private double weightOfFault(Move.Kind kind) {
+    return liking(kind.isFault() ? kind : Move.Kind.FAULT) / 20;
   }
 
   @SuppressWarnings("EnumOrdinal") // only an index into this walk's own array
-  private double weight(Move move) {
-    if (move.isFault()) {
-      return liking[move.kind.isFault() ? move.kind.ordinal() : Move.Kind.FAULT.ordinal()] / 20;
-    }
-    boolean slow = move.link() >= 0 && Mix.fraction(Mix.of(seed, move.link())) < slowShare;
-    return move.kind == Move.Kind.DELIVERY ? (slow ? SLOW : 1) : liking[move.kind.ordinal()];
+  private double liking(Move.Kind kind) {
+    return liking[kind.ordinal()];
   }
 
   long hash() {

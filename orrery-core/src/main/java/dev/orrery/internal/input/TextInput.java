@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * counts lines, and refuses a record that is too long before it has been read into memory.
  */
 public final class TextInput extends Reader {
+  private static final int LONGEST_CAUSE = 800;
+
   /** The most characters in one line, or in one record that spans lines. */
   public static final int MAX_RECORD = 16 << 20;
 
@@ -99,9 +101,14 @@ public final class TextInput extends Reader {
     recordSize = 0;
   }
 
-  /** An error at a line of this file. */
+  /** An error at a line of this file. A cause that quotes a huge value loses its middle. */
   public BadInputException error(long atLine, String cause) {
-    return new BadInputException(file + ":" + atLine + ": " + cause);
+    int half = LONGEST_CAUSE / 2;
+    String brief =
+        cause.length() <= LONGEST_CAUSE
+            ? cause
+            : cause.substring(0, half) + " ... " + cause.substring(cause.length() - half);
+    return new BadInputException(file + ":" + atLine + ": " + brief);
   }
 
   /** An error in the record that is being read. */

@@ -13,6 +13,9 @@ final class Edges {
   /** Where the moves are written down in full, if anybody wants them. */
   @Nullable List<Move> moves;
 
+  /** What keeps all moves but one from being worked out, for a walk. */
+  @Nullable Sieve sieve;
+
   /** Whether something other than a fault can happen. */
   boolean progresses;
 
@@ -56,6 +59,11 @@ final class Edges {
     progresses = false;
     breaks = false;
     successors.clear();
+  }
+
+  /** Ask before working out each thing that can happen. */
+  boolean wants(Move.Kind kind, @Nullable Letter letter) {
+    return sieve == null || sieve.admits(kind, letter);
   }
 
   Counts counts() {

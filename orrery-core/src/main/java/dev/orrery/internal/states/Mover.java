@@ -105,10 +105,12 @@ final class Mover {
     if (lane.isClogged() || (lane.isCut() && letter.ordered)) {
       return;
     } else if (lane.isCut() || !receiver.isUp) {
-      if (letter.ordered || scope.watchesMessages) {
+      if ((letter.ordered || scope.watchesMessages) && edges.wants(Move.Kind.DEAD_END, letter)) {
         edges.drop(Move.Kind.DEAD_END, letter, place, Scope.FREE);
       }
-    } else if (!receiver.isPaused && hasArrived(letter, now)) {
+    } else if (!receiver.isPaused
+        && hasArrived(letter, now)
+        && edges.wants(Move.Kind.DELIVERY, letter)) {
       deliver(letter, place, receiver);
     }
     if (letter.sentAt != Letter.TIMELESS && !receiver.isPaused) {
@@ -157,7 +159,7 @@ final class Mover {
   /** A partition is a stretch of losses, so each loss stands for one that is over at once. */
   private void lose(Letter letter, int place, Local receiver) {
     if (letter.lane.loses() && edges.allows(scope.lossCounter())) {
-      edges.drop(Move.Kind.LOSS, letter, place, scope.lossCounter());
+      lose(letter, place, scope.lossCounter());
       return;
     }
     Local sender = items.local(edges.state[letter.lane.from()]);
@@ -165,8 +167,14 @@ final class Mover {
         i < partitions.length && !letter.ordered && sender.index != receiver.index;
         i++) {
       if (edges.allows(partitions[i], sender) || edges.allows(partitions[i], receiver)) {
-        edges.drop(Move.Kind.LOSS, letter, place, scope.faultCounter(partitions[i]));
+        lose(letter, place, scope.faultCounter(partitions[i]));
       }
+    }
+  }
+
+  private void lose(Letter letter, int place, int counter) {
+    if (edges.wants(Move.Kind.LOSS, letter)) {
+      edges.drop(Move.Kind.LOSS, letter, place, counter);
     }
   }
 
@@ -177,7 +185,7 @@ final class Mover {
       local.options = options;
     }
     for (Option option : options) {
-      if (isPossible(option, local, now)) {
+      if (isPossible(option, local, now) && edges.wants(option.kind, null)) {
         Outcome[] outcomes = option.outcomes;
         if (outcomes == null) {
           outcomes = bench.outcomes(local, null, option.step, option.rule);
@@ -224,6 +232,9 @@ final class Mover {
   }
 
   private void change(Move.Kind kind, Local a, Local b, Step.OnNode step, int counter) {
+    if (!edges.wants(kind, null)) {
+      return;
+    }
     Outcome[] outcomes = a.recall(b.id);
     if (outcomes == null) {
       outcomes = a.remember(b.id, bench.outcomes(a, b, step, -1));
@@ -240,7 +251,7 @@ final class Mover {
   private void passTime(long now) {
     long next = Math.min(nextEvent, now + scope.tick - (now - scope.began) % scope.tick);
     edges.progresses |= nextEvent < Long.MAX_VALUE;
-    if (next <= deadline && next <= scope.ends) {
+    if (next <= deadline && next <= scope.ends && edges.wants(Move.Kind.TICK, null)) {
       edges.tick(
           IntStream.range(0, scope.nodes)
               .map(node -> later(items.local(edges.state[node]), next))

@@ -49,10 +49,7 @@ public final class Probe {
    * ready.
    */
   public @Nullable Failure visit(int[] state, int length) {
-    edges.from(state, length);
-    stage.load(state, 0, length);
-    Failure failure = stage.judge();
-    outOfBounds = failure == null && !stage.isWithinBounds();
+    Failure failure = judge(state, length);
     if (failure != null || outOfBounds) {
       return failure;
     }
@@ -64,6 +61,18 @@ public final class Probe {
     edges.remember();
     edges.successors.seal();
     return null;
+  }
+
+  private @Nullable Failure judge(int[] state, int length) {
+    load(state, length);
+    Failure failure = stage.judge();
+    outOfBounds = failure == null && !stage.isWithinBounds();
+    return failure;
+  }
+
+  private void load(int[] state, int length) {
+    edges.from(state, length);
+    stage.load(state, 0, length);
   }
 
   public Successors successors() {
@@ -93,6 +102,42 @@ public final class Probe {
     }
     fillIn(moves);
     return new View(null, moves, outOfBounds);
+  }
+
+  /** Like a {@link View}, for one who will {@link #follow} a single prospect. */
+  public record Glance(@Nullable Failure failure, List<Prospect> prospects, boolean outOfBounds) {}
+
+  /** Judges a state and lists what can happen in it, as a rule without running any handler. */
+  public Glance glance(int[] state) {
+    Failure failure = judge(state, state.length);
+    if (failure == null && !outOfBounds && !stage.mayStop()) {
+      // Only the outcomes tell a deadlock from steps that change nothing.
+      failure = visit(state, state.length);
+    }
+    return new Glance(
+        failure, failure != null || outOfBounds ? List.of() : sift(state, Sieve.NONE), outOfBounds);
+  }
+
+  /** The ways in which a prospect can turn out. There are none if it changes nothing. */
+  public List<Move> follow(int[] state, Prospect prospect) {
+    List<Move> moves = new ArrayList<>();
+    describing(moves, () -> sift(state, prospect.place()));
+    edges.remember();
+    edges.successors.seal();
+    fillIn(moves);
+    return moves;
+  }
+
+  private List<Prospect> sift(int[] state, int wanted) {
+    Sieve sieve = new Sieve(wanted);
+    load(state, state.length);
+    edges.sieve = sieve;
+    try {
+      mover.findAll();
+      return sieve.found;
+    } finally {
+      edges.sieve = null;
+    }
   }
 
   /** Evaluates the cause, or else the effect, of a liveness property in a state. */

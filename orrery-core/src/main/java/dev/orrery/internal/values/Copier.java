@@ -76,7 +76,7 @@ public final class Copier {
 
   private Object fresh(Object value, Shape shape) throws ReflectiveOperationException {
     return switch (shape.kind) {
-      case FIELDS, WRAPPER -> shape.type.isRecord() ? rebuilt(value, shape) : filled(value, shape);
+      case FIELDS, WRAPPER -> shape.isRecord ? rebuilt(value, shape) : filled(value, shape);
       case LAMBDA -> Shape.isJdk(shape.type) ? value : rebuilt(value, shape);
       case ARRAY -> array(value);
       case SEQUENCE, SET -> collection((Collection<?>) value);

@@ -139,7 +139,7 @@ public final class Fingerprint {
   /** Arrays of bytes count as values, since they are passed around as such. */
   private static boolean hasIdentity(Object value, Shape shape) {
     return switch (shape.kind) {
-      case FIELDS, WRAPPER -> !shape.type.isRecord() && !shape.isImmutable();
+      case FIELDS, WRAPPER -> !shape.isRecord && !shape.isImmutable();
       case ARRAY -> !(value instanceof byte[]) && Array.getLength(value) > 0;
       case SEQUENCE, SET, MAP -> Containers.natureOf(value) == Containers.Nature.MUTABLE;
       case HOLDER -> !(value instanceof Optional || value instanceof Map.Entry);

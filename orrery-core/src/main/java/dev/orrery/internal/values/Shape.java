@@ -126,6 +126,9 @@ public final class Shape {
   /** Both kinds, in the order of their declaration. */
   final Field[] declared;
 
+  /** Kept because asking the class is a native call. */
+  final boolean isRecord;
+
   /** Whether the class has a {@code toString} that somebody wrote. */
   final boolean describesItself;
 
@@ -145,6 +148,7 @@ public final class Shape {
     this.name = nameOf(type);
     this.nameHash = Mix.text(name);
     this.typeHash = Mix.text(type.getName());
+    this.isRecord = type.isRecord();
     this.kind = kindOf(type);
     boolean open = kind == Kind.FIELDS || kind == Kind.LAMBDA || kind == Kind.WRAPPER;
     List<Field> all = open ? instanceFields(type) : List.of();
