@@ -21,7 +21,9 @@ final class Proposer implements Node<PaxosMessage> {
     DECIDED
   }
 
-  private final List<NodeId> acceptors;
+  /** A set, since the order of a list would tell the acceptors apart and defeat symmetry. */
+  private final Set<NodeId> acceptors;
+
   private final Bug bug;
   private final Set<NodeId> answered = new TreeSet<>();
   private Phase phase = Phase.IDLE;
@@ -32,7 +34,7 @@ final class Proposer implements Node<PaxosMessage> {
 
   Proposer(String value, List<NodeId> acceptors, Bug bug) {
     this.favourite = new Proposal(0, value);
-    this.acceptors = acceptors;
+    this.acceptors = new TreeSet<>(acceptors);
     this.bug = bug;
   }
 

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A relay. After every event it chooses its route again, and tells its neighbours what changed. */
@@ -229,15 +228,11 @@ final class Relay implements Node<RouteMessage> {
   public View view() {
     String route =
         switch (standing) {
-          case Offer offer ->
-              offer.path().hops().stream()
-                  .map(hop -> "-" + hop.node())
-                  .collect(Collectors.joining("", "0", offer.draining() ? " draining" : ""));
+          case Offer offer -> offer.path() + (offer.draining() ? " draining" : "");
           case Hold _ -> "held";
           case End _ -> "none";
         };
-    List<String> dead =
-        suspicions.dead().stream().map(hop -> hop.from() + "-" + hop.node()).sorted().toList();
+    List<String> dead = suspicions.dead().stream().map(Hop::toString).sorted().toList();
     return new View(route, claims.names(), dead, suspicions.doubted());
   }
 }

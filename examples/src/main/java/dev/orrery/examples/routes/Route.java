@@ -2,6 +2,7 @@ package dev.orrery.examples.routes;
 
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A path: the hops from the publisher, whose own path is empty. */
@@ -40,5 +41,10 @@ record Route(List<Hop> hops) {
       seen |= 1 << hop.node();
     }
     return Integer.bitCount(seen) == hops.size() + 1;
+  }
+
+  @Override
+  public String toString() {
+    return Topology.PUBLISHER + hops.stream().map(Hop::arrival).collect(Collectors.joining());
   }
 }

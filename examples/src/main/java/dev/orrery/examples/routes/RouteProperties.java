@@ -1,6 +1,5 @@
 package dev.orrery.examples.routes;
 
-import dev.orrery.examples.routes.RouteMessage.Claims;
 import dev.orrery.examples.routes.RouteMessage.End;
 import dev.orrery.examples.routes.RouteMessage.Hold;
 import dev.orrery.examples.routes.RouteMessage.Offer;
@@ -18,11 +17,14 @@ final class RouteProperties {
 
   private record Lesson(int relay, Hop dead) {}
 
-  /** What a reader at a relay sees, and enough to tell what kind of step came next. */
-  private record Sight(Claims claims, boolean available, boolean held, int timers) {
+  /**
+   * What a reader at a relay sees, and enough to tell what kind of step came next. The revision
+   * stands for the names, since only the publisher makes claims and relays pass them on whole.
+   */
+  private record Sight(int revision, boolean available, boolean held, int timers) {
     static Sight at(Relay relay) {
       return new Sight(
-          relay.claims(),
+          relay.claims().revision(),
           relay.standing() instanceof Offer,
           relay.standing() instanceof Hold,
           relay.suspicions().runningTimers());
@@ -32,10 +34,7 @@ final class RouteProperties {
       boolean keptItsRoute = (available || held) && next.available;
       boolean timerFired = next.timers < timers;
       boolean released = held && !next.available && !next.held;
-      return !(keptItsRoute || timerFired)
-          || next.claims.equals(claims)
-          || next.claims.isNewerThan(claims)
-          || released;
+      return !(keptItsRoute || timerFired) || next.revision >= revision || released;
     }
   }
 
