@@ -31,6 +31,7 @@
     <module>case-studies</module>
     <module>orrery-cli</module>
     <module>benchmarks</module>
+    <module>format-tests</module>
     <module>distribution</module>
   </modules>
 

@@ -12,6 +12,7 @@
   <description>Released libraries that run unmodified, as hosts</description>
 
   <properties>
+    <module.name>dev.orrery.casestudies</module.name>
     <maven.compiler.release>25</maven.compiler.release>
   </properties>
 

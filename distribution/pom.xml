@@ -18,6 +18,11 @@
       <artifactId>orrery-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.orrery</groupId>
+      <artifactId>case-studies</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
