@@ -1,16 +1,12 @@
 package dev.orrery.cli;
 
-import dev.orrery.Result;
-import dev.orrery.Seeds;
 import dev.orrery.run.Exploration;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "explore",
@@ -21,25 +17,11 @@ final class ExploreCommand implements Callable<Integer> {
     DFS
   }
 
-  @Parameters(
-      paramLabel = "NAME",
-      description = "A name from 'orrery list', a class, or Class#method.")
-  String name = "";
-
-  @Option(
-      names = "--workers",
-      paramLabel = "N",
-      description = "How many threads; by default one per core.")
-  @Nullable Integer workers;
-
   @Option(
       names = "--depth",
       paramLabel = "N",
       description = "The most steps from the start; for walks 150 by default.")
   @Nullable Integer depth;
-
-  @Option(names = "--time", paramLabel = "30s", description = "How long to search.")
-  @Nullable Duration time;
 
   @Option(
       names = "--order",
@@ -61,23 +43,15 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(names = "--walks", paramLabel = "N", description = "Take this many random walks instead.")
   @Nullable Long walks;
 
-  @Option(
-      names = "--seed",
-      paramLabel = "S",
-      description = "The seed of the walks. Fresh by default.")
-  @Nullable String seed;
-
+  @Mixin SearchOptions search = new SearchOptions();
   @Mixin SystemOptions system = new SystemOptions();
   @Mixin Output output = new Output();
 
   @Override
   public Integer call() {
-    Exploration exploration = Exploration.of(system.subject(name));
-    Optional.ofNullable(workers).ifPresent(exploration::workers);
+    Exploration exploration = Exploration.of(system.subject(search.name));
     Optional.ofNullable(depth).ifPresent(exploration::depth);
-    Optional.ofNullable(time).ifPresent(exploration::time);
     Optional.ofNullable(walks).ifPresent(exploration::walks);
-    Optional.ofNullable(seed).map(Seeds::parse).ifPresent(exploration::seed);
     if (order == Order.DFS) {
       exploration.depthFirst();
     }
@@ -87,13 +61,15 @@ final class ExploreCommand implements Callable<Integer> {
     if (safetyOnly) {
       exploration.safetyOnly();
     }
-    output.prepare();
-    exploration.stopWhen(Interruption.signal());
-    String shown = Seeds.format(exploration.seed());
+    String seed = search.prepare(exploration, output);
     output.remark(
-        walks == null ? "exploring " + name : "walking through " + name + " with seed " + shown);
-    Result result = exploration.onProgress(output::progress).run();
-    output.save(result, name + "-" + (walks == null ? "explored" : shown), system.replayOptions());
+        walks == null
+            ? "exploring " + search.name
+            : "walking through " + search.name + " with seed " + seed);
+    output.save(
+        exploration.run(),
+        search.name + "-" + (walks == null ? "explored" : seed),
+        system.replayOptions());
     return output.status();
   }
 }

@@ -2,35 +2,25 @@ package dev.orrery.run;
 
 import dev.orrery.Bounds;
 import dev.orrery.Result;
-import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.internal.explore.Explorer;
 import dev.orrery.internal.launch.Guard;
-import java.time.Duration;
 import java.util.OptionalInt;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 
 /**
  * Exhaustive search: every order of deliveries, losses, duplicates, timers, actions, faults and
  * random choices, within the system's {@link Bounds}. The verdict, the states counted and the
  * counterexample do not depend on the number of workers.
  */
-public final class Exploration {
-  private final Subject subject;
-  private int workers = Runtime.getRuntime().availableProcessors();
+public final class Exploration extends Search<Exploration> {
   private OptionalInt depth = OptionalInt.empty();
-  private long nanos = Long.MAX_VALUE;
   private boolean depthFirst;
   private boolean symmetric;
   private boolean safetyOnly;
   private long walks;
-  private long seed = Seeds.fresh();
-  private BooleanSupplier interrupted = () -> false;
-  private Consumer<String> progress = line -> {};
 
   private Exploration(Subject subject) {
-    this.subject = subject;
+    super(subject);
   }
 
   /**
@@ -40,24 +30,12 @@ public final class Exploration {
     return new Exploration(subject);
   }
 
-  /** Sets the number of threads. */
-  public Exploration workers(int workers) {
-    this.workers = Limits.workers(workers);
-    return this;
-  }
-
   /**
    * Limits the steps from the start, which makes the search breadth first; or sets the length of a
    * walk, by default 150.
    */
   public Exploration depth(int steps) {
-    this.depth = OptionalInt.of((int) Limits.positive("depth", steps));
-    return this;
-  }
-
-  /** Limits the real time. An exhaustive search that uses it up is inconclusive. */
-  public Exploration time(Duration time) {
-    this.nanos = Limits.positive("time", time.toNanos());
+    this.depth = OptionalInt.of((int) positive("depth", steps));
     return this;
   }
 
@@ -86,30 +64,7 @@ public final class Exploration {
 
   /** Takes this many random walks, for a system with too many states to search them all. */
   public Exploration walks(long walks) {
-    this.walks = Limits.positive("walks", walks);
-    return this;
-  }
-
-  /** Sets the seed of the walks. It is fresh by default. */
-  public Exploration seed(long seed) {
-    this.seed = seed;
-    return this;
-  }
-
-  /** The seed of the walks, to print before they start. */
-  public long seed() {
-    return seed;
-  }
-
-  /** Stops early, keeping what was found, once a condition holds. */
-  public Exploration stopWhen(BooleanSupplier interrupted) {
-    this.interrupted = interrupted;
-    return this;
-  }
-
-  /** Receives a line on how the search is going, several times a second. */
-  public Exploration onProgress(Consumer<String> progress) {
-    this.progress = progress;
+    this.walks = positive("walks", walks);
     return this;
   }
 
@@ -119,6 +74,7 @@ public final class Exploration {
    * @throws BadInputException if a parameter is unknown or has a bad value, or the system cannot
    *     have symmetry
    */
+  @Override
   public Result run() {
     Explorer.Settings settings =
         new Explorer.Settings(
@@ -129,9 +85,10 @@ public final class Exploration {
             depthFirst,
             symmetric,
             safetyOnly,
+            shrinks,
             walks,
-            seed,
-            Limits.orInterrupt(interrupted),
+            seed(),
+            mustStop(),
             progress);
     return Guard.catching(subject, () -> Explorer.run(settings));
   }

@@ -25,7 +25,8 @@ public final class Shards {
   public static List<Result> merge(List<Path> folders, Consumer<String> remarks) {
     List<Result> results = new ArrayList<>();
     Campaign.Audience audience =
-        new Campaign.Audience(Limits.orInterrupt(() -> false), line -> {}, remarks, results::add);
+        new Campaign.Audience(
+            Thread.currentThread()::isInterrupted, line -> {}, remarks, results::add);
     Result last = Merge.run(folders, name -> Subject.of(name, Catalog.find(name)), audience);
     results.add(last);
     return List.copyOf(results);

@@ -2,7 +2,6 @@ package dev.orrery.run;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
-import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.internal.launch.Guard;
 import dev.orrery.internal.simulate.Campaign;
@@ -12,25 +11,18 @@ import dev.orrery.internal.simulate.Logbook;
 import dev.orrery.internal.simulate.ThreadWorker;
 import dev.orrery.internal.simulate.Worker;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Random search. One seed gives one result, whatever the number of workers. With neither {@link
- * #runs} nor {@link #time} it makes 1,000 runs; with both it stops at whichever comes first.
+ * Random search. With neither {@link #runs} nor {@link #time} it makes 1,000 runs; with both it
+ * stops at whichever comes first.
  */
-public final class Simulation {
-  private final Subject subject;
-  private long seed = Seeds.fresh();
+public final class Simulation extends Search<Simulation> {
   private OptionalLong runs = OptionalLong.empty();
-  private OptionalLong nanos = OptionalLong.empty();
-  private int workers = Runtime.getRuntime().availableProcessors();
-  private boolean seedGiven;
   private Campaign.Shard shard = Campaign.Shard.WHOLE;
   private boolean keepsGoing;
   private boolean inWorkerJvms;
@@ -38,12 +30,9 @@ public final class Simulation {
   private List<Path> regressions = List.of();
   private Consumer<String> remarks = line -> {};
   private Consumer<Result> failures = result -> {};
-  private boolean shrinks = true;
-  private BooleanSupplier interrupted = () -> false;
-  private Consumer<String> progress = line -> {};
 
   private Simulation(Subject subject) {
-    this.subject = subject;
+    super(subject);
   }
 
   /** A search of this subject, from a fresh seed, on every core. */
@@ -51,40 +40,22 @@ public final class Simulation {
     return new Simulation(subject);
   }
 
-  /** Sets the seed. */
-  public Simulation seed(long seed) {
-    this.seed = seed;
-    this.seedGiven = true;
-    return this;
-  }
-
   /**
    * The seed, to print before the search starts. If none was set it is that of an unfinished search
    * which this one {@linkplain #keepIn resumes}, or else a fresh one.
    */
+  @Override
   public long seed() {
     if (!seedGiven && folder != null) {
       var terms = new Layout.Terms(subject.name(), subject.parameters(), "", limit(), keepsGoing);
-      seed(Logbook.unfinishedSeed(folder, terms).orElse(seed));
+      seed(Logbook.unfinishedSeed(folder, terms).orElse(super.seed()));
     }
-    return seed;
+    return super.seed();
   }
 
   /** Limits the runs, over all shards. A search of one run returns its trace even if it passes. */
   public Simulation runs(long runs) {
-    this.runs = OptionalLong.of(Limits.positive("runs", runs));
-    return this;
-  }
-
-  /** Limits the real time spent searching. Shrinking comes on top. */
-  public Simulation time(Duration time) {
-    this.nanos = OptionalLong.of(Limits.positive("time", time.toNanos()));
-    return this;
-  }
-
-  /** Sets the number of threads, or of {@linkplain #inWorkerJvms JVMs}. */
-  public Simulation workers(int workers) {
-    this.workers = Limits.workers(workers);
+    this.runs = OptionalLong.of(positive("runs", runs));
     return this;
   }
 
@@ -130,24 +101,6 @@ public final class Simulation {
     return this;
   }
 
-  /** Reports a failure as it was found. */
-  public Simulation withoutShrinking() {
-    this.shrinks = false;
-    return this;
-  }
-
-  /** Stops early, keeping what was found, once a condition holds. Any thread may ask it. */
-  public Simulation stopWhen(BooleanSupplier interrupted) {
-    this.interrupted = interrupted;
-    return this;
-  }
-
-  /** Receives a line on how the search is going, several times a second, from any thread. */
-  public Simulation onProgress(Consumer<String> progress) {
-    this.progress = progress;
-    return this;
-  }
-
   /** Receives lines worth keeping, such as that a worker was replaced, from any thread. */
   public Simulation onRemark(Consumer<String> remarks) {
     this.remarks = remarks;
@@ -165,6 +118,7 @@ public final class Simulation {
    *
    * @throws BadInputException if a parameter is unknown or has a bad value
    */
+  @Override
   public Result run() {
     List<Result> regressed = Regressions.failing(subject, regressions, keepsGoing, remarks);
     if (!keepsGoing && !regressed.isEmpty()) {
@@ -182,12 +136,12 @@ public final class Simulation {
             .limit(workers)
             .toList();
     return Campaign.run(
-        new Campaign.Settings(layout, nanos.orElse(Long.MAX_VALUE), shard, shrinks, folder),
+        new Campaign.Settings(layout, nanos, shard, shrinks, folder),
         crew,
-        new Campaign.Audience(Limits.orInterrupt(interrupted), progress, remarks, failures));
+        new Campaign.Audience(mustStop(), progress, remarks, failures));
   }
 
   private long limit() {
-    return Layout.limit(runs, nanos.isPresent());
+    return Layout.limit(runs, nanos != NO_LIMIT);
   }
 }

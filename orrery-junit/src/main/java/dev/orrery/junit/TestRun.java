@@ -11,6 +11,7 @@ import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Exploration;
 import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
+import dev.orrery.run.Search;
 import dev.orrery.run.Simulation;
 import dev.orrery.run.Transcript;
 import dev.orrery.trace.Trace;
@@ -44,11 +45,7 @@ final class TestRun {
     annotation(Pinned.class).ifPresent(this::pinned);
     annotation(Scenario.class).ifPresent(this::scenario);
     annotation(Explore.class).ifPresent(this::explore);
-    annotation(Simulate.class).filter(Simulate::crashSweep).ifPresent(this::sweepCrashes);
-    annotation(Simulate.class).filter(Simulate::clockSweep).ifPresent(this::sweepClocks);
-    annotation(Simulate.class)
-        .filter(simulate -> !simulate.crashSweep() && !simulate.clockSweep())
-        .ifPresent(this::simulate);
+    annotation(Simulate.class).ifPresent(this::simulate);
   }
 
   private void replay(Path file) {
@@ -87,55 +84,35 @@ final class TestRun {
   }
 
   private void simulate(Simulate simulate) {
+    if (simulate.crashSweep() || simulate.clockSweep()) {
+      sweep(simulate);
+      return;
+    }
     Simulation simulation = Simulation.of(with(simulate.set()));
-    property("seed").or(() -> given(simulate.seed())).map(Seeds::parse).ifPresent(simulation::seed);
-    number("workers").map(Math::toIntExact).ifPresent(simulation::workers);
     // Either property lifts both written limits, or a long night would still stop at the first.
     if (property("runs").isPresent() || property("time").isPresent()) {
       number("runs").ifPresent(simulation::runs);
-      property("time").map(Durations::parse).ifPresent(simulation::time);
+      search(simulation, "simulating", simulate.seed(), property("time").orElse(""));
     } else {
       Optional.of(simulate.runs()).filter(runs -> runs != 0).ifPresent(simulation::runs);
-      given(simulate.time()).map(Durations::parse).ifPresent(simulation::time);
+      search(simulation, "simulating", simulate.seed(), simulate.time());
     }
-    System.out.println(
-        "simulating " + subject.name() + " with -Dorrery.seed=" + Seeds.format(simulation.seed()));
-    outcomes.accept(simulation.run());
   }
 
-  private void sweepCrashes(Simulate simulate) {
+  private void sweep(Simulate simulate) {
     if (simulate.runs() != 0) {
-      throw new BadInputException("a crash sweep makes a run for each crash point; leave out runs");
+      throw new BadInputException("a sweep makes a run for each of its points; leave out runs");
     }
-    CrashSweep sweep = CrashSweep.of(with(simulate.set()));
-    property("seed").or(() -> given(simulate.seed())).map(Seeds::parse).ifPresent(sweep::seed);
-    number("workers").map(Math::toIntExact).ifPresent(sweep::workers);
-    given(simulate.time()).map(Durations::parse).ifPresent(sweep::time);
-    System.out.println(
-        "sweeping " + subject.name() + " with -Dorrery.seed=" + Seeds.format(sweep.seed()));
-    outcomes.accept(sweep.run());
-  }
-
-  private void sweepClocks(Simulate simulate) {
-    if (simulate.runs() != 0) {
-      throw new BadInputException("a clock sweep makes a run for each place; leave out runs");
+    if (simulate.crashSweep()) {
+      search(CrashSweep.of(with(simulate.set())), "sweeping", simulate.seed(), simulate.time());
     }
-    ClockSweep sweep = ClockSweep.of(with(simulate.set()));
-    property("seed").or(() -> given(simulate.seed())).map(Seeds::parse).ifPresent(sweep::seed);
-    number("workers").map(Math::toIntExact).ifPresent(sweep::workers);
-    given(simulate.time()).map(Durations::parse).ifPresent(sweep::time);
-    System.out.println(
-        "sweeping " + subject.name() + " with -Dorrery.seed=" + Seeds.format(sweep.seed()));
-    outcomes.accept(sweep.run());
+    if (simulate.clockSweep()) {
+      search(ClockSweep.of(with(simulate.set())), "sweeping", simulate.seed(), simulate.time());
+    }
   }
 
   private void explore(Explore explore) {
     Exploration exploration = Exploration.of(with(explore.set()));
-    number("workers").map(Math::toIntExact).ifPresent(exploration::workers);
-    property("time")
-        .or(() -> given(explore.time()))
-        .map(Durations::parse)
-        .ifPresent(exploration::time);
     Optional.of(explore.depth()).filter(depth -> depth != 0).ifPresent(exploration::depth);
     if (explore.depthFirst()) {
       exploration.depthFirst();
@@ -148,17 +125,24 @@ final class TestRun {
     }
     if (explore.walks() != 0) {
       exploration.walks(number("runs").orElse(explore.walks()));
-      property("seed")
-          .or(() -> given(explore.seed()))
-          .map(Seeds::parse)
-          .ifPresent(exploration::seed);
-      System.out.println(
-          "walking through "
-              + subject.name()
-              + " with -Dorrery.seed="
-              + Seeds.format(exploration.seed()));
     }
-    outcomes.accept(exploration.run());
+    search(
+        exploration,
+        explore.walks() == 0 ? "" : "walking through",
+        explore.seed(),
+        property("time").orElse(explore.time()));
+  }
+
+  /** Runs a search. The verb announces its seed, and is empty for one that needs none. */
+  private void search(Search<?> search, String verb, String seed, String time) {
+    property("seed").or(() -> given(seed)).map(Seeds::parse).ifPresent(search::seed);
+    number("workers").map(Math::toIntExact).ifPresent(search::workers);
+    given(time).map(Durations::parse).ifPresent(search::time);
+    if (!verb.isEmpty()) {
+      System.out.println(
+          verb + " " + subject.name() + " with -Dorrery.seed=" + Seeds.format(search.seed()));
+    }
+    outcomes.accept(search.run());
   }
 
   private Subject with(String[] settings) {

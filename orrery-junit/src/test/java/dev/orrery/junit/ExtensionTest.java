@@ -49,6 +49,11 @@ class ExtensionTest {
       counter(world);
     }
 
+    @Explore
+    void explored(World world) {
+      counter(world);
+    }
+
     @Pinned(PINNED)
     void pinned(World world) {
       counter(world);
@@ -122,6 +127,15 @@ class ExtensionTest {
     assertThat(CALLS.get()).isBetween(300, 310);
     assertThat(run("searched", "time=soon").getThrowable().orElseThrow())
         .hasMessageContaining("'soon' is not a duration");
+  }
+
+  @Test
+  void anExhaustiveSearchIsATestToo() {
+    limit = 2;
+    assertGreen(run("explored"));
+    limit = 3;
+    assertThat(run("explored").getThrowable().orElseThrow())
+        .hasMessageContainingAll("VIOLATED  below three", "-Dorrery.replay=");
   }
 
   @Test

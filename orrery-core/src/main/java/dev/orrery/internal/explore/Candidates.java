@@ -26,13 +26,15 @@ final class Candidates {
   }
 
   private final Space space;
+  private final boolean mayShrink;
   private @Nullable Candidate best;
   private long impossible;
   private long effort;
   private boolean expected;
 
-  Candidates(Space space) {
+  Candidates(Space space, boolean mayShrink) {
     this.space = space;
+    this.mayShrink = mayShrink;
   }
 
   /** Notes that a worker has seen a failure, whose way has yet to be found. */
@@ -46,8 +48,9 @@ final class Candidates {
   }
 
   /** Says whether the search can stop. */
-  synchronized boolean offer(Trail trail, Probe probe, boolean shrinks) {
+  synchronized boolean offer(Trail trail, Probe probe, boolean mayBeLong) {
     if (!areEnough()) {
+      boolean shrinks = mayShrink && mayBeLong;
       Trail shown =
           shrinks
               ? new TrailShrinker(trail, probe, other -> timed(other, 0, probe).isPossible())

@@ -45,6 +45,7 @@ public final class Explorer {
       boolean depthFirst,
       boolean symmetric,
       boolean safetyOnly,
+      boolean shrinks,
       long walks,
       long seed,
       BooleanSupplier interrupted,
@@ -79,7 +80,7 @@ public final class Explorer {
             watchesMessages || (!liveness.isEmpty() && !settings.safetyOnly),
             settings.symmetric);
     this.crew = new Crew(space, allowance, settings);
-    this.candidates = new Candidates(space);
+    this.candidates = new Candidates(space, settings.shrinks);
   }
 
   public static Result run(Settings settings) {

@@ -220,9 +220,8 @@ final class Bench {
   private Local captured(Local before, int rule) {
     Slot slot = machine.world.slots.get(before.index);
     Fault.Kind kind = rule < 0 ? null : machine.world.faults.get(rule).kind();
-    boolean struck =
-        kind == Fault.Kind.RESTART || kind == Fault.Kind.POWER_LOSS || kind == Fault.Kind.CRASH;
-    boolean restarts = struck ? kind != Fault.Kind.CRASH : before.surroundings.life.restarts();
+    boolean restarts =
+        kind == null ? before.surroundings.life.restarts() : kind != Fault.Kind.CRASH;
     return capture.local(machine, slot, restarts && slot.exitStatus.isEmpty());
   }
 

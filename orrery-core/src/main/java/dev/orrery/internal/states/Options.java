@@ -91,6 +91,7 @@ final class Options {
   private List<Step.OnNode> withoutClock(Fault.Terms fault) {
     return switch (fault.kind()) {
       case RESTART, CRASH -> List.of(new Step.Crash(slot.name(), false, Step.Crash.NOW));
+      case STOP -> List.of(new Step.Stop(slot.name()));
       case POWER_LOSS -> List.of(new Step.Crash(slot.name(), true, Step.Crash.NOW));
       case DISK_FULL -> disk(Step.DiskFault.Trouble.FULL);
       case DISK_ERROR -> disk(Step.DiskFault.Trouble.IO_ERROR);
