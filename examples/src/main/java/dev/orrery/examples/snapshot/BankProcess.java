@@ -1,13 +1,16 @@
 package dev.orrery.examples.snapshot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Context;
 import dev.orrery.NodeId;
 import dev.orrery.examples.snapshot.Ledger.Transfer;
 import dev.orrery.examples.snapshot.Ledger.Vault;
+import dev.orrery.protocols.Reliable;
 import dev.orrery.protocols.SnapshotSettings;
+import dev.orrery.protocols.Snapshots;
 import dev.orrery.protocols.Topology;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -28,6 +31,8 @@ import java.util.function.BiConsumer;
  */
 public final class BankProcess {
   private static final int LARGEST_TRANSFER = 3;
+  private static final Reliable.Settings LINKS =
+      new Reliable.Settings(8, 4096, ofMillis(20), ofMillis(500));
   private static final Map<String, BiConsumer<Bank, Context<Transfer>>> ORDERS =
       Map.of("busy", Bank::keepBusy, "count", Bank::count, "audit", Bank::audit);
 
@@ -46,7 +51,8 @@ public final class BankProcess {
         settings = settings.resumingFrom(Bank.STORE.read(Path.of(args[3])));
       }
       Bank bank = new Bank(ids.size(), LARGEST_TRANSFER, System.out::println);
-      try (LiveBank live = LiveBank.bind(id, bank, settings, Path.of(args[2]), true)) {
+      var layered = new Reliable<>(new Snapshots<>(bank, settings), LINKS);
+      try (LiveBank live = LiveBank.bind(id, layered, Path.of(args[2]), true)) {
         serve(live, ids, new BufferedReader(new InputStreamReader(System.in, UTF_8)));
       }
     } catch (BadInputException | IllegalArgumentException e) {

@@ -48,7 +48,7 @@ public final class Banks implements Catalog {
           world.vary("transfers", 2, 60, "the most transfers"),
           world.vary("amounts", 1, 9, "the largest transfer"),
           world.vary("counts", 1, 8, "the most critical sections"),
-          world.vary("audits", 0, 3, "the most snapshots besides the first bank's"),
+          world.vary("audits", 1, 3, "the most snapshots besides the first bank's"),
           world.vary("timeout", 0, 3, "a snapshot's time-out in seconds, or 0 for none"),
           world.vary("window", 2, 8, "the window of each reliable channel"),
           world.vary("faults", 0, 3, "1 adds partitions, 2 also pauses, 3 also restarts"));
@@ -147,9 +147,7 @@ public final class Banks implements Catalog {
             banks.any(
                 bank ->
                     bank.node().node().inCriticalSection() && !bank.node().recording().isEmpty()));
-    if (shape.audits > 0) {
-      world.sometimes(
-          "snapshots overlap", () -> banks.any(bank -> bank.node().recording().size() > 1));
-    }
+    world.sometimes(
+        "snapshots overlap", () -> banks.any(bank -> bank.node().recording().size() > 1));
   }
 }

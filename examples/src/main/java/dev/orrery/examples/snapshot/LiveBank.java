@@ -8,7 +8,6 @@ import dev.orrery.live.LiveNode;
 import dev.orrery.protocols.Packet;
 import dev.orrery.protocols.Reliable;
 import dev.orrery.protocols.Signal;
-import dev.orrery.protocols.SnapshotSettings;
 import dev.orrery.protocols.Snapshots;
 import java.nio.file.Path;
 import java.util.function.BiConsumer;
@@ -24,11 +23,9 @@ public record LiveBank(
    */
   public static LiveBank bind(
       NodeId id,
-      Bank bank,
-      SnapshotSettings<Vault, Transfer> settings,
+      Reliable<Signal<Transfer>, Snapshots<Vault, Transfer, Bank>> layered,
       Path directory,
       boolean logs) {
-    var layered = new Reliable<>(new Snapshots<>(bank, settings));
     var builder =
         LiveNode.udp(id, layered, Reliable.codec(Snapshots.codec(Ledger.TRANSFERS)))
             .disk(directory.resolve(id.name()));
