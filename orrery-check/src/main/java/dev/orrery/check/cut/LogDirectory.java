@@ -1,5 +1,7 @@
 package dev.orrery.check.cut;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.BadInputException;
 import dev.orrery.check.cut.Violation.Rule;
 import dev.orrery.internal.events.NodeLog;
@@ -9,6 +11,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** Reads the logs in a directory, and checks that they are all there and all whole. */
 final class LogDirectory {
@@ -22,6 +30,7 @@ final class LogDirectory {
       throw new BadInputException(
           "there are no event logs here; their names end in " + NodeLog.ENDING);
     }
+    Map<NodeLog, NodeLog.End> ends = readAll(logs);
     Map<String, Integer> parts = new HashMap<>();
     for (NodeLog log : logs) {
       String name = String.valueOf(log.file().getFileName());
@@ -39,7 +48,7 @@ final class LogDirectory {
                 : name + " repeats part " + log.part() + " of its log";
         gaps.add(Violation.onNode(Rule.LOGS, log.node(), fault));
       }
-      read(log, name, killed);
+      checkEnd(log, name, requireNonNull(ends.get(log)), killed);
     }
     for (Life life : run.lives()) {
       life.nodes.stream()
@@ -48,9 +57,32 @@ final class LogDirectory {
     }
   }
 
-  private void read(NodeLog log, String name, boolean killed) {
-    NodeReader reader = run.reader(log.node());
-    NodeLog.End end = log.read((type, value) -> reader.add(type, () -> value, 0));
+  /** Reads the nodes side by side, and each node's parts in order. */
+  private Map<NodeLog, NodeLog.End> readAll(List<NodeLog> logs) {
+    Map<NodeLog, NodeLog.End> ends = new ConcurrentHashMap<>();
+    Map<String, CompletableFuture<Void>> byNode = new TreeMap<>();
+    // These threads inherit the class loader in which the transition function is looked for.
+    ExecutorService threads =
+        Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+    try {
+      for (NodeLog log : logs.stream().filter(log -> !log.node().isEmpty()).toList()) {
+        NodeReader reader = run.reader(log.node());
+        Runnable read =
+            () -> ends.put(log, log.read((type, value) -> reader.add(type, () -> value, 0)));
+        CompletableFuture<Void> earlier =
+            byNode.getOrDefault(log.node(), CompletableFuture.completedFuture(null));
+        byNode.put(log.node(), earlier.thenRunAsync(read, threads));
+      }
+      byNode.values().forEach(CompletableFuture::join);
+      return ends;
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  private void checkEnd(NodeLog log, String name, NodeLog.End end, boolean killed) {
     if (end.counted().isEmpty() && !killed) {
       gaps.add(
           Violation.onNode(

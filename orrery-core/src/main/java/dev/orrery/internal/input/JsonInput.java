@@ -35,7 +35,8 @@ public final class JsonInput {
                   StreamReadConstraints.builder().maxNestingDepth(TextInput.MAX_DEPTH).build())
               .build());
 
-  private static final ObjectReader TREES = MAPPER.readerFor(JsonNode.class);
+  private static final ObjectReader TREES =
+      MAPPER.readerFor(JsonNode.class).with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
   private final TextInput input;
   private final JsonParser parser;
@@ -71,6 +72,8 @@ public final class JsonInput {
 
   /** The next object of a file that is one array of them, or a sequence; null at its end. */
   public @Nullable ObjectNode nextRecord() {
+    // A tree notices a field that is given twice for nothing, where the parser keeps sets of names.
+    parser.disable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
     JsonToken token = nextToken();
     while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
       inArray = !inArray;
@@ -119,7 +122,9 @@ public final class JsonInput {
     }
     long noticed = linesBefore + parser.currentLocation().getLineNr();
     String cause =
-        message.replaceAll(" \\(for \\w+ starting at .*|, from `.*`|: (enable `|maybe a ).*", "");
+        message.replaceAll(
+            " \\(for \\w+ starting at .*|, from `.*`|: (enable `|maybe a ).*| for `ObjectNode`.*",
+            "");
     return input.error(
         line,
         "malformed or cut-off JSON: " + cause + (noticed > line ? ", at line " + noticed : ""));

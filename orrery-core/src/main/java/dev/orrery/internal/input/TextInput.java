@@ -171,15 +171,20 @@ public final class TextInput extends Reader {
   /** Reads no further than the end of a line, so that a parser's buffer keeps errors in order. */
   @Override
   public int read(char[] into, int offset, int length) {
-    int count = 0;
-    for (int next = 0; count < length && next != '\n'; count++) {
-      next = read();
-      if (next < 0) {
-        return count == 0 ? -1 : count;
-      }
-      into[offset + count] = (char) next;
+    if (length == 0 || peek() < 0) {
+      return length == 0 ? 0 : -1;
     }
-    return count;
+    // All but the last character need none of the checks that reading one makes.
+    int most = Math.min(Math.min(length, limit - position) - 1, MAX_RECORD - recordSize);
+    int count = 0;
+    while (count < most && buffer[position + count] > '\n') {
+      count++;
+    }
+    System.arraycopy(buffer, position, into, offset, count);
+    position += count;
+    recordSize += count;
+    into[offset + count] = (char) read();
+    return count + 1;
   }
 
   /** Takes back the character just read. */
