@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
 
 /**
  * A bank. Now and then it takes half its money out of the vault to count it. A snapshot taken then
- * would miss that money, so counting is a critical section. The other banks' channels to {@code
- * bank-1} carry money, except that of the last bank, which stays silent.
+ * would miss that money, so counting is a critical section. The channel from {@code bank-1} to
+ * {@code bank-2} is silent: it never carries money.
  */
 public final class Bank implements Recordable<Vault, Transfer>, Paced<Transfer> {
   /** What each bank starts with. */
@@ -35,6 +35,7 @@ public final class Bank implements Recordable<Vault, Transfer>, Paced<Transfer> 
       new SnapshotStore<>(Ledger.VAULTS, Ledger.TRANSFERS);
 
   private static final NodeId FIRST = new NodeId("bank-1");
+  private static final NodeId SECOND = new NodeId("bank-2");
   private static final String AUDIT = "audit";
   private static final String COUNTED = "counted";
 
@@ -221,9 +222,8 @@ public final class Bank implements Recordable<Vault, Transfer>, Paced<Transfer> 
   }
 
   private List<NodeId> payees(Context<Transfer> context) {
-    boolean isLast = context.self().name().equals("bank-" + banks);
-    return isLast
-        ? context.peers().stream().filter(to -> !to.equals(FIRST)).toList()
+    return context.self().equals(FIRST)
+        ? context.peers().stream().filter(to -> !to.equals(SECOND)).toList()
         : context.peers();
   }
 }

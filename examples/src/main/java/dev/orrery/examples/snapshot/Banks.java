@@ -45,10 +45,10 @@ public final class Banks implements Catalog {
       return new Shape(
           world.vary("nodes", 2, 16, "how many banks"),
           world.vary("reach", 1, 4, "to how many of the next banks in a ring each has a channel"),
-          world.vary("transfers", 2, 60, "the most transfers"),
+          world.vary("transfers", 1, 60, "the most transfers"),
           world.vary("amounts", 1, 9, "the largest transfer"),
           world.vary("counts", 1, 8, "the most critical sections"),
-          world.vary("audits", 1, 3, "the most snapshots besides the first bank's"),
+          world.vary("audits", 0, 4, "the most snapshots besides the first bank's"),
           world.vary("timeout", 0, 3, "a snapshot's time-out in seconds, or 0 for none"),
           world.vary("window", 2, 8, "the window of each reliable channel"),
           world.vary("faults", 0, 3, "1 adds partitions, 2 also pauses, 3 also restarts"));
@@ -83,7 +83,10 @@ public final class Banks implements Catalog {
 
     world.network(Link.unordered().loss(0.2).duplication(0.2));
     world.phases(ofSeconds(2), ofSeconds(30));
-    world.bounds().losses(1).duplicates(1);
+    world
+        .bounds()
+        .losses(world.parameter("losses", 1, 0, 9, "how many packets an exhaustive search loses"))
+        .duplicates(world.parameter("duplicates", 1, 0, 9, "how many it duplicates"));
     if (sequencer) {
       Reliable.Settings links =
           new Reliable.Settings(shape.window, 4096, ofMillis(50), ofMillis(400));
@@ -147,7 +150,9 @@ public final class Banks implements Catalog {
             banks.any(
                 bank ->
                     bank.node().node().inCriticalSection() && !bank.node().recording().isEmpty()));
-    world.sometimes(
-        "snapshots overlap", () -> banks.any(bank -> bank.node().recording().size() > 1));
+    if (shape.audits > 0) {
+      world.sometimes(
+          "snapshots overlap", () -> banks.any(bank -> bank.node().recording().size() > 1));
+    }
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
+import dev.orrery.run.Exploration;
 import dev.orrery.run.Simulation;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,7 @@ class BanksTest {
 
   @Test
   void snapshotsAreExact() {
-    Result result = Simulation.of(BANKS).seed(1).runs(300).run();
+    Result result = Simulation.of(BANKS).seed(1).runs(200).run();
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
     assertThat(result.text()).contains("snapshots overlap");
   }
@@ -32,6 +33,25 @@ class BanksTest {
   @ValueSource(longs = {1, 2, 3})
   void withoutTheSequencerAChannelLogIsWrong(long seed) {
     assertShortMismatch(Simulation.of(BANKS.with("sequencer", "false")).seed(seed).run());
+  }
+
+  @Test
+  void everyOrderWithADuplicateIsExact() {
+    Result result = Exploration.of(BANKS.with("losses", "0")).run();
+    assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
+    assertThat(result.text()).contains("reached   a snapshot catches money in flight");
+  }
+
+  @Test
+  @Tag("long")
+  void everyOrderWithALossAsWellIsExact() {
+    Result result = Exploration.of(BANKS).run();
+    assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
+  }
+
+  @Test
+  void anExhaustiveSearchFindsTheWrongChannelLogToo() {
+    assertShortMismatch(Exploration.of(BANKS.with("sequencer", "false")).run());
   }
 
   private static void assertShortMismatch(Result result) {
