@@ -64,6 +64,7 @@ public final class SnapshotBenchmark {
             new Bank(
                 ids.size(),
                 3,
+                0,
                 outcome -> whole.add(outcome.matches("whole .* total 3000 .*") ? 1 : 0));
         var layered = new Reliable<>(new Snapshots<>(bank, Bank.settings(Topology.complete(ids))));
         banks.add(LiveBank.bind(id, layered, directory, logs));

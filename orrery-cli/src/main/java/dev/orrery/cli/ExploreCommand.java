@@ -1,5 +1,6 @@
 package dev.orrery.cli;
 
+import dev.orrery.Result;
 import dev.orrery.run.Exploration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -66,10 +67,10 @@ final class ExploreCommand implements Callable<Integer> {
         walks == null
             ? "exploring " + search.name
             : "walking through " + search.name + " with seed " + seed);
+    Result result = exploration.run();
     output.save(
-        exploration.run(),
-        search.name + "-" + (walks == null ? "explored" : seed),
-        system.replayOptions());
+        result, search.name + "-" + (walks == null ? "explored" : seed), system.replayOptions());
+    output.saveLogs(result);
     return output.status();
   }
 }

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CheckCutCommandTest {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String SENT = "\"ChannelSent\",\"value\":{\"to\":\"bank-3\"";
-  private static final String RECEIVED = "\"ChannelReceived\",\"value\":{\"from\":\"bank-1\"";
+  private static final String RECEIVED = "\"ChannelReceived\",\"value\":{\"from\":\"bank-2\"";
 
   @TempDir static Path original;
   @TempDir Path folder;
@@ -48,7 +48,15 @@ class CheckCutCommandTest {
     for (int seed = 1; seed == 1 || !isRichEnough(); seed++) {
       assertThat(seed).isLessThan(200);
       Stream<String> settings =
-          Stream.of("nodes=3", "reach=2", "transfers=60", "amounts=9", "audits=3", "faults=0")
+          Stream.of(
+                  "nodes=3",
+                  "reach=2",
+                  "transfers=20",
+                  "opening=6",
+                  "window=8",
+                  "amounts=9",
+                  "audits=3",
+                  "faults=0")
               .map(pair -> "--set=" + pair);
       Stream<String> command =
           Stream.of(
@@ -68,7 +76,7 @@ class CheckCutCommandTest {
   private static boolean isRichEnough() throws IOException {
     List<JsonNode> events =
         JSON.readerFor(JsonNode.class)
-            .<JsonNode>readValues(original.resolve("bank-2.events.jsonl").toFile())
+            .<JsonNode>readValues(original.resolve("bank-1.events.jsonl").toFile())
             .readAll();
     return events.stream().anyMatch(event -> recordsTwoAmounts(event.path("value")))
         && Stream.of(SENT, RECEIVED)
@@ -178,14 +186,14 @@ class CheckCutCommandTest {
 
   @Test
   void anyEventThatIsRemovedOrRepeatedIsFound() throws IOException {
-    List<String> lines = Files.readAllLines(log(2));
+    List<String> lines = Files.readAllLines(log(1));
     for (int i = 1; i < lines.size() - 1; i++) {
       List<String> changed = new ArrayList<>(lines);
       changed.remove(i);
-      Files.write(log(2), changed);
+      Files.write(log(1), changed);
       assertVerdict(1, "VIOLATED");
       changed.addAll(i, List.of(lines.get(i), lines.get(i)));
-      Files.write(log(2), changed);
+      Files.write(log(1), changed);
       assertVerdict(1, "VIOLATED");
     }
   }
@@ -193,11 +201,11 @@ class CheckCutCommandTest {
   @ParameterizedTest
   @ValueSource(strings = {SENT, RECEIVED})
   void twoMessagesOfAChannelThatChangePlacesAreFound(String kind) throws IOException {
-    List<String> lines = new ArrayList<>(Files.readAllLines(log(2)));
+    List<String> lines = new ArrayList<>(Files.readAllLines(log(1)));
     int[] places =
         IntStream.range(0, lines.size()).filter(i -> lines.get(i).contains(kind)).toArray();
     Collections.swap(lines, places[0], places[1]);
-    Files.write(log(2), lines);
+    Files.write(log(1), lines);
     assertVerdict(1, "channel bank-", "expected", "found");
   }
 

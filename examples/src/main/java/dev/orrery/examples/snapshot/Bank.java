@@ -41,6 +41,7 @@ public final class Bank implements Recordable<Vault, Transfer>, Paced<Transfer> 
 
   private final int banks;
   private final int largestTransfer;
+  private final int opening;
   @Untracked private final Consumer<String> auditor;
   private long balance = OPENING_BALANCE;
   private long onTheCounter;
@@ -53,12 +54,14 @@ public final class Bank implements Recordable<Vault, Transfer>, Paced<Transfer> 
   /**
    * One of so many banks, which transfers from 1 up to the given amount at a time.
    *
+   * @param opening how many transfers it makes as it starts
    * @param auditor is told how each snapshot that this bank starts has ended
    */
-  public Bank(int banks, int largestTransfer, Consumer<String> auditor) {
-    this.auditor = auditor;
+  public Bank(int banks, int largestTransfer, int opening, Consumer<String> auditor) {
     this.banks = banks;
     this.largestTransfer = largestTransfer;
+    this.opening = opening;
+    this.auditor = auditor;
   }
 
   /** The names of so many banks. */
@@ -118,6 +121,13 @@ public final class Bank implements Recordable<Vault, Transfer>, Paced<Transfer> 
   @Override
   public void onStart(Context<Transfer> context) {
     owesAudit = context.self().equals(FIRST) && SnapshotStore.files(context.disk()).isEmpty();
+    for (int i = 0; i < opening; i++) {
+      transfer(context);
+    }
+    if (owesAudit && opening > 0) {
+      // The others' opening transfers cannot have arrived yet, so this snapshot catches them.
+      audit(context);
+    }
     planAudit(context);
   }
 

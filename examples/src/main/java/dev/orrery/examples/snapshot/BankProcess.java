@@ -50,7 +50,7 @@ public final class BankProcess {
       if (args.length == 4) {
         settings = settings.resumingFrom(Bank.STORE.read(Path.of(args[3])));
       }
-      Bank bank = new Bank(ids.size(), LARGEST_TRANSFER, System.out::println);
+      Bank bank = new Bank(ids.size(), LARGEST_TRANSFER, 0, System.out::println);
       var layered = new Reliable<>(new Snapshots<>(bank, settings), LINKS);
       try (LiveBank live = LiveBank.bind(id, layered, Path.of(args[2]), true)) {
         serve(live, ids, new BufferedReader(new InputStreamReader(System.in, UTF_8)));

@@ -35,6 +35,7 @@ public final class Banks implements Catalog {
       int nodes,
       int reach,
       int transfers,
+      int opening,
       int amounts,
       int counts,
       int audits,
@@ -46,6 +47,7 @@ public final class Banks implements Catalog {
           world.vary("nodes", 2, 16, "how many banks"),
           world.vary("reach", 1, 4, "to how many of the next banks in a ring each has a channel"),
           world.vary("transfers", 1, 60, "the most transfers"),
+          world.vary("opening", 0, 8, "how many more each bank makes as it starts"),
           world.vary("amounts", 1, 9, "the largest transfer"),
           world.vary("counts", 1, 8, "the most critical sections"),
           world.vary("audits", 0, 4, "the most snapshots besides the first bank's"),
@@ -79,7 +81,9 @@ public final class Banks implements Catalog {
     SnapshotSettings<Vault, Transfer> settings =
         shape.timeout == 0 ? plain.withoutTimeout() : plain.timeout(ofSeconds(shape.timeout));
     Supplier<Snapshots<Vault, Transfer, Bank>> bank =
-        () -> new Snapshots<>(new Bank(shape.nodes, shape.amounts, outcome -> {}), settings);
+        () ->
+            new Snapshots<>(
+                new Bank(shape.nodes, shape.amounts, shape.opening, outcome -> {}), settings);
 
     world.network(Link.unordered().loss(0.2).duplication(0.2));
     world.phases(ofSeconds(2), ofSeconds(30));
