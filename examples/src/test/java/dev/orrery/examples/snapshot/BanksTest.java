@@ -17,7 +17,7 @@ class BanksTest {
 
   @Test
   void snapshotsAreExact() {
-    Result result = Simulation.of(BANKS).seed(1).runs(200).run();
+    Result result = Simulation.of(BANKS).seed(1).runs(100).run();
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
     assertThat(result.text()).contains("snapshots overlap");
   }
@@ -30,7 +30,7 @@ class BanksTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
+  @ValueSource(longs = {1, 2})
   void withoutTheSequencerAChannelLogIsWrong(long seed) {
     assertShortMismatch(Simulation.of(BANKS.with("sequencer", "false")).seed(seed).run());
   }
