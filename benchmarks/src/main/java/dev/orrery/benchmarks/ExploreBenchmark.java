@@ -123,7 +123,7 @@ public final class ExploreBenchmark {
         Stream.of(Files.readString(directory.resolve("usage")).strip().split(" "))
             .mapToDouble(Double::parseDouble)
             .toArray();
-    return new Usage(usage[0] + usage[1], usage[2], (long) usage[3] * 1024, output);
+    return new Usage(usage[0] + usage[1], usage[2], ((long) usage[3]) * 1024, output);
   }
 
   private static long states(int n) {

@@ -31,8 +31,8 @@ import java.util.stream.Stream;
 public final class SnapshotBenchmark {
   private static final Duration PERIOD = ofMillis(100);
   private static final int PERIODS_IN_A_TURN = 5;
-  private static final int WARM_UP_TURNS = 6;
-  private static final int TURNS = 24;
+  private static final int WARM_UP_TURNS = 8;
+  private static final int TURNS = 15;
 
   /** How many transfers or events were dealt with, and in what time. */
   private record Work(long count, long nanos, long cpuNanos) {
