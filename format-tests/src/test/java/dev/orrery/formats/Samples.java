@@ -2,6 +2,7 @@ package dev.orrery.formats;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.orrery.BadInputException;
 import dev.orrery.NodeId;
 import dev.orrery.Result;
 import dev.orrery.Subject;
@@ -27,6 +28,7 @@ import dev.orrery.run.JavaExport;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Shards;
 import dev.orrery.run.Transcript;
+import dev.orrery.suites.evaluate.Bundles;
 import dev.orrery.trace.Trace;
 import dev.orrery.trace.TraceFile;
 import java.io.IOException;
@@ -36,8 +38,11 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -66,6 +71,7 @@ final class Samples {
       SortedSet<String> tags,
       @Nullable Parcel next) {}
 
+  private static final String MANIFEST = "MANIFEST.sha256";
   private static final Codec<Packet<Parcel>> PACKETS = Reliable.codec(Codec.of(Parcel.class));
   private static final SnapshotStore<Ledger.Vault, Ledger.Transfer> SNAPSHOTS =
       new SnapshotStore<>(Ledger.VAULTS, Ledger.TRANSFERS);
@@ -86,6 +92,7 @@ final class Samples {
               Samples::snapshot,
               "bank-1.1.2: 1990 in vaults, 10 in flight",
               Samples::withChecksum),
+          new Sample("v1/bundle", Samples::bundle, "records violated", Samples::withManifest),
           new Sample(
               "v1/frame",
               Samples::frame,
@@ -188,6 +195,33 @@ final class Samples {
           return text.replaceFirst("\"[0-9a-f]{8}\"", "\"%08x\"".formatted(crc.getValue()));
         });
     return files;
+  }
+
+  private static String bundle(Path folder) {
+    Result result = Bundles.check(folder);
+    if (result.verdict() != Verdict.PASSED) {
+      // A verdict is how a damaged bundle is refused. It shows the line that differs in full.
+      throw new BadInputException("%s: %.200s".formatted(result.property(), result.reason()));
+    }
+    return "records " + result.figures().path("recorded").asText();
+  }
+
+  private static SortedMap<String, String> withManifest(SortedMap<String, String> files) {
+    files.remove(MANIFEST);
+    StringBuilder manifest = new StringBuilder();
+    files.forEach(
+        (name, text) -> manifest.append(sha256(text)).append("  ").append(name).append('\n'));
+    files.put(MANIFEST, manifest.toString());
+    return files;
+  }
+
+  private static String sha256(String text) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(ISO_8859_1)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private static String frame(Path folder) {
