@@ -349,7 +349,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>*.internal:*.internal.*:dev.orrery.jvm.boot</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <doclint>none</doclint>
               <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>

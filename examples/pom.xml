@@ -13,6 +13,7 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -14,6 +14,7 @@
   <properties>
     <module.name>dev.orrery.cli</module.name>
     <maven.compiler.release>25</maven.compiler.release>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
