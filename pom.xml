@@ -24,6 +24,7 @@
     <module>orrery-protocols</module>
     <module>orrery-live</module>
     <module>orrery-suites</module>
+    <module>orrery-report</module>
     <module>orrery-junit</module>
     <module>orrery-jvm</module>
     <module>orrery-spark</module>
@@ -44,11 +45,14 @@
     <!-- Reference files with known answers. Tests that need them skip when they are absent. -->
     <orrery.shared>${maven.multiModuleProjectDirectory}/../shared</orrery.shared>
     <orrery.requireShared>false</orrery.requireShared>
+    <!-- Tests of the report skip without Chromium, unless this is true. -->
+    <orrery.requireBrowser>false</orrery.requireBrowser>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
     <!-- javac stops at the first file with a warning; -Dlint.warnings=-g lists them all. -->
     <lint.warnings>-Werror</lint.warnings>
     <!-- The name on the module path. A module whose artifact has a hyphen gives its own. -->
     <module.name>dev.orrery.${project.artifactId}</module.name>
+    <selenium.version>4.53.0</selenium.version>
     <formatter.version>1.37.0</formatter.version>
   </properties>
 
@@ -122,6 +126,7 @@
               <orrery.shared>${orrery.shared}</orrery.shared>
               <orrery.requireShared>${orrery.requireShared}</orrery.requireShared>
               <orrery.mavenJavaHome>${java.home}</orrery.mavenJavaHome>
+              <orrery.requireBrowser>${orrery.requireBrowser}</orrery.requireBrowser>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

@@ -30,6 +30,11 @@
     </dependency>
     <dependency>
       <groupId>dev.orrery</groupId>
+      <artifactId>orrery-report</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.orrery</groupId>
       <artifactId>examples</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -43,6 +48,12 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>${selenium.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

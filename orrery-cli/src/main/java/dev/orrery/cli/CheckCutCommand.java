@@ -3,6 +3,7 @@ package dev.orrery.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
+import dev.orrery.Result;
 import dev.orrery.check.cut.Cuts;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.values.Json;
@@ -62,21 +63,22 @@ final class CheckCutCommand implements Callable<Integer> {
 
   private void check(Cuts cuts, Path directory) {
     ObjectNode figures = Json.object();
-    Findings.report(
-        output,
-        directory.toString(),
-        "snapshots are exact",
-        "",
-        figures,
-        () -> {
-          Finding finding = cuts.check(directory);
-          JsonNode detail = finding.detail();
-          if (detail != null && detail.has("whole")) {
-            figures
-                .put("events", detail.path("events").asLong())
-                .put("snapshots", detail.path("whole").size());
-          }
-          return finding;
-        });
+    Result result =
+        Findings.of(
+            directory.toString(),
+            "snapshots are exact",
+            "",
+            figures,
+            () -> {
+              Finding finding = cuts.check(directory);
+              JsonNode detail = finding.detail();
+              if (detail != null && detail.has("whole")) {
+                figures
+                    .put("events", detail.path("events").asLong())
+                    .put("snapshots", detail.path("whole").size());
+              }
+              return finding;
+            });
+    Findings.print(output, result, report -> report.eventLogs(directory));
   }
 }

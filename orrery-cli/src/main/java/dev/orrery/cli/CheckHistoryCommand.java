@@ -5,12 +5,16 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
+import dev.orrery.Result;
 import dev.orrery.check.history.HistoryFile;
 import dev.orrery.check.history.Linearizability;
 import dev.orrery.check.history.Model;
+import dev.orrery.check.trace.EventLog;
 import dev.orrery.evidence.History;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
+import dev.orrery.report.Report;
+import dev.orrery.trace.TraceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,6 +99,17 @@ final class CheckHistoryCommand implements Callable<Integer> {
   }
 
   private void check(Path file, HistoryFile read, Model against) {
+    Result result = judge(file, read, against, options.budget);
+    Findings.print(output, result, report -> withEvidence(report, file, read));
+  }
+
+  static Report withEvidence(Report report, Path file, HistoryFile read) {
+    return EventLog.isTrace(file)
+        ? report.trace(TraceFile.read(file))
+        : report.history(read.history());
+  }
+
+  static Result judge(Path file, HistoryFile read, Model against, @Nullable Long budget) {
     List<History.Entry> entries = read.history().entries();
     ObjectNode figures =
         Json.object()
@@ -117,13 +132,8 @@ final class CheckHistoryCommand implements Callable<Integer> {
                 + "), read as "
                 + read.format();
     Linearizability standard = Linearizability.of(against);
-    Linearizability check = options.budget == null ? standard : standard.budget(options.budget);
-    Findings.report(
-        output,
-        file.toString(),
-        "linearizable",
-        covered,
-        figures,
-        () -> check.check(read.history()));
+    Linearizability check = budget == null ? standard : standard.budget(budget);
+    return Findings.of(
+        file.toString(), "linearizable", covered, figures, () -> check.check(read.history()));
   }
 }

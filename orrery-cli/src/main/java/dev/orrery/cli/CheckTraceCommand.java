@@ -2,11 +2,13 @@ package dev.orrery.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
+import dev.orrery.Result;
 import dev.orrery.check.trace.EventLog;
 import dev.orrery.check.trace.SpecCatalog;
 import dev.orrery.check.trace.TraceValidation;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
+import dev.orrery.trace.TraceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,13 +73,18 @@ final class CheckTraceCommand implements Callable<Integer> {
       EventLog log = EventLog.read(run);
       String name = run.stream().map(Path::toString).collect(Collectors.joining(" "));
       ObjectNode figures = Json.object().put("spec", spec).put("events", log.size());
-      Findings.report(
+      Result result =
+          Findings.of(
+              name,
+              "follows the spec " + spec,
+              Text.count(log.size(), "event") + " against " + spec,
+              figures,
+              () -> validation.check(log));
+      Path first = run.get(0);
+      Findings.print(
           output,
-          name,
-          "follows the spec " + spec,
-          Text.count(log.size(), "event") + " against " + spec,
-          figures,
-          () -> validation.check(log));
+          result,
+          report -> EventLog.isTrace(first) ? report.trace(TraceFile.read(first)) : report);
     } catch (BadInputException e) {
       output.reject(e);
     }

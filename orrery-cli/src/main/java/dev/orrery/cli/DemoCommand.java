@@ -6,6 +6,7 @@ import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.values.Text;
+import dev.orrery.report.Report;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
@@ -66,7 +67,7 @@ final class DemoCommand implements Callable<Integer> {
       boolean plain = story.isPresent() && found.figure("shrunkFaults") <= MOST_FAULTS;
       boolean gone = fixed.verdict() == Verdict.PASSED;
       if ((plain && gone) || search == SEARCHES || interrupted.getAsBoolean()) {
-        output.save(found, stem, List.of());
+        output.save(found, Report.of(found).story(story.orElse("")), stem, List.of());
         output.narrate(
             "\n" + explanation(found, trace, story) + "\nThe same faults on MicroRaft 0.9:\n");
         output.print(fixed);

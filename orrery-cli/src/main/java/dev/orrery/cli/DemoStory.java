@@ -88,7 +88,7 @@ final class DemoStory {
                 A Raft follower that restarts, or misses its leader, first asks the others whether they
                 would vote for it: a pre-vote. Here %1$s opened one, and then heard from
                 the leader, %2$s. MicroRaft 0.7 stops asking at that point, but leaves the pre-vote
-                marked as open (preVoting=true above), and never starts one while another is open.
+                marked as open (preVoting=true), and never starts one while another is open.
                 So when %2$s was lost, %1$s went on waiting for it. %3$s
                 Most of the servers are up and connected, and they will never have a leader again.
                 """,

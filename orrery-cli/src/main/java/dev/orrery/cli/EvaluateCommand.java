@@ -2,6 +2,8 @@ package dev.orrery.cli;
 
 import dev.orrery.Result;
 import dev.orrery.Seeds;
+import dev.orrery.Verdict;
+import dev.orrery.report.Report;
 import dev.orrery.suites.evaluate.Evaluation;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -97,16 +99,26 @@ final class EvaluateCommand implements Callable<Integer> {
     return noSecondCrash ? evaluation.withoutSecondCrash() : evaluation;
   }
 
-  /** The trace is in the bundle already, and nothing may be added to that. */
+  /**
+   * The trace is in the bundle already, and nothing may be added to that, so the report lies beside
+   * it.
+   */
   private void printWith(Path bundle, Result result) {
     Map<String, String> fields = new HashMap<>(Map.of("bundle", bundle.toString()));
     List<String> footer =
         new ArrayList<>(List.of("bundle  " + bundle + ", sha256 " + result.hash()));
+    String again = output.sameCommand(result);
     if (result.trace() != null) {
       Path trace = bundle.resolve("trace.jsonl");
       fields.put("trace", trace.toString());
-      footer.add(Output.replayLine(trace, system.replayOptions()));
+      again = Output.replayCommand(trace, system.replayOptions());
+      footer.add("replay  " + again);
     }
-    output.print(result, fields, footer);
+    if (result.verdict() == Verdict.PASSED) {
+      output.print(result, fields, footer);
+    } else {
+      Path page = Path.of(bundle.toAbsolutePath().normalize() + ".html");
+      output.print(result, Report.of(result).replay(again), page, fields, footer);
+    }
   }
 }

@@ -6,10 +6,14 @@ import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.show.Results;
+import dev.orrery.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,18 +22,31 @@ final class Findings {
   private Findings() {}
 
   /**
-   * Prints one result, and under {@code --out} saves it as JSON.
+   * Prints one result with its report, and under {@code --out} saves it as JSON.
+   *
+   * @param evidence adds what was checked to the report; it is called only if there will be one
+   */
+  static void print(Output output, Result result, UnaryOperator<Report> evidence) {
+    String file = result.figures().path("file").asText();
+    if (output.wantsReport(result)) {
+      Report report = evidence.apply(Report.of(result)).replay(output.sameCommand(result));
+      output.print(result, report, output.file(file, ".html"), Map.of(), List.of());
+    } else {
+      output.print(result);
+    }
+    if (output.directory != null) {
+      save(result, output.file(file, ".result.json"));
+    }
+  }
+
+  /**
+   * Runs a check.
    *
    * @param covered what was checked, in words
    * @param figures the same for {@code --json}
    */
-  static void report(
-      Output output,
-      String file,
-      String property,
-      String covered,
-      ObjectNode figures,
-      Supplier<Finding> check) {
+  static Result of(
+      String file, String property, String covered, ObjectNode figures, Supplier<Finding> check) {
     figures.put("file", file);
     long start = System.nanoTime();
     Verdict verdict;
@@ -61,11 +78,7 @@ final class Findings {
     String text =
         Results.headline(verdict, file, covered)
             + (reason.isEmpty() ? "" : "\n" + Results.indent(reason));
-    Result result = new Result(verdict, property, reason, text, null, figures);
-    output.print(result);
-    if (output.directory != null) {
-      save(result, output.file(file, ".result.json"));
-    }
+    return new Result(verdict, property, reason, text, null, figures);
   }
 
   private static Verdict verdict(Finding finding) {

@@ -40,6 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ScenarioCommand.class,
       ReplayCommand.class,
       CheckCommand.class,
+      ReportCommand.class,
       MergeCommand.class,
       EvaluateCommand.class,
       CompareCommand.class,

@@ -2,6 +2,7 @@ package dev.orrery.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
@@ -10,6 +11,7 @@ import dev.orrery.internal.events.EventWriter;
 import dev.orrery.internal.events.NodeLog;
 import dev.orrery.internal.input.Words;
 import dev.orrery.internal.show.Results;
+import dev.orrery.report.Report;
 import dev.orrery.trace.Trace;
 import dev.orrery.trace.TraceFile;
 import java.io.IOException;
@@ -18,13 +20,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 /** The options {@code --json} and {@code --out}, and all printing and saving of results. */
@@ -44,6 +49,7 @@ final class Output {
       description = "Where to save evidence. Failures go to orrery-out by default.")
   @Nullable Path directory;
 
+  private final Map<String, String> reportsOfCauses = new HashMap<>();
   private int status = ExitStatus.PASSED;
   private boolean progressShown;
   private long lastProgress = System.nanoTime();
@@ -108,15 +114,21 @@ final class Output {
   }
 
   /**
-   * Prints a result, and saves its trace if it failed or {@code --out} was given.
+   * Prints a result. Saves its trace if it failed or {@code --out} was given, and its report.
    *
-   * @param stem the file's name, in any characters and without an ending
+   * @param stem the files' name, in any characters and without an ending
    * @param replayOptions what the replay command needs besides the file
    */
   void save(Result result, String stem, List<String> replayOptions) {
+    save(result, Report.of(result), stem, replayOptions);
+  }
+
+  /** The same, with a report that the caller has added to. */
+  void save(Result result, Report report, String stem, List<String> replayOptions) {
     Trace trace = result.trace();
     if (trace == null || (directory == null && result.verdict() == Verdict.PASSED)) {
-      print(result);
+      report.replay(sameCommand(result));
+      print(result, report, file(stem, ".html"), Map.of(), List.of());
       return;
     }
     Path file = file(stem, ".jsonl");
@@ -127,15 +139,67 @@ final class Output {
       throw new BadInputException(
           file + ": the trace cannot be saved (" + e + "); choose another --out", e);
     }
-    print(result, Map.of("trace", file.toString()), List.of(replayLine(file, replayOptions)));
+    String replay = replayCommand(file, replayOptions);
+    print(
+        result,
+        report.replay(replay),
+        file(stem, ".html"),
+        Map.of("trace", file.toString()),
+        List.of("replay  " + replay));
   }
 
-  static String replayLine(Path trace, List<String> options) {
-    List<String> replay =
-        new ArrayList<>(
-            List.of(System.getProperty("orrery.command", "orrery"), "replay", trace.toString()));
-    replay.addAll(options);
-    return "replay  " + Words.shell(replay);
+  boolean wantsReport(Result result) {
+    return Report.isDue(result) || (directory != null && Report.hasPicture(result));
+  }
+
+  /** Prints a result, having written its report if it deserves one. */
+  void print(
+      Result result, Report report, Path page, Map<String, String> fields, List<String> footer) {
+    Map<String, String> allFields = new HashMap<>(fields);
+    List<String> allLines = new ArrayList<>(footer);
+    if (wantsReport(result)) {
+      try {
+        linkCauses(result, page);
+        report.write(page);
+        allFields.put("report", page.toString());
+        allLines.add("report  " + page);
+      } catch (IOException | BadInputException e) {
+        // The verdict stands without its picture.
+        remark("orrery: " + page + ": the report cannot be written (" + e.getMessage() + ")");
+      }
+    }
+    print(result, allFields, allLines);
+  }
+
+  /** Lets the sum of a campaign that kept going name the reports of its causes. */
+  private void linkCauses(Result result, Path page) {
+    ObjectNode figures = result.figures();
+    reportsOfCauses.put(figures.path("cause").asText(), String.valueOf(page.getFileName()));
+    for (JsonNode cause : figures.path("causes")) {
+      ((ObjectNode) cause).put("report", reportsOfCauses.get(cause.path("cause").asText()));
+    }
+  }
+
+  static String replayCommand(Path trace, List<String> options) {
+    return command(Stream.concat(Stream.of("replay", trace.toString()), options.stream()).toList());
+  }
+
+  static String command(List<String> arguments) {
+    String tool = System.getProperty("orrery.command", "orrery");
+    return Words.shell(Stream.concat(Stream.of(tool), arguments.stream()).toList());
+  }
+
+  /** The command that is running, with the seed that it drew. */
+  String sameCommand(Result result) {
+    ParseResult parsed = requireNonNull(command).commandLine().getParseResult();
+    List<String> arguments = new ArrayList<>(parsed.originalArgs());
+    JsonNode seed = result.figures().path("seed");
+    if (seed.isTextual()
+        && command.findOption("--seed") != null
+        && !parsed.hasMatchedOption("--seed")) {
+      arguments.addAll(1, List.of("--seed", seed.asText()));
+    }
+    return command(arguments);
   }
 
   /** Under {@code --out}, saves the events in a result's trace as one log for each node. */

@@ -3,6 +3,7 @@ package dev.orrery.cli;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
+import dev.orrery.report.Report;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Transcript;
 import dev.orrery.trace.Trace;
@@ -67,10 +68,13 @@ final class ReplayCommand implements Callable<Integer> {
       output.narrate(Transcript.of(taken));
     }
     result.figures().put("file", file.toString());
+    String stem = subject.name() + "-replayed-" + result.hash();
     if (output.directory == null && result.hash().equals(trace.outcome().hash())) {
-      output.print(result, Map.of("trace", file.toString()), List.of());
+      Report report = Report.of(result).replay(output.sameCommand(result));
+      output.print(
+          result, report, output.file(stem, ".html"), Map.of("trace", file.toString()), List.of());
     } else {
-      output.save(result, subject.name() + "-replayed-" + result.hash(), system.replayOptions());
+      output.save(result, stem, system.replayOptions());
     }
     return output.status();
   }

@@ -12,6 +12,9 @@ import java.util.List;
  * @param draws the outcomes of the random choices made in it
  * @param text the message that it concerns, as text; otherwise empty
  * @param notes what else there is to say: a script's remarks, log lines, a crash inside the handler
+ * @param down the nodes that crashed or exited in it
+ * @param discarded the messages that were in flight on a connection that it closed
+ * @param threads the threads of hosts that ran or changed state in it
  */
 public record Entry(
     long number,
@@ -23,13 +26,25 @@ public record Entry(
     List<Change> changes,
     List<Emitted> events,
     List<OperationMark> operations,
-    List<String> notes) {
+    List<String> notes,
+    List<String> down,
+    List<MessageId> discarded,
+    List<ThreadState> threads) {
 
   /** A message put in flight, with a hash of its content. */
   public record Sent(MessageId message, String text, String hash) {}
 
   /** A field of a node's state that changed. An empty value means that it was not there. */
   public record Change(String node, String field, String before, String after) {}
+
+  /**
+   * A host's thread after a step.
+   *
+   * @param id tells it from the other threads of the host's present life
+   * @param state in words; {@code ended} for the last time that it is listed
+   * @param place the last frame of its stack that is not the JDK's; empty if it has ended
+   */
+  public record ThreadState(String node, int id, String name, String state, String place) {}
 
   /** An event that a node emitted. */
   public record Emitted(String node, String type, JsonNode value) {}

@@ -41,7 +41,16 @@ public final class TraceFile {
   private static final String FORMAT = "orrery-trace";
   private static final int MAX_NESTING = 200;
   private static final List<String> LISTS =
-      List.of("draws", "sent", "changes", "events", "operations", "notes");
+      List.of(
+          "draws",
+          "sent",
+          "changes",
+          "events",
+          "operations",
+          "notes",
+          "down",
+          "discarded",
+          "threads");
 
   /** The lists of a {@link Step.Boot}, which are left out when empty. */
   private static final List<String> ARMED = List.of("crashes", "clockSteps");
@@ -74,7 +83,10 @@ public final class TraceFile {
       List<Entry.Change> changes,
       List<Entry.Emitted> events,
       List<Entry.OperationMark> operations,
-      List<String> notes) {}
+      List<String> notes,
+      List<String> down,
+      List<MessageId> discarded,
+      List<Entry.ThreadState> threads) {}
 
   private TraceFile() {}
 
@@ -195,7 +207,7 @@ public final class TraceFile {
 
   private static ObjectNode line(Entry e) {
     ObjectNode line = MAPPER.createObjectNode().put("step", e.number()).put("time", e.nanos());
-    line.put("kind", kind(e.step().getClass())).setAll(tree(e.step()));
+    line.put("kind", kind(e.step())).setAll(tree(e.step()));
     ARMED.stream().filter(list -> line.path(list).isEmpty()).forEach(line::remove);
     Rest rest =
         new Rest(
@@ -207,7 +219,10 @@ public final class TraceFile {
             e.changes(),
             e.events(),
             e.operations(),
-            e.notes());
+            e.notes(),
+            e.down(),
+            e.discarded(),
+            e.threads());
     tree(rest).properties().stream()
         .filter(
             field ->
@@ -240,7 +255,19 @@ public final class TraceFile {
       throw lines.error("a message's hash is not 16 hexadecimal digits");
     }
     return new Entry(
-        r.step, r.time, step, r.draws, r.text, r.sent, r.changes, r.events, r.operations, r.notes);
+        r.step,
+        r.time,
+        step,
+        r.draws,
+        r.text,
+        r.sent,
+        r.changes,
+        r.events,
+        r.operations,
+        r.notes,
+        r.down,
+        r.discarded,
+        r.threads);
   }
 
   private static ObjectNode parse(String text, TextInput lines) {
@@ -295,6 +322,11 @@ public final class TraceFile {
           .forEach(sub -> kinds(sub.asSubclass(Step.class), kinds));
     }
     return kinds;
+  }
+
+  /** The name that a file gives to this kind of step, such as {@code deliver}. */
+  public static String kind(Step step) {
+    return kind(step.getClass());
   }
 
   private static String kind(Class<?> type) {

@@ -1,9 +1,11 @@
 package dev.orrery.junit;
 
+import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.internal.input.Words;
 import dev.orrery.internal.show.Results;
+import dev.orrery.report.Report;
 import dev.orrery.trace.Trace;
 import dev.orrery.trace.TraceFile;
 import java.io.IOException;
@@ -30,26 +32,43 @@ final class Outcomes {
 
   /** Accepts a result whose trace is in this file, if in any. */
   void accept(Result result, @Nullable Path trace) {
+    String replay = trace == null ? "" : replayCommand(trace);
+    String footer = (trace == null ? "" : "replay  " + replay + "\n") + report(result, replay);
+    String account = Results.paragraphs(result.text(), footer.strip());
     if (result.verdict() == Verdict.PASSED) {
-      System.out.println(result.text());
+      System.out.println(account);
       return;
     }
-    String text =
-        "\n"
-            + Results.paragraphs(
-                result.text(), trace == null ? "" : "replay  " + replayCommand(trace))
-            + "\n";
+    String text = "\n" + account + "\n";
     if (result.verdict() == Verdict.VIOLATED) {
       throw pointingAtTest(new AssertionError(text));
     }
     throw pointingAtTest(new IllegalStateException(text));
   }
 
+  /** Writes the report if one is due, and returns the line that names it. */
+  private String report(Result result, String replay) {
+    Path page = file(".html");
+    try {
+      if (!Report.isDue(result)) {
+        return "";
+      }
+      Report.of(result).replay(replay).write(page);
+      return "report  " + page;
+    } catch (IOException | BadInputException e) {
+      // The verdict stands without its picture.
+      return "the report cannot be written as " + page + " (" + e + ")";
+    }
+  }
+
+  private Path file(String ending) {
+    return directory()
+        .resolve(Words.fileName(testClass()))
+        .resolve(Words.fileName(testMethod()) + ending);
+  }
+
   private Path save(Trace trace, Result result) {
-    Path file =
-        directory()
-            .resolve(Words.fileName(testClass()))
-            .resolve(Words.fileName(testMethod()) + ".jsonl");
+    Path file = file(".jsonl");
     try {
       TraceFile.write(trace, file);
       return file;

@@ -1,5 +1,6 @@
 package dev.orrery.junit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
 
@@ -103,6 +104,9 @@ class ExtensionTest {
         .isInstanceOf(AssertionError.class)
         .hasMessageContainingAll(
             "VIOLATED  below three", "seed 0000002a", "-Dorrery.replay=" + trace);
+    Path report = trace.resolveSibling("searched.html");
+    assertThat(failure).hasMessageContaining("report  " + report);
+    assertThat(Files.readString(report)).contains("violated: below three", "-Dorrery.replay=");
     assertThat(run("searched", "replay=" + trace).getThrowable().orElseThrow())
         .hasMessageContaining("violated again at step 3");
     assertThat(run("empty", "replay=" + trace).getStatus())
@@ -122,6 +126,8 @@ class ExtensionTest {
     limit = 2;
     CALLS.set(0);
     assertGreen(run("searched"));
+    Path tests = out.resolve(Words.fileName("ExtensionTest$Samples"));
+    assertThat(tests.resolve("searched.html")).content(UTF_8).contains("<title>passed: ");
     assertThat(CALLS.getAndSet(0)).isBetween(20, 25);
     assertGreen(run("searched", "runs=300"));
     assertThat(CALLS.get()).isBetween(300, 310);

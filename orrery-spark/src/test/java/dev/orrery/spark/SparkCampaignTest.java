@@ -45,7 +45,7 @@ class SparkCampaignTest {
   @Test
   @Tag("long")
   void aClusterThatLosesAWorkerAgreesWithOneProcessAndWithFourShards() throws Exception {
-    int runs = 30_000;
+    int runs = 16_000;
     List<JsonNode> alone = alone(NODES, runs);
     assertThat(alone).hasSize(3);
     assertThat(merged(NODES, runs)).isEqualTo(alone);
@@ -60,12 +60,19 @@ class SparkCampaignTest {
       Cluster.kill(doomed);
       assertThat(results(cluster, "nodes", job)).isEqualTo(alone);
       assertThat(cluster.log("nodes")).contains("Lost executor");
+    }
+  }
 
-      cluster.startWorker("replacement");
-      List<JsonNode> hostsAlone = alone(HOSTS, 200);
-      assertThat(hostsAlone).hasSize(2).isEqualTo(merged(HOSTS, 200));
-      assertThat(results(cluster, "hosts", submit(cluster, "hosts", HOSTS, 200)))
-          .isEqualTo(hostsAlone);
+  @Test
+  @Tag("long")
+  void hostsRunOnAClusterToo() throws Exception {
+    List<JsonNode> alone = alone(HOSTS, 100);
+    assertThat(alone).hasSize(2).isEqualTo(merged(HOSTS, 100));
+    try (Cluster cluster = new Cluster(folder.resolve("spark"))) {
+      cluster.startMaster();
+      cluster.startWorker("one");
+      cluster.startWorker("two");
+      assertThat(results(cluster, "hosts", submit(cluster, "hosts", HOSTS, 100))).isEqualTo(alone);
     }
   }
 

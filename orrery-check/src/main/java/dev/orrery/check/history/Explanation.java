@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.check.internal.Texts;
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
@@ -72,7 +73,8 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
       History.Entry entry = entries.get(index);
       String mark = conflict.contains(index) ? "*" : " ";
       table.append(
-          String.format(Locale.ROOT, format, mark, span(entry), process(entry), text(entry)));
+          String.format(
+              Locale.ROOT, format, mark, span(entry), process(entry), Texts.operation(entry)));
     }
     return table.toString();
   }
@@ -87,12 +89,12 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
         end.order.isEmpty()
             ? "The state starts as " + end.state
             : "An order that gets as far as any ends with "
-                + text(entries.get(end.order.get(end.order.size() - 1)))
+                + Texts.operation(entries.get(end.order.get(end.order.size() - 1)))
                 + ". The state is then "
                 + end.state;
     return reached
         + ", and nothing in progress makes "
-        + text(stuck)
+        + Texts.operation(stuck)
         + " possible before it ends at "
         + stuck.ended()
         + ".";
@@ -105,17 +107,6 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
   private static String process(History.Entry entry) {
     String name = entry.process();
     return name.chars().allMatch(Character::isDigit) ? "process " + name : name;
-  }
-
-  /** An operation as in {@code write 1} or {@code read -> 2}. */
-  static String text(History.Entry entry) {
-    boolean returns =
-        entry.ending() == History.Ending.DONE
-            && (entry.result() != null
-                || Set.of("read", "get", "dequeue").contains(entry.function()));
-    return entry.function()
-        + (entry.value() == null ? "" : " " + Values.text(entry.value()))
-        + (returns ? " -> " + Values.text(entry.result()) : "");
   }
 
   private JsonNode detail(Model model, List<Integer> shown, List<History.Entry> entries) {
@@ -136,7 +127,7 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
   }
 
   private static ObjectNode describe(ObjectNode json, int index, History.Entry entry) {
-    json.put("index", index).put("process", entry.process()).put("text", text(entry));
+    json.put("index", index).put("process", entry.process()).put("text", Texts.operation(entry));
     if (entry.key() != null) {
       json.put("key", Values.text(entry.key()));
     }

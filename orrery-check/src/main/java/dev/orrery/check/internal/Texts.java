@@ -1,10 +1,24 @@
 package dev.orrery.check.internal;
 
+import dev.orrery.evidence.History;
+import java.util.Set;
+
 /** Keeps values in messages to a length that can be read. */
 public final class Texts {
   private static final int LONGEST = 160;
 
   private Texts() {}
+
+  /** An operation as in {@code write 1} or {@code read -> 2}. */
+  public static String operation(History.Entry entry) {
+    boolean returns =
+        entry.ending() == History.Ending.DONE
+            && (entry.result() != null
+                || Set.of("read", "get", "dequeue").contains(entry.function()));
+    return entry.function()
+        + (entry.value() == null ? "" : " " + Values.text(entry.value()))
+        + (returns ? " -> " + Values.text(entry.result()) : "");
+  }
 
   /** The text, without its middle if it is long. */
   public static String shortened(String text) {

@@ -180,7 +180,8 @@ public final class TraceText {
         : text.length() <= width ? text : "..." + text.substring(text.length() - width + 3);
   }
 
-  private static List<String> operations(Entry entry) {
+  /** The operations that begin or end in a step, in words. */
+  public static List<String> operations(Entry entry) {
     List<String> shown = new ArrayList<>();
     for (Entry.OperationMark mark : entry.operations()) {
       String call = mark.function() + (mark.key().isNull() ? "" : " " + mark.key());

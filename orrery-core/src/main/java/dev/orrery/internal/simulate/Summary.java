@@ -124,7 +124,7 @@ final class Summary {
             .findFirst()
             .orElse(results.get(0));
     String reason =
-        Text.count(failures, "run") + " failed, of " + Text.count(causes.size(), "cause");
+        Text.count(failures, "run") + " failed, with " + Text.count(causes.size(), "cause");
     String text =
         Results.paragraphs(
             Results.headline(gravest.verdict(), layout.subject().name(), totals()),

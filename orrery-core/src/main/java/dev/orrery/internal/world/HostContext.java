@@ -4,7 +4,9 @@ import dev.orrery.Context;
 import dev.orrery.NodeId;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.values.Rng;
+import dev.orrery.trace.Entry;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * What the world gives a {@link Hosted} node beyond a {@link Context}.
@@ -32,6 +34,9 @@ public interface HostContext<M> extends Context<M> {
 
   /** Adds a note to the current step of the trace. */
   void log(String line);
+
+  /** Adds threads to the current step. They are asked for only if a full trace is being written. */
+  void logThreads(Supplier<List<Entry.ThreadState>> changed);
 
   /** Ends the run with a violation, or with an error, when the current step ends. */
   void fail(Failure failure);

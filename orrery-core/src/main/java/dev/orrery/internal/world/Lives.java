@@ -48,7 +48,7 @@ public final class Lives {
 
   void crash(Slot slot, boolean powerLoss) {
     if (machine.recorder != null) {
-      machine.recorder.touched(slot);
+      machine.recorder.wentDown(slot);
     }
     for (long operation : List.copyOf(slot.operations.keySet())) {
       machine.journal.end(slot, operation, History.Ending.UNKNOWN, null);

@@ -146,7 +146,7 @@ public final class Machine {
   public void deliver(Envelope message) {
     if (recorder != null) {
       recorder.begin(new Step.Deliver(message.id()), message);
-      recorder.noteDelay(now - message.sentAt, message.channel.wire.typical(), "delayed by ");
+      recorder.noteDelay(now - message.sentAt, message.channel.wire.typical(), Recorder.DELAYED);
     }
     begin(DELIVER + message.channel.key, message.number());
     network.remove(message);
@@ -260,7 +260,7 @@ public final class Machine {
     boolean misbehaves = chance.buggify(slot, point);
     if (misbehaves) {
       countFault("buggify");
-      note("misbehaves at " + point);
+      note(Recorder.MISBEHAVES + point);
     }
     return misbehaves;
   }

@@ -143,7 +143,12 @@ public final class Network {
   }
 
   void empty(Slot from, Slot to) {
-    channel(from, to).messages().forEach(this::remove);
+    for (Envelope message : channel(from, to).messages()) {
+      remove(message);
+      if (machine.recorder != null) {
+        machine.recorder.discarded(message);
+      }
+    }
   }
 
   private void launched(Envelope message) {

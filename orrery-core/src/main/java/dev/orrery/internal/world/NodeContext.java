@@ -14,6 +14,7 @@ import dev.orrery.internal.disk.NamedFiles;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.values.Rng;
 import dev.orrery.internal.values.Text;
+import dev.orrery.trace.Entry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -135,7 +136,7 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
     machine.listener.clockRead(slot);
     slot.clockReads++;
     if (slot.armedStep != null && slot.readsToStep-- == 0) {
-      log("the wall clock steps here");
+      log(Recorder.CLOCK_STEPS);
       slot.clock = slot.clock.stepped(slot.armedStep.nanos());
       slot.armedStep = null;
     }
@@ -262,6 +263,14 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
   }
 
   @Override
+  public void logThreads(Supplier<List<Entry.ThreadState>> changed) {
+    Recorder recorder = world.machine().recorder;
+    if (recorder != null && !isDoomed()) {
+      recorder.threads(changed);
+    }
+  }
+
+  @Override
   public boolean isRecording() {
     return world.machine().recorder != null;
   }
@@ -306,7 +315,9 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
   }
 
   private void crashAt(String place) {
-    log((requireNonNull(slot.armedCrash).powerLoss() ? "loses power " : "crashes ") + place);
+    log(
+        (requireNonNull(slot.armedCrash).powerLoss() ? Recorder.LOSES_POWER : Recorder.CRASHES)
+            + place);
     slot.crashedAt = place;
     survivingDisk = slot.storage.image().copy();
   }

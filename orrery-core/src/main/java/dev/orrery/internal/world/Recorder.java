@@ -10,6 +10,7 @@ import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Shape;
 import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Entry;
+import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,13 @@ public final class Recorder {
     /** Also what people and checks want: text, changes of state, events and operations. */
     FULL
   }
+
+  // How the notes begin that tell of a fault which is no step of its own. Reports look for them.
+  public static final String DELAYED = "delayed by ";
+  public static final String CRASHES = "crashes ";
+  public static final String LOSES_POWER = "loses power ";
+  public static final String MISBEHAVES = "misbehaves at ";
+  public static final String CLOCK_STEPS = "the wall clock steps here";
 
   private final Machine machine;
   private final boolean full;
@@ -47,6 +56,9 @@ public final class Recorder {
   private final List<Entry.Emitted> events = new ArrayList<>();
   private final List<Entry.OperationMark> operations = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private final List<String> down = new ArrayList<>();
+  private final List<MessageId> discarded = new ArrayList<>();
+  private final List<Entry.ThreadState> threads = new ArrayList<>();
 
   public Recorder(Machine machine, Detail detail) {
     this.machine = machine;
@@ -91,6 +103,25 @@ public final class Recorder {
   void touched(Slot slot) {
     if (full) {
       touched.add(slot);
+    }
+  }
+
+  void wentDown(Slot slot) {
+    touched(slot);
+    if (full && slot.up) {
+      down.add(slot.name());
+    }
+  }
+
+  void discarded(Envelope message) {
+    if (full) {
+      discarded.add(message.id());
+    }
+  }
+
+  void threads(Supplier<List<Entry.ThreadState>> changed) {
+    if (full) {
+      threads.addAll(changed.get());
     }
   }
 
@@ -145,7 +176,10 @@ public final class Recorder {
               e.changes(),
               e.events(),
               e.operations(),
-              more));
+              more,
+              e.down(),
+              e.discarded(),
+              e.threads()));
     }
   }
 
@@ -154,7 +188,8 @@ public final class Recorder {
     touched.forEach(slot -> addChanges(slot, changes));
     entries.add(entry(requireNonNull(step), changes));
     step = null;
-    Stream.of(touched, draws, sent, events, operations, notes).forEach(Collection::clear);
+    Stream.of(touched, draws, sent, events, operations, notes, down, discarded, threads)
+        .forEach(Collection::clear);
   }
 
   private Entry entry(Step taken, List<Entry.Change> changes) {
@@ -168,7 +203,10 @@ public final class Recorder {
         List.copyOf(changes),
         List.copyOf(events),
         List.copyOf(operations),
-        List.copyOf(notes));
+        List.copyOf(notes),
+        List.copyOf(down),
+        List.copyOf(discarded),
+        List.copyOf(threads));
   }
 
   /** A crash changes no field, so that the restart shows what was lost and not everything. */

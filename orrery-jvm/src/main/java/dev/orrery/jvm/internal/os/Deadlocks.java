@@ -84,7 +84,7 @@ final class Deadlocks {
         Verdict.VIOLATED, Failure.NO_DEADLOCK, reason.toString(), "deadlock at " + places, null);
   }
 
-  private static String describe(HostThread thread) {
+  static String describe(HostThread thread) {
     Object blocker =
         thread.status == Status.PARKED ? LockSupport.getBlocker(thread.thread) : thread.blocker;
     String type = blocker == null ? "" : blocker.getClass().getName();

@@ -68,6 +68,7 @@ public final class HostProcess {
 
   private final ThreadGroup group =
       new ThreadGroup((ThreadGroup) Internals.create("java.lang.ThreadGroup"), "main");
+  private final ThreadLog threadLog = new ThreadLog(this);
   private @Nullable HostThread main;
 
   private long armedFor = HostThread.NEVER;
@@ -144,6 +145,7 @@ public final class HostProcess {
     event.run();
     descriptors.changed();
     context.mix(scheduler.runSlice());
+    context.logThreads(threadLog::changes);
     if (!ended) {
       files.writeBackMappings();
       Failure deadlock = deadlocks.find();

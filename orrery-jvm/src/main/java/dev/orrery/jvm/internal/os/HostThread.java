@@ -54,6 +54,12 @@ public final class HostThread extends Strand {
   /** How many static initialisers and calls that write to a log it is inside. */
   int unscheduled;
 
+  /** Whether it has run since a trace last listed it. */
+  boolean hasRun;
+
+  /** How many static initialisers it is inside. */
+  int initializing;
+
   private final Carrier carrier;
 
   HostThread(HostProcess process, Thread thread, int number, Runnable body) {
@@ -101,6 +107,7 @@ public final class HostThread extends Strand {
   }
 
   void resume() {
+    hasRun = true;
     carrier.resume();
   }
 

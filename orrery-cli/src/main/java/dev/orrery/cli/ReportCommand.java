@@ -1,0 +1,94 @@
+package dev.orrery.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.check.history.HistoryFile;
+import dev.orrery.check.trace.EventLog;
+import dev.orrery.evidence.History;
+import dev.orrery.internal.values.Json;
+import dev.orrery.report.Report;
+import dev.orrery.trace.Trace;
+import dev.orrery.trace.TraceFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "report",
+    description = "Write the HTML report of a trace or a history. It exits with 0 once it has.")
+final class ReportCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "A trace, or a history in any format that 'check history' reads.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--model",
+      paramLabel = "M",
+      description = "Check the operations against a built-in model, and pick out a conflict.")
+  @Nullable String model;
+
+  @Mixin Output output = new Output();
+
+  @Override
+  public Integer call() {
+    output.prepare();
+    for (Path file : files) {
+      try {
+        report(file);
+      } catch (BadInputException e) {
+        output.reject(e);
+      }
+    }
+    return output.status();
+  }
+
+  private void report(Path file) {
+    Trace trace = EventLog.isTrace(file) ? TraceFile.read(file) : null;
+    ObjectNode json = Json.object().put("file", file.toString());
+    Report report;
+    if (model != null) {
+      HistoryFile read = HistoryFile.read(file);
+      Result result = CheckHistoryCommand.judge(file, read, read.model(model), null);
+      json.setAll(result.toJson().retain("verdict", "property"));
+      report = CheckHistoryCommand.withEvidence(Report.of(result), file, read);
+      report.replay(Output.command(List.of("check", "history", file.toString(), "--model", model)));
+    } else if (trace != null) {
+      report = Report.of(trace).replay(Output.replayCommand(file, List.of()));
+      Optional.ofNullable(trace.outcome().property()).ifPresent(name -> json.put("property", name));
+    } else {
+      report = Report.of(file.toString(), operationsIn(file));
+    }
+    String name =
+        String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.(jsonl?|edn|log|txt)$", "");
+    Path page =
+        output.directory == null ? file.resolveSibling(name + ".html") : output.file(name, ".html");
+    try {
+      report.write(page);
+    } catch (IOException e) {
+      throw new BadInputException(
+          page + ": cannot be written (" + e + "); choose another --out", e);
+    } catch (BadInputException e) {
+      throw new BadInputException(file + ": " + e.getMessage(), e);
+    }
+    output.out().println(output.json ? json.put("report", page.toString()) : "report  " + page);
+  }
+
+  private static History operationsIn(Path file) {
+    History history = HistoryFile.read(file).history();
+    if (history.entries().isEmpty()) {
+      throw new BadInputException(file + ": there is no step and no operation here to show");
+    }
+    return history;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.orrery.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.trace.TraceFile;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReportCommandTest {
+  @TempDir Path folder;
+
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  private int orrery(Object... arguments) {
+    String[] words = Stream.of(arguments).map(String::valueOf).toArray(String[]::new);
+    return Main.run(new PrintWriter(out), new PrintWriter(err), words);
+  }
+
+  private Path trace() throws IOException {
+    orrery("scenario", Specimens.class.getName() + "#everything", "--out", folder.resolve("run"));
+    return Files.copy(TraceFile.in(folder.resolve("run")).getFirst(), folder.resolve("it.jsonl"));
+  }
+
+  @Test
+  void aReportLiesBesideItsFileUnlessToldOtherwise() throws IOException {
+    assertThat(orrery("report", trace(), "--json")).isZero();
+    assertThat(out.toString()).endsWith("\"report\":\"" + folder.resolve("it.html") + "\"}\n");
+    assertThat(folder.resolve("it.html")).content(UTF_8).contains("c never hears the last word");
+  }
+
+  @Test
+  void badFilesAreNamedAndTheRestAreStillReported() throws IOException {
+    Path trace = trace();
+    Path cut = Files.write(folder.resolve("cut.jsonl"), Files.readAllLines(trace).subList(0, 5));
+    Path empty = Files.writeString(folder.resolve("empty.edn"), "");
+    assertThat(orrery("report", cut, empty, folder.resolve("missing"), trace)).isEqualTo(2);
+    assertThat(err.toString())
+        .contains("cut.jsonl:5", "cut off", "empty.edn: there is no step", "missing: no such file")
+        .doesNotContain("\tat ");
+    assertThat(folder.resolve("it.html")).exists();
+    assertThat(folder.resolve("cut.html")).doesNotExist();
+  }
+
+  @Test
+  void aReportThatCannotBeWrittenChangesNoVerdict() throws IOException {
+    Files.createDirectories(folder.resolve("lease-00000001.html/in-the-way"));
+    assertThat(
+            orrery(
+                "simulate",
+                "lease",
+                "--seed",
+                1,
+                "--runs",
+                2,
+                "--set",
+                "clock=monotonic",
+                "--out",
+                folder))
+        .isZero();
+    assertThat(err.toString()).contains("the report cannot be written");
+  }
+}

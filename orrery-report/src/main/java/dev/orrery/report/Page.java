@@ -1,0 +1,148 @@
+package dev.orrery.report;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.check.history.HistoryFile;
+import dev.orrery.evidence.History;
+import dev.orrery.trace.Step;
+import dev.orrery.trace.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** All that a report shows, under the names that its script reads. */
+@JsonInclude(Include.NON_EMPTY)
+final class Page {
+  String verdict = "";
+  String title = "";
+  String reason = "";
+  String story = "";
+  String replay = "";
+  String text = "";
+  final List<String> facts = new ArrayList<>();
+  final List<String> parameters = new ArrayList<>();
+  List<Pointer> pointers = List.of();
+  List<Pointer> faults = List.of();
+  boolean shrunk;
+
+  /** The tab that is shown first, unless that is the first tab. */
+  String opensAt = "";
+
+  @Nullable Run run;
+  @Nullable Timeline history;
+  @Nullable SnapshotRun snapshots;
+  @Nullable JsonNode rejection;
+  @Nullable JsonNode sweep;
+  @Nullable JsonNode margins;
+  @Nullable JsonNode campaign;
+
+  /** What a check said for the sake of a report. */
+  private transient JsonNode detail = MissingNode.getInstance();
+
+  void addResult(Result result) {
+    ObjectNode figures = result.figures();
+    boolean passed = result.verdict() == Verdict.PASSED;
+    verdict = result.verdict().name().toLowerCase(Locale.ROOT);
+    text = result.text();
+    reason = result.reason();
+    shrunk = figures.path("originalSteps").asLong() > figures.path("steps").asLong();
+    String subject = figures.path("system").asText(figures.path("file").asText(subjectIn(text)));
+    boolean aboutProperty = result.verdict() == Verdict.VIOLATED && !figures.has("causes");
+    title = aboutProperty && result.property() != null ? result.property() : subject;
+    if (!title.equals(subject) && result.trace() == null) {
+      facts.add(subject);
+    }
+    facts.addAll(Facts.of(figures));
+    sweep = figures.get("sweep");
+    margins = figures.get("margins");
+    if (figures.has("faults") && figures.has("runs")) {
+      campaign = figures.deepCopy().without(List.of("sweep", "detail", "seconds"));
+      opensAt = passed && sweep == null && figures.path("runs").asLong() > 1 ? "coverage" : "";
+    }
+    addDetail(figures.get("detail"));
+  }
+
+  /** A headline is the verdict, two spaces, the subject, and after five spaces the figures. */
+  private static String subjectIn(String text) {
+    return text.lines().findFirst().orElse("").replaceFirst("^[A-Z]+ {2}", "").split(" {5}", -1)[0];
+  }
+
+  private void addDetail(@Nullable JsonNode found) {
+    if (found != null && !found.isNull()) {
+      detail = found;
+    }
+    if (isOf("trace-validation")) {
+      rejection = detail;
+      // The rest of it is a table of events, which has a tab of its own.
+      reason = detail.path("why").asText();
+    }
+  }
+
+  private boolean isOf(String kind) {
+    return detail.path("kind").asText().equals(kind);
+  }
+
+  void addTrace(Trace trace) {
+    Trace.Header header = trace.header();
+    if (detail.isMissingNode()) {
+      addDetail(trace.outcome().detail());
+    }
+    if (!header.system().equals(title)) {
+      facts.add(0, header.system());
+    }
+    header.parameters().forEach((name, value) -> parameters.add(name + "=" + value));
+    if (trace.entries().isEmpty()) {
+      return;
+    }
+    TraceRun traced = new TraceRun(trace);
+    pointers = Pointers.of(trace, traced, detail);
+    faults = Faults.of(trace, traced.run);
+    if (verdict.equals("violated") && !pointers.isEmpty() && detail.isMissingNode()) {
+      // The pointers say all that the result adds, and all there is to say of a liveness failure.
+      boolean judged = trace.entries().get(trace.entries().size() - 1).step() instanceof Step.Judge;
+      reason = judged ? "" : trace.outcome().reason();
+    }
+    traced.run.keepEnd();
+    run = traced.run;
+    addHistory(HistoryFile.historyOf(trace), callingSteps(trace));
+    addSnapshots(SnapshotLog.of(trace));
+    if (opensAt.isEmpty()
+        && sweep == null
+        && !isOf("linearizability")
+        && !isOf("cut")
+        && rejection == null) {
+      opensAt = "diagram";
+    }
+  }
+
+  private static List<Long> callingSteps(Trace trace) {
+    return trace.entries().stream()
+        .flatMap(
+            entry ->
+                entry.operations().stream()
+                    .filter(operation -> operation.mark().equals("invoke"))
+                    .map(operation -> entry.number()))
+        .toList();
+  }
+
+  void addHistory(History operations, List<Long> steps) {
+    JsonNode found = isOf("linearizability") ? detail : MissingNode.getInstance();
+    Timeline timeline = Timeline.of(operations, steps, found);
+    history = timeline.operations().isEmpty() ? null : timeline;
+    if (history != null && !found.isMissingNode()) {
+      opensAt = sweep == null ? "history" : opensAt;
+      // The rest of it is a table of the operations, which the timeline shows better.
+      reason = reason.lines().findFirst().orElse("").replace("marked *", "marked ✕");
+    }
+  }
+
+  void addSnapshots(List<SnapshotLog.Event> events) {
+    snapshots = SnapshotRun.of(events, detail.path("snapshot").asText());
+  }
+}

@@ -1,0 +1,164 @@
+package dev.orrery.report;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.Result;
+import dev.orrery.Verdict;
+import dev.orrery.evidence.History;
+import dev.orrery.internal.show.Results;
+import dev.orrery.internal.show.TraceText;
+import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
+import dev.orrery.trace.Trace;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One HTML file that shows a result and its evidence. It opens from disk and fetches nothing. The
+ * same evidence always gives the same bytes.
+ *
+ * <pre>{@code
+ * Report.of(Simulation.of(subject).run()).write(Path.of("target/lease.html"));
+ * }</pre>
+ */
+public final class Report {
+  private final @Nullable Result result;
+  private final String title;
+  private @Nullable Trace trace;
+  private @Nullable History history;
+  private @Nullable Path logs;
+  private String replay = "";
+  private String story = "";
+
+  private Report(@Nullable Result result, String title) {
+    this.result = result;
+    this.title = title;
+    this.trace = result == null ? null : result.trace();
+  }
+
+  /** The report of what a driver or a check found. */
+  public static Report of(Result result) {
+    return new Report(result, "");
+  }
+
+  /** The report of a trace, with the outcome that is written in it. */
+  public static Report of(Trace trace) {
+    Trace.Outcome outcome = trace.outcome();
+    ObjectNode figures = Json.object().put("system", trace.header().system());
+    trace.header().about().forEach(figures::put);
+    figures.retain("system", "seed", "run").put("steps", trace.steps());
+    boolean broke = outcome.property() != null;
+    Verdict verdict =
+        broke ? Verdict.VIOLATED : outcome.reason().isEmpty() ? Verdict.PASSED : Verdict.ERROR;
+    String subject = Objects.requireNonNullElse(outcome.property(), trace.header().system());
+    String text =
+        Results.paragraphs(
+            Results.headline(verdict, subject, Text.count(trace.steps(), "step")),
+            TraceText.counterexample(trace),
+            Results.indent(outcome.reason()));
+    return of(new Result(verdict, outcome.property(), outcome.reason(), text, trace, figures));
+  }
+
+  /** The report of a history that has not been checked, which has no verdict. */
+  public static Report of(String title, History history) {
+    return new Report(null, title).history(history);
+  }
+
+  /**
+   * Whether Orrery writes a report unasked: for a violation, for any other failure that has a
+   * trace, and for a campaign or a sweep however it ends.
+   */
+  public static boolean isDue(Result result) {
+    return result.verdict() == Verdict.VIOLATED
+        || (result.verdict() != Verdict.PASSED && result.trace() != null)
+        || Stream.of("sweep", "novelty").anyMatch(result.figures()::has);
+  }
+
+  /** Whether a result has more to show than its text: a trace, a check's detail or coverage. */
+  public static boolean hasPicture(Result result) {
+    return result.trace() != null
+        || Stream.of("detail", "sweep", "novelty").anyMatch(result.figures()::has);
+  }
+
+  /** Adds the trace that a check read. */
+  public Report trace(Trace trace) {
+    this.trace = trace;
+    return this;
+  }
+
+  /** Adds the history that a check read. A trace brings its own. */
+  public Report history(History history) {
+    this.history = history;
+    return this;
+  }
+
+  /** Adds the snapshots in a folder of event logs that a check read. A trace brings its own. */
+  public Report eventLogs(Path directory) {
+    this.logs = directory;
+    return this;
+  }
+
+  /** Adds the command that gives this result again. */
+  public Report replay(String command) {
+    this.replay = command;
+    return this;
+  }
+
+  /** Adds an explanation of the failure, in plain text, to the first screen. */
+  public Report story(String text) {
+    this.story = text;
+    return this;
+  }
+
+  /**
+   * Writes the file, creating its folder. It appears whole or not at all.
+   *
+   * @throws BadInputException if the evidence is damaged
+   */
+  public void write(Path file) throws IOException {
+    Page page = page();
+    Path target = file.toAbsolutePath();
+    Files.createDirectories(requireNonNull(target.getParent()));
+    Path partial =
+        target.resolveSibling(
+            target.getFileName() + "." + ProcessHandle.current().pid() + ".partial");
+    try {
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
+        Html.write(page, out);
+      }
+      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+
+  Page page() {
+    Page page = new Page();
+    page.title = title;
+    page.replay = replay;
+    page.story = story;
+    if (result != null) {
+      page.addResult(result);
+    } else if (history != null) {
+      page.facts.add(Text.count(history.entries().size(), "operation") + ", not checked");
+    }
+    if (trace != null) {
+      page.addTrace(trace);
+    } else {
+      page.addHistory(Objects.requireNonNullElse(history, new History(List.of())), List.of());
+    }
+    if (logs != null) {
+      page.addSnapshots(SnapshotLog.in(logs));
+    }
+    return page;
+  }
+}

@@ -1,0 +1,179 @@
+// The panel beside the diagram: one step, and the world after it.
+
+import { button, classes, el, section } from "./dom.js";
+import { fieldsAt, inFlightAt, outputAt, phrase, spansAt, subject, threadsAt } from "./run.js";
+import { count, duration, moment } from "./words.js";
+
+const MOST_IN_FLIGHT = 40;
+const MOST_LINES = 30;
+const MOST_NODES = 60;
+
+export function Inspector({ run, lanes, selected, hiddenLanes, onSelect, children }) {
+  const step = run.steps[selected];
+  const spans = spansAt(run, selected);
+  const involved = step.lanes ?? [];
+  const others = run.nodes.map((_, lane) => lane).filter((lane) => !involved.includes(lane) && !hiddenLanes.has(lane));
+  const order = run.hasState ? [...involved, ...others] : [];
+  return el(
+    "aside.inspector",
+    { "aria-label": "The selected step" },
+    children,
+    stepSummary(run, selected, onSelect),
+    order.length > 0 &&
+      section(
+        "states",
+        "State after this step",
+        order.slice(0, MOST_NODES).map((lane) => nodeState(run, lanes[lane], lane, selected, spans)),
+        order.length > MOST_NODES &&
+          el("p.faint", null, `and ${count(order.length - MOST_NODES, "more node")}; filter by node to see them`),
+      ),
+    networkFaults(spans),
+    inFlight(run, selected, onSelect),
+  );
+}
+
+export function stepLink(run, index, onSelect) {
+  const step = run.steps[index];
+  return step
+    ? button(`${run.unit} ${step.number}`, () => onSelect(index), { class: "link" })
+    : `an earlier ${run.unit}`;
+}
+
+function stepSummary(run, index, onSelect) {
+  const step = run.steps[index];
+  const message = run.messages[step.message];
+  const sent = run.steps[message?.sent];
+  const flight = sent && run.timed ? `, ${duration(step.time - sent.time)} earlier` : "";
+  const facts = [...(step.notes ?? []), ...(step.events ?? [])];
+  return el(
+    "section.summary",
+    { "aria-live": "polite" },
+    el(
+      "h2",
+      null,
+      el(
+        "a",
+        { href: location.hash || "#", title: "A link to this step" },
+        `${run.unit === "event" ? "Event" : "Step"} ${step.number}`,
+      ),
+      run.timed && ` at ${moment(step.time, 6)}`,
+    ),
+    el("p.phrase", null, subject(run, step) && el("b", null, `${subject(run, step)} `), phrase(run, step)),
+    step.flag && el("p.flag", null, `◀ ${step.flag}`),
+    message && el("p.faint", null, "Sent in ", stepLink(run, message.sent, onSelect), flight),
+    message?.because >= 0 &&
+      el(
+        "p.faint",
+        null,
+        message.fate === "lost" ? "Lost because of " : "Held up until ",
+        stepLink(run, message.because, onSelect),
+      ),
+    facts.map((fact) => el("p.fact", null, fact)),
+  );
+}
+
+function nodeState(run, lane, number, index, spans) {
+  const status = spans.filter((span) => ["down", "paused", "timers"].includes(span.kind) && span.lanes[0] === number);
+  const down = status.some((span) => span.kind === "down");
+  const fields = fieldsAt(lane, index);
+  const threads = threadsAt(lane, index);
+  return el(
+    "div.node",
+    { key: number, "data-node": run.nodes[number], class: classes({ down }) },
+    el(
+      "h3",
+      null,
+      run.nodes[number],
+      status.map((span) => el("span.badge", null, span.label)),
+    ),
+    down && fields.length > 0 && el("p.faint", null, "Its last state:"),
+    el("dl", null, fields.map(field)),
+    threads.length > 0 &&
+      el(
+        "ul.threads",
+        { "aria-label": "Threads" },
+        threads.map((one) => thread(one, index)),
+      ),
+    output(run, lane, index),
+  );
+}
+
+function field({ name, value, changed, before }) {
+  const now = el("ins", null, value || "none");
+  return el(
+    "div",
+    { class: classes({ changed }) },
+    el("dt", null, name),
+    el("dd", null, changed ? (before ? [el("del", null, before), " → ", now] : now) : value),
+  );
+}
+
+function thread({ name, state, place, at }, index) {
+  return el(
+    "li",
+    { class: classes({ changed: at === index }) },
+    el("b", null, name ?? ""),
+    ` ${state}`,
+    place && el("span.faint", null, ` at ${place}`),
+  );
+}
+
+function output(run, lane, index) {
+  const { lines, earlier } = outputAt(lane, index, MOST_LINES);
+  const line = ({ at, text }) =>
+    el(
+      "li",
+      { class: classes({ changed: at === index }) },
+      el("span.faint", null, `${moment(run.steps[at].time)} `),
+      text,
+    );
+  return (
+    lines.length > 0 &&
+    el(
+      "ol.output",
+      { "aria-label": "Output" },
+      earlier > 0 && el("li.faint", null, count(earlier, "earlier line")),
+      lines.map(line),
+    )
+  );
+}
+
+function networkFaults(spans) {
+  const active = spans.filter((span) => span.kind === "cut" || span.kind === "clog");
+  return (
+    active.length > 0 &&
+    section(
+      "network",
+      "Network",
+      el(
+        "ul",
+        null,
+        active.map((span) => el("li", null, span.label)),
+      ),
+    )
+  );
+}
+
+function inFlight(run, index, onSelect) {
+  const messages = inFlightAt(run, index);
+  const item = (message) =>
+    el(
+      "li",
+      { class: classes({ changed: message.sent === index }) },
+      el("b", null, `${run.nodes[message.from]} → ${run.nodes[message.to]}`),
+      ` ${message.text} `,
+      el(
+        "span.faint",
+        null,
+        message.fate === "flying"
+          ? "never arrives in this trace"
+          : [message.fate === "lost" ? "lost in " : "arrives in ", stepLink(run, message.end, onSelect)],
+      ),
+    );
+  return section(
+    "in-flight",
+    messages.length ? `In flight: ${count(messages.length)}` : "Nothing is in flight",
+    el("ul", null, messages.slice(-MOST_IN_FLIGHT).reverse().map(item)),
+    messages.length > MOST_IN_FLIGHT && el("p.faint", null, `and ${count(messages.length - MOST_IN_FLIGHT)} older`),
+  );
+}
