@@ -1,6 +1,5 @@
 package dev.orrery;
 
-import dev.orrery.internal.world.HostRuntime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public interface ThisHost {
   /** The host whose code is running. */
   static ThisHost get() {
-    return HostRuntime.get().current();
+    return CurrentHost.get();
   }
 
   /** Its name, which is also the name that other hosts look up to reach it. */

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -45,7 +47,7 @@ final class HostBenchmark {
 
   private HostBenchmark() {}
 
-  public static void main(String[] arguments) throws IOException, InterruptedException {
+  public static void main(String[] arguments) throws Exception {
     Hosts.enter(HostBenchmark.class, arguments);
     if (List.of(arguments).contains(FIRST_RUN)) {
       Result result =
@@ -54,7 +56,6 @@ final class HostBenchmark {
               .run();
       System.exit(result.verdict() == Verdict.PASSED ? 0 : 1);
     }
-    Hosts.printHeading();
     startUp();
     switches();
     microRaft(arguments.length == 0 ? 10_000 : Integer.parseInt(arguments[0]));
@@ -85,15 +86,22 @@ final class HostBenchmark {
     Hosts.printRow("Their ratio", "20 times", simulated / real, "times");
   }
 
-  private static void microRaft(int runs) throws InterruptedException {
+  private static void microRaft(int runs) throws InterruptedException, ExecutionException {
+    // In real time the test mostly sleeps, so it can run meanwhile.
+    FutureTask<Double> realSeconds =
+        new FutureTask<>(
+            () -> {
+              long start = System.nanoTime();
+              HostRaftTrial.run();
+              return Hosts.secondsSince(start);
+            });
+    Thread.ofPlatform().start(realSeconds);
     SystemDefinition test = Hosts.toItsEnd(HostRaftTrial::run);
     Hosts.medianMillis(test, 0, runs / 10);
     double early = megabytesKept();
     double millis = Hosts.medianMillis(test, runs / 10, runs - runs / 10);
     double late = megabytesKept();
-    long start = System.nanoTime();
-    HostRaftTrial.run();
-    double real = Hosts.secondsSince(start);
+    double real = realSeconds.get();
     Hosts.printRow("MicroRaft: 3 nodes, 200 writes, a leader crash", "10 ms", millis, "ms");
     Hosts.printRow("The same test in real time", "", real, "s");
     Hosts.printRow("Their ratio", "", real * 1e3 / millis, "times");

@@ -64,16 +64,15 @@ final class HostZooKeeperBenchmark {
     SystemDefinition test = HostZooKeeperBenchmark::simulated;
     long start = System.nanoTime();
     for (int seed = 100;
-        Hosts.secondsSince(start) < (arguments.length == 0 ? 40 : Integer.parseInt(arguments[0]));
+        Hosts.secondsSince(start) < (arguments.length == 0 ? 32 : Integer.parseInt(arguments[0]));
         seed++) {
       Hosts.play(test, seed);
     }
     double realMillis = real.get() * 1e3;
-    double warm = Hosts.medianMillis(test, 0, 20);
+    double warm = Hosts.medianMillis(test, 0, 11);
     HostRuntime.get().stopSharingLoaders();
-    double fresh = Hosts.medianMillis(test, 0, 2);
+    double fresh = Hosts.play(test, 0);
 
-    Hosts.printHeading();
     Hosts.printRow("ZooKeeper: 3 servers, 30 s, 100 writes, two crashes", "100 ms", warm, "ms");
     Hosts.printRow(
         "Faster than the same test in real time", "100 times", realMillis / warm, "times");

@@ -16,7 +16,6 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -92,17 +91,7 @@ final class Hosts {
         / 1e9;
   }
 
-  static void printHeading() {
-    System.out.println("| what | target | measured |\n|---|---|---|");
-  }
-
   static void printRow(String what, String target, double measured, String unit) {
-    System.out.printf(
-        Locale.ROOT,
-        measured < 100 ? "| %s | %s | %.1f %s |%n" : "| %s | %s | %,.0f %s |%n",
-        what,
-        target,
-        measured,
-        unit);
+    Rows.print(what, target, (measured < 100 ? "%.1f " : "%,.0f ") + unit, measured);
   }
 }

@@ -4,7 +4,6 @@ import dev.orrery.BadInputException;
 import dev.orrery.Host;
 import dev.orrery.NodeId;
 import dev.orrery.Program;
-import dev.orrery.ThisHost;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,9 +63,6 @@ public interface HostRuntime {
    * whether any were shared until now.
    */
   boolean stopSharingLoaders();
-
-  /** The host whose code is running on this thread. */
-  ThisHost current();
 
   /**
    * The {@code java} command and the options for a JVM that can run hosts, without a class path.

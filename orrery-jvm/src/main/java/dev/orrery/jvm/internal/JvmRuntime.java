@@ -7,8 +7,10 @@ import dev.orrery.Program;
 import dev.orrery.ThisHost;
 import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.jvm.boot.Bridge;
+import dev.orrery.jvm.internal.fs.HostFiles;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;
+import dev.orrery.jvm.internal.net.Sockets;
 import dev.orrery.jvm.internal.os.HostNode;
 import dev.orrery.jvm.internal.os.HostProcess;
 import dev.orrery.jvm.internal.os.HostThread;
@@ -19,13 +21,16 @@ import dev.orrery.jvm.internal.patch.HookTable;
 import dev.orrery.jvm.internal.patch.PatchCache;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs hosts in a JVM whose JDK is patched, and says how to start such a JVM. */
@@ -92,7 +97,17 @@ public final class JvmRuntime implements HostRuntime {
     Map<NodeId, Machine> machines = new HashMap<>();
     return id ->
         new HostNode(
-            machines.computeIfAbsent(id, _ -> new Machine(id, group, terms, codebase, entryPoint)));
+            machines.computeIfAbsent(
+                id,
+                _ ->
+                    new Machine(
+                        id,
+                        group,
+                        terms,
+                        codebase,
+                        entryPoint,
+                        Sockets::new,
+                        HostFiles.ofOneDisk())));
   }
 
   @Override
@@ -103,11 +118,6 @@ public final class JvmRuntime implements HostRuntime {
   @Override
   public boolean stopSharingLoaders() {
     return Codebase.stopAllSharing();
-  }
-
-  @Override
-  public ThisHost current() {
-    return HostProcess.currentHost();
   }
 
   @Override
@@ -158,6 +168,15 @@ public final class JvmRuntime implements HostRuntime {
         } catch (ClassNotFoundException e) {
           throw new IllegalStateException(e);
         }
+      }
+      Supplier<Optional<ThisHost>> current = HostProcess::currentHost;
+      try {
+        Method install =
+            Class.forName("dev.orrery.CurrentHost").getDeclaredMethod("install", Supplier.class);
+        install.setAccessible(true);
+        install.invoke(null, current);
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
       }
       installed = true;
     }

@@ -1,7 +1,7 @@
 package dev.orrery.jvm.internal.fs;
 
 /** What a file has besides its content. Permissions are kept and, as for root, never enforced. */
-public final class Attributes {
+final class Attributes {
   final long inode;
   int permissions;
   long modifiedNanos;

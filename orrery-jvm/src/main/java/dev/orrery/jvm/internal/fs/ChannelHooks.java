@@ -115,7 +115,7 @@ public final class ChannelHooks {
     if (length > Integer.MAX_VALUE - Long.BYTES) {
       caller.process.refuse("mapping more than 2 GB at once");
     }
-    caller.process.files.writeBackMappings();
+    HostFiles.of(caller).writeBackMappings();
     long address;
     try (FileInputStream zeros = new FileInputStream("/dev/zero")) {
       Object mapped =
@@ -132,7 +132,7 @@ public final class ChannelHooks {
     }
     Mapping mapping = new Mapping(file, position, address, (int) length);
     if (mode <= MAP_SHARED) {
-      caller.process.files.mappings.add(mapping);
+      HostFiles.of(caller).mappings.add(mapping);
     }
     return address;
   }
@@ -147,8 +147,8 @@ public final class ChannelHooks {
 
   @Hook(FILE + "unmap0")
   public static int unmap(HostThread caller, long address, long length) {
-    caller.process.files.writeBackMappings();
-    caller.process.files.mappings.removeIf(mapping -> mapping.address == address);
+    HostFiles.of(caller).writeBackMappings();
+    HostFiles.of(caller).mappings.removeIf(mapping -> mapping.address == address);
     return (Integer)
         requireNonNull(
             Internals.call("sun.nio.ch.UnixFileDispatcherImpl", "unmap0", null, address, length));
@@ -156,9 +156,9 @@ public final class ChannelHooks {
 
   @Hook("java/nio/MappedMemoryUtils.force0")
   public static void forceMapping(HostThread caller, Object fd, long address) throws IOException {
-    for (Mapping mapping : List.copyOf(caller.process.files.mappings)) {
+    for (Mapping mapping : List.copyOf(HostFiles.of(caller).mappings)) {
       if (mapping.contains(address)) {
-        caller.process.files.sync(mapping.file);
+        HostFiles.of(caller).sync(mapping.file);
       }
     }
   }

@@ -29,11 +29,11 @@ public final class FileHooks {
   private FileHooks() {}
 
   public static boolean isSimulated(HostThread caller, Object system, File file) {
-    return !caller.process.files.isReal(path(file));
+    return !HostFiles.of(caller).isReal(path(file));
   }
 
   public static boolean isSimulatedPath(HostThread caller, Object system, String path) {
-    return !caller.process.files.isReal(path);
+    return !HostFiles.of(caller).isReal(path);
   }
 
   @Hook(SYSTEM + "resolve(Ljava/io/File;)")
@@ -48,7 +48,7 @@ public final class FileHooks {
 
   @Hook(value = SYSTEM + "getBooleanAttributes0", when = "isSimulated")
   public static int kind(HostThread caller, Object system, File file) {
-    Inode inode = caller.process.files.find(path(file));
+    Inode inode = HostFiles.of(caller).find(path(file));
     return inode == null ? 0 : EXISTS | (inode instanceof FileNode ? REGULAR : DIRECTORY);
   }
 
@@ -67,14 +67,14 @@ public final class FileHooks {
 
   @Hook(value = SYSTEM + "getLength0", when = "isSimulated")
   public static long length(HostThread caller, Object system, File file) {
-    Inode inode = caller.process.files.find(path(file));
+    Inode inode = HostFiles.of(caller).find(path(file));
     return inode == null ? 0 : HostFiles.length(inode);
   }
 
   @Hook(SYSTEM + "list0")
   public static String @Nullable [] list(HostThread caller, Object system, File file) {
     try {
-      return caller.process.files.list(path(file)).toArray(String[]::new);
+      return HostFiles.of(caller).list(path(file)).toArray(String[]::new);
     } catch (IOException e) {
       return null;
     }
@@ -82,33 +82,33 @@ public final class FileHooks {
 
   @Hook(SYSTEM + "createFileExclusively0")
   public static boolean create(HostThread caller, Object system, String path) throws IOException {
-    if (caller.process.files.find(path) != null) {
+    if (HostFiles.of(caller).find(path) != null) {
       return false;
     }
     caller.process.descriptors.close(
-        caller.process.files.open(path, OpenFile.CREATE, StreamHooks.DEFAULT_PERMISSIONS));
+        HostFiles.of(caller).open(path, OpenFile.CREATE, StreamHooks.DEFAULT_PERMISSIONS));
     return true;
   }
 
   @Hook(SYSTEM + "createDirectory0")
   public static boolean makeDirectory(HostThread caller, Object system, File file) {
-    return succeeds(() -> caller.process.files.makeDirectory(path(file), ALL_PERMISSIONS));
+    return succeeds(() -> HostFiles.of(caller).makeDirectory(path(file), ALL_PERMISSIONS));
   }
 
   @Hook(SYSTEM + "delete0")
   public static boolean delete(HostThread caller, Object system, File file) {
-    return succeeds(() -> caller.process.files.delete(path(file)));
+    return succeeds(() -> HostFiles.of(caller).delete(path(file)));
   }
 
   @Hook(SYSTEM + "rename0")
   public static boolean rename(HostThread caller, Object system, File from, File to) {
-    return succeeds(() -> caller.process.files.rename(path(from), path(to)));
+    return succeeds(() -> HostFiles.of(caller).rename(path(from), path(to)));
   }
 
   @Hook(SYSTEM + "setLastModifiedTime0")
   public static boolean setModified(HostThread caller, Object system, File file, long millis) {
     return succeeds(
-        () -> caller.process.files.attributes(path(file)).modifiedNanos = millis * MILLION);
+        () -> HostFiles.of(caller).attributes(path(file)).modifiedNanos = millis * MILLION);
   }
 
   @Hook(SYSTEM + "setPermission0")
@@ -144,7 +144,7 @@ public final class FileHooks {
 
   private static @Nullable Attributes attributes(HostThread caller, File file) {
     try {
-      return caller.process.files.attributes(path(file));
+      return HostFiles.of(caller).attributes(path(file));
     } catch (Errno e) {
       return null;
     }

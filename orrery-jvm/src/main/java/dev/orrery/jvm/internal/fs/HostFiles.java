@@ -11,6 +11,8 @@ import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.jvm.internal.fs.Errno.Code;
 import dev.orrery.jvm.internal.os.HostProcess;
+import dev.orrery.jvm.internal.os.HostThread;
+import dev.orrery.jvm.internal.os.Volume;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +23,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * root. The JDK and the class path show through from the real disk, and cannot be changed. There
  * are no links.
  */
-public final class HostFiles {
+public final class HostFiles implements Volume {
   /** A change to the disk. */
   interface Change {
     void apply() throws IOException;
@@ -43,16 +47,25 @@ public final class HostFiles {
   final List<Mapping> mappings = new ArrayList<>();
 
   private final HostProcess process;
-  private final TreeMap<String, Attributes> attributes;
+  private final SortedMap<String, Attributes> attributes;
 
-  /** Creates one with nothing open. */
-  public HostFiles(HostProcess process) {
+  private HostFiles(HostProcess process, SortedMap<String, Attributes> attributes) {
     this.process = process;
     this.storage = process.context.storage();
-    this.attributes = process.machine.attributes;
+    this.attributes = attributes;
   }
 
-  /** Lays out a new disk. No crash strikes this, and it is durable. */
+  /** Makes one for each life of a host. They share the attributes of files, which no disk holds. */
+  public static Function<HostProcess, Volume> ofOneDisk() {
+    SortedMap<String, Attributes> attributes = new TreeMap<>();
+    return process -> new HostFiles(process, attributes);
+  }
+
+  static HostFiles of(HostThread caller) {
+    return (HostFiles) caller.process.files;
+  }
+
+  @Override
   public void format() {
     if (process.machine.program.options().contains(Program.Option.ORDERED_WRITES)) {
       storage.writeInOrder();
@@ -101,7 +114,7 @@ public final class HostFiles {
     }
   }
 
-  /** Saves what has been stored in mapped memory, which outlives a crash as any write does. */
+  @Override
   public void writeBackMappings() {
     for (int i = 0; i < mappings.size(); i++) {
       Mapping mapping = mappings.get(i);

@@ -42,7 +42,7 @@ public final class PathHooks {
   private PathHooks() {}
 
   public static boolean isSimulated(HostThread caller, long path) {
-    return !caller.process.files.isReal(text(path));
+    return !HostFiles.of(caller).isReal(text(path));
   }
 
   public static boolean opensSimulated(HostThread caller, long path, int flags) {
@@ -73,44 +73,44 @@ public final class PathHooks {
 
   @Hook(value = UNIX + "open0", when = "opensSimulated")
   public static int open(HostThread caller, long path, int flags, int permissions) {
-    return ask(() -> caller.process.files.open(text(path), flags, permissions));
+    return ask(() -> HostFiles.of(caller).open(text(path), flags, permissions));
   }
 
   @Hook(UNIX + "mkdir0")
   public static void makeDirectory(HostThread caller, long path, int permissions) {
-    change(() -> caller.process.files.makeDirectory(text(path), permissions));
+    change(() -> HostFiles.of(caller).makeDirectory(text(path), permissions));
   }
 
   @Hook(UNIX + "unlink0")
   public static void unlink(HostThread caller, long path) {
-    if (caller.process.files.find(text(path)) instanceof DirectoryNode) {
+    if (HostFiles.of(caller).find(text(path)) instanceof DirectoryNode) {
       throw failure(new Errno(Errno.Code.IS_DIRECTORY));
     }
-    change(() -> caller.process.files.delete(text(path)));
+    change(() -> HostFiles.of(caller).delete(text(path)));
   }
 
   @Hook(UNIX + "rmdir0")
   public static void removeDirectory(HostThread caller, long path) {
-    if (caller.process.files.find(text(path)) instanceof FileNode) {
+    if (HostFiles.of(caller).find(text(path)) instanceof FileNode) {
       throw failure(new Errno(Errno.Code.NOT_DIRECTORY));
     }
-    change(() -> caller.process.files.delete(text(path)));
+    change(() -> HostFiles.of(caller).delete(text(path)));
   }
 
   @Hook(UNIX + "rename0")
   public static void rename(HostThread caller, long from, long to) {
-    change(() -> caller.process.files.rename(text(from), text(to)));
+    change(() -> HostFiles.of(caller).rename(text(from), text(to)));
   }
 
   @Hook(value = UNIX + "realpath0", when = "isSimulated")
   public static byte[] realPath(HostThread caller, long path) {
-    change(() -> caller.process.files.existing(text(path)));
+    change(() -> HostFiles.of(caller).existing(text(path)));
     return HostFiles.absolute(text(path)).getBytes(UTF_8);
   }
 
   @Hook(value = UNIX + "readlink0", when = "isSimulated")
   public static byte[] readLink(HostThread caller, long path) {
-    change(() -> caller.process.files.existing(text(path)));
+    change(() -> HostFiles.of(caller).existing(text(path)));
     throw failure(new Errno(Errno.Code.INVALID));
   }
 
@@ -128,12 +128,12 @@ public final class PathHooks {
 
   @Hook(value = UNIX + "access0", when = "isSimulated")
   public static int access(HostThread caller, long path) {
-    return caller.process.files.find(text(path)) == null ? Errno.Code.NO_ENTRY.number : 0;
+    return HostFiles.of(caller).find(text(path)) == null ? Errno.Code.NO_ENTRY.number : 0;
   }
 
   @Hook(value = UNIX + "stat0", when = "isSimulated")
   public static int stat(HostThread caller, long path, Object result) {
-    HostFiles files = caller.process.files;
+    HostFiles files = HostFiles.of(caller);
     try {
       describe(files.existing(text(path)), files.attributes(text(path)), result);
       return 0;
@@ -144,7 +144,7 @@ public final class PathHooks {
 
   @Hook(value = UNIX + "lstat0", when = "isSimulated")
   public static void statOrThrow(HostThread caller, long path, Object result) {
-    HostFiles files = caller.process.files;
+    HostFiles files = HostFiles.of(caller);
     change(() -> describe(files.existing(text(path)), files.attributes(text(path)), result));
   }
 
@@ -208,7 +208,7 @@ public final class PathHooks {
   @Hook(UNIX + "opendir0")
   public static long openDirectory(HostThread caller, long path) {
     return caller.process.descriptors.add(
-        new Listing(ask(() -> caller.process.files.list(text(path)))));
+        new Listing(ask(() -> HostFiles.of(caller).list(text(path)))));
   }
 
   @Hook(UNIX + "readdir0")
@@ -262,8 +262,8 @@ public final class PathHooks {
   }
 
   private static Attributes attributes(HostThread caller, long path) {
-    change(() -> caller.process.files.requireWritable(text(path)));
-    return ask(() -> caller.process.files.attributes(text(path)));
+    change(() -> HostFiles.of(caller).requireWritable(text(path)));
+    return ask(() -> HostFiles.of(caller).attributes(text(path)));
   }
 
   private static void change(HostFiles.Change change) {

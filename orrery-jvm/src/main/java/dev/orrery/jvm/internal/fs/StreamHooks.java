@@ -43,11 +43,11 @@ public final class StreamHooks {
   }
 
   public static boolean readsSimulated(HostThread caller, Object stream, String path) {
-    return !caller.process.files.isReal(path);
+    return !HostFiles.of(caller).isReal(path);
   }
 
   public static boolean opensSimulated(HostThread caller, Object stream, String path, int mode) {
-    return mode != READ_ONLY || !caller.process.files.isReal(path);
+    return mode != READ_ONLY || !HostFiles.of(caller).isReal(path);
   }
 
   @Hook(value = IN + "open0", when = "readsSimulated")
@@ -74,10 +74,10 @@ public final class StreamHooks {
   private static void open(HostThread caller, Object stream, String path, int flags)
       throws FileNotFoundException {
     try {
-      if (caller.process.files.find(path) instanceof DirectoryNode) {
+      if (HostFiles.of(caller).find(path) instanceof DirectoryNode) {
         throw new Errno(path.isEmpty() ? Errno.Code.NO_ENTRY : Errno.Code.IS_DIRECTORY);
       }
-      Descriptors.number(fd(stream), caller.process.files.open(path, flags, DEFAULT_PERMISSIONS));
+      Descriptors.number(fd(stream), HostFiles.of(caller).open(path, flags, DEFAULT_PERMISSIONS));
     } catch (IOException e) {
       throw new FileNotFoundException(path + " (" + e.getMessage() + ")");
     }

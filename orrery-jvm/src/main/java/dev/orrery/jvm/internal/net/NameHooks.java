@@ -25,7 +25,7 @@ public final class NameHooks {
 
   @Hook(ADDRESS + "getAllByName0(Ljava/lang/String;Z)")
   public static InetAddress[] lookUp(HostThread caller, String name) throws UnknownHostException {
-    int address = caller.process.sockets.lookUp(name);
+    int address = Sockets.of(caller).lookUp(name);
     if (address == 0) {
       throw new UnknownHostException(name + ": not a host in this simulation");
     }
@@ -34,14 +34,14 @@ public final class NameHooks {
 
   @Hook(ADDRESS + "getLocalHost")
   public static InetAddress localHost(HostThread caller) {
-    return Ip.named(caller.process.name(), caller.process.sockets.address);
+    return Ip.named(caller.process.name(), Sockets.of(caller).address);
   }
 
   @Hook(ADDRESS + "getHostFromNameService")
   public static String nameOf(HostThread caller, InetAddress address) throws SocketException {
     String name =
         address.getAddress().length == Integer.BYTES
-            ? caller.process.sockets.nameOf(Ip.of(address))
+            ? Sockets.of(caller).nameOf(Ip.of(address))
             : null;
     return name != null ? name : address.getHostAddress();
   }
@@ -54,7 +54,7 @@ public final class NameHooks {
   @Hook(DEVICE + "getAll")
   public static NetworkInterface[] all(HostThread caller) {
     return new NetworkInterface[] {
-      device("eth0", 2, caller.process.sockets.address, Ip.PREFIX_BITS),
+      device("eth0", 2, Sockets.of(caller).address, Ip.PREFIX_BITS),
       device(LOOPBACK, 1, Ip.LOOPBACK, (short) 8)
     };
   }
@@ -106,7 +106,7 @@ public final class NameHooks {
         ? null
         : ByteBuffer.allocate(6)
             .putShort((short) 0x0200)
-            .putInt(caller.process.sockets.address)
+            .putInt(Sockets.of(caller).address)
             .array();
   }
 

@@ -32,7 +32,7 @@ public final class SocketHooks {
 
   @Hook(NET + "socket0")
   public static int socket(HostThread caller, boolean preferIpv6, boolean stream, boolean reuse) {
-    Sockets sockets = caller.process.sockets;
+    Sockets sockets = Sockets.of(caller);
     Endpoint socket = stream ? new TcpSocket(sockets) : new UdpSocket(sockets);
     socket.options.put(Endpoint.REUSE_ADDRESS, reuse ? 1 : 0);
     return caller.process.descriptors.add(socket);
@@ -47,7 +47,7 @@ public final class SocketHooks {
       InetAddress address,
       int port)
       throws IOException {
-    caller.process.sockets.bind(socket(caller, fd), Ip.of(address), port);
+    Sockets.of(caller).bind(socket(caller, fd), Ip.of(address), port);
   }
 
   @Hook(NET + "listen")

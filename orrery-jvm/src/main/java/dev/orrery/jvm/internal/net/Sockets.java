@@ -3,8 +3,10 @@ package dev.orrery.jvm.internal.net;
 import dev.orrery.NodeId;
 import dev.orrery.internal.values.Rng;
 import dev.orrery.internal.world.Hosted;
+import dev.orrery.internal.world.Refusal;
 import dev.orrery.jvm.internal.os.HostProcess;
 import dev.orrery.jvm.internal.os.HostThread;
+import dev.orrery.jvm.internal.os.NetworkStack;
 import java.io.IOException;
 import java.net.BindException;
 import java.util.ArrayDeque;
@@ -18,7 +20,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The network stack of one process: ports, connections and the way to other hosts. */
-public final class Sockets {
+public final class Sockets implements NetworkStack {
   private static final int SEGMENT = 16_384;
 
   private record Connection(int remoteAddress, int remotePort, int localPort) {}
@@ -52,13 +54,21 @@ public final class Sockets {
     this.splits = random.nextBoolean();
   }
 
-  /** Whether any packet could still wake a thread. */
+  @Override
   public boolean isReachable() {
     return hosts.size() > 1 && (!ports.isEmpty() || !connections.isEmpty());
   }
 
-  /** Takes a packet from another host. */
-  public void receive(NodeId from, Packet packet) {
+  static Sockets of(HostThread caller) {
+    return (Sockets) caller.process.sockets;
+  }
+
+  @Override
+  public void receive(NodeId from, Object message) {
+    if (!(message instanceof Packet packet)) {
+      throw new Refusal(
+          from + " sent a message to the host " + process.name() + ", which takes only packets");
+    }
     receive(Ip.ofHost(hosts.indexOf(from)), address, packet);
   }
 
@@ -90,19 +100,19 @@ public final class Sockets {
     }
   }
 
-  /** When the oldest attempt to connect is given up, or {@link HostThread#NEVER}. */
+  @Override
   public long nextTimeout() {
     return connecting.isEmpty() ? HostThread.NEVER : connecting.element().connectDeadline;
   }
 
-  /** Gives up the attempts to connect whose time has run out. */
+  @Override
   public void expire() {
     while (nextTimeout() <= process.scheduler.now()) {
       connecting.element().breakOff("Connection timed out");
     }
   }
 
-  /** Resets every connection with another host, as a failing switch or firewall may. */
+  @Override
   public void resetConnectionsWith(NodeId peer) {
     int remote = Ip.ofHost(hosts.indexOf(peer));
     for (TcpSocket socket : List.copyOf(connections.values())) {
@@ -112,7 +122,7 @@ public final class Sockets {
     }
   }
 
-  /** Tells the other ends that the process has died, as its kernel would. */
+  @Override
   public void closeAll(BiConsumer<NodeId, Object> send) {
     for (TcpSocket socket : connections.values()) {
       Packet farewell = socket.farewell();

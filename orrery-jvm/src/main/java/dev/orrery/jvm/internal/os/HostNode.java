@@ -5,8 +5,6 @@ import dev.orrery.Host;
 import dev.orrery.NodeId;
 import dev.orrery.internal.world.HostContext;
 import dev.orrery.internal.world.Hosted;
-import dev.orrery.internal.world.Refusal;
-import dev.orrery.jvm.internal.net.Packet;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Map;
@@ -37,12 +35,9 @@ public final class HostNode implements Host, Hosted<Object> {
 
   @Override
   public void onMessage(Context<Object> context, NodeId from, Object message) {
-    if (!(message instanceof Packet packet)) {
-      throw new Refusal(
-          from + " sent a message to the host " + machine.id + ", which takes only packets");
-    }
+
     HostProcess running = running();
-    running.step(() -> running.sockets.receive(from, packet));
+    running.step(() -> running.sockets.receive(from, message));
   }
 
   @Override

@@ -8,9 +8,7 @@ import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.HostContext;
 import dev.orrery.jvm.boot.Bridge;
 import dev.orrery.jvm.boot.ThreadFields;
-import dev.orrery.jvm.internal.fs.HostFiles;
 import dev.orrery.jvm.internal.load.HostLoader;
-import dev.orrery.jvm.internal.net.Sockets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,21 +16,20 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM that a host runs, from its start to its exit or crash. */
 public final class HostProcess {
   private static final String TIMER = "threads";
-  private static final LongAdder SWITCHES = new LongAdder();
 
   public final Machine machine;
   public final HostContext<Object> context;
   public final Scheduler scheduler;
   public final Descriptors descriptors = new Descriptors(this);
-  public final Sockets sockets;
-  public final HostFiles files;
+  public final NetworkStack sockets;
+  public final Volume files;
 
   /** Objects that weak references point to. When the collector runs must not show in a run. */
   public final List<Object> retained = new ArrayList<>();
@@ -85,21 +82,15 @@ public final class HostProcess {
 
     this.entropy = Rng.of(seed, "entropy");
     this.loader = machine.codebase.loader();
-    this.sockets = new Sockets(this, Rng.of(seed, "segments"));
-    this.files = new HostFiles(this);
-  }
-
-  /** The thread switches of all the processes that have ended in this JVM, for benchmarks. */
-  public static long switchesSoFar() {
-    return SWITCHES.sum();
+    this.sockets = machine.network.apply(this, Rng.of(seed, "segments"));
+    this.files = machine.volume.apply(this);
   }
 
   /** The host whose code the calling thread is running. */
-  public static ThisHost currentHost() {
-    if (Bridge.strand() instanceof HostThread thread) {
-      return thread.process.self;
-    }
-    throw new IllegalStateException("only the code that a host runs can ask for ThisHost");
+  public static Optional<ThisHost> currentHost() {
+    return Bridge.strand() instanceof HostThread thread
+        ? Optional.of(thread.process.self)
+        : Optional.empty();
   }
 
   /** The host's name. */
@@ -250,7 +241,7 @@ public final class HostProcess {
 
   void discard() {
     ended = true;
-    SWITCHES.add(scheduler.switches());
+
     allocations.forEach(Internals.UNSAFE::freeMemory);
     allocations.clear();
     // A cache of the JDK may hold on to a Thread, which must not keep the whole process alive.

@@ -2,7 +2,7 @@ package dev.orrery.jvm.internal.os;
 
 import dev.orrery.NodeId;
 import dev.orrery.Program;
-import dev.orrery.jvm.internal.fs.Attributes;
+import dev.orrery.internal.values.Rng;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;
 import java.util.ArrayDeque;
@@ -10,6 +10,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** What one host keeps through crashes, within one run. */
 public final class Machine {
@@ -20,12 +22,11 @@ public final class Machine {
   public final Program.Terms program;
   public final Codebase codebase;
 
-  /** The attributes of files, by path, which the disk itself does not hold. */
-  public final TreeMap<String, Attributes> attributes = new TreeMap<>();
-
   final NodeId id;
   final List<String> group;
   final EntryPoint entryPoint;
+  final BiFunction<HostProcess, Rng, NetworkStack> network;
+  final Function<HostProcess, Volume> volume;
   final SortedMap<String, Object> published = new TreeMap<>();
   final Deque<String> output = new ArrayDeque<>();
   int starts;
@@ -39,7 +40,11 @@ public final class Machine {
       List<String> group,
       Program.Terms program,
       Codebase codebase,
-      EntryPoint entryPoint) {
+      EntryPoint entryPoint,
+      BiFunction<HostProcess, Rng, NetworkStack> network,
+      Function<HostProcess, Volume> volume) {
+    this.network = network;
+    this.volume = volume;
     this.id = id;
     this.group = group;
     this.program = program;

@@ -38,7 +38,7 @@ public final class Scheduler {
   private @Nullable HostThread current;
   private long now;
   private long hash;
-  private long switches;
+
   private int slice = SLICE;
   private int gap;
   private int granted;
@@ -70,10 +70,6 @@ public final class Scheduler {
     return now - startedAt;
   }
 
-  long switches() {
-    return switches;
-  }
-
   @Nullable HostThread current() {
     return current;
   }
@@ -91,7 +87,7 @@ public final class Scheduler {
     while (!runnable.isEmpty() && slice > 0 && process.isAlive()) {
       HostThread thread = take(policy.pick(runnable));
       slice -= SWITCH_COST;
-      switches++;
+
       hash = Mix.fold(hash, thread.number);
       outranked = false;
       readings = 0;
