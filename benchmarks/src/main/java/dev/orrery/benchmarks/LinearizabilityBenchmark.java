@@ -20,7 +20,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
@@ -40,7 +39,6 @@ public final class LinearizabilityBenchmark {
   /** Takes the folder of Porcupine's test data, if it is not in the usual place. */
   public static void main(String[] args) {
     Path folder = Path.of(args.length > 0 ? args[0] : "../shared/corpus/histories/porcupine");
-    System.out.println("| what | target | measured |\n|---|---|---|");
     if (Files.isDirectory(folder)) {
       compare(folder.resolve("jepsen/etcd_002.log"), "cas-register", 241);
       compare(folder.resolve("jepsen/etcd_007.log"), "cas-register", 144);
@@ -52,11 +50,10 @@ public final class LinearizabilityBenchmark {
       // The long one goes first, so that the compiler's work does not flatter the ratio.
       double large = timeUnique(model, 1_000_000, 1);
       double small = timeUnique(model, 100_000, 10);
-      System.out.printf(
-          Locale.ROOT,
-          "| %s, a million operations | 5 s and 1 GB; 15 times 100,000 | %,.0f ms in a heap of %,d"
-              + " MB; %.1f times |%n",
-          model,
+      Rows.print(
+          model + ", a million operations",
+          "5 s and 1 GB; 15 times the cost of 100,000",
+          "%,.0f ms in a heap of %,d MB; %.1f times",
           large,
           Runtime.getRuntime().maxMemory() >> 20,
           large / small);
@@ -69,12 +66,10 @@ public final class LinearizabilityBenchmark {
     double ours =
         medianMillis(101, () -> check.check(file.history()).kind() == Finding.Kind.PASSED);
     double plain = medianMillis(7, () -> WingGongLowe.isLinearizable(file.history()));
-    System.out.printf(
-        Locale.ROOT,
-        "| %s, warm | %d ms, a third of Porcupine's | %.2f ms; a plain search takes %.1f ms, %.0f"
-            + " times that |%n",
-        path.getFileName(),
-        porcupineMillis / 3,
+    Rows.print(
+        path.getFileName() + ", warm",
+        porcupineMillis / 3 + " ms, a third of Porcupine's",
+        "%.2f ms; a plain search takes %.1f ms, %.0f times that",
         ours,
         plain,
         plain / ours);

@@ -6,7 +6,6 @@ import dev.orrery.Verdict;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.Simulation;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -38,20 +37,13 @@ public final class RunsToFind {
     double slowest =
         found.stream().mapToDouble(r -> r.figures().path("seconds").asDouble()).max().orElse(0);
     String name = String.join(" ", words);
-    System.out.println("| what | target | measured |\n|---|---|---|");
-    System.out.printf(
-        Locale.ROOT,
-        "| %s: seeds that find it | 9 of 10 in 60 s | %d of %d, the slowest in %.1f s |%n",
-        name,
-        found.size(),
-        SEEDS,
-        slowest);
-    System.out.println(
-        "| runs to find it | | " + spread(found.stream().map(r -> r.figure("runs"))) + " |");
-    System.out.println(
-        "| steps after shrinking | 60 | "
-            + spread(found.stream().map(r -> r.figure("steps")))
-            + " |");
+    Rows.print(
+        name, "9 seeds of 10 in 60 s", "%d seeds, the slowest in %.1f s", found.size(), slowest);
+    if (!found.isEmpty()) {
+      printSpread(name + ", runs", "", found.stream().map(r -> r.figure("runs")));
+      printSpread(
+          name + ", steps after shrinking", "60", found.stream().map(r -> r.figure("steps")));
+    }
   }
 
   private static Subject subject(List<String> words) {
@@ -69,12 +61,9 @@ public final class RunsToFind {
     return result;
   }
 
-  private static String spread(Stream<Long> values) {
+  private static void printSpread(String what, String target, Stream<Long> values) {
     List<Long> sorted = values.sorted().toList();
-    if (sorted.isEmpty()) {
-      return "none";
-    }
     long median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-    return "median " + median + ", most " + sorted.getLast();
+    Rows.print(what, target, "median %,d, most %,d", median, sorted.getLast());
   }
 }
