@@ -21,7 +21,7 @@ final class Guide implements Behaviour.Features {
   private static final int FRESH_AT_FIRST = 8;
 
   /** A run that follows a lead repeats all before it, so most runs are fresh. */
-  private static final int ONE_RUN_IN = 4;
+  private static final int ONE_RUN_IN = 8;
 
   /** Behaviour beyond this many features is not kept, so that memory stays bounded. */
   private static final int MOST_FEATURES = 1 << 16;

@@ -63,7 +63,7 @@ final class Planner {
     this.until = world.faultPhase;
     // A host's runs are too slow to spend on dozens of recoveries each.
     boolean besieged =
-        Rng.of(seed, "besieged").nextInt(3) > 0
+        Rng.of(seed, "besieged").nextInt(4) > 0
             && IntStream.range(0, world.faults.size()).anyMatch(rule -> Siege.canUse(world, rule))
             && !world.seal().hasHosts();
     this.siege = besieged ? new Siege(world, Rng.of(seed, "siege")) : null;

@@ -8,6 +8,7 @@ import dev.orrery.internal.world.Declarations;
 import dev.orrery.trace.Step;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -19,10 +20,9 @@ import java.util.stream.IntStream;
  * of a run, while the deep bugs need one recovery to be interrupted by the next.
  */
 final class Siege {
-  private static final int FEWEST_ROUNDS = 16;
-  private static final int MOST_ROUNDS = 96;
+  private static final int FEWEST_ROUNDS = 24;
+  private static final int MOST_ROUNDS = 72;
   private static final int MOST_PATIENCE = 2;
-  private static final double SHARE_OF_KINDS = 0.4;
 
   private static final Set<Fault.Kind> ON_LINKS =
       EnumSet.of(Fault.Kind.PARTITION, Fault.Kind.CLOG, Fault.Kind.DISCONNECT);
@@ -34,7 +34,13 @@ final class Siege {
   private static final List<Strike.Aim> AIMS =
       List.of(Strike.Aim.NEWS, Strike.Aim.BROADCAST, Strike.Aim.BROADCAST);
   private static final List<Strike.Form> FORMS =
-      List.of(Strike.Form.ISOLATE, Strike.Form.OUTBOUND, Strike.Form.INBOUND, Strike.Form.ONE_LINK);
+      List.of(
+          Strike.Form.ISOLATE,
+          Strike.Form.OUTBOUND,
+          Strike.Form.OUTBOUND,
+          Strike.Form.INBOUND,
+          Strike.Form.ONE_LINK,
+          Strike.Form.SPLIT);
 
   private final Declarations world;
   private final Rng random;
@@ -53,18 +59,42 @@ final class Siege {
     this.world = world;
     this.random = random;
     this.gap = Math.max(1, world.faultPhase / random.logUniform(FEWEST_ROUNDS, MOST_ROUNDS));
-    this.longest = gap * random.logUniform(2, 8);
+    this.longest = gap * random.logUniform(3, 8);
     this.usualAim = random.pick(AIMS);
-    this.company = random.nextFraction();
-    List<Integer> suited =
-        IntStream.range(0, world.faults.size())
-            .filter(rule -> canUse(world, rule))
-            .boxed()
-            .toList();
-    for (int rule : random.shuffled(suited)) {
-      if (rules.isEmpty() || random.chance(SHARE_OF_KINDS)) {
-        rules.add(rule);
-      }
+    this.company = 0.4 + 0.6 * random.nextFraction();
+    List<Integer> ofNodes = suited(false);
+    List<Integer> ofLinks = suited(true);
+    // A few kinds that strike often find more than all of them together.
+    int omitted = ofNodes.isEmpty() || ofLinks.isEmpty() ? -1 : random.nextInt(12);
+    choose(omitted == 0 ? List.of() : ofNodes);
+    choose(omitted == 1 ? List.of() : ofLinks);
+  }
+
+  /** The usable rules of links or of nodes, each as many times as its weight. */
+  private List<Integer> suited(boolean onLinks) {
+    return IntStream.range(0, world.faults.size())
+        .filter(rule -> canUse(world, rule) && isOnLinks(rule) == onLinks)
+        .boxed()
+        .flatMap(rule -> Collections.nCopies(weight(kind(rule)), rule).stream())
+        .toList();
+  }
+
+  /**
+   * The kinds that can do most weigh most. A pause makes timers late and reorders messages too, a
+   * power loss is a restart that also forgets, and what a clog holds back arrives after all.
+   */
+  private static int weight(Fault.Kind kind) {
+    return switch (kind) {
+      case PAUSE -> 5;
+      case POWER_LOSS -> 3;
+      case CLOG -> 2;
+      default -> 1;
+    };
+  }
+
+  private void choose(List<Integer> among) {
+    for (int count = random.nextInt(4) == 0 ? 2 : 1; count > 0 && !among.isEmpty(); count--) {
+      rules.add(random.pick(among));
     }
   }
 
@@ -111,11 +141,11 @@ final class Siege {
    * stay quick, and none is lost, or the system would never get anywhere.
    */
   List<Spell> delays(long from) {
-    if (random.nextInt(4) == 0) {
+    if (random.nextInt(8) == 0) {
       return List.of();
     }
-    double share = 0.1 + 0.5 * random.nextFraction();
-    long reach = gap * random.logUniform(1, 3);
+    double share = 0.15 + 0.45 * random.nextFraction();
+    long reach = gap + random.nextLong(gap + 1);
     return List.of(
         new Spell(
             Spell.Kind.DELAY,
@@ -140,7 +170,7 @@ final class Siege {
   }
 
   private Strike.Aim aim(List<Integer> round) {
-    if (random.nextInt(4) == 0) {
+    if (random.nextInt(6) == 0) {
       return Strike.Aim.TIME;
     }
     boolean losesPower = round.stream().anyMatch(rule -> kind(rule) == Fault.Kind.POWER_LOSS);

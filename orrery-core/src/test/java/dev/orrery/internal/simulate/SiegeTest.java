@@ -17,12 +17,12 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class SiegeTest {
-  /** Counts its starts on its disk. */
+  /** Counts its starts on its disk. A run that is no siege restarts it 12 times at most. */
   private static final class Survivor implements Node<String> {
     @Override
     public void onStart(Context<String> context) {
       context.disk().append("starts", new byte[1]);
-      context.always("starts at most 20 times", context.disk().read("starts").length <= 20);
+      context.always("starts at most 15 times", context.disk().read("starts").length <= 15);
     }
 
     @Override
@@ -39,7 +39,7 @@ class SiegeTest {
   }
 
   private static Verdict search(Fault fault) {
-    return Simulation.of(allowing(fault)).seed(1).runs(100).withoutShrinking().run().verdict();
+    return Simulation.of(allowing(fault)).seed(1).runs(500).withoutShrinking().run().verdict();
   }
 
   @Test
@@ -49,7 +49,7 @@ class SiegeTest {
 
   @Test
   void keepsToALimitOnTheNumberOfFaults() {
-    assertThat(search(Fault.restart().atMost(19))).isEqualTo(Verdict.PASSED);
+    assertThat(search(Fault.restart().atMost(14))).isEqualTo(Verdict.PASSED);
   }
 
   @Test
@@ -59,7 +59,7 @@ class SiegeTest {
         Launch.declarations(allowing(Fault.crash(), pause, Fault.restart().after(String.class)));
     for (int seed = 0; seed < 20; seed++) {
       assertThat(new Siege(world, new Rng(seed)).strikes(0))
-          .hasSizeGreaterThanOrEqualTo(16)
+          .hasSizeGreaterThanOrEqualTo(24)
           .allSatisfy(
               strike -> {
                 assertThat(strike.rule()).isEqualTo(1);
