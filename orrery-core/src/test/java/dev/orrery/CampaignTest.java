@@ -8,7 +8,7 @@ import dev.orrery.run.Catalog;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Shards;
 import dev.orrery.run.Simulation;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

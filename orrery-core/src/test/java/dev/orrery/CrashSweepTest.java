@@ -11,7 +11,7 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Replay;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

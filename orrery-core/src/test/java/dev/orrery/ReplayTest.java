@@ -10,7 +10,7 @@ import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -30,7 +30,7 @@ import dev.orrery.run.Shards;
 import dev.orrery.run.Transcript;
 import dev.orrery.suites.evaluate.Bundles;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

@@ -14,7 +14,7 @@ import dev.orrery.evidence.History;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
 import dev.orrery.report.Report;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

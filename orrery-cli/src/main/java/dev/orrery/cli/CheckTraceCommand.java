@@ -8,7 +8,7 @@ import dev.orrery.check.trace.SpecCatalog;
 import dev.orrery.check.trace.TraceValidation;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

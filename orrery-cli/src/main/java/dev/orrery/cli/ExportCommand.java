@@ -9,7 +9,7 @@ import dev.orrery.check.history.HistoryFile;
 import dev.orrery.evidence.History;
 import dev.orrery.run.JavaExport;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import dev.orrery.report.Report;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Transcript;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

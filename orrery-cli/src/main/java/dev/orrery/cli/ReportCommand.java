@@ -9,7 +9,7 @@ import dev.orrery.evidence.History;
 import dev.orrery.internal.values.Json;
 import dev.orrery.report.Report;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

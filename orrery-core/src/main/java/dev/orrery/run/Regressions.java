@@ -6,7 +6,7 @@ import dev.orrery.Verdict;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -12,7 +12,7 @@ import dev.orrery.NodeId;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import dev.orrery.internal.input.Words;
 import dev.orrery.internal.show.Results;
 import dev.orrery.report.Report;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

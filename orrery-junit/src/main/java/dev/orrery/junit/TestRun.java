@@ -15,7 +15,7 @@ import dev.orrery.run.Search;
 import dev.orrery.run.Simulation;
 import dev.orrery.run.Transcript;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.lang.annotation.Annotation;
 import java.nio.file.Path;
 import java.util.List;

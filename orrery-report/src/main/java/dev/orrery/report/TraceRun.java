@@ -13,7 +13,7 @@ import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

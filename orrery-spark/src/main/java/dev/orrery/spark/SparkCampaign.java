@@ -15,7 +15,7 @@ import dev.orrery.internal.simulate.Layout;
 import dev.orrery.internal.simulate.Worker;
 import dev.orrery.run.Catalog;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

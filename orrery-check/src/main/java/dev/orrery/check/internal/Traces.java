@@ -3,7 +3,7 @@ package dev.orrery.check.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.BadInputException;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
 import java.util.function.Function;
 

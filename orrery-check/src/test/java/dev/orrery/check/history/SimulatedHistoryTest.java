@@ -15,7 +15,7 @@ import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
 import dev.orrery.run.Exploration;
 import dev.orrery.run.Simulation;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

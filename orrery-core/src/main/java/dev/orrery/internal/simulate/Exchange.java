@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.orrery.internal.states;
 
+import dev.orrery.internal.values.Fingerprint;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -18,4 +19,9 @@ abstract class Item {
 
   /** Its fingerprint, from those of the values that identify it. */
   abstract long fingerprint(ToLongFunction<Object> printOf);
+
+  /** Its fingerprint as it is. */
+  long plainFingerprint() {
+    return fingerprint(Fingerprint::of);
+  }
 }

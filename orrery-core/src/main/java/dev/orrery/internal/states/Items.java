@@ -1,6 +1,5 @@
 package dev.orrery.internal.states;
 
-import dev.orrery.internal.values.Fingerprint;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,7 +15,7 @@ final class Items {
   /** The item that is equal to this one, which is this one if it is the first. */
   @SuppressWarnings("unchecked") // a fingerprint covers the item's class
   <T extends Item> T intern(T item) {
-    item.print = item.fingerprint(Fingerprint::of);
+    item.print = item.plainFingerprint();
     Item known = byPrint.get(item.print);
     return (T) (known != null ? known : add(item));
   }

@@ -2,6 +2,7 @@ package dev.orrery.internal.states;
 
 import dev.orrery.Node;
 import dev.orrery.NodeId;
+import dev.orrery.internal.values.Fingerprint;
 import dev.orrery.internal.values.Mix;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -64,5 +65,11 @@ final class Local extends Item {
   long fingerprint(ToLongFunction<Object> printOf) {
     return Mix.of(
         printOf.applyAsLong(new Identity(name, node, time)), surroundings.fingerprint(printOf));
+  }
+
+  /** Its surroundings have been interned, and need not be read again. */
+  @Override
+  long plainFingerprint() {
+    return Mix.of(Fingerprint.of(new Identity(name, node, time)), surroundings.print);
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.suites.internal.Folders;
 import dev.orrery.trace.Trace;
-import dev.orrery.trace.TraceFile;
+import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

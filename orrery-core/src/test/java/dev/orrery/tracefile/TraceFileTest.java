@@ -1,4 +1,4 @@
-package dev.orrery.trace;
+package dev.orrery.tracefile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
@@ -12,6 +12,8 @@ import dev.orrery.Node;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.run.Simulation;
+import dev.orrery.trace.Step;
+import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

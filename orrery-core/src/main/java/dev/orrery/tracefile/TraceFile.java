@@ -1,4 +1,4 @@
-package dev.orrery.trace;
+package dev.orrery.tracefile;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +12,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.internal.input.TextInput;
+import dev.orrery.trace.Entry;
+import dev.orrery.trace.MessageId;
+import dev.orrery.trace.Step;
+import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.RecordComponent;

@@ -1,0 +1,105 @@
+package dev.orrery.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** What each module may use, besides the core. */
+  private static final Map<String, Set<String>> ALLOWED =
+      Map.of(
+          "core",
+          Set.of(),
+          "check",
+          Set.of(),
+          "protocols",
+          Set.of(),
+          "live",
+          Set.of(),
+          "jvm",
+          Set.of(),
+          "spark",
+          Set.of(),
+          "suites",
+          Set.of("live"),
+          "report",
+          Set.of("check"),
+          "junit",
+          Set.of("check", "report"),
+          "cli",
+          Set.of("check", "protocols", "live", "suites", "jvm", "report"));
+
+  private static JavaClasses classes;
+
+  /** Takes the classes of every module that has been built in the same way as this one. */
+  @BeforeAll
+  static void importModules() throws URISyntaxException {
+    Path own = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Path inModule = Path.of("").toAbsolutePath().relativize(own);
+    Stream<String> modules =
+        Stream.concat(
+            ALLOWED.keySet().stream().map(name -> "orrery-" + name),
+            Stream.of("examples", "case-studies"));
+    classes =
+        new ClassFileImporter()
+            .importPaths(
+                modules
+                    .map(name -> Path.of("..", name).resolve(inModule))
+                    .filter(Files::exists)
+                    .toList());
+  }
+
+  private static String moduleOf(JavaClass type) {
+    String part = (type.getPackageName() + "..").split("\\.", -1)[2];
+    return ALLOWED.containsKey(part) || List.of("examples", "cases").contains(part) ? part : "core";
+  }
+
+  @Test
+  void modulesDependOneWay() {
+    assertThat(classes.stream().map(ArchitectureTest::moduleOf))
+        .contains("core", "check", "jvm", "cli", "examples");
+    assertThat(
+            classes.stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(use -> use.getTargetClass().getPackageName().startsWith("dev.orrery"))
+                .filter(
+                    use -> {
+                      String from = moduleOf(use.getOriginClass());
+                      String to = moduleOf(use.getTargetClass());
+                      return ALLOWED.containsKey(from)
+                          && !to.equals("core")
+                          && !to.equals(from)
+                          && !ALLOWED.get(from).contains(to);
+                    }))
+        .isEmpty();
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(classes);
+  }
+
+  @Test
+  void examplesUseThePublicApiAlone() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.orrery.examples..", "dev.orrery.cases..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.orrery..internal..")
+        .check(classes);
+  }
+}
