@@ -1,4 +1,4 @@
-/** Steps, and the versioned JSON Lines files that hold them. */
+/** Steps, and the traces that are made of them. */
 @NullMarked
 package dev.orrery.trace;
 
