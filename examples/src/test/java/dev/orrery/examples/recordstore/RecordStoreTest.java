@@ -37,7 +37,29 @@ class RecordStoreTest {
     return result;
   }
 
-  /** This includes the sound fake, on a steady clock and in a sweep. */
+  @Test
+  void theSoundFakePassesASweep() {
+    Result result = suite().clockSweep();
+    assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      mode = EnumSource.Mode.MATCH_NONE,
+      names = {"NONE", ".*_CLOCK"})
+  void aFlawFailsItsStepFirst(Flaw flaw) {
+    assertThat(suite().set("flaw", flaw.label()).run().property()).startsWith("step " + flaw.step);
+  }
+
+  @Test
+  void aLeaseOnTheWallClockHasAMeasuredMargin() {
+    Result result = suite().set("flaw", "lease-on-wall-clock").set("only", "5").clockSweep();
+    assertThat(result.property()).startsWith("step 5");
+    // The suite waits a tenth of the 2 s term beyond the lease's end.
+    assertThat(result.figures().at("/smallest/nanos").asLong() / 1_000_000).isBetween(-210L, -200L);
+  }
+
+  @Tag("long")
   @Test
   void everyFlawIsCaughtAtItsStep() {
     Result result = suite().flaws();
