@@ -24,14 +24,14 @@ public final class TicketServer {
   private void serve(Socket socket) {
     try (socket) {
       new DataOutputStream(socket.getOutputStream()).writeInt(next());
-    } catch (IOException e) {
-      System.err.println("a client went away: " + e);
+    } catch (IOException | InterruptedException e) {
+      System.err.println("a client was not served: " + e);
     }
   }
 
-  private synchronized int next() {
+  private synchronized int next() throws InterruptedException {
     int ticket = issued + 1;
-    System.out.println("issuing ticket " + ticket);
+    Thread.sleep(1); // stands for a write to a database
     issued = ticket;
     return ticket;
   }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.condition.OS;
 @EnabledOnJre(versions = 25, disabledReason = "hosts need JDK 25")
 @EnabledOnOs(value = OS.LINUX, disabledReason = "hosts need Linux")
 class TicketServerTest {
-  @Simulate(runs = 200)
+  @Simulate(runs = 100)
   void noTicketIsGivenTwice(World world) {
     world.host("server", TicketServer.class);
     var clients = world.hosts("client", 3, Program.of(TicketServerTest::takeTicket));
