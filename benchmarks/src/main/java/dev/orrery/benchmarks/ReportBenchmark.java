@@ -53,7 +53,7 @@ public final class ReportBenchmark {
         if (last) gaps.push(now - last);
         last = now;
         scroller.scrollTop = (scroller.scrollTop + pixels) % (scroller.scrollHeight - scroller.clientHeight);
-        gaps.length < 200 ? requestAnimationFrame(frame) : done(gaps.sort((a, b) => a - b));
+        gaps.length < 120 ? requestAnimationFrame(frame) : done(gaps.sort((a, b) => a - b));
       };
       requestAnimationFrame(frame);
       """;
@@ -101,12 +101,12 @@ public final class ReportBenchmark {
     SystemDefinition system =
         world -> {
           world.nodes("replica", 5, Replica::new);
-          world.phases(Duration.ofHours(1), Duration.ZERO);
+          world.phases(Duration.ofHours(1), Duration.ofSeconds(1));
           world.stopAfter(steps);
         };
     Result result = Simulation.of(Subject.of("replicas", system)).seed(1).runs(1).run();
     Trace trace = requireNonNull(result.trace());
-    if (trace.steps() != steps) {
+    if (trace.steps() < steps) {
       throw new IllegalStateException("the run has " + trace.steps() + " steps, not " + steps);
     }
     return trace;

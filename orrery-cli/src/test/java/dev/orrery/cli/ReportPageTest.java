@@ -178,6 +178,7 @@ class ReportPageTest {
     assertThat(gap(9, 14)).isEqualTo(evenly);
     browser.clickOn("Simulated time");
     assertThat(gap(14, 20)).isCloseTo(2 * gap(9, 14), within(1.0));
+    assertThat(browser.texts(".space-time .mark.crash")).hasSize(1);
     browser.clickOn("Step order");
 
     browser.clickOn("Nodes");
@@ -408,7 +409,6 @@ class ReportPageTest {
   @Tag("long")
   void pastTheLimitTheEndIsShownAndSaidSo() throws IOException {
     open("simulate ping-pong --seed 1 --runs 1 --set events=200100");
-    browser.clickOn("Diagram");
     assertThat(browser.text(".notice")).contains("the last 200,000 steps, from step 101");
     assertThat(browser.text(SELECTED)).startsWith("Step 200100");
     assertThat(browser.texts(".step").size()).isBetween(10, 50);

@@ -114,13 +114,16 @@ final class Pointers {
   }
 
   /** An exhaustive search says which messages must be how late for its timers to fire first. */
-  private void timing() {
-    JsonNode timing;
+  static JsonNode timingOf(Trace trace) {
     try {
-      timing = new ObjectMapper().readTree(trace.header().about().getOrDefault("timing", "{}"));
+      return new ObjectMapper().readTree(trace.header().about().getOrDefault("timing", "{}"));
     } catch (JsonProcessingException e) {
       throw new BadInputException("the 'timing' in the trace's header is not JSON", e);
     }
+  }
+
+  private void timing() {
+    JsonNode timing = timingOf(trace);
     if (!timing.has("text") || run.steps.stream().noneMatch(row -> row.kind.equals("fire"))) {
       return;
     }

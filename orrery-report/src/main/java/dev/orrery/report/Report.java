@@ -50,22 +50,32 @@ public final class Report {
     return new Report(result, "");
   }
 
-  /** The report of a trace, with the outcome that is written in it. */
+  /**
+   * The report of a trace, with the outcome that is written in it. One in which nothing broke has
+   * no verdict, since a trace does not say whether its checks had an answer.
+   */
   public static Report of(Trace trace) {
     Trace.Outcome outcome = trace.outcome();
-    ObjectNode figures = Json.object().put("system", trace.header().system());
+    String property = outcome.property();
+    if (property == null && outcome.reason().isEmpty()) {
+      return new Report(null, trace.header().system()).trace(trace);
+    }
+    ObjectNode figures = Json.object();
     trace.header().about().forEach(figures::put);
-    figures.retain("system", "seed", "run").put("steps", trace.steps());
-    boolean broke = outcome.property() != null;
+    figures
+        .retain("seed", "run")
+        .put("system", trace.header().system())
+        .put("steps", trace.steps());
+    boolean possible = Pointers.timingOf(trace).path("possible").asBoolean(true);
     Verdict verdict =
-        broke ? Verdict.VIOLATED : outcome.reason().isEmpty() ? Verdict.PASSED : Verdict.ERROR;
-    String subject = Objects.requireNonNullElse(outcome.property(), trace.header().system());
+        property == null ? Verdict.ERROR : possible ? Verdict.VIOLATED : Verdict.INCONCLUSIVE;
+    String subject = Objects.requireNonNullElse(property, trace.header().system());
     String text =
         Results.paragraphs(
             Results.headline(verdict, subject, Text.count(trace.steps(), "step")),
             TraceText.counterexample(trace),
             Results.indent(outcome.reason()));
-    return of(new Result(verdict, outcome.property(), outcome.reason(), text, trace, figures));
+    return of(new Result(verdict, property, outcome.reason(), text, trace, figures));
   }
 
   /** The report of a history that has not been checked, which has no verdict. */
@@ -148,6 +158,8 @@ public final class Report {
     page.story = story;
     if (result != null) {
       page.addResult(result);
+    } else if (trace != null) {
+      page.facts.add(Text.count(trace.steps(), "step") + ", in which no property broke");
     } else if (history != null) {
       page.facts.add(Text.count(history.entries().size(), "operation") + ", not checked");
     }

@@ -138,6 +138,17 @@ class ReportTest {
   }
 
   @Test
+  void aTraceAloneClaimsNoMoreThanItSays() {
+    Trace broken = ticks(1, "1");
+    assertThat(Report.of(broken).page().verdict).isEqualTo("violated");
+    Trace calm =
+        new Trace(broken.header(), broken.entries(), new Trace.Outcome(null, "", "", null));
+    assertThat(Report.of(calm).page().verdict).isEmpty();
+    broken.header().about().put("timing", "{\"possible\":false}");
+    assertThat(Report.of(broken).page().verdict).isEqualTo("inconclusive");
+  }
+
+  @Test
   void aLongHistoryKeepsItsEnd() {
     List<History.Entry> entries =
         LongStream.range(0, Timeline.MOST_OPERATIONS + 7)

@@ -9,6 +9,7 @@ const TIME_HEIGHT = 340;
 /** Browsers cannot scroll much further. */
 const MOST_HEIGHT = 15_000_000;
 const LEAST_TICK_GAP = 56;
+const CELL = 6;
 
 /** The indices of the steps that the filters leave. */
 export function shownSteps(run, hiddenLanes, hiddenTypes) {
@@ -77,16 +78,17 @@ function timeAxis(run, zoom) {
 }
 
 /**
- * The shown steps between two heights, thinned where they crowd. Of those that share a cell of the
- * given size, the one of highest rank stays. Cells are fixed, so scrolling changes no choice.
+ * The shown steps between two heights, thinned where they crowd. Of those that share a cell of one
+ * lane, the one of highest rank stays. Cells are fixed, so scrolling changes no choice.
  */
-export function stepsBetween(shown, axis, top, bottom, cell, rank) {
-  const first = countWhile(shown, (index) => axis.y(index) < Math.floor(top / cell) * cell);
-  const end = countWhile(shown, (index) => axis.y(index) < Math.ceil(bottom / cell) * cell);
+export function stepsBetween(run, shown, axis, top, bottom, rank) {
+  const first = countWhile(shown, (index) => axis.y(index) < Math.floor(top / CELL) * CELL);
+  const end = countWhile(shown, (index) => axis.y(index) < Math.ceil(bottom / CELL) * CELL);
   const best = new Map();
   for (let i = first; i < end; i++) {
     const index = shown[i];
-    const key = Math.floor(axis.y(index) / cell);
+    const lane = run.steps[index].lanes?.[0] ?? run.nodes.length;
+    const key = Math.floor(axis.y(index) / CELL) * (run.nodes.length + 1) + lane;
     if (!best.has(key) || rank(index) > rank(best.get(key))) best.set(key, index);
   }
   return [...best.values()];

@@ -91,9 +91,10 @@ function makeScene(props, viewport) {
   const [top, bottom] = [viewport.top - ROW, viewport.top + viewport.height];
   const rank = (index) => {
     const step = run.steps[index];
-    return index === selected ? 5 : step.flag ? 4 : step.fault ? 3 : matches?.has(index) ? 2 : step.changes ? 1 : 0;
+    const reasons = [step.changes, matches?.has(index), step.fault, step.down, step.flag, index === selected];
+    return reasons.findLastIndex(Boolean);
   };
-  const drawn = stepsBetween(shown, axis, top - 2 * ROW, bottom, 2, rank);
+  const drawn = stepsBetween(run, shown, axis, top - 2 * ROW, bottom, rank);
   return {
     ...props,
     order,

@@ -1,7 +1,7 @@
 // The page's one way to make elements. Preact sets text as text, so nothing here needs escaping.
 
 export const { h, render } = preact;
-export const { useEffect, useLayoutEffect, useMemo, useRef, useState } = preactHooks;
+export const { useEffect, useErrorBoundary, useLayoutEffect, useMemo, useRef, useState } = preactHooks;
 
 /** An element from a name such as "div.card.wide". Falsy children are left out; 0 is not. */
 export function el(name, attributes, ...children) {

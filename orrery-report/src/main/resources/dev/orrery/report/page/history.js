@@ -137,7 +137,8 @@ function reveal(element, timeline, bar) {
 function drawTimeline({ bars, names, gutter }, viewport, selected, onSelect) {
   const { left, top, width, height } = viewport;
   const isLevel = (y) => y > top - TRACK && y < top + height;
-  const inSight = bars.filter((bar) => bar.left < left + width && bar.right > left - width && isLevel(bar.y));
+  const reaches = (bar) => bar.right > left || bar.operation.ending === "unknown";
+  const inSight = bars.filter((bar) => bar.left < left + width && reaches(bar) && isLevel(bar.y));
   const tracks = names.map((name, track) => ({ name, y: 22 + track * TRACK + BAR / 2 })).filter(({ y }) => isLevel(y));
   const chosen = inSight.find((bar) => bar.operation === selected);
   const edges = chosen ? [chosen.left, ...(selected.ending === "unknown" ? [] : [chosen.right])] : [];

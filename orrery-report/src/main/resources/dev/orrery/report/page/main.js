@@ -1,7 +1,7 @@
 // The page: its header, and a tab for each kind of evidence that it has.
 
 import { CampaignView } from "./campaign.js";
-import { button, el, h, render, useEffect, useState } from "./dom.js";
+import { button, el, h, render, useEffect, useErrorBoundary, useState } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Header } from "./header.js";
 import { HistoryView } from "./history.js";
@@ -66,8 +66,14 @@ function Report({ page }) {
       el("div", { role: "tablist" }, tabs.map(tab)),
       button("◐ Light or dark", switchTheme, { class: "link" }),
     ),
-    el("main", { key: current?.[0], role: "tabpanel" }, current?.[2]()),
+    el("main", { key: current?.[0], role: "tabpanel" }, h(Guard, null, current?.[2]())),
   ];
+}
+
+/** Evidence that has been edited may not fit its tab. The other tabs still work. */
+function Guard({ children }) {
+  const [error] = useErrorBoundary((thrown) => console.error(thrown));
+  return error ? el("p.notice", null, `This evidence is damaged and cannot be drawn (${error}).`) : children;
 }
 
 function switchTheme() {
