@@ -101,7 +101,7 @@ public final class ReportBenchmark {
     SystemDefinition system =
         world -> {
           world.nodes("replica", 5, Replica::new);
-          world.phases(Duration.ofHours(1), Duration.ofSeconds(1));
+          world.phases(Duration.ofHours(1), Duration.ZERO);
           world.stopAfter(steps);
         };
     Result result = Simulation.of(Subject.of("replicas", system)).seed(1).runs(1).run();

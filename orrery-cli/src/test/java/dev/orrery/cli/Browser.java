@@ -68,6 +68,9 @@ final class Browser implements AutoCloseable {
 
   void open(String url) {
     driver.get(url);
+    driver.executeAsyncScript(
+        "const look = () => document.querySelector('#report:empty')"
+            + " ? requestAnimationFrame(look) : arguments[0](); look()");
     settle();
   }
 

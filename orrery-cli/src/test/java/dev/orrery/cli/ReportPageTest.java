@@ -177,7 +177,7 @@ class ReportPageTest {
     browser.press("+");
     assertThat(gap(9, 14)).isEqualTo(evenly);
     browser.clickOn("Simulated time");
-    assertThat(gap(14, 20)).isCloseTo(2 * gap(9, 14), within(1.0));
+    assertThat(gap(14, 21)).isCloseTo(2 * gap(9, 14), within(1.0));
     assertThat(browser.texts(".space-time .mark.crash")).hasSize(1);
     browser.clickOn("Step order");
 
@@ -406,12 +406,22 @@ class ReportPageTest {
   }
 
   @Test
+  void aLongTraceIsCompressedAndOnlyWhatIsInSightIsDrawn() throws IOException {
+    JsonNode result = open("simulate ping-pong --seed 1 --runs 1 --set events=8000");
+    assertThat(Files.size(Path.of(result.get("report").asText()))).isLessThan(600_000);
+    assertThat(browser.text(SELECTED)).startsWith("Step 8000");
+    browser.press(Keys.HOME, Keys.PAGE_DOWN);
+    assertThat(browser.text(".step.selected")).startsWith("20");
+    assertThat(browser.texts(".step").size()).isBetween(10, 80);
+  }
+
+  @Test
   @Tag("long")
   void pastTheLimitTheEndIsShownAndSaidSo() throws IOException {
     open("simulate ping-pong --seed 1 --runs 1 --set events=200100");
     assertThat(browser.text(".notice")).contains("the last 200,000 steps, from step 101");
     assertThat(browser.text(SELECTED)).startsWith("Step 200100");
-    assertThat(browser.texts(".step").size()).isBetween(10, 50);
+    assertThat(browser.texts(".step").size()).isBetween(10, 80);
     browser.press(Keys.HOME);
     assertThat(browser.text(".summary")).contains("Step 101", "Sent in an earlier step");
   }

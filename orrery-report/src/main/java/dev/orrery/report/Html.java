@@ -7,11 +7,11 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,6 +22,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,8 @@ final class Html {
           "campaign",
           "header",
           "main");
+
+  private static final int MOST_PLAIN_BYTES = 1 << 20;
 
   private static final Pattern IMPORT =
       Pattern.compile("^import \\{([^}]*)} from \"\\./(\\w+)\\.js\";$", Pattern.MULTILINE);
@@ -75,8 +78,7 @@ final class Html {
       new ObjectMapper()
           .setVisibility(PropertyAccessor.FIELD, Visibility.NON_PRIVATE)
           .setDefaultPropertyInclusion(Include.NON_NULL)
-          .writer(new NoMarkup())
-          .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+          .writer(new NoMarkup());
 
   /** Inside a script element, only a less-than sign can begin anything. */
   private static final class NoMarkup extends CharacterEscapes {
@@ -119,10 +121,20 @@ final class Html {
   }
 
   private static void writeScripts(Page page, OutputStream out) throws IOException {
-    write("<script type=\"application/json\" id=\"evidence\">", out);
-    JSON.writeValue(out, page);
+    byte[] evidence = JSON.writeValueAsBytes(page);
+    boolean plain = evidence.length <= MOST_PLAIN_BYTES;
+    write("<script type=\"application/" + (plain ? "json" : "gzip") + "\" id=\"evidence\">", out);
+    out.write(plain ? evidence : Base64.getEncoder().encode(compressed(evidence)));
     write("</script>\n<script>" + LIBRARY + "</script>\n", out);
     write("<script type=\"module\">" + SCRIPT + "</script>", out);
+  }
+
+  private static byte[] compressed(byte[] bytes) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(packed, 1 << 16)) {
+      gzip.write(bytes);
+    }
+    return packed.toByteArray();
   }
 
   private static void write(String text, OutputStream out) throws IOException {

@@ -19,7 +19,7 @@ final class Run {
   /** The most steps that a page shows. */
   static final int MOST_STEPS = 200_000;
 
-  /** The most text that it shows with them, which is about the size of the file. */
+  /** The most text that it shows with them, which bounds the browser's memory. */
   static final long MOST_CHARACTERS = 60_000_000;
 
   private static final int OVERHEAD = 40;

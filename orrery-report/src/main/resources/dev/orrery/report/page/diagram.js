@@ -1,7 +1,7 @@
-// The space-time diagram. Only what lies in the viewport is drawn, so a run's length costs nothing.
+// The space-time diagram. Only what lies near the viewport is drawn, so a run's length costs nothing.
 
 import { ROW, stepsBetween } from "./axis.js";
-import { classes, el, useLayoutEffect, useRef, useViewport } from "./dom.js";
+import { classes, el, useLayoutEffect, useMemo, useRef, useViewport } from "./dom.js";
 import { arrow, mark, shapeOf, styleOf } from "./marks.js";
 import { countWhile, phrase, subject } from "./run.js";
 import { clip, count, moment } from "./words.js";
@@ -10,12 +10,14 @@ const HEAD = 28;
 const CHARACTER = 7.3;
 const LABEL_HEIGHT = 15;
 const LEAST_LABELS_WIDTH = 330;
+/** How far beyond the viewport the drawing reaches. */
+const MARGIN = 200;
 const MOST_ARROWS = 500;
 /** How far towards its receiver a message gets that does not arrive. */
 const SHORT = 0.72;
 
 export function Diagram(props) {
-  const { run, axis, selected } = props;
+  const { axis, selected } = props;
   const scroller = useRef();
   const [viewport, measure] = useViewport(scroller);
   const anchor = useRef();
@@ -35,21 +37,39 @@ export function Diagram(props) {
     measure();
   }, [axis, selected, props.jumps]);
 
-  const scene = makeScene(props, viewport);
+  // The browser scrolls the drawing by itself, and it is drawn again only as its margin runs out.
+  const top = Math.max(0, (Math.floor(viewport.top / MARGIN) - 1) * MARGIN);
+  const height = viewport.height + 3 * MARGIN;
+  const [scene, drawing] = useMemo(() => {
+    const made = makeScene(props, { top, height, width: viewport.width });
+    return [made, draw(made)];
+  }, [props, top, height, viewport.width]);
+  const inSight = { ...scene, height: viewport.height, y: (index) => axis.y(index) - viewport.top + HEAD };
   const onWheel = (event) => {
     if (event.ctrlKey || event.metaKey) {
       event.preventDefault();
       props.onZoom(2 ** (-Math.sign(event.deltaY) / 4));
     }
   };
-  const svg = el(
+  const size = { width: `${scene.width}px`, height: `${Math.max(axis.height + HEAD, viewport.height)}px` };
+  const overlay = el(
+    "svg.overlay",
+    { width: scene.width, height: viewport.height },
+    el("g", null, bandLabels(inSight)),
+    head(scene),
+  );
+  return el(
+    "div.scroller",
+    { ref: scroller, tabIndex: 0, onWheel, onClick: (event) => pick(scene, event) },
+    el("div.scroll", { style: size }, drawing, overlay),
+  );
+}
+
+function draw(scene) {
+  const label = `Space-time diagram of ${count(scene.run.steps.length, scene.run.unit)}`;
+  return el(
     "svg.space-time",
-    {
-      width: scene.width,
-      height: viewport.height,
-      role: "img",
-      "aria-label": `Space-time diagram of ${count(run.steps.length, "step")}`,
-    },
+    { width: scene.width, height: scene.height, style: { top: `${scene.top}px` }, role: "img", "aria-label": label },
     el("g", null, bands(scene)),
     el("g", null, ticks(scene)),
     el(
@@ -66,14 +86,6 @@ export function Diagram(props) {
       cutLine(scene),
       loop(scene),
     ),
-    el("g.inert", null, bandLabels(scene)),
-    head(scene),
-  );
-  const size = { width: `${scene.width}px`, height: `${Math.max(axis.height + HEAD, viewport.height)}px` };
-  return el(
-    "div.scroller",
-    { ref: scroller, tabIndex: 0, onWheel, onClick: (event) => pick(scene, event) },
-    el("div", { style: size }, svg),
   );
 }
 
@@ -124,9 +136,9 @@ function spaced(drawn, axis, rank) {
 
 /** A click selects the step that is nearest in height. */
 function pick(scene, event) {
-  const svg = event.target.closest("svg");
-  const y = svg ? event.clientY - svg.getBoundingClientRect().top : 0;
-  if (y > HEAD && scene.drawn.length > 0) {
+  const svg = event.target.closest(".space-time");
+  if (svg && scene.drawn.length > 0) {
+    const y = event.clientY - svg.getBoundingClientRect().top;
     const distance = (index) => Math.abs(scene.y(index) - y) - (scene.labelled.includes(index) ? 3 : 0);
     scene.onSelect(scene.drawn.reduce((best, index) => (distance(index) < distance(best) ? index : best)));
   }

@@ -85,7 +85,15 @@ function switchTheme() {
 addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll("details.filter[open]")) menu.open = menu.contains(event.target);
 });
-render(
-  h(Report, { page: JSON.parse(document.getElementById("evidence").textContent) }),
-  document.getElementById("report"),
-);
+
+/** Long evidence is compressed, which makes the file several times smaller and no slower to open. */
+async function readEvidence() {
+  const { textContent, type } = document.getElementById("evidence");
+  if (type === "application/json") return JSON.parse(textContent);
+  const binary = atob(textContent);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+readEvidence().then((page) => render(h(Report, { page }), document.getElementById("report")));
