@@ -11,9 +11,27 @@ public interface Host extends Node<Object> {
   /** What it last published under a key. A host that is down keeps its values until it starts. */
   <T> Optional<T> value(String key, Class<T> type);
 
-  /** Whether what it last published under a key equals this. */
+  /**
+   * Whether what it last published under a key equals this.
+   *
+   * @throws IllegalArgumentException if they are numbers of two types, which are never equal
+   */
   default boolean has(String key, Object expected) {
-    return value(key, Object.class).filter(expected::equals).isPresent();
+    Object actual = value(key, Object.class).orElse(null);
+    if (actual instanceof Number
+        && expected instanceof Number
+        && actual.getClass() != expected.getClass()) {
+      throw new IllegalArgumentException(
+          "'"
+              + key
+              + "' was published as "
+              + actual.getClass().getSimpleName()
+              + ", and can never equal the "
+              + expected.getClass().getSimpleName()
+              + " "
+              + expected);
+    }
+    return expected.equals(actual);
   }
 
   /** The last thousand lines that it printed, over all its lives. */

@@ -9,8 +9,10 @@ import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.world.Checks;
 import dev.orrery.internal.world.Parameters;
+import dev.orrery.internal.world.Properties;
 import dev.orrery.internal.world.Recorder;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Runs a system's {@link Script} and nothing more. */
 public final class ScenarioRun {
@@ -25,6 +27,15 @@ public final class ScenarioRun {
     return Guard.watching(subject, "scenario", () -> play(subject));
   }
 
+  private static String unjudged(Launch launch) {
+    Properties properties = launch.machine.properties;
+    return properties.wasJudged()
+        ? ""
+        : properties.liveness.stream()
+            .map(property -> "UNJUDGED  " + property.name() + ", as the script does not settle")
+            .collect(Collectors.joining("\n"));
+  }
+
   private static Result play(Subject subject) {
     Launch launch =
         Launch.of(subject, Parameters.Varier.LEAST, Launch.recording(Recorder.Detail.FULL));
@@ -36,7 +47,7 @@ public final class ScenarioRun {
       Map<String, Finding> findings = Checks.run(launch.machine);
       return launch.machine.hasFailed()
           ? launch.failure(launch.header("scenario"), "scenario " + subject.name(), Json.object())
-          : launch.success(launch.header("scenario"), findings, "", Json.object());
+          : launch.success(launch.header("scenario"), findings, unjudged(launch), Json.object());
     } finally {
       launch.machine.close();
     }

@@ -142,6 +142,8 @@ final class TestRun {
       System.out.println(
           verb + " " + subject.name() + " with -Dorrery.seed=" + Seeds.format(search.seed()));
     }
+    search.onProgress(
+        new Heartbeat(System::nanoTime, line -> System.out.println(subject.name() + ": " + line)));
     outcomes.accept(search.run());
   }
 

@@ -33,6 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Words the result of a search. */
 final class Account {
+  private static final String HOW_TO_END =
+      "A counter, a retry or an action with no limit makes states without end. Bound them with"
+          + " atMost or bounds().within, or take random walks.";
+
   private final Explorer.Settings settings;
   private final Subject subject;
   private final Space space;
@@ -184,6 +188,7 @@ final class Account {
         Results.paragraphs(
             Results.headline(verdict, subject.name(), totals),
             Results.indent(doubt),
+            Results.indent(cut != null && settings.walks() == 0 ? HOW_TO_END : ""),
             Results.indent(coverage(cut == null ? unjudged : cut)));
     return new Result(verdict, overdue ? unreached.get(0) : null, doubt, text, null, figures);
   }

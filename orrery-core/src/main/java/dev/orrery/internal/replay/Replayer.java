@@ -31,6 +31,7 @@ import dev.orrery.internal.world.Recorder;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Trace;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,22 @@ public final class Replayer {
   /** Takes the steps that are still possible, then finishes under a fair schedule. */
   public Result leniently() {
     Launch launch = launch();
+    List<String> missing = new ArrayList<>(trace.header().nodes());
+    launch.machine.world.slots.forEach(slot -> missing.remove(slot.name()));
+    Result result = leniently(launch);
+    if (missing.isEmpty() || result.verdict() != Verdict.PASSED) {
+      return result;
+    }
+    // Their steps were all skipped, which says nothing of whether the bug is fixed.
+    String reason =
+        "the trace is of "
+            + trace.header().system()
+            + ", and has nodes that this system lacks: "
+            + String.join(", ", missing);
+    return Results.plain(Verdict.INCONCLUSIVE, subject.name(), reason, figures);
+  }
+
+  private Result leniently(Launch launch) {
     Machine machine = launch.machine;
     if (machine.hasHosts() && trace.header().plan() != null) {
       return byPlan(launch);

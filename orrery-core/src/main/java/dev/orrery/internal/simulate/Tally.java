@@ -1,5 +1,6 @@
 package dev.orrery.internal.simulate;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.values.Mix;
@@ -15,6 +16,8 @@ import java.util.stream.Collectors;
 
 /** What some runs covered. Tallies add up to the same whole in any order. */
 public final class Tally {
+  private static final int MOST_NOTICED = 10;
+
   public long runs;
   public long events;
 
@@ -35,6 +38,10 @@ public final class Tally {
   /** Why a check gave up, for each that ever did. */
   final SortedMap<String, String> gaveUp = new TreeMap<>();
 
+  /** In how many runs each likely mistake was seen. Only the first few by name are kept. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  final SortedMap<String, Long> noticed = new TreeMap<>();
+
   /** A host can do all its work as it boots, which is no step. */
   boolean hasHosts;
 
@@ -49,6 +56,7 @@ public final class Tally {
         (name, was) -> reached.merge(name, was ? 1L : 0L, Long::sum));
     machine.world.actions.forEach(
         action -> actions.merge(action.name, (long) action.taken, Long::sum));
+    machine.noticed.forEach(what -> notice(what, 1));
     outcome.findings().forEach(this::add);
   }
 
@@ -69,6 +77,7 @@ public final class Tally {
     addAll(checked, other.checked);
     addAll(actions, other.actions);
     other.gaveUp.forEach(this::noteGivingUp);
+    other.noticed.forEach(this::notice);
   }
 
   /** Why these runs do not amount to a pass though none failed, or nothing if they do. */
@@ -117,6 +126,8 @@ public final class Tally {
                 runs == 0
                     ? "NEVER     " + name
                     : "reached   " + name + ", in " + Text.count(runs, "run")));
+    noticed.forEach(
+        (what, runs) -> lines.add("noticed   " + what + ", in " + Text.count(runs, "run")));
     return String.join("\n", lines);
   }
 
@@ -131,6 +142,13 @@ public final class Tally {
     return counts.entrySet().stream()
         .map(count -> Text.count(count.getValue()) + " " + count.getKey())
         .collect(Collectors.joining(", "));
+  }
+
+  private void notice(String what, long runs) {
+    noticed.merge(what, runs, Long::sum);
+    if (noticed.size() > MOST_NOTICED) {
+      noticed.remove(noticed.lastKey());
+    }
   }
 
   private void noteGivingUp(String check, String reason) {

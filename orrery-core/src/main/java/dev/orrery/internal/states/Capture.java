@@ -96,7 +96,8 @@ final class Capture {
               + Shape.of(part).name()
               + e.getMessage()
               + ". No two machines of a real system could. Pass a copy or an immutable value, such"
-              + " as List.copyOf gives");
+              + " as List.copyOf gives; or mark a field that does not affect behaviour, such as a"
+              + " logger, with @Untracked");
     }
   }
 

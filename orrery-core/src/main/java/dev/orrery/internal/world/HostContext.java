@@ -35,6 +35,9 @@ public interface HostContext<M> extends Context<M> {
   /** Adds a note to the current step of the trace. */
   void log(String line);
 
+  /** Has the summary of a pass say that this host did something that is often a mistake. */
+  void notice(String what);
+
   /** Adds threads to the current step. They are asked for only if a full trace is being written. */
   void logThreads(Supplier<List<Entry.ThreadState>> changed);
 

@@ -38,7 +38,12 @@ public final class Lives {
       machine.network.empty(peer, slot);
       tell(slot, peer, new Signal.Reopened());
     }
-    machine.run(slot, Node::onStart);
+    machine.run(
+        slot,
+        (node, context) -> {
+          NodeRules.admit(slot, node, again);
+          node.onStart(context);
+        });
     for (Slot peer : connected) {
       if (machine.network.isClosed(slot, peer)) {
         toldClosed(slot, peer);

@@ -9,7 +9,9 @@ import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Step;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,9 @@ public final class Machine {
 
   /** How many faults of each kind have struck. */
   public final Map<String, Long> faultCounts = new TreeMap<>();
+
+  /** What was legal and is often a mistake in the test, for the summary of a pass. */
+  public final Set<String> noticed = new TreeSet<>();
 
   public Listener listener = Listener.DEAF;
   public @Nullable Recorder recorder;

@@ -241,6 +241,9 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
     if (!isDoomed()) {
       machine().mix(status);
       log("exits with status " + status);
+      if (status != 0 && !slot.stopping) {
+        notice("exited with status " + status);
+      }
       slot.exitStatus = OptionalInt.of(status);
       slot.armedCrash = null;
       survivingDisk = slot.storage.image().copy();
@@ -280,6 +283,11 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
     if (!isDoomed()) {
       world.machine().note(line);
     }
+  }
+
+  @Override
+  public void notice(String what) {
+    world.machine().noticed.add(slot.name() + " " + what);
   }
 
   @Override

@@ -76,6 +76,9 @@ public final class Slot {
   /** Null while a node that is down has not been asked for its state. */
   public @Nullable Node<?> node;
 
+  /** The object of the latest life, which the next must not be. */
+  @Nullable Node<?> lastStarted;
+
   public Clock clock;
   public boolean up;
   public boolean everStarted;

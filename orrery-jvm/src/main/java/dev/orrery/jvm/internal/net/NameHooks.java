@@ -27,6 +27,7 @@ public final class NameHooks {
   public static InetAddress[] lookUp(HostThread caller, String name) throws UnknownHostException {
     int address = Sockets.of(caller).lookUp(name);
     if (address == 0) {
+      caller.process.context.notice("looked up '" + name + "', which is no host");
       throw new UnknownHostException(name + ": not a host in this simulation");
     }
     return new InetAddress[] {Ip.named(name, address)};

@@ -1,0 +1,23 @@
+package dev.orrery.junit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class HeartbeatTest {
+  @Test
+  void aShortSearchIsSilentAndALongOneIsHeardFrom() {
+    AtomicLong clock = new AtomicLong();
+    List<String> heard = new ArrayList<>();
+    Heartbeat heartbeat = new Heartbeat(clock::get, heard::add);
+    for (int second = 0; second < 40; second++) {
+      clock.set(Duration.ofSeconds(second).toNanos());
+      heartbeat.accept("at " + second);
+    }
+    assertThat(heard).containsExactly("at 15", "at 30");
+  }
+}
