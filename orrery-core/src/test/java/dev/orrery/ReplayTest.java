@@ -106,7 +106,7 @@ class ReplayTest {
   @Test
   void aLongTraceWithAwkwardTextStillExports() throws Exception {
     Subject awkward = Subject.of("dev.orrery.ReplayTest#awkward", ReplayTest::awkward);
-    Result lengthy = Simulation.of(awkward).seed(1).run();
+    Result lengthy = Simulation.of(awkward).seed(1).withoutShrinking().run();
     assertThat(lengthy.figure("steps")).isEqualTo(700);
     assertThat(ScenarioRun.run(compiled(lengthy.trace(), "Awkward")).hash())
         .isEqualTo(lengthy.hash());

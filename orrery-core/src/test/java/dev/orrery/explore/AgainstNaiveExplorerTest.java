@@ -11,12 +11,23 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.statistics.Statistics;
 
 class AgainstNaiveExplorerTest {
-  @Property(tries = 150, seed = "4", shrinking = ShrinkingMode.OFF)
-  void statesAndVerdictsAgree(@ForAll long seed) {
-    TableSystem table = TableSystem.of(seed);
+  @Property(tries = 120, seed = "4", shrinking = ShrinkingMode.OFF)
+  void statesAndVerdictsAgreeOnTwoNodes(@ForAll long seed) {
+    compare(TableSystem.of(seed, 2));
+  }
+
+  @Tag("long")
+  @Property(tries = 300, seed = "5", shrinking = ShrinkingMode.OFF)
+  void statesAndVerdictsAgreeOnThreeNodes(@ForAll long seed) {
+    compare(TableSystem.of(seed, 3));
+  }
+
+  private static void compare(TableSystem table) {
+    long seed = table.seed();
     NaiveExplorer naive = new NaiveExplorer(table);
     Subject subject = Subject.of("table", table::define);
     Exploration exploration = Exploration.of(subject).workers(1 + (int) (seed & 1));

@@ -51,12 +51,12 @@ record TableSystem(
    */
   record Reaction(int value, List<Send> sends, int timer) {}
 
-  static TableSystem of(long seed) {
+  static TableSystem of(long seed, int nodes) {
     Random random = new Random(seed);
     random.nextInt();
     return new TableSystem(
         seed,
-        2 + random.nextInt(4) / 3,
+        nodes,
         random.nextBoolean(),
         random.nextInt(2),
         random.nextInt(2),
