@@ -8,7 +8,7 @@ import dev.orrery.cases.jgroupsraft.JGroupsRaft;
 import dev.orrery.cases.microraft.MicroRaftHosts;
 import dev.orrery.cases.netty.NettyEcho;
 import dev.orrery.cases.zookeeper.Ensemble;
-import dev.orrery.cases.zookeeper.StaleFollower;
+import dev.orrery.cases.zookeeper.LostWrites;
 import dev.orrery.run.Catalog;
 import java.util.List;
 
@@ -46,7 +46,11 @@ public final class CaseStudies implements Catalog {
         new Item(
             "zookeeper-stale-follower",
             "Two followers fall behind; in 3.9.3 one loses writes for good",
-            new StaleFollower()),
+            LostWrites::staleFollower),
+        new Item(
+            "zookeeper-log-gap",
+            "A leader that once caught up by snapshot syncs a follower; 3.9.4 loses writes",
+            LostWrites::logGap),
         new Item(
             "curator-expired-session",
             "The server outlasts a session's expiry; in 5.6.0 two clients lead",

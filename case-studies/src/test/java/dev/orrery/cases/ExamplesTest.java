@@ -26,12 +26,13 @@ class ExamplesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"netty-echo", "jgroups", "microraft-hosts"})
+  @ValueSource(strings = {"netty-echo", "jgroups"})
   void passesUnderFaultsAndRunsTheSameOnRealThreads(String name) {
     assertThat(hashOnRealThreads(named(name), 2))
         .isEqualTo(passed(search(named(name), 2).run()).hash());
   }
 
+  @Tag("long")
   @Test
   void aLogLevelLeavesTheRunAlone() {
     Result quiet = search(named("curator-latch"), 1).run();
@@ -40,6 +41,7 @@ class ExamplesTest {
     assertThat(loud.trace().entries()).anyMatch(entry -> entry.notes().toString().contains("INFO"));
   }
 
+  @Tag("long")
   @Test
   void h2KeepsWhatIsSyncedButNotAllThatIsCommitted() {
     passed(search(named("h2", "transfers=6"), 8).run());

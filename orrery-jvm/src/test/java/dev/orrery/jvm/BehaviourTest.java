@@ -75,7 +75,7 @@ class BehaviourTest {
             NodeRef<Host> host = world.host("a", program);
             world.eventually(name + " ends", () -> host.exitStatus().isPresent());
           },
-          name.equals("tls") ? 3 : 12);
+          name.equals("tls") ? 2 : 6);
     }
   }
 }

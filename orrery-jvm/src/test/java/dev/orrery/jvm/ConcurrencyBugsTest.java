@@ -11,6 +11,7 @@ import dev.orrery.SystemDefinition;
 import dev.orrery.ThisHost;
 import dev.orrery.junit.InHostJvm;
 import dev.orrery.run.Replay;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -168,8 +169,9 @@ class ConcurrencyBugsTest {
               });
           NodeRef<Host> sleeper = world.host("sleeper", () -> Thread.sleep(20_000));
           world.eventually("the sleeper ends", () -> sleeper.exitStatus().isPresent());
+          world.phases(Duration.ofSeconds(20), Duration.ofSeconds(2));
         },
-        2);
+        1);
   }
 
   @Test

@@ -39,11 +39,22 @@ public final class Ensemble implements SystemDefinition {
                 "yes",
                 "no")
             .equals("yes");
+    boolean fromLog =
+        world
+            .option(
+                "syncFromLog",
+                "whether a leader syncs a follower from its log on disk, which loses writes",
+                "no",
+                "yes")
+            .equals("yes");
     UnaryOperator<Program> released =
         program -> ZooKeeperJars.beneath(Logging.of(world, program), version);
+    Program server = released.apply(Program.of(() -> Replica.run(snapCount, repairs)));
     NodeGroup<Host> servers =
         world.hosts(
-            "server", size, released.apply(Program.of(() -> Replica.run(snapCount, repairs))));
+            "server",
+            size,
+            fromLog ? server : server.property("zookeeper.snapshotSizeFactor", "-1"));
     List<String> names = servers.ids().stream().map(NodeId::name).toList();
     NodeGroup<Host> clients =
         world.hosts("client", 2, released.apply(Program.of(() -> Client.run(names, pace))));
