@@ -42,13 +42,18 @@ record RaftModel(int nodes, int founders, int candidates, int terms, int entries
 
   /** The spec, with what a search should be seen to reach. */
   Spec<State> spec() {
-    return RaftSpec.of(State.EMPTY.withFounders(Set.copyOf(names(0, founders))), this::moves)
-        .sometimes(
-            "a follower commits",
-            s ->
-                s.servers().values().stream()
-                    .anyMatch(n -> n.role() == Role.FOLLOWER && n.commit() > 0))
-        .sometimes("a signature is rolled back", RaftModel::hasLostSignature);
+    Spec<State> spec =
+        RaftSpec.of(State.EMPTY.withFounders(Set.copyOf(names(0, founders))), this::moves)
+            .sometimes(
+                "a follower commits",
+                s ->
+                    s.servers().values().stream()
+                        .anyMatch(n -> n.role() == Role.FOLLOWER && n.commit() > 0));
+    // A node needs a quorum without the old leader to overwrite what that leader signed.
+    boolean canRollBack = nodes > 2 && candidates > 1 && terms > 1;
+    return canRollBack
+        ? spec.sometimes("a signature is rolled back", RaftModel::hasLostSignature)
+        : spec;
   }
 
   private static boolean hasLostSignature(State s) {

@@ -10,6 +10,7 @@ import dev.orrery.run.Exploration;
 import dev.orrery.spec.Spec;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RaftModelTest {
@@ -18,10 +19,20 @@ class RaftModelTest {
   }
 
   @Test
-  void theSpecKeepsItsOwnProperties() {
-    Result result = explore(new RaftModel(3, 3, 2, 2, 1).spec());
+  void twoNodesKeepTheSpecsProperties() {
+    assertPasses(new RaftModel(2, 2, 2, 2, 1), 523);
+  }
+
+  @Test
+  @Tag("long")
+  void threeNodesKeepThemThroughARollback() {
+    assertPasses(new RaftModel(3, 3, 2, 2, 1), 22_109);
+  }
+
+  private static void assertPasses(RaftModel model, long states) {
+    Result result = explore(model.spec());
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
-    assertThat(result.figure("states")).isEqualTo(22_109);
+    assertThat(result.figure("states")).isEqualTo(states);
   }
 
   @Test

@@ -55,8 +55,18 @@ class RaftRefinementTest {
   }
 
   @Test
+  void randomRunsFollowTheSpec() {
+    assertRandomRunsFollowTheSpec(100);
+  }
+
+  @Test
+  @Tag("long")
   void aThousandRandomRunsFollowTheSpec() {
-    Result result = Simulation.of(VALIDATED).seed(1).runs(1_000).run();
+    assertRandomRunsFollowTheSpec(1_000);
+  }
+
+  private static void assertRandomRunsFollowTheSpec(long runs) {
+    Result result = Simulation.of(VALIDATED).seed(1).runs(runs).run();
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
   }
 
