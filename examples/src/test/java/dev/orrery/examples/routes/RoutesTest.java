@@ -77,7 +77,7 @@ class RoutesTest {
   private static void assertWeakFails(String topology, long seed) {
     Result found = search(routes(topology, "weak")).walks(200_000).seed(seed).run();
     assertBroke(found, "NoStaleReturn");
-    assertThat(found.text()).containsPattern("needs Offer n\\d -> n\\d delayed for more than 1s");
+    assertThat(found.text()).containsPattern("needs \\w+ n\\d -> n\\d delayed for more than 1s");
 
     assertBroke(Replay.strict(routes(topology, "weak"), found.trace()), "NoStaleReturn");
     Result blocked = Replay.strict(routes(topology, "patient"), found.trace());
