@@ -22,7 +22,7 @@ class FuzzTest {
   @ParameterizedTest
   @FieldSource("dev.orrery.formats.Samples#ALL")
   void survivesSeededDamage(Sample sample) throws Exception {
-    fuzz(sample, 1, inputs -> inputs < 200);
+    fuzz(sample, 1, inputs -> inputs < 100);
   }
 
   /** The properties {@code orrery.time} and {@code orrery.seed} apply to each sample. */

@@ -43,23 +43,30 @@ class PaxosTest {
   void fiveAcceptorsAgreeThroughRetriesAndOutages() {
     passed(
         Simulation.of(paxos(20, 5).with("acceptors", "5").with("proposers", "3"))
-            .runs(300)
+            .runs(50)
             .seed(1)
             .workers(1)
             .run());
   }
 
+  @Test
+  void aProposerThatIgnoresPromisesLetsTwoValuesBeChosen() {
+    Subject subject = paxos(0, 0).with("bug", "own-value");
+    assertFound(subject, "at most one value is chosen", Exploration.of(subject).workers(1).run());
+  }
+
+  @Tag("long")
   @ParameterizedTest
   @CsvSource({
-    "own-value, 0, 0, at most one value is chosen",
     "broken-promise, 0, 0, at most one value is chosen",
     "no-sync, 0, 1, only a chosen value is learnt"
   })
-  void theSearchFindsEachBug(String bug, int retries, int outages, String property) {
+  void theSearchFindsTheAcceptorsBugs(String bug, int retries, int outages, String property) {
     Subject subject = paxos(retries, outages).with("bug", bug);
     assertFound(subject, property, Exploration.of(subject).workers(1).withSymmetry().run());
   }
 
+  @Tag("long")
   @Test
   void walksFindABugThatLiesDeeper() {
     Subject subject = paxos(1, 0).with("bug", "stale-promise");

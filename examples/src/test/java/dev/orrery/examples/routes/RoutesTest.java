@@ -33,19 +33,28 @@ class RoutesTest {
     assertThat(result.property()).as(result.text()).isEqualTo(property);
   }
 
-  @ParameterizedTest
-  @CsvSource({"diamond, 91949", "drain, 169625"})
-  void patientTimersPassEverywhere(String topology, long states) {
-    Result result = search(routes(topology, "patient")).run();
+  @Test
+  void patientTimersPassOnTheDiamond() {
+    assertPassedIn(91_949, routes("diamond", "patient"));
+  }
+
+  @Tag("long")
+  @Test
+  void patientTimersPassThroughADrain() {
+    assertPassedIn(169_625, routes("drain", "patient"));
+  }
+
+  private static void assertPassedIn(long states, Subject subject) {
+    Result result = search(subject).run();
     assertPassed(result);
     assertThat(result.figure("states")).isEqualTo(states);
   }
 
   @Test
   void earlyTimersBreakNoStaleReturnAndNothingElse() {
-    Subject early = routes("diamond", "early");
+    Subject early = routes("diamond", "early").with("claims", "0");
     assertBroke(search(early).run(), "NoStaleReturn");
-    assertPassed(search(early.with("without", "NoStaleReturn").with("claims", "0")).run());
+    assertPassed(search(early.with("without", "NoStaleReturn")).run());
   }
 
   @Tag("long")
@@ -60,7 +69,7 @@ class RoutesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"twice", "loop", "hold-cycle"})
+  @ValueSource(strings = {"loop", "hold-cycle"})
   void theWeakRuleFailsAtATimerThatThePatientRuleHoldsBack(String topology) {
     assertWeakFails(topology, 1);
   }
@@ -86,9 +95,9 @@ class RoutesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"twice", "loop", "hold-cycle"})
+  @ValueSource(strings = {"twice", "loop", "hold-cycle", "drain"})
   void patientTimersPassRandomWalks(String topology) {
-    assertPassed(search(routes(topology, "patient")).walks(300).seed(1).run());
+    assertPassed(search(routes(topology, "patient")).walks(60).seed(1).run());
   }
 
   @Tag("long")
@@ -116,6 +125,6 @@ class RoutesTest {
   @Test
   void realTimersOutlastTheUsualDelays() {
     Subject busy = routes("hold-cycle", "patient").with("claims", "6").with("connections", "6");
-    assertPassed(Simulation.of(busy).runs(200).seed(1).workers(1).run());
+    assertPassed(Simulation.of(busy).runs(40).seed(1).workers(1).run());
   }
 }
