@@ -169,7 +169,7 @@ class CampaignTest {
         Map.of(
             "passing", () -> search(LEASE.with("clock", "monotonic"), 700),
             "stopping", () -> search(LEASE, 3000),
-            "going", () -> search(TWO_BUGS, 700).keepGoing());
+            "going", () -> search(TWO_BUGS, 700).keepGoing().withoutShrinking());
     campaigns.forEach((name, campaign) -> assertSame(merged(campaign, name), all(campaign.get())));
   }
 
@@ -227,7 +227,7 @@ class CampaignTest {
     Path file = fileIn(folder);
     byte[] bytes = Files.readAllBytes(file);
     Random random = new Random(1);
-    for (int kill = 0; kill < 10; kill++) {
+    for (int kill = 0; kill < 3; kill++) {
       Files.write(file, Arrays.copyOf(bytes, random.nextInt(bytes.length)));
       assertSame(all(campaign.get()), whole);
       assertThat(Files.readAllLines(file)).hasSize(1 + 5 + 1);

@@ -292,6 +292,7 @@ class ReportPageTest {
   }
 
   @Test
+  @Tag("long")
   void theCutsOfCorrectLogsRecordEveryMessageThatCrossesThem() throws IOException {
     String banks = "simulate snapshot --runs 1 --set nodes=3 --set transfers=60 --set faults=0";
     JsonNode run;
@@ -397,6 +398,7 @@ class ReportPageTest {
   }
 
   @Test
+  @Tag("long")
   void aCampaignThatKeptGoingLinksToEachCause() throws IOException {
     JsonNode result =
         open("simulate lease --keep-going --no-shrink --seed 1 --runs 600 --workers 1");
