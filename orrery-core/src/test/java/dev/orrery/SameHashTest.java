@@ -20,7 +20,7 @@ class SameHashTest {
    * It changes with the draws of the search, and with what is hashed. Stored seeds change meaning
    * with it.
    */
-  private static final String PINNED = "490417281aedb6ec";
+  private static final String PINNED = "e6d5166ad1c02171";
 
   enum Mood {
     IDLE,

@@ -54,6 +54,7 @@ final class Planner {
   private final long from;
   private final long until;
   private final @Nullable Siege siege;
+  private final boolean hasOutage;
   private final @Nullable Churn churn;
 
   private Planner(Declarations world, long seed, long from) {
@@ -62,10 +63,11 @@ final class Planner {
     this.from = from;
     this.until = world.faultPhase;
     // A host's runs are too slow to spend on dozens of recoveries each.
-    boolean besieged =
-        Rng.of(seed, "besieged").nextInt(4) > 0
-            && IntStream.range(0, world.faults.size()).anyMatch(rule -> Siege.canUse(world, rule))
+    boolean suited =
+        IntStream.range(0, world.faults.size()).anyMatch(rule -> Siege.canUse(world, rule))
             && !world.seal().hasHosts();
+    boolean besieged = suited && Rng.of(seed, "besieged").nextInt(4) > 0;
+    this.hasOutage = suited && !besieged && Rng.of(seed, "calm").nextInt(3) == 0;
     this.siege = besieged ? new Siege(world, Rng.of(seed, "siege")) : null;
     boolean churned =
         world.seal().hasHosts()
@@ -126,6 +128,8 @@ final class Planner {
     List<Strike> strikes = new ArrayList<>();
     if (siege != null) {
       strikes.addAll(siege.strikes(from));
+    } else if (hasOutage) {
+      strikes.add(Outage.strike(world, Rng.of(seed, "outage"), from));
     } else if (churn != null) {
       strikes.addAll(churn.strikes(from));
     }
@@ -137,7 +141,7 @@ final class Planner {
       Rng random = Rng.of(seed, "fault " + rule);
       boolean on =
           (rule == surely || random.chance(share))
-              && !(siege != null && Siege.canUse(world, rule))
+              && !((siege != null || hasOutage) && Siege.canUse(world, rule))
               && !(churn != null && Churn.canUse(world, rule));
       if (on && fault.kind() != Fault.Kind.BUGGIFY && !world.targets(fault).isEmpty()) {
         addStrikes(rule, fault, random, strikes);
@@ -269,7 +273,7 @@ final class Planner {
     return switch (kind) {
       case BUGGIFY -> Math.min(1, random.nextInt(4));
       case DUPLICATION -> random.pick(SPELL_COUNTS);
-      case LOSS, DELAY -> siege != null ? 0 : random.pick(SPELL_COUNTS);
+      case LOSS, DELAY -> siege != null || hasOutage ? 0 : random.pick(SPELL_COUNTS);
     };
   }
 

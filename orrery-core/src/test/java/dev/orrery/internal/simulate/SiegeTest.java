@@ -53,6 +53,19 @@ class SiegeTest {
   }
 
   @Test
+  void anOutageIsLongUnlessItsRuleSaysOtherwise() {
+    Declarations free = Launch.declarations(allowing(Fault.crash(), Fault.pause()));
+    Declarations brief =
+        Launch.declarations(allowing(Fault.pause().lasting(ofMillis(1), ofMillis(9))));
+    for (int seed = 0; seed < 20; seed++) {
+      assertThat(Outage.strike(free, new Rng(seed), 0).rule()).isEqualTo(1);
+      assertThat(Outage.strike(free, new Rng(seed), 0).lasts())
+          .isGreaterThanOrEqualTo(free.faultPhase / 3);
+      assertThat(Outage.strike(brief, new Rng(seed), 0).lasts()).isEqualTo(ofMillis(9).toNanos());
+    }
+  }
+
+  @Test
   void usesOnlyFaultsThatPassAndKeepsToTheirDurations() {
     Fault pause = Fault.pause().lasting(ofMillis(400), ofMillis(900));
     Declarations world =
