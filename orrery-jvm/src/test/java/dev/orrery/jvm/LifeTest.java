@@ -2,6 +2,7 @@ package dev.orrery.jvm;
 
 import static dev.orrery.jvm.Runs.publish;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Fault;
 import dev.orrery.Host;
@@ -19,10 +20,35 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 
 /** How hosts start, stop and die. These are plain tests, which find their own way to the worker. */
 @SuppressWarnings("NonFinalStaticField")
 class LifeTest {
+  @Scenario
+  void aThreadThatFailsDuringShutdownIsNoViolation(World world) {
+    NodeRef<Host> host =
+        world.host(
+            "a",
+            () -> {
+              Thread main = Thread.currentThread();
+              Runtime.getRuntime()
+                  .addShutdownHook(
+                      new Thread(
+                          () -> {
+                            main.interrupt();
+                            LockSupport.parkNanos(1_000_000_000);
+                          }));
+              Runs.idle();
+            });
+    Script script = world.script();
+    script.start(host);
+    script.runFor(ofSeconds(1));
+    script.stop(host);
+    script.runFor(ofSeconds(2));
+    assertThat(host.state().output().getFirst()).contains("InterruptedException");
+  }
+
   private static int starts;
 
   enum Mood {

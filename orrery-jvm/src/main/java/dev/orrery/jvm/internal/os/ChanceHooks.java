@@ -6,11 +6,13 @@ import static dev.orrery.jvm.internal.patch.Hook.Kind.BEFORE;
 
 import dev.orrery.jvm.internal.load.HostLoader;
 import dev.orrery.jvm.internal.patch.Hook;
+import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.security.SecureRandom;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Random generators, identity hashes and the collector: all that chance decides in a JVM. */
@@ -126,6 +128,31 @@ public final class ChanceHooks {
     if (watched != null) {
       caller.process.retained.add(watched);
     }
+  }
+
+  /**
+   * The real cleaner would keep such an action, and all that it reaches, after the host has gone,
+   * or else run it outside the simulation.
+   */
+  @Hook(value = "java/lang/ref/Cleaner.register", when = "reachesHost")
+  public static Cleaner.Cleanable cleanOnlyByHand(
+      HostThread caller, Object cleaner, Object watched, Runnable action) {
+    AtomicBoolean done = new AtomicBoolean();
+    return () -> {
+      if (!done.getAndSet(true)) {
+        action.run();
+      }
+    };
+  }
+
+  /** The JDK's other actions free native memory and real descriptors, and must still run. */
+  public static boolean reachesHost(
+      HostThread caller, Object cleaner, @Nullable Object watched, @Nullable Runnable action) {
+    return watched != null
+        && action != null
+        && (action.getClass().getClassLoader() != null
+            || action.getClass().getName().startsWith("java.util."))
+        && !action.getClass().getName().startsWith("java.util.zip.");
   }
 
   @Hook({"java/lang/Runtime.gc", "java/lang/Runtime.runFinalization"})

@@ -41,6 +41,11 @@ final class Shutdown {
     filesToDelete.add(file);
   }
 
+  /** Whether a thread is one that the shutdown may pull the ground from under. */
+  boolean overtakes(Thread thread) {
+    return begun && !hooks.contains(thread);
+  }
+
   void mainFailed() {
     statusOfMain = 1;
   }

@@ -183,7 +183,9 @@ public final class ThreadHooks {
   public static void uncaught(
       HostThread caller, ThreadGroup group, Thread thread, Throwable thrown) {
     HostProcess process = caller.process;
-    if (group.getParent() != null || Thread.getDefaultUncaughtExceptionHandler() != null) {
+    if (group.getParent() != null
+        || process.shutdown.overtakes(thread)
+        || Thread.getDefaultUncaughtExceptionHandler() != null) {
       return;
     }
     StringBuilder text = new StringBuilder();
