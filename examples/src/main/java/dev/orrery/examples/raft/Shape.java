@@ -36,6 +36,9 @@ record Shape(
     boolean small =
         world.option("size", "small suits an exhaustive search", "full", "small").equals("small");
     var ask = new Questions(world, small);
+    if (small) {
+      world.preset("pre-vote", "off");
+    }
     int changes = ask.drawn("changes", 0, 0, 3, "the most membership changes");
     int spares = ask.fixed("spares", 1, 2, "nodes that a membership change can add");
     return new Shape(
@@ -57,7 +60,7 @@ record Shape(
         ask.limit("pauses", "the most pauses, and the most spells of late timers"),
         ask.fixed("max-term", 1, 3, "the highest term that an exhaustive search goes on from"),
         ask.fixed(
-            "max-in-flight", 3, 6, "the most messages that an exhaustive search goes on from"));
+            "max-in-flight", 2, 6, "the most messages that an exhaustive search goes on from"));
   }
 
   private record Questions(World world, boolean small) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
+import dev.orrery.run.Exploration;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;
 import java.util.stream.LongStream;
@@ -77,5 +78,12 @@ class RaftSearchTest {
     return Stream.of(Safety.values())
             .anyMatch(safety -> safety.property().equals(result.property()))
         && result.figure("steps") <= 60;
+  }
+
+  @Test
+  void everyOrderOfASmallClusterIsSafe() {
+    Result result = Exploration.of(Subject.of("raft", new Raft()).with("size", "small")).run();
+    assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
+    assertThat(result.figure("states")).isEqualTo(93_602);
   }
 }
