@@ -52,6 +52,20 @@ class SamplesTest {
   }
 
   @Test
+  void aCampaignWithNullForAMapIsRefused() throws IOException {
+    Sample shards =
+        Samples.ALL.stream()
+            .filter(sample -> sample.name().equals("v1/shards"))
+            .findFirst()
+            .orElseThrow();
+    SortedMap<String, String> files = shards.files();
+    files.replaceAll((_, text) -> text.replace("\"gaveUp\":{}", "\"gaveUp\":null"));
+    assertThatThrownBy(() -> shards.read(files, folder))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("damaged");
+  }
+
+  @Test
   void everyStoredSampleIsRead() throws IOException {
     try (Stream<Path> folders = Files.find(Sample.ROOT, 2, (path, _) -> path.getNameCount() == 3)) {
       assertThat(folders)

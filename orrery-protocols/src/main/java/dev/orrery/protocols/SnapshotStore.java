@@ -144,7 +144,7 @@ public final class SnapshotStore<S, M> {
         throw new BadInputException(
             file
                 + ": this snapshot has version "
-                + header.path("version")
+                + "%.40s".formatted(header.path("version"))
                 + ", and only "
                 + VERSION
                 + " can be read");

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.UncheckedIOException;
+import java.util.SortedMap;
 
 /** A campaign's records as lines of JSON, for its file and for workers in other JVMs. */
 public final class Records {
@@ -19,6 +20,13 @@ public final class Records {
           .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
+
+  static {
+    // A tally's maps are fields, which no constructor checks.
+    MAPPER
+        .configOverride(SortedMap.class)
+        .setSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
+  }
 
   private Records() {}
 
