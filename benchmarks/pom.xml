@@ -58,6 +58,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- ZooKeeper's client loads it. The version is that of the Netty in orrery-live. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>4.2.21.Final</version>
+    </dependency>
     <dependency>
       <groupId>io.dropwizard.metrics</groupId>
       <artifactId>metrics-core</artifactId>

@@ -12,6 +12,7 @@ import dev.orrery.SystemDefinition;
 import dev.orrery.ThisHost;
 import dev.orrery.World;
 import dev.orrery.internal.world.HostRuntime;
+import dev.orrery.internal.world.Stacks;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -59,6 +60,14 @@ final class HostZooKeeperBenchmark {
 
   public static void main(String[] arguments) throws Exception {
     Hosts.enter(HostZooKeeperBenchmark.class, arguments);
+    // ZooKeeper's default handler would swallow a failure, and its threads would keep the JVM
+    // alive.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (_, failure) -> {
+              System.err.println(Stacks.describe(failure));
+              System.exit(1);
+            });
     FutureTask<Double> real = new FutureTask<>(HostZooKeeperBenchmark::realSeconds);
     Thread.ofPlatform().start(real);
     SystemDefinition test = HostZooKeeperBenchmark::simulated;
