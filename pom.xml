@@ -48,6 +48,7 @@
     <!-- Tests of the report skip without Chromium, unless this is true. -->
     <orrery.requireBrowser>false</orrery.requireBrowser>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
+    <nullaway.flags>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.orrery -XepOpt:NullAway:JSpecifyMode=true</nullaway.flags>
     <!-- javac stops at the first file with a warning; -Dlint.warnings=-g lists them all. -->
     <lint.warnings>-Werror</lint.warnings>
     <!-- The name on the module path. A module whose artifact has a hyphen gives its own. -->
@@ -265,7 +266,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.orrery -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.options} ${nullaway.flags}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -110,7 +110,8 @@ export function Explorer({ run, step, onStep, jumps, cut, tools, children }) {
 function tooLong(run, wanted) {
   const first = run.steps[0].number;
   const missed = wanted < first ? ` Step ${count(wanted)} is before them.` : "";
-  return `This is too long to show whole. These are the last ${count(run.steps.length, run.unit)}, from ${run.unit} ${count(first)}.${missed}`;
+  const last = count(run.steps.length, run.unit);
+  return `This is too long to show whole. These are the last ${last}, from ${run.unit} ${count(first)}.${missed}`;
 }
 
 function typesOf(run) {
