@@ -57,8 +57,8 @@ public final class Raft implements SystemDefinition {
 
   /**
    * With heartbeats near a third of the election time-out, a leader can lose its term before a
-   * follower has caught up. Two nodes then take turns to lead, for seconds on end, until chance
-   * favours one.
+   * follower has caught up. Two nodes then take turns to lead, and can do so for longer than even
+   * this.
    */
   private static Duration timeToHeal(Duration heartbeat) {
     int heartbeats = heartbeat.toMillis() > 30 ? 2 * HEARTBEATS_TO_HEAL : HEARTBEATS_TO_HEAL;
