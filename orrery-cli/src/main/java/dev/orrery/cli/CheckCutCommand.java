@@ -46,9 +46,7 @@ final class CheckCutCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    SystemOptions loader = new SystemOptions();
-    loader.classpath = classpath;
-    loader.loadClasses();
+    SystemOptions.loadClasses(classpath);
     output.prepare();
     Cuts strict = order == null ? Cuts.exact() : Cuts.exact().showingOrderOf(order);
     for (Path directory : directories) {

@@ -23,9 +23,7 @@ final class CheckOptions {
   String classpath = "";
 
   void loadClasses() {
-    SystemOptions loader = new SystemOptions();
-    loader.classpath = classpath;
-    loader.loadClasses();
+    SystemOptions.loadClasses(classpath);
   }
 
   /**

@@ -58,10 +58,16 @@ final class SystemOptions {
     return classpath.isEmpty() ? List.of() : List.of("--classpath", classpath);
   }
 
-  /** Makes the user's classes visible to this thread, and to those that it starts. */
   void loadClasses() {
-    if (!loaded && !classpath.isEmpty()) {
+    if (!loaded) {
       loaded = true;
+      loadClasses(classpath);
+    }
+  }
+
+  /** Makes the user's classes visible to this thread, and to those that it starts. */
+  static void loadClasses(String classpath) {
+    if (!classpath.isEmpty()) {
       URL[] places =
           Stream.of(classpath.split(File.pathSeparator, -1))
               .filter(part -> !part.isEmpty())

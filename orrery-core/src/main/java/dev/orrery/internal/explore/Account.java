@@ -53,20 +53,6 @@ final class Account {
     this.figures = figures;
   }
 
-  static Result hung(Subject subject, Failure failure) {
-    String title = failure.isViolation() ? failure.property() : subject.name();
-    String text =
-        Results.paragraphs(
-            Results.headline(failure.verdict(), title, ""), Results.indent(failure.reason()));
-    return new Result(
-        failure.verdict(),
-        failure.isViolation() ? title : null,
-        failure.reason(),
-        text,
-        null,
-        Json.object());
-  }
-
   /**
    * Takes the trail on a real machine, which writes the trace, and makes sure that the trace
    * replays.

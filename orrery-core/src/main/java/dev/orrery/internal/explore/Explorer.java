@@ -103,7 +103,7 @@ public final class Explorer {
         return new Explorer(settings, launch, new Allowance(settings), true).search();
       }
     } catch (Watchdog.Hang hang) {
-      return Account.hung(settings.subject, hang.failure);
+      return Results.withoutTrace(hang.failure, settings.subject.name(), "", Json.object());
     }
   }
 

@@ -51,6 +51,17 @@ public final class Results {
     return new Result(failure.verdict(), property, reason, text, trace, figures);
   }
 
+  /** A failure whose steps are not known. */
+  public static Result withoutTrace(
+      Failure failure, String system, String figuresText, ObjectNode figures) {
+    String property = failure.isViolation() ? failure.property() : null;
+    String text =
+        paragraphs(
+            headline(failure.verdict(), property == null ? system : property, figuresText),
+            indent(failure.reason()));
+    return new Result(failure.verdict(), property, failure.reason(), text, null, figures);
+  }
+
   /** A verdict that needs only a reason. */
   public static Result plain(Verdict verdict, String subject, String reason, ObjectNode figures) {
     return new Result(

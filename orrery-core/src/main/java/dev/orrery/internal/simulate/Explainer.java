@@ -100,17 +100,7 @@ public final class Explainer {
   }
 
   Result withoutTrace(Failure failure) {
-    String title = failure.isViolation() ? failure.property() : subject.name();
-    String text =
-        Results.paragraphs(
-            Results.headline(failure.verdict(), title, origin), Results.indent(failure.reason()));
-    return new Result(
-        failure.verdict(),
-        failure.isViolation() ? title : null,
-        failure.reason(),
-        text,
-        null,
-        figures);
+    return Results.withoutTrace(failure, subject.name(), origin, figures);
   }
 
   private Result upToHang(Plan plan) {
