@@ -41,7 +41,8 @@ public final class Raft implements SystemDefinition {
             shape.preVote(),
             shape.heartbeat(),
             Settings.CCF.jitter(),
-            shape.batch());
+            shape.batch(),
+            shape.patient());
     NodeGroup<RaftNode> nodes = world.nodes(names, id -> new RaftNode(id, settings));
 
     new Workload(founders, nodes.ids()).declare(world, nodes, shape);
@@ -51,18 +52,8 @@ public final class Raft implements SystemDefinition {
       world.eventually(PROGRESS, () -> nodes.any(node -> hasCommittedEverywhere(node, nodes)));
       Milestones.declare(world, shape.changes() > 0);
     }
-    world.phases(FAULT_PHASE, timeToHeal(shape.heartbeat()));
+    world.phases(FAULT_PHASE, shape.heartbeat().multipliedBy(HEARTBEATS_TO_HEAL).plusMillis(600));
     boundExhaustiveSearch(world, nodes, shape);
-  }
-
-  /**
-   * With heartbeats near a third of the election time-out, a leader can lose its term before a
-   * follower has caught up. Two nodes then take turns to lead, and can do so for longer than even
-   * this.
-   */
-  private static Duration timeToHeal(Duration heartbeat) {
-    int heartbeats = heartbeat.toMillis() > 30 ? 2 * HEARTBEATS_TO_HEAL : HEARTBEATS_TO_HEAL;
-    return heartbeat.multipliedBy(heartbeats).plusMillis(600);
   }
 
   private static void allowFaults(World world, Shape shape) {

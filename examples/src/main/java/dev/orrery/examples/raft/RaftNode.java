@@ -259,6 +259,10 @@ public final class RaftNode implements Node<RaftMessage> {
       adopt(context, append.term());
     }
     if (log().termAt(append.prevIndex()) != append.prevTerm()) {
+      if (settings.patient()) {
+        // Finding where two logs part can take longer than an election time-out.
+        restartElectionTimer(context);
+      }
       context.send(from, rejection(append));
       return;
     }

@@ -19,6 +19,7 @@ record Shape(
     int changes,
     int nominations,
     boolean preVote,
+    boolean patient,
     Duration heartbeat,
     int batch,
     int partitions,
@@ -51,6 +52,9 @@ record Shape(
         ask.drawn("nominations", 0, 0, 12, "the most times that a leader nominates a successor"),
         world
             .option("pre-vote", "whether a pre-vote precedes an election", "on", "off")
+            .equals("on"),
+        world
+            .option("patience", "whether a rejected append puts off an election", "on", "off")
             .equals("on"),
         ofMillis(ask.drawn("heartbeat", 10, 10, 45, "milliseconds between heartbeats")),
         ask.drawn("batch", 4, 4, 20, "the most entries in one message"),

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class TrailShrinker {
   private final Probe probe;
   private final Predicate<Trail> isPossible;
-  private final Budget budget = new Budget(300_000, 20_000, () -> false, line -> {});
+  private final Budget budget = new Budget(300_000, 20_000, () -> false, steps -> {});
   private Trail best;
   private boolean bestIsPossible;
 

@@ -1,20 +1,18 @@
 package dev.orrery.internal.shrink;
 
-import dev.orrery.internal.values.Text;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** How many more steps and runs a shrinker may spend. */
 public final class Budget {
   private final BooleanSupplier interrupted;
-  private final Consumer<String> progress;
+  private final LongConsumer progress;
   private final long allSteps;
   private long allRuns;
   private long steps;
   private long runs;
-  private volatile boolean cancelled;
 
-  public Budget(long steps, long runs, BooleanSupplier interrupted, Consumer<String> progress) {
+  public Budget(long steps, long runs, BooleanSupplier interrupted, LongConsumer progress) {
     this.allSteps = steps;
     this.allRuns = runs;
     this.steps = steps;
@@ -24,7 +22,7 @@ public final class Budget {
   }
 
   boolean isSpent() {
-    return steps <= 0 || runs <= 0 || cancelled || interrupted.getAsBoolean();
+    return steps <= 0 || runs <= 0 || interrupted.getAsBoolean();
   }
 
   boolean isHalfSpent() {
@@ -42,11 +40,7 @@ public final class Budget {
     allRuns = Math.min(allRuns, most);
   }
 
-  void cancel() {
-    cancelled = true;
-  }
-
   void improved(long stepsLeft) {
-    progress.accept("found a failure; shrunk so far to " + Text.count(stepsLeft, "step"));
+    progress.accept(stepsLeft);
   }
 }

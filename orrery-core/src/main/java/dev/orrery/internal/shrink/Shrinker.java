@@ -1,32 +1,36 @@
 package dev.orrery.internal.shrink;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.Subject;
 import dev.orrery.internal.follow.Wanted;
-import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.plan.Plan;
 import dev.orrery.internal.plan.PlannedRun;
+import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Failure;
-import dev.orrery.internal.world.Machine;
-import dev.orrery.internal.world.Recorder;
 import dev.orrery.internal.world.Watchdog;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shrinks the plan, and then, where that is sound, the steps. Effort is counted in steps and never
- * in time, so the result is the same on any machine.
+ * Finds a small run that fails as a given one does. Removal can get stuck in a roundabout way to
+ * the failure, so a result that stays large is compared with those of other failing runs. Effort is
+ * counted in steps and never in time, so the result is the same on any machine.
  */
 public final class Shrinker {
+  private static final int MOST_DESCENTS = 3;
+
   private final Subject subject;
   private final Failure failure;
-  private final Budget planBudget;
-  private final Budget stepBudget;
-  private final PlanShrinker plans;
-  private volatile @Nullable StepShrinker steps;
+  private final BooleanSupplier interrupted;
+  private final Consumer<String> progress;
+  private final long seed;
+  private final Budget searchBudget;
+  private long searched;
+  private volatile boolean cancelled;
+  private volatile Descent best;
 
   public Shrinker(
       Subject subject,
@@ -36,45 +40,69 @@ public final class Shrinker {
       Consumer<String> progress) {
     this.subject = subject;
     this.failure = failure;
-    this.planBudget = new Budget(3_000_000, 4_000, interrupted, progress);
-    this.stepBudget = new Budget(4_000_000, 40_000, interrupted, progress);
-    this.plans = new PlanShrinker(subject, plan, failure, planBudget);
+    this.interrupted = interrupted;
+    this.progress = progress;
+    this.seed = plan.seed();
+    this.searchBudget = new Budget(10_000_000, 10_000, this::mustStop, steps -> {});
+    this.best = new Descent(subject, plan, failure, this::mustStop, this::report);
   }
 
-  public void shrink() {
+  /**
+   * Does the work.
+   *
+   * @param search makes a fresh run from a seed; null if no other run may stand for this one
+   */
+  public void shrink(@Nullable LongFunction<PlannedRun.Outcome> search) {
     try {
-      Watchdog.call(this::shrinkBoth);
+      Watchdog.call(() -> descend(search));
     } catch (Watchdog.Hang hang) {
       // A smaller run met another bug, one that hangs. The smallest so far stands.
-      planBudget.cancel();
-      stepBudget.cancel();
+      cancelled = true;
     }
   }
 
-  private boolean shrinkBoth() {
-    plans.shrink();
-    Launch launch =
-        PlannedRun.run(subject, plans.best(), Launch.recording(Recorder.Detail.STEPS)).launch();
-    Machine machine = launch.machine;
-    // Leaving out steps of the healed phase would make any system look stuck.
-    boolean liveness =
-        machine.properties.liveness.stream().anyMatch(p -> p.name().equals(failure.property()));
-    if (!liveness && !machine.hasHosts() && !launch.failedInScript()) {
-      List<Wanted> all = Wanted.of(requireNonNull(machine.recorder).entries(), launch.scripted);
-      StepShrinker shrinker = new StepShrinker(subject, plans.best().varier(), failure, stepBudget);
-      steps = shrinker;
-      shrinker.shrink(all);
+  private Descent descend(@Nullable LongFunction<PlannedRun.Outcome> search) {
+    best.run();
+    for (int made = 1; search != null && made < MOST_DESCENTS && best.endedHigh(); made++) {
+      progress.accept("found a failure; looking for a shorter way to it");
+      Plan plan = anotherFailure(search);
+      if (plan == null) {
+        break;
+      }
+      Descent other = new Descent(subject, plan, failure, this::mustStop, steps -> {});
+      other.run();
+      if (!cancelled && other.endedBelow(best)) {
+        best = other;
+      }
     }
-    return true;
+    return best;
+  }
+
+  private @Nullable Plan anotherFailure(LongFunction<PlannedRun.Outcome> search) {
+    while (!searchBudget.isSpent()) {
+      PlannedRun.Outcome outcome = search.apply(Mix.of(seed, ++searched));
+      searchBudget.spend(outcome.machine().steps());
+      if (failure.isSameBugAs(outcome.failure())) {
+        return outcome.plan();
+      }
+    }
+    return null;
+  }
+
+  private boolean mustStop() {
+    return cancelled || interrupted.getAsBoolean();
+  }
+
+  private void report(long steps) {
+    progress.accept("found a failure; shrunk so far to " + Text.count(steps, "step"));
   }
 
   public Plan plan() {
-    return plans.best();
+    return best.plan();
   }
 
   /** Fewer steps than the plan makes, or null if its own must do. */
   public @Nullable List<Wanted> steps() {
-    StepShrinker shrinker = steps;
-    return shrinker == null ? null : shrinker.best();
+    return best.steps();
   }
 }

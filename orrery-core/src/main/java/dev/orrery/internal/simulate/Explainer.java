@@ -52,7 +52,15 @@ public final class Explainer {
   private final ObjectNode figures;
   private final String origin;
 
+  /** Whether the failure is that of a random run, for which any other such run may stand. */
+  private final boolean isRandom;
+
   public Explainer(Settings settings, Find find, ObjectNode figures) {
+    this(settings, find, figures, false);
+  }
+
+  private Explainer(Settings settings, Find find, ObjectNode figures, boolean isRandom) {
+    this.isRandom = isRandom;
     this.settings = settings;
     this.subject = settings.subject();
     this.find = find;
@@ -72,7 +80,8 @@ public final class Explainer {
     return new Explainer(
         new Settings(layout.subject(), origin, about, shrinks, interrupted, progress),
         find,
-        Json.object().put("run", find.run()));
+        Json.object().put("run", find.run()),
+        true);
   }
 
   static SortedMap<String, String> about(long seed, long run) {
@@ -91,8 +100,13 @@ public final class Explainer {
     }
     Shrinker shrinker =
         new Shrinker(subject, plan, failure, settings.interrupted(), settings.progress());
-    shrinker.shrink();
+    shrinker.shrink(isRandom ? this::freshRun : null);
     return Watchdog.call(() -> explain(shrinker.plan(), shrinker.steps()));
+  }
+
+  private PlannedRun.Outcome freshRun(long seed) {
+    Launch launch = Launch.of(subject, Planner.varier(seed), machine -> {});
+    return PlannedRun.run(launch, Planner.fresh(launch.machine.world, seed), null);
   }
 
   private boolean isHungProperty() {

@@ -12,9 +12,11 @@ import dev.orrery.World;
 import dev.orrery.examples.raft.RaftMessage.Ack;
 import dev.orrery.examples.raft.RaftMessage.Append;
 import dev.orrery.examples.raft.RaftMessage.Nack;
+import dev.orrery.examples.raft.Role;
 import dev.orrery.examples.raft.Settings;
 import dev.orrery.examples.raft.script.Cluster;
 import dev.orrery.run.Catalog.Item;
+import java.time.Duration;
 import java.util.List;
 
 /** What is committed, and what is rolled back. */
@@ -48,7 +50,11 @@ final class Replication {
           new Item(
               "raft-dropped-tail",
               "Entries that were acknowledged and dropped are resent",
-              Replication::droppedTail));
+              Replication::droppedTail),
+          new Item(
+              "raft-patient-follower",
+              "A follower that is far behind waits for its leader",
+              Replication::patientFollower));
 
   private static final Messages APPENDS = Messages.any().ofType(Append.class);
 
@@ -198,5 +204,22 @@ final class Replication {
 
     raft.catchUp(N0, N1);
     raft.assertCommitIndex(N1, 3);
+  }
+
+  static void patientFollower(World world) {
+    Settings settings = Settings.CCF.withJitter(Duration.ZERO).withPatience(true);
+    Cluster raft = Cluster.led(world, 3, 0, settings);
+    raft.emitSignature(N0);
+    raft.catchUp(N0, N1);
+
+    raft.script().note("n2 rejects two heartbeats, and its replies are lost");
+    for (int i = 0; i < 2; i++) {
+      raft.heartbeat(N0);
+      raft.script().deliver(APPENDS.to(N2));
+      raft.network().dropPending(N2);
+      raft.tick(N2, Duration.ofMillis(60));
+    }
+    raft.assertLog(N2, "1:sig");
+    raft.assertRole(N2, Role.FOLLOWER);
   }
 }
