@@ -37,6 +37,7 @@
   </modules>
 
   <properties>
+    <asm.version>9.11.1</asm.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>

@@ -8,19 +8,33 @@ import java.util.stream.IntStream;
 
 /** Something the user gave cannot be used. The message names the place and the cause. */
 public final class BadInputException extends RuntimeException {
+  private static final int LONGEST_MESSAGE = 2000;
+
   /** Creates one with a message that is complete without a stack trace. */
   public BadInputException(String message) {
-    super(message);
+    super(shortened(message));
   }
 
   /** Creates one that keeps the underlying failure. */
   public BadInputException(String message, Throwable cause) {
-    super(message, cause);
+    super(shortened(message), cause);
   }
 
   /** Reports an unknown name together with the known names nearest to it. */
   public static BadInputException unknown(String what, String name, Collection<String> known) {
     return new BadInputException("unknown " + what + " '" + name + "'; " + hint(name, known));
+  }
+
+  /**
+   * A message quotes input, which can be of any length. The place is at its start, the cause at its
+   * end.
+   */
+  private static String shortened(String message) {
+    if (message.length() <= LONGEST_MESSAGE) {
+      return message;
+    }
+    int kept = LONGEST_MESSAGE / 4;
+    return message.substring(0, kept) + " ... " + message.substring(message.length() - kept);
   }
 
   private static String hint(String name, Collection<String> known) {

@@ -33,16 +33,35 @@ public final class Fault {
     STOP
   }
 
-  /**
-   * All that has been said about a fault, for drivers to read.
-   *
-   * @param on the nodes it may strike, or null for all
-   * @param shortest the least time it lasts
-   * @param longest the most time it lasts, or null for no limit
-   * @param size the largest clock step in nanoseconds, or drift in parts per million
-   * @param after the type of message whose delivery it must directly follow, if any
-   */
-  public record Terms(
+  /** All that has been said about a fault, for drivers to read. */
+  public sealed interface Terms {
+    /** What it does. */
+    Kind kind();
+
+    /** The nodes it may strike, or null for all. */
+    @Nullable List<NodeId> on();
+
+    /** The least time it lasts. */
+    Duration shortest();
+
+    /** The most time it lasts, or null for no limit. */
+    @Nullable Duration longest();
+
+    /** The largest clock step in nanoseconds, or drift in parts per million. */
+    long size();
+
+    /** The most times that it strikes in a run. */
+    OptionalInt atMost();
+
+    /** The type of message whose delivery it must directly follow, if any. */
+    @Nullable Class<?> after();
+
+    /** What must hold of a node for it to be struck, if anything. */
+    @Nullable Predicate<NodeId> when();
+  }
+
+  // Private, so that a term can be added without breaking anyone.
+  private record Said(
       Kind kind,
       @Nullable List<NodeId> on,
       Duration shortest,
@@ -50,17 +69,18 @@ public final class Fault {
       long size,
       OptionalInt atMost,
       @Nullable Class<?> after,
-      @Nullable Predicate<NodeId> when) {}
+      @Nullable Predicate<NodeId> when)
+      implements Terms {}
 
-  private final Terms terms;
+  private final Said terms;
 
-  private Fault(Terms terms) {
+  private Fault(Said terms) {
     this.terms = terms;
   }
 
   private static Fault of(Kind kind, long size) {
     return new Fault(
-        new Terms(kind, null, Duration.ZERO, null, size, OptionalInt.empty(), null, null));
+        new Said(kind, null, Duration.ZERO, null, size, OptionalInt.empty(), null, null));
   }
 
   /** Cuts links for a while: around one node, in a split, one way only, or leaving a bridge. */
@@ -170,9 +190,9 @@ public final class Fault {
 
   /** This fault, striking only these nodes, or for a network fault only links that touch them. */
   public Fault on(Addresses nodes) {
-    Terms t = terms;
+    Said t = terms;
     return new Fault(
-        new Terms(t.kind, nodes.ids(), t.shortest, t.longest, t.size, t.atMost, t.after, t.when));
+        new Said(t.kind, nodes.ids(), t.shortest, t.longest, t.size, t.atMost, t.after, t.when));
   }
 
   /** This fault, lasting for a time in this range. By default it can last until faults stop. */
@@ -180,8 +200,8 @@ public final class Fault {
     if (shortest.isNegative() || shortest.compareTo(longest) > 0) {
       throw new IllegalArgumentException("bad range: " + shortest + " to " + longest);
     }
-    Terms t = terms;
-    return new Fault(new Terms(t.kind, t.on, shortest, longest, t.size, t.atMost, t.after, t.when));
+    Said t = terms;
+    return new Fault(new Said(t.kind, t.on, shortest, longest, t.size, t.atMost, t.after, t.when));
   }
 
   /**
@@ -192,24 +212,23 @@ public final class Fault {
     if (times < 0) {
       throw new IllegalArgumentException("a count cannot be negative, got " + times);
     }
-    Terms t = terms;
+    Said t = terms;
     OptionalInt bound = OptionalInt.of(times);
-    return new Fault(
-        new Terms(t.kind, t.on, t.shortest, t.longest, t.size, bound, t.after, t.when));
+    return new Fault(new Said(t.kind, t.on, t.shortest, t.longest, t.size, bound, t.after, t.when));
   }
 
   /** This fault, striking the receiver straight after a message of this type is delivered. */
   public Fault after(Class<?> message) {
-    Terms t = terms;
+    Said t = terms;
     return new Fault(
-        new Terms(t.kind, t.on, t.shortest, t.longest, t.size, t.atMost, message, t.when));
+        new Said(t.kind, t.on, t.shortest, t.longest, t.size, t.atMost, message, t.when));
   }
 
   /** This fault, striking a node only if a condition holds for it at that moment. */
   public Fault when(Predicate<NodeId> condition) {
-    Terms t = terms;
+    Said t = terms;
     return new Fault(
-        new Terms(t.kind, t.on, t.shortest, t.longest, t.size, t.atMost, t.after, condition));
+        new Said(t.kind, t.on, t.shortest, t.longest, t.size, t.atMost, t.after, condition));
   }
 
   /** All that has been said about this fault. */

@@ -41,14 +41,41 @@ public final class Program {
     ORDERED_WRITES
   }
 
-  /**
-   * All that has been said about a program, for the runtime to read.
-   *
-   * @param lambda its main method, unless that is {@code mainClass}'s
-   * @param owner the class whose loader has whatever the class path lacks
-   * @param files the real file or folder that is copied to each path of the host's disk
-   */
-  public record Terms(
+  /** All that has been said about a program, for the runtime to read. */
+  public sealed interface Terms {
+    /** Its main method, unless that is the main class's. */
+    @Nullable Main lambda();
+
+    /** The name of its main class; empty for a lambda. */
+    String mainClass();
+
+    /** The arguments of the main class. */
+    List<String> arguments();
+
+    /** The class whose loader has whatever the class path lacks. */
+    Class<?> owner();
+
+    /** What is searched before that loader. */
+    ClassPath classPath();
+
+    /** Its system properties. */
+    Map<String, String> properties();
+
+    /** Its environment variables. */
+    Map<String, String> environment();
+
+    /** The real file or folder that is copied to each path of the host's disk. */
+    Map<String, Path> files();
+
+    /** How it departs from the defaults. */
+    Set<Option> options();
+  }
+
+  /** What is searched before the test's own class path: files, and then Maven's artifacts. */
+  public record ClassPath(List<Path> entries, List<String> dependencies) {}
+
+  // Private, so that a term can be added without breaking anyone.
+  private record Said(
       @Nullable Main lambda,
       String mainClass,
       List<String> arguments,
@@ -57,20 +84,18 @@ public final class Program {
       Map<String, String> properties,
       Map<String, String> environment,
       Map<String, Path> files,
-      Set<Option> options) {}
+      Set<Option> options)
+      implements Terms {}
 
-  /** What is searched before the test's own class path: files, and then Maven's artifacts. */
-  public record ClassPath(List<Path> entries, List<String> dependencies) {}
+  private final Said terms;
 
-  private final Terms terms;
-
-  private Program(Terms terms) {
+  private Program(Said terms) {
     this.terms = terms;
   }
 
   private static Program of(@Nullable Main lambda, String main, Class<?> owner, String... args) {
     return new Program(
-        new Terms(
+        new Said(
             lambda,
             main,
             List.of(args),
@@ -126,19 +151,19 @@ public final class Program {
 
   /** This program with a system property. Hosts inherit none from the test. */
   public Program property(String name, String value) {
-    Terms t = terms;
+    Said t = terms;
     return with(t.classPath, plus(t.properties, name, value), t.environment, t.files, t.options);
   }
 
   /** This program with an environment variable. Hosts inherit none from the test. */
   public Program environment(String name, String value) {
-    Terms t = terms;
+    Said t = terms;
     return with(t.classPath, t.properties, plus(t.environment, name, value), t.files, t.options);
   }
 
   /** This program with a real file or folder copied to a path on its disk, before it first runs. */
   public Program copying(Path real, String path) {
-    Terms t = terms;
+    Said t = terms;
     return with(t.classPath, t.properties, t.environment, plus(t.files, path, real), t.options);
   }
 
@@ -160,9 +185,9 @@ public final class Program {
       Map<String, String> environment,
       Map<String, Path> files,
       Set<Option> options) {
-    Terms t = terms;
+    Said t = terms;
     return new Program(
-        new Terms(
+        new Said(
             t.lambda,
             t.mainClass,
             t.arguments,

@@ -1,6 +1,7 @@
 package dev.orrery;
 
 import java.math.BigInteger;
+import java.security.SecureRandom;
 import java.util.Locale;
 
 /** Seeds as people see them: hexadecimal, so that any seed printed can be given back. */
@@ -9,7 +10,7 @@ public final class Seeds {
 
   /** A seed that differs from call to call, and is short enough to read out. */
   public static long fresh() {
-    return Integer.toUnsignedLong(new java.security.SecureRandom().nextInt());
+    return Integer.toUnsignedLong(new SecureRandom().nextInt());
   }
 
   /** At least eight hexadecimal digits. */

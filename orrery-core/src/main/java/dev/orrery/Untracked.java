@@ -7,10 +7,11 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Leaves a field out of a state's identity in an exhaustive search, and out of traces. The field
- * must not affect what the node does: statistics and loggers qualify.
+ * Marks what does not affect what a node does, such as statistics and logging. A field is left out
+ * of a state's identity in an exhaustive search, and out of traces. A method or constructor may
+ * read the real clock, which is otherwise an error in code that a node can reach.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.FIELD)
+@Target({ElementType.FIELD, ElementType.METHOD, ElementType.CONSTRUCTOR})
 public @interface Untracked {}

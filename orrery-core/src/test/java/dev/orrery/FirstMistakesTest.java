@@ -50,7 +50,7 @@ class FirstMistakesTest {
   @Test
   void theRealClockIsAnErrorEvenIfEveryRunRepeats() {
     assertThat(errorOf(simulate(busy(Heir::new), 5)))
-        .contains("RealLease calls java.time.Instant.now()", "context.wallClock()");
+        .contains("RealLease.", " calls java.time.Instant.now()", "context.wallClock()");
     assertThat(errorOf(Exploration.of(Subject.of("s", busy(RealLease::new))).run()))
         .contains("Instant.now()");
   }

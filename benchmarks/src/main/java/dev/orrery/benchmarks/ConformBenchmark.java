@@ -15,13 +15,13 @@ public final class ConformBenchmark {
 
   /** Prints wall times, since waiting is the very cost that a simulation saves. */
   public static void main(String[] args) {
-    Conformance simulated = Conformance.named("record-store").set("lease", "10s");
+    Conformance simulated = Conformance.named("record-store").with("lease", "10s");
     double first = millis(simulated);
     IntStream.range(0, WARM_UP).forEach(run -> millis(simulated));
     double mean =
         IntStream.range(0, RUNS).mapToDouble(run -> millis(simulated)).average().orElseThrow();
     double real =
-        millis(Conformance.named("record-store").set("lease", "10s").over(Transport.STDIO));
+        millis(Conformance.named("record-store").with("lease", "10s").over(Transport.STDIO));
 
     Rows.print("record-store with 10 s leases, over stdio", "", "%,.0f ms", real);
     Rows.print(

@@ -36,17 +36,13 @@ final class CheckCutCommand implements Callable<Integer> {
       description = "Add to --json the order of events that passes through this snapshot.")
   @Nullable String order;
 
-  @Option(
-      names = {"--classpath", "-cp"},
-      paramLabel = "PATH",
-      description = "Jars and folders with the transition function that the logs name.")
-  String classpath = "";
+  @Mixin ClassPathOption classPath = new ClassPathOption();
 
   @Mixin Output output = new Output();
 
   @Override
   public Integer call() {
-    SystemOptions.loadClasses(classpath);
+    classPath.load();
     output.prepare();
     Cuts strict = order == null ? Cuts.exact() : Cuts.exact().showingOrderOf(order);
     for (Path directory : directories) {

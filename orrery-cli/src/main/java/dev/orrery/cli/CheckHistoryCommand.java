@@ -18,7 +18,6 @@ import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,7 @@ final class CheckHistoryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    options.loadClasses();
+    options.classPath.load();
     Function<HistoryFile, Model> models = models();
     output.prepare();
     for (Path file : files) {
@@ -119,7 +118,7 @@ final class CheckHistoryCommand implements Callable<Integer> {
     List<String> endings = new ArrayList<>();
     for (History.Ending ending : History.Ending.values()) {
       long count = entries.stream().filter(entry -> entry.ending() == ending).count();
-      String name = ending.name().toLowerCase(Locale.ROOT);
+      String name = Text.word(ending);
       figures.put(name, count);
       endings.add(Text.count(count) + " " + name);
     }

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that the checks of histories and of traces share. */
@@ -16,15 +17,7 @@ final class CheckOptions {
       description = "The work that a search may do before it is inconclusive.")
   @Nullable Long budget;
 
-  @Option(
-      names = {"--classpath", "-cp"},
-      paramLabel = "PATH",
-      description = "Jars and folders with your own classes.")
-  String classpath = "";
-
-  void loadClasses() {
-    SystemOptions.loadClasses(classpath);
-  }
+  @Mixin ClassPathOption classPath = new ClassPathOption();
 
   /**
    * What a user's class of this name supplies.

@@ -40,7 +40,7 @@ final class CheckTraceCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    options.loadClasses();
+    options.classPath.load();
     TraceValidation<?> validation = options.budget == null ? find() : find().budget(options.budget);
     output.prepare();
     List<Path> logs = new ArrayList<>();

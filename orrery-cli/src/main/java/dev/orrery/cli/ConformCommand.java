@@ -94,7 +94,8 @@ final class ConformCommand implements Callable<Integer> {
             flaws ? conformance::flaws : clockSweep ? conformance::clockSweep : conformance::run);
     Optional<Path> xml = writeXml(result);
     xml.ifPresent(file -> result.figures().put("junit", file.toString()));
-    output.save(result, name + (clockSweep ? "-clock-sweep" : ""), system.replayOptions());
+    output.save(
+        result, name + (clockSweep ? "-clock-sweep" : ""), system.classPath.replayOptions());
     if (!output.json) {
       xml.ifPresent(file -> output.narrate("junit   " + file));
     }
@@ -102,9 +103,9 @@ final class ConformCommand implements Callable<Integer> {
   }
 
   private Conformance configured() {
-    system.loadClasses();
+    system.classPath.load();
     Conformance conformance = Conformance.named(name).command(command).onProgress(output::progress);
-    system.parameters().forEach(conformance::set);
+    system.parameters().forEach(conformance::with);
     if (over == Over.SIMULATION) {
       conformance.inSimulation();
     } else if (over != null) {

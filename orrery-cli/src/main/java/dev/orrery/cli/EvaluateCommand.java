@@ -77,7 +77,9 @@ final class EvaluateCommand implements Callable<Integer> {
     Path bundle = output.directory;
     if (bundle == null) {
       output.save(
-          result, name + "-" + result.figures().path("seed").asText(), system.replayOptions());
+          result,
+          name + "-" + result.figures().path("seed").asText(),
+          system.classPath.replayOptions());
     } else if (result.hash().isEmpty()) {
       output.print(result);
     } else {
@@ -87,9 +89,9 @@ final class EvaluateCommand implements Callable<Integer> {
   }
 
   private Evaluation configured() {
-    system.loadClasses();
+    system.classPath.load();
     Evaluation evaluation = Evaluation.named(name).command(command);
-    system.parameters().forEach(evaluation::set);
+    system.parameters().forEach(evaluation::with);
     killAt.forEach(evaluation::killAt);
     Optional.ofNullable(seed).map(Seeds::parse).ifPresent(evaluation::seed);
     Optional.ofNullable(seeds).ifPresent(evaluation::seeds);
@@ -111,7 +113,7 @@ final class EvaluateCommand implements Callable<Integer> {
     if (result.trace() != null) {
       Path trace = bundle.resolve("trace.jsonl");
       fields.put("trace", trace.toString());
-      again = Output.replayCommand(trace, system.replayOptions());
+      again = Output.replayCommand(trace, system.classPath.replayOptions());
       footer.add("replay  " + again);
     }
     if (result.verdict() == Verdict.PASSED) {

@@ -69,7 +69,9 @@ final class ExploreCommand implements Callable<Integer> {
             : "walking through " + search.name + " with seed " + seed);
     Result result = exploration.run();
     output.save(
-        result, search.name + "-" + (walks == null ? "explored" : seed), system.replayOptions());
+        result,
+        search.name + "-" + (walks == null ? "explored" : seed),
+        system.classPath.replayOptions());
     output.saveLogs(result);
     return output.status();
   }

@@ -7,13 +7,13 @@ import dev.orrery.check.export.ShiVizLog;
 import dev.orrery.check.export.TlcLog;
 import dev.orrery.check.history.HistoryFile;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.values.Text;
 import dev.orrery.run.JavaExport;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,7 +33,7 @@ final class ExportCommand implements Callable<Integer> {
 
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Text.word(this);
     }
   }
 

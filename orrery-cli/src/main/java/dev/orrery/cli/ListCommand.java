@@ -21,7 +21,7 @@ final class ListCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    system.loadClasses();
+    system.classPath.load();
     List<Catalog> catalogs = Catalog.all();
     section("system", catalogs.stream().flatMap(catalog -> catalog.systems().stream()));
     section("scenario", catalogs.stream().flatMap(catalog -> catalog.scenarios().stream()));

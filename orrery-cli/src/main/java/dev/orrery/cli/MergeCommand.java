@@ -30,11 +30,11 @@ final class MergeCommand implements Callable<Integer> {
     if (!system.parameters().isEmpty()) {
       throw new BadInputException("merge takes its parameters from the shards, and no --set");
     }
-    system.loadClasses();
+    system.classPath.load();
     output.prepare();
     for (Result result : Shards.merge(folders, output::remark)) {
       String name = result.figures().path("system").asText();
-      output.save(result, Results.stem(name, result), system.replayOptions());
+      output.save(result, Results.stem(name, result), system.classPath.replayOptions());
     }
     return output.status();
   }

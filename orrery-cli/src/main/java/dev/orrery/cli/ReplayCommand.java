@@ -74,7 +74,7 @@ final class ReplayCommand implements Callable<Integer> {
       output.print(
           result, report, output.file(stem, ".html"), Map.of("trace", file.toString()), List.of());
     } else {
-      output.save(result, stem, system.replayOptions());
+      output.save(result, stem, system.classPath.replayOptions());
     }
     return output.status();
   }

@@ -47,7 +47,7 @@ final class ScenarioCommand implements Callable<Integer> {
     if (update && transcripts == null) {
       throw new BadInputException("--update needs --transcripts DIR");
     }
-    system.loadClasses();
+    system.classPath.load();
     output.prepare();
     List<String> all = names.stream().flatMap(ScenarioCommand::expand).toList();
     // If one has hosts the whole command moves to another JVM, so that must come first.
@@ -74,7 +74,7 @@ final class ScenarioCommand implements Callable<Integer> {
           update ? Transcript.update(result, golden) : Transcript.check(result, golden, "--update");
     }
     result.figures().put("scenario", name);
-    output.save(result, name, system.replayOptions());
+    output.save(result, name, system.classPath.replayOptions());
   }
 
   private static Stream<String> expand(String name) {

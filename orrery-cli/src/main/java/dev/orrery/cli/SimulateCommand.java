@@ -89,7 +89,9 @@ final class SimulateCommand implements Callable<Integer> {
     }
     output.remark("simulating " + search.name + " with seed " + search.prepare(simulation, output));
     Consumer<Result> save =
-        result -> output.save(result, Results.stem(search.name, result), system.replayOptions());
+        result ->
+            output.save(
+                result, Results.stem(search.name, result), system.classPath.replayOptions());
     simulation.regressions(regressions).onFailure(save).onRemark(output::remark);
     Result last = simulation.run();
     save.accept(last);
@@ -100,7 +102,8 @@ final class SimulateCommand implements Callable<Integer> {
   private int sweep(Search<?> sweep, String kind, String what) {
     String seed = search.prepare(sweep, output);
     output.remark("sweeping the " + what + " of " + search.name + " with seed " + seed);
-    output.save(sweep.run(), search.name + "-" + kind + "-" + seed, system.replayOptions());
+    output.save(
+        sweep.run(), search.name + "-" + kind + "-" + seed, system.classPath.replayOptions());
     return output.status();
   }
 

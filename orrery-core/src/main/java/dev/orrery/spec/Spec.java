@@ -1,13 +1,17 @@
 package dev.orrery.spec;
 
 import dev.orrery.SystemDefinition;
+import dev.orrery.internal.spec.Parts;
+import dev.orrery.internal.spec.Parts.Arguments;
+import dev.orrery.internal.spec.Parts.Condition;
+import dev.orrery.internal.spec.Parts.LeadsTo;
+import dev.orrery.internal.spec.Parts.Transition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A state machine in plain Java. It can be explored by itself, and a trace can be validated against
@@ -16,37 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param <S> its states: immutable values with {@code equals}, such as records
  */
 public final class Spec<S> {
-  /**
-   * A named action, which gives all the states that can follow one; none where it is disabled.
-   *
-   * @param arguments how to take it with given arguments, if it takes any
-   */
-  public record Transition<S>(
-      String name,
-      boolean fair,
-      Function<S, ? extends Iterable<S>> next,
-      @Nullable Arguments<S, ?> arguments) {}
-
-  /** The type of an action's arguments, and the states that can follow one, given any of them. */
-  public record Arguments<S, A extends Record>(
-      Class<A> type, BiFunction<S, A, ? extends Iterable<S>> next) {}
-
-  /** A named condition on states. */
-  public record Condition<S>(String name, Predicate<S> holds) {}
-
-  /** Whenever the cause holds, the effect must hold then or later. */
-  public record LeadsTo<S>(String name, Predicate<S> cause, Predicate<S> effect) {}
-
-  /** All that has been said about a spec, for drivers and checks to read. */
-  public record Parts<S>(
-      List<S> initial,
-      List<Transition<S>> actions,
-      List<Condition<S>> always,
-      List<Condition<S>> sometimes,
-      List<LeadsTo<S>> leadsTo,
-      Predicate<S> within,
-      Predicate<S> mayStop) {}
-
   private final Parts<S> parts;
 
   private Spec(Parts<S> parts) {
@@ -101,17 +74,19 @@ public final class Spec<S> {
   /** Adds a condition that every reachable state must meet. */
   public Spec<S> always(String name, Predicate<S> holds) {
     Parts<S> p = parts;
-    var always = plus(p.always, new Condition<>(name, holds));
+    var always = plus(p.always(), new Condition<>(name, holds));
     return new Spec<>(
-        new Parts<>(p.initial, p.actions, always, p.sometimes, p.leadsTo, p.within, p.mayStop));
+        new Parts<>(
+            p.initial(), p.actions(), always, p.sometimes(), p.leadsTo(), p.within(), p.mayStop()));
   }
 
   /** Adds a condition that some reachable state must meet. */
   public Spec<S> sometimes(String name, Predicate<S> holds) {
     Parts<S> p = parts;
-    var sometimes = plus(p.sometimes, new Condition<>(name, holds));
+    var sometimes = plus(p.sometimes(), new Condition<>(name, holds));
     return new Spec<>(
-        new Parts<>(p.initial, p.actions, p.always, sometimes, p.leadsTo, p.within, p.mayStop));
+        new Parts<>(
+            p.initial(), p.actions(), p.always(), sometimes, p.leadsTo(), p.within(), p.mayStop()));
   }
 
   /** Adds a condition that must come to hold, and keep coming back, in every fair behaviour. */
@@ -122,24 +97,33 @@ public final class Spec<S> {
   /** Adds that whenever the cause holds, the effect holds then or later. */
   public Spec<S> leadsTo(String name, Predicate<S> cause, Predicate<S> effect) {
     Parts<S> p = parts;
-    var leadsTo = plus(p.leadsTo, new LeadsTo<>(name, cause, effect));
+    var leadsTo = plus(p.leadsTo(), new LeadsTo<>(name, cause, effect));
     return new Spec<>(
-        new Parts<>(p.initial, p.actions, p.always, p.sometimes, leadsTo, p.within, p.mayStop));
+        new Parts<>(
+            p.initial(), p.actions(), p.always(), p.sometimes(), leadsTo, p.within(), p.mayStop()));
   }
 
   /** Bounds an exhaustive search: states outside are checked, and not searched beyond. */
   public Spec<S> within(Predicate<S> bound) {
     Parts<S> p = parts;
-    Predicate<S> within = p.within.and(bound);
+    Predicate<S> within = p.within().and(bound);
     return new Spec<>(
-        new Parts<>(p.initial, p.actions, p.always, p.sometimes, p.leadsTo, within, p.mayStop));
+        new Parts<>(
+            p.initial(), p.actions(), p.always(), p.sometimes(), p.leadsTo(), within, p.mayStop()));
   }
 
   /** Makes a state with no enabled action a violation, unless it is finished. */
   public Spec<S> noDeadlockUntil(Predicate<S> finished) {
     Parts<S> p = parts;
     return new Spec<>(
-        new Parts<>(p.initial, p.actions, p.always, p.sometimes, p.leadsTo, p.within, finished));
+        new Parts<>(
+            p.initial(),
+            p.actions(),
+            p.always(),
+            p.sometimes(),
+            p.leadsTo(),
+            p.within(),
+            finished));
   }
 
   /**
@@ -147,19 +131,15 @@ public final class Spec<S> {
    * node could hold.
    */
   public SystemDefinition asSystem() {
-    return world -> SpecNode.define(world, parts);
-  }
-
-  /** All that has been said about this spec. */
-  public Parts<S> parts() {
     return parts;
   }
 
   private Spec<S> with(Transition<S> action) {
     Parts<S> p = parts;
-    var actions = plus(p.actions, action);
+    var actions = plus(p.actions(), action);
     return new Spec<>(
-        new Parts<>(p.initial, actions, p.always, p.sometimes, p.leadsTo, p.within, p.mayStop));
+        new Parts<>(
+            p.initial(), actions, p.always(), p.sometimes(), p.leadsTo(), p.within(), p.mayStop()));
   }
 
   private static <T> List<T> plus(List<T> list, T item) {

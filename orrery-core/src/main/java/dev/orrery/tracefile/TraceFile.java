@@ -2,6 +2,8 @@ package dev.orrery.tracefile;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -16,6 +18,7 @@ import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.RecordComponent;
@@ -38,9 +41,6 @@ import org.jspecify.annotations.Nullable;
 public final class TraceFile {
   /** The version of the format that is written. Every earlier one can be read. */
   public static final int VERSION = 1;
-
-  /** The longest line that is read, in characters. */
-  public static final int MAX_LINE = TextInput.MAX_RECORD;
 
   private static final String FORMAT = "orrery-trace";
   private static final int MAX_NESTING = 200;
@@ -70,9 +70,7 @@ public final class TraceFile {
           .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
           .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .setDefaultSetterInfo(
-              com.fasterxml.jackson.annotation.JsonSetter.Value.forContentNulls(
-                  com.fasterxml.jackson.annotation.Nulls.FAIL));
+          .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
 
   private static final Map<String, Class<? extends Step>> KINDS =
       kinds(Step.class, new TreeMap<>());
@@ -101,7 +99,7 @@ public final class TraceFile {
     Path partial =
         target.resolveSibling(
             target.getFileName() + "." + ProcessHandle.current().pid() + ".partial");
-    try (OutputStream out = new java.io.BufferedOutputStream(Files.newOutputStream(partial))) {
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
       for (ObjectNode line : (Iterable<ObjectNode>) lines(trace)::iterator) {
         out.write(MAPPER.writeValueAsBytes(line));
         out.write('\n');

@@ -25,8 +25,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.ListResourceBundle;
 import java.util.Map;
 import java.util.Random;
+import java.util.ResourceBundle;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -162,8 +164,7 @@ class DeterminismTest {
                     Runs.publish(
                         "uses",
                         ((AtomicInteger)
-                                java.util.ResourceBundle.getBundle(Uses.class.getName())
-                                    .getObject("uses"))
+                                ResourceBundle.getBundle(Uses.class.getName()).getObject("uses"))
                             .incrementAndGet()))
             .classPath(List.of(own));
     List<String> progress = new CopyOnWriteArrayList<>();
@@ -173,7 +174,7 @@ class DeterminismTest {
   }
 
   /** A bundle with something in it that changes. */
-  public static final class Uses extends java.util.ListResourceBundle {
+  public static final class Uses extends ListResourceBundle {
     @Override
     protected Object[][] getContents() {
       return new Object[][] {{"uses", new AtomicInteger()}};

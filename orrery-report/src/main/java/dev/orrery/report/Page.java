@@ -9,11 +9,11 @@ import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.check.history.HistoryFile;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** All that a report shows, under the names that its script reads. */
@@ -48,7 +48,7 @@ final class Page {
   void addResult(Result result) {
     ObjectNode figures = result.figures();
     boolean passed = result.verdict() == Verdict.PASSED;
-    verdict = result.verdict().name().toLowerCase(Locale.ROOT);
+    verdict = Text.word(result.verdict());
     text = result.text();
     reason = result.reason();
     shrunk = figures.path("originalSteps").asLong() > figures.path("steps").asLong();

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.values.Text;
 import java.util.List;
-import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +91,7 @@ record Timeline(List<Bar> operations, int total, String why) {
         entry.process(),
         entry.key() == null ? null : Values.text(entry.key()),
         Texts.operation(entry),
-        entry.ending().name().toLowerCase(Locale.ROOT),
+        Text.word(entry.ending()),
         entry.invoked(),
         ends ? entry.ended() : null,
         null,

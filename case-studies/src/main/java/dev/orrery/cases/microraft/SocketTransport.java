@@ -8,6 +8,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.ObjectStreamException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -104,7 +105,7 @@ final class SocketTransport implements Transport {
       while (true) {
         receiver.accept((RaftMessage) in.readObject());
       }
-    } catch (java.io.ObjectStreamException | ClassNotFoundException e) {
+    } catch (ObjectStreamException | ClassNotFoundException e) {
       throw new IllegalStateException(e);
     } catch (IOException _) {
       // The sender connects again when it has something to say.

@@ -19,27 +19,27 @@ final class FakeStore implements Fake {
   }
 
   @Override
-  public Reply handle(String operation, JsonNode parameters, Host host) {
+  public Reply handle(String operation, JsonNode parameters, Context context) {
     if (flaw == Flaw.SILENT || (flaw == Flaw.STALLS && operation.equals("search"))) {
-      host.staySilent();
+      context.staySilent();
     } else if (flaw == Flaw.NONSENSE && operation.equals("export")) {
-      host.sendInstead("Exporting, please wait...");
+      context.sendInstead("Exporting, please wait...");
     } else if (flaw == Flaw.EXITS && operation.equals("rebuild")) {
-      host.exit(3);
+      context.exit(3);
     }
     try {
-      return Reply.ok(perform(operation, parameters, host));
+      return Reply.ok(perform(operation, parameters, context));
     } catch (Refusal refusal) {
       return new Reply.Refused(refusal.code, String.valueOf(refusal.getMessage()));
     }
   }
 
-  private Object perform(String operation, JsonNode parameters, Host host) {
+  private Object perform(String operation, JsonNode parameters, Context context) {
     return switch (operation) {
       case "hello" -> hello(parameters);
       case "operations" -> operations();
-      case "time" -> host.wallClock().toString();
-      case "put" -> records.put(parameters, host.wallClock());
+      case "time" -> context.wallClock().toString();
+      case "put" -> records.put(parameters, context.wallClock());
       case "get" -> records.get(parameters);
       case "delete" -> records.delete(parameters);
       case "list" -> records.list(parameters);
@@ -47,9 +47,9 @@ final class FakeStore implements Fake {
       case "export" -> records.export();
       case "import" -> records.restore(parameters);
       case "rebuild" -> records.rebuild();
-      case "claim" -> leases.claim(parameters, host);
-      case "renew" -> leases.renew(parameters, host);
-      case "release" -> leases.release(parameters, host);
+      case "claim" -> leases.claim(parameters, context);
+      case "renew" -> leases.renew(parameters, context);
+      case "release" -> leases.release(parameters, context);
       default -> throw new Refusal(Contract.NO_SUCH_OPERATION, "no operation " + operation);
     };
   }

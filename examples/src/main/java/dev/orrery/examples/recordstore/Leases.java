@@ -18,9 +18,9 @@ final class Leases {
     this.flaw = flaw;
   }
 
-  int claim(JsonNode parameters, Fake.Host host) {
-    long ends = now(host) + Refusal.positive(parameters, "millis");
-    if (current(parameters, host).isPresent() && flaw != Flaw.SECOND_CLAIM) {
+  int claim(JsonNode parameters, Fake.Context context) {
+    long ends = now(context) + Refusal.positive(parameters, "millis");
+    if (current(parameters, context).isPresent() && flaw != Flaw.SECOND_CLAIM) {
       throw new Refusal(Contract.HELD, "the lease is held");
     }
     int token = flaw == Flaw.SAME_TOKEN ? 1 : ++lastToken;
@@ -28,31 +28,31 @@ final class Leases {
     return token;
   }
 
-  int renew(JsonNode parameters, Fake.Host host) {
-    Lease lease = own(parameters, host);
-    long ends = now(host) + Refusal.positive(parameters, "millis");
+  int renew(JsonNode parameters, Fake.Context context) {
+    Lease lease = own(parameters, context);
+    long ends = now(context) + Refusal.positive(parameters, "millis");
     if (flaw != Flaw.RENEW_IGNORED) {
       byName.put(name(parameters), new Lease(lease.holder(), lease.token(), ends));
     }
     return lease.token();
   }
 
-  int release(JsonNode parameters, Fake.Host host) {
-    Lease lease = own(parameters, host);
+  int release(JsonNode parameters, Fake.Context context) {
+    Lease lease = own(parameters, context);
     byName.remove(name(parameters));
     return lease.token();
   }
 
-  private Lease own(JsonNode parameters, Fake.Host host) {
+  private Lease own(JsonNode parameters, Fake.Context context) {
     String session = Refusal.text(parameters, "session");
-    return current(parameters, host)
+    return current(parameters, context)
         .filter(lease -> lease.holder().equals(session) || flaw == Flaw.ANYONE_HOLDS)
         .orElseThrow(() -> new Refusal(Contract.NOT_HOLDER, "this client does not hold the lease"));
   }
 
-  private Optional<Lease> current(JsonNode parameters, Fake.Host host) {
+  private Optional<Lease> current(JsonNode parameters, Fake.Context context) {
     return Optional.ofNullable(byName.get(name(parameters)))
-        .filter(lease -> now(host) < lease.ends() || flaw == Flaw.LEASE_FOREVER);
+        .filter(lease -> now(context) < lease.ends() || flaw == Flaw.LEASE_FOREVER);
   }
 
   private static String name(JsonNode parameters) {
@@ -60,9 +60,9 @@ final class Leases {
   }
 
   /** In milliseconds. */
-  private long now(Fake.Host host) {
+  private long now(Fake.Context context) {
     return flaw == Flaw.LEASE_ON_WALL_CLOCK
-        ? host.wallClock().toEpochMilli()
-        : Math.floorDiv(host.nanoTime(), 1_000_000);
+        ? context.wallClock().toEpochMilli()
+        : Math.floorDiv(context.nanoTime(), 1_000_000);
   }
 }

@@ -25,7 +25,7 @@ class RecordStoreTest {
   }
 
   private static Conformance real(Transport transport) {
-    return suite().over(transport).set("timeout", "60s");
+    return suite().over(transport).with("timeout", "60s");
   }
 
   private static Result sweep(Conformance conformance) {
@@ -48,12 +48,12 @@ class RecordStoreTest {
       mode = EnumSource.Mode.MATCH_NONE,
       names = {"NONE", ".*_CLOCK"})
   void aFlawFailsItsStepFirst(Flaw flaw) {
-    assertThat(suite().set("flaw", flaw.label()).run().property()).startsWith("step " + flaw.step);
+    assertThat(suite().with("flaw", flaw.label()).run().property()).startsWith("step " + flaw.step);
   }
 
   @Test
   void aLeaseOnTheWallClockHasAMeasuredMargin() {
-    Result result = suite().set("flaw", "lease-on-wall-clock").set("only", "5").clockSweep();
+    Result result = suite().with("flaw", "lease-on-wall-clock").with("only", "5").clockSweep();
     assertThat(result.property()).startsWith("step 5");
     // The suite waits a tenth of the 2 s term beyond the lease's end.
     assertThat(result.figures().at("/smallest/nanos").asLong() / 1_000_000).isBetween(-210L, -200L);
@@ -69,7 +69,7 @@ class RecordStoreTest {
 
   @Test
   void aListSortedByTheWallClockBreaksOnAStepBack() {
-    Conformance flawed = suite().set("flaw", "sort-by-wall-clock").set("only", "4");
+    Conformance flawed = suite().with("flaw", "sort-by-wall-clock").with("only", "4");
     assertThat(flawed.run().verdict()).isEqualTo(Verdict.PASSED);
     Result result = flawed.clockSweep();
     assertThat(result.property()).startsWith("step 4");
@@ -81,7 +81,7 @@ class RecordStoreTest {
   @ParameterizedTest
   @EnumSource(names = {"STDIO", "HTTP"})
   void aRealChildPassesAllButTheLeases(Transport transport) {
-    Result result = real(transport).set("skip", "5").run();
+    Result result = real(transport).with("skip", "5").run();
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
   }
 
@@ -89,14 +89,15 @@ class RecordStoreTest {
   @ParameterizedTest
   @EnumSource(Transport.class)
   void aRealChildPassesASweep(Transport transport) {
-    Result result = sweep(real(transport).set("lease", "4s"));
+    Result result = sweep(real(transport).with("lease", "4s"));
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
   }
 
   @Tag("long")
   @Test
   void aRealChildsListBreaksOnAStepBack() {
-    Result result = sweep(real(Transport.STDIO).set("flaw", "sort-by-wall-clock").set("only", "4"));
+    Result result =
+        sweep(real(Transport.STDIO).with("flaw", "sort-by-wall-clock").with("only", "4"));
     assertThat(result.property()).startsWith("step 4");
     assertThat(result.reason()).containsPattern(BETWEEN_THE_WRITES);
   }

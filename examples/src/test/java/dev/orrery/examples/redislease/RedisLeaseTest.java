@@ -18,18 +18,18 @@ class RedisLeaseTest {
   }
 
   private static Conformance suite() {
-    return Conformance.named("redis-lease").set("timeout", "60s");
+    return Conformance.named("redis-lease").with("timeout", "60s");
   }
 
   @Test
   void redisPassesOnASteadyClock() {
-    Result result = installed(suite().set("lease", "2s").run());
+    Result result = installed(suite().with("lease", "2s").run());
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
   }
 
   @Test
   void redisGrantsALeaseTwiceAfterAStepForward() {
-    Result result = installed(suite().set("only", "2").clockSweep());
+    Result result = installed(suite().with("only", "2").clockSweep());
     assertThat(result.property()).as(result.text()).isEqualTo("step 2: one holder at a time");
     assertThat(result.reason()).contains("server steps forward", "a lease is not granted twice");
   }

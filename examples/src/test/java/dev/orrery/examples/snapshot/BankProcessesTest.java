@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.check.cut.Cuts;
 import dev.orrery.evidence.Finding;
-import dev.orrery.live.process.Child;
-import dev.orrery.live.process.Command;
-import dev.orrery.live.process.Reply;
+import dev.orrery.live.internal.Child;
+import dev.orrery.live.internal.Command;
+import dev.orrery.live.internal.Reply;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -23,7 +23,7 @@ class BundleTest {
   @TempDir Path out;
 
   private static Evaluation small() {
-    return Evaluation.named("workflow").set("scenario", "fan-out-recovers").withoutSecondCrash();
+    return Evaluation.named("workflow").with("scenario", "fan-out-recovers").withoutSecondCrash();
   }
 
   private Path bundle(String name, Evaluation evaluation) {
@@ -54,7 +54,7 @@ class BundleTest {
 
   @Test
   void oneSeedGivesOneBundleWhateverTheWorkers() {
-    Evaluation flawed = Evaluation.named("workflow").set("bug", "resend").withoutSecondCrash();
+    Evaluation flawed = Evaluation.named("workflow").with("bug", "resend").withoutSecondCrash();
     String hash = flawed.workers(1).bundle(out.resolve("a")).run().hash();
     assertThat(flawed.workers(3).bundle(out.resolve("b")).run().hash()).isEqualTo(hash);
     assertThat(Bundles.check(out.resolve("b")).hash()).isEqualTo(hash);
@@ -66,7 +66,7 @@ class BundleTest {
     Path bundle =
         bundle(
             "b",
-            Evaluation.named("workflow").set("scenario", "pipeline-halts").set("bug", "resend"));
+            Evaluation.named("workflow").with("scenario", "pipeline-halts").with("bug", "resend"));
     for (Path file : files(bundle)) {
       byte[] bytes = Files.readAllBytes(file);
       int stride = file.endsWith("MANIFEST.sha256") ? 1 : bytes.length / 5;
@@ -93,7 +93,7 @@ class BundleTest {
     "corpus.jsonl, \"workers\":3, \"workers\":0",
   })
   void aForgeryDoesNotFollowFromTheEvidence(String file, String from, String to) throws Exception {
-    Path bundle = bundle("b", small().set("bug", "resend"));
+    Path bundle = bundle("b", small().with("bug", "resend"));
     forge(bundle, file, from, to);
     assertThat(Bundles.check(bundle).property()).isEqualTo("the verdicts follow from the evidence");
   }
@@ -110,8 +110,8 @@ class BundleTest {
   @Test
   void anEngineThatHaltsLessWins() {
     Path eager = bundle("eager", small().seeds(6));
-    Path batched = bundle("batched", small().seeds(6).set("checkpoints", "batched"));
-    Path flawed = bundle("flawed", small().seeds(6).set("bug", "resend"));
+    Path batched = bundle("batched", small().seeds(6).with("checkpoints", "batched"));
+    Path flawed = bundle("flawed", small().seeds(6).with("bug", "resend"));
     assertThat(Bundles.compare(eager, batched).verdict()).isEqualTo(Verdict.PASSED);
     assertThat(Bundles.compare(eager, eager).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(Bundles.compare(flawed, batched).property()).isEqualTo("no effect twice");
@@ -120,7 +120,7 @@ class BundleTest {
   @Test
   void bundlesOfAnotherJudgeOrCorpusAreRefused() throws Exception {
     Path usual = bundle("usual", small());
-    Path otherCorpus = bundle("corpus", small().set("scenario", "pipeline-completes"));
+    Path otherCorpus = bundle("corpus", small().with("scenario", "pipeline-completes"));
     Path otherJudge = bundle("judge", small());
     forge(otherJudge, "bundle.json", "\"code\":\"", "\"code\":\"0");
     assertThatThrownBy(() -> Bundles.compare(otherCorpus, usual))

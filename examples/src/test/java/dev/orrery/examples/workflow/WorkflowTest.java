@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
-import dev.orrery.live.process.Command;
+import dev.orrery.live.internal.Command;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
@@ -63,7 +63,8 @@ class WorkflowTest {
       textBlock = BUGS + "unsynced-checkpoint, a checkpoint is synced before it is relied on")
   void eachBugIsTheWorkflowsFaultAndReplays(String bug, String property) {
     for (String scenario : List.of("pipeline-recovers", "fan-out-recovers", "manager-recovers")) {
-      Result result = Evaluation.named("workflow").set("bug", bug).set("scenario", scenario).run();
+      Result result =
+          Evaluation.named("workflow").with("bug", bug).with("scenario", scenario).run();
       assertViolates(result, property);
       Subject subject =
           new Subject("workflow", Catalog.find("workflow"), result.trace().header().parameters());
@@ -75,12 +76,12 @@ class WorkflowTest {
   void awkwardNamesAreCountedLikeAnyOther() {
     Result result =
         Evaluation.named("workflow")
-            .set("bug", "halt-exit-zero")
-            .set("scenario", "awkward-names")
+            .with("bug", "halt-exit-zero")
+            .with("scenario", "awkward-names")
             .run();
     assertThat(result.reason()).contains("'__proto__', '../x', 'оплата' did not complete");
     assertViolates(
-        Evaluation.named("workflow").set("bug", "resend").set("scenario", "awkward-names").run(),
+        Evaluation.named("workflow").with("bug", "resend").with("scenario", "awkward-names").run(),
         "no effect twice");
   }
 
@@ -88,8 +89,8 @@ class WorkflowTest {
   void aJustifiedHaltFailsWhereCompletionIsExpected() {
     Result result =
         Evaluation.named("workflow")
-            .set("extra", "justified-halt")
-            .set("scenario", "justified-halt")
+            .with("extra", "justified-halt")
+            .with("scenario", "justified-halt")
             .run();
     assertViolates(result, "the expected steps complete");
     assertThat(result.reason()).endsWith("since the scenario expects completion");
@@ -107,7 +108,7 @@ class WorkflowTest {
   void theRealExampleRecoversHaltsAndIsCaught() {
     Result result =
         real()
-            .set("scenario", "pipeline-recovers")
+            .with("scenario", "pipeline-recovers")
             .killAt("effect:price")
             .killAt("effect:charge")
             .killAt("checkpoint:reserve")
@@ -115,10 +116,10 @@ class WorkflowTest {
     assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
     assertThat(List.of(result.figure("recovered"), result.figure("halted")))
         .containsExactly(2L, 1L);
-    assertThat(real().set("scenario", "fan-out-completes").run().verdict())
+    assertThat(real().with("scenario", "fan-out-completes").run().verdict())
         .isEqualTo(Verdict.PASSED);
     assertViolates(
-        real().set("bug", "resend").set("scenario", "awkward-names").killAt("effect:../x").run(),
+        real().with("bug", "resend").with("scenario", "awkward-names").killAt("effect:../x").run(),
         "no effect twice");
   }
 
@@ -135,6 +136,6 @@ class WorkflowTest {
   @ParameterizedTest
   @CsvSource(textBlock = BUGS)
   void eachBugThatAKillCanShowIsCaughtInTheRealExample(String bug, String property) {
-    assertViolates(real().set("bug", bug).run(), property);
+    assertViolates(real().with("bug", bug).run(), property);
   }
 }

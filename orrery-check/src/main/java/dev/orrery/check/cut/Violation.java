@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
 import java.util.List;
-import java.util.Locale;
 import java.util.StringJoiner;
 
 /** The first thing found wrong. It ends the check. */
@@ -25,7 +24,7 @@ final class Violation extends RuntimeException {
 
   Violation(Rule rule, String reason) {
     super(reason, null, false, false);
-    detail.put("rule", rule.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    detail.put("rule", Text.word(rule));
   }
 
   static Violation onChannel(Rule rule, String from, String to, String reason) {

@@ -8,6 +8,7 @@ import dev.orrery.check.internal.Texts;
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.values.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -131,8 +132,7 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
     if (entry.key() != null) {
       json.put("key", Values.text(entry.key()));
     }
-    json.put("ending", entry.ending().name().toLowerCase(Locale.ROOT))
-        .put("invoked", entry.invoked());
+    json.put("ending", Text.word(entry.ending())).put("invoked", entry.invoked());
     return entry.ending() == History.Ending.DONE ? json.put("ended", entry.ended()) : json;
   }
 }

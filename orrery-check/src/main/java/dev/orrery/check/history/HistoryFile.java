@@ -9,10 +9,10 @@ import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
 import dev.orrery.internal.input.JsonInput;
 import dev.orrery.internal.input.TextInput;
+import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
@@ -43,7 +43,7 @@ public final class HistoryFile {
     /** The name in lower case, with hyphens. */
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Text.word(this);
     }
   }
 

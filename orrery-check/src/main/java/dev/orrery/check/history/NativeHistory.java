@@ -12,6 +12,7 @@ import dev.orrery.evidence.History.Ending;
 import dev.orrery.internal.input.JsonInput;
 import dev.orrery.internal.input.TextInput;
 import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
@@ -120,7 +121,7 @@ final class NativeHistory {
   private static ObjectNode line(History.Entry entry, Moment moment) {
     ObjectNode line = Json.object().put("process", entry.process()).put("id", moment.index + 1);
     if (moment.ends) {
-      line.put("type", entry.ending().name().toLowerCase(Locale.ROOT));
+      line.put("type", Text.word(entry.ending()));
       setIfPresent(line, "result", entry.result());
     } else {
       line.put("type", "invoke").put("function", entry.function());

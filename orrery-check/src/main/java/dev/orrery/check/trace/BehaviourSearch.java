@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.evidence.Finding;
+import dev.orrery.internal.spec.Parts;
 import dev.orrery.internal.values.Text;
-import dev.orrery.spec.Spec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -60,7 +60,7 @@ final class BehaviourSearch<S> {
     }
   }
 
-  private final Spec.Parts<S> spec;
+  private final Parts<S> spec;
   private final Stepper<S> stepper;
   private final Lanes<S> lanes;
   private final List<String> unlogged;
@@ -77,7 +77,7 @@ final class BehaviourSearch<S> {
   private boolean hitUnloggedLimit;
   private long serials;
 
-  BehaviourSearch(Spec.Parts<S> spec, Lanes<S> lanes, List<String> unlogged, int mostUnlogged) {
+  BehaviourSearch(Parts<S> spec, Lanes<S> lanes, List<String> unlogged, int mostUnlogged) {
     this.spec = spec;
     this.stepper = new Stepper<>(spec);
     this.lanes = lanes;

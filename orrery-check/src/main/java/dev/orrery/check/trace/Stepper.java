@@ -3,8 +3,8 @@ package dev.orrery.check.trace;
 import dev.orrery.BadInputException;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.check.internal.Values;
+import dev.orrery.internal.spec.Parts;
 import dev.orrery.internal.values.Text;
-import dev.orrery.spec.Spec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,14 +24,14 @@ final class Stepper<S> {
    */
   record Reached<S>(S state, List<Object> actions) {}
 
-  private final Spec.Parts<S> spec;
-  private final Map<String, List<Spec.Transition<S>>> byName = new HashMap<>();
+  private final Parts<S> spec;
+  private final Map<String, List<Parts.Transition<S>>> byName = new HashMap<>();
   private long work;
 
   /** Receives the reasons for failures, which are put into words only when somebody listens. */
   private @Nullable Consumer<Mismatch> listener;
 
-  Stepper(Spec.Parts<S> spec) {
+  Stepper(Parts<S> spec) {
     this.spec = spec;
     spec.actions()
         .forEach(
@@ -98,11 +98,11 @@ final class Stepper<S> {
     int before = into.size();
     for (Object action : actions) {
       String name = action instanceof String text ? text : action.getClass().getSimpleName();
-      List<Spec.Transition<S>> transitions = byName.get(name);
+      List<Parts.Transition<S>> transitions = byName.get(name);
       if (transitions == null) {
         throw BadInputException.unknown("action of the spec", name, new TreeSet<>(byName.keySet()));
       }
-      for (Spec.Transition<S> transition : transitions) {
+      for (Parts.Transition<S> transition : transitions) {
         for (S state : next(transition, from.state, action)) {
           work++;
           if (isAllowed(state, action)) {
@@ -120,11 +120,11 @@ final class Stepper<S> {
     }
   }
 
-  private Iterable<S> next(Spec.Transition<S> transition, S state, Object action) {
+  private Iterable<S> next(Parts.Transition<S> transition, S state, Object action) {
     if (action instanceof String) {
       return transition.next().apply(state);
     }
-    Spec.Arguments<S, ?> general = transition.arguments();
+    Parts.Arguments<S, ?> general = transition.arguments();
     if (general != null && general.type().isInstance(action)) {
       return withArguments(general, state, action);
     }
@@ -136,13 +136,13 @@ final class Stepper<S> {
   }
 
   private <A extends Record> Iterable<S> withArguments(
-      Spec.Arguments<S, A> action, S state, Object arguments) {
+      Parts.Arguments<S, A> action, S state, Object arguments) {
     return action.next().apply(state, action.type().cast(arguments));
   }
 
   /** Whether a state meets every {@code always} of the spec. */
   boolean isAllowed(S state, Object action) {
-    for (Spec.Condition<S> condition : spec.always()) {
+    for (Parts.Condition<S> condition : spec.always()) {
       if (!condition.holds().test(state)) {
         if (listener != null) {
           listener.accept(new Mismatch.Breaks(describe(action), condition.name(), Text.of(state)));

@@ -4,6 +4,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
+import dev.orrery.internal.spec.Parts;
 import dev.orrery.spec.Spec;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ public final class TraceValidation<S> implements Check {
       throw new IllegalArgumentException(
           "name all unlogged actions in one call, with a positive limit");
     }
-    List<String> known = spec.parts().actions().stream().map(Spec.Transition::name).toList();
+    List<String> known = parts().actions().stream().map(Parts.Transition::name).toList();
     for (String action : actions) {
       if (!known.contains(action)) {
         throw BadInputException.unknown("action of the spec", action, known);
@@ -144,8 +145,7 @@ public final class TraceValidation<S> implements Check {
     Lanes<S> lanes = new Lanes<>(items, log.inOrder() && limits.inOrder);
     long budget =
         limits.budget > 0 ? limits.budget : DEFAULT_BUDGET + ALLOWANCE_PER_EVENT * items.size();
-    return new BehaviourSearch<>(spec.parts(), lanes, limits.unlogged, limits.mostUnlogged)
-        .run(budget);
+    return new BehaviourSearch<>(parts(), lanes, limits.unlogged, limits.mostUnlogged).run(budget);
   }
 
   private List<Lanes.Item<S>> claims(List<LoggedEvent> events) {
@@ -174,5 +174,9 @@ public final class TraceValidation<S> implements Check {
       throw new IllegalArgumentException("there is already a rule for events of type " + type);
     }
     return new TraceValidation<>(spec, more, limits);
+  }
+
+  private Parts<S> parts() {
+    return Parts.of(spec.asSystem());
   }
 }

@@ -4,7 +4,6 @@ import dev.orrery.internal.values.Text;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * One thing done to a clock.
@@ -28,7 +27,7 @@ public record Shift(Kind kind, long size) {
 
     /** Such as {@code step back}. */
     public String words() {
-      return (isStep() ? "step " : "drift ") + name().toLowerCase(Locale.ROOT);
+      return (isStep() ? "step " : "drift ") + Text.word(this);
     }
 
     public Shift of(long size) {
@@ -61,7 +60,7 @@ public record Shift(Kind kind, long size) {
 
   /** What happens, as in {@code the wall clock of server steps back by 1s}. */
   public String on(String node) {
-    String way = kind.name().toLowerCase(Locale.ROOT);
+    String way = Text.word(kind);
     return kind.isStep()
         ? "the wall clock of " + node + " steps " + way + " by " + sizeText()
         : "the time of " + node + " runs " + sizeText() + " " + way;

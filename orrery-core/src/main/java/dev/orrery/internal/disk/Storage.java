@@ -5,6 +5,7 @@ import dev.orrery.internal.disk.Image.Move;
 import dev.orrery.internal.disk.Image.Place;
 import dev.orrery.trace.Step;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -190,7 +191,7 @@ public final class Storage {
   private <I extends Inode> I create(DirectoryNode parent, String name, I inode)
       throws IOException {
     if (parent.child(name) != null) {
-      throw new java.nio.file.FileAlreadyExistsException(name);
+      throw new FileAlreadyExistsException(name);
     } else if (image.full) {
       throw new IOException("No space left on device");
     }

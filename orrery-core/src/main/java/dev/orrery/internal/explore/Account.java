@@ -236,7 +236,7 @@ final class Account {
   private String faults() {
     List<String> faults = new ArrayList<>();
     for (Fault.Terms fault : world.faults) {
-      String kind = fault.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
+      String kind = Text.word(fault.kind());
       int limit = Scope.limitOf(fault);
       faults.add(
           fault.kind() == Fault.Kind.LOST_FOR_GOOD ? kind + " NOT SEARCHED" : limited(kind, limit));

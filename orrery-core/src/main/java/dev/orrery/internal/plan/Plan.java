@@ -1,5 +1,6 @@
 package dev.orrery.internal.plan;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -112,8 +113,7 @@ public record Plan(
     try {
       return MAPPER
           .readerFor(Plan.class)
-          .with(
-              com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+          .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
           .readValue(json);
     } catch (IOException e) {
       throw new BadInputException(

@@ -3,6 +3,7 @@ package dev.orrery.internal.plan;
 import dev.orrery.Fault;
 import dev.orrery.internal.clockwork.Clockwork;
 import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Slot;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -62,7 +62,7 @@ final class Striker {
     if (allowed && apply(strike, fault, subject)) {
       struckByRule[strike.rule()]++;
       struck.add(strike);
-      machine.countFault(fault.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+      machine.countFault(Text.word(fault.kind()));
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.orrery.internal.shrink;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -55,9 +57,7 @@ public final class Chunks {
       }
     }
     long leading =
-        BigDecimal.valueOf(amount)
-            .round(new java.math.MathContext(2, java.math.RoundingMode.DOWN))
-            .longValue();
+        BigDecimal.valueOf(amount).round(new MathContext(2, RoundingMode.DOWN)).longValue();
     if (leading != amount && !options.contains(leading)) {
       options.add(leading);
     }

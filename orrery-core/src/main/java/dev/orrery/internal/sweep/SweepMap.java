@@ -3,9 +3,9 @@ package dev.orrery.internal.sweep;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Verdict;
 import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Failure;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +47,7 @@ public record SweepMap(String kind, List<String> columns, long total, List<Point
       long failures = verdict == Verdict.PASSED ? failed : failed + 1;
       return failed > 0
           ? new Cell(runs + 1, failures, outcome, property)
-          : new Cell(runs + 1, failures, verdict.name().toLowerCase(Locale.ROOT), broken);
+          : new Cell(runs + 1, failures, Text.word(verdict), broken);
     }
 
     /** This cell with one more run, which passed if it has no failure. */

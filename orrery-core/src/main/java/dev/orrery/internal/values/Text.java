@@ -67,6 +67,11 @@ public final class Text {
     return safe.toString();
   }
 
+  /** A constant as it is written in files and on the command line, such as {@code power-loss}. */
+  public static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
   /** A number with commas between the thousands. */
   public static String count(long number) {
     return String.format(Locale.ROOT, "%,d", number);

@@ -17,7 +17,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -144,7 +143,7 @@ public final class Recorder {
     if (full) {
       Call call = mark.call();
       History.Ending ending = mark.ending();
-      String kind = ending == null ? "invoke" : ending.name().toLowerCase(Locale.ROOT);
+      String kind = ending == null ? "invoke" : Text.word(ending);
       JsonNode value = Json.of(ending == null ? call.value() : mark.value());
       operations.add(
           new Entry.OperationMark(

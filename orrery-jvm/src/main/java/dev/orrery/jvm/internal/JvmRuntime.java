@@ -6,7 +6,7 @@ import dev.orrery.NodeId;
 import dev.orrery.Program;
 import dev.orrery.ThisHost;
 import dev.orrery.internal.world.HostRuntime;
-import dev.orrery.jvm.boot.Bridge;
+import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.fs.HostFiles;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;

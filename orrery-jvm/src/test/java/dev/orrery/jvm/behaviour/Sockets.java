@@ -16,6 +16,7 @@ import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
+import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
@@ -328,8 +329,7 @@ public final class Sockets extends Suite {
                   .send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
                   .body())
           .isEqualTo("/path");
-      HttpURLConnection old =
-          (HttpURLConnection) uri.toURL().openConnection(java.net.Proxy.NO_PROXY);
+      HttpURLConnection old = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
       assertThat(old.getInputStream().readAllBytes()).asString(UTF_8).isEqualTo("/path");
     } finally {
       server.stop(0);

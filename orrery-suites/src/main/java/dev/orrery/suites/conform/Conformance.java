@@ -86,7 +86,7 @@ public final class Conformance {
    * Sets a parameter. Beside its own, every suite has {@code only} and {@code skip} (numbers of
    * steps), {@code timeout}, and if its fake has any, {@code flaw}.
    */
-  public Conformance set(String parameter, String value) {
+  public Conformance with(String parameter, String value) {
     parameters.put(parameter, value);
     return this;
   }

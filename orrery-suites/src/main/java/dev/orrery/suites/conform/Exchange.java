@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON-RPC request put to a fake, and what the fake makes of it. */
-final class Exchange implements Fake.Host {
+final class Exchange implements Fake.Context {
   private final Supplier<Instant> wallClock;
   private final LongSupplier nanoTime;
   private boolean misbehaves;

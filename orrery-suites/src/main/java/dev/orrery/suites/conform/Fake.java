@@ -5,13 +5,13 @@ import java.time.Instant;
 
 /**
  * A stand-in for the server, with which to test the suite. The same object runs as a node of the
- * simulated world and in a real child process, so it must take the time from its {@link Host}. It
- * gets one request at a time.
+ * simulated world and in a real child process, so it must take the time from its {@link Context}.
+ * It gets one request at a time.
  */
 @FunctionalInterface
 public interface Fake {
   /** Where a fake runs. It may be used only during the request that it came with. */
-  interface Host {
+  interface Context {
     /** The wall clock, which can step. */
     Instant wallClock();
 
@@ -29,5 +29,5 @@ public interface Fake {
   }
 
   /** Answers one request. */
-  Reply handle(String operation, JsonNode parameters, Host host);
+  Reply handle(String operation, JsonNode parameters, Context context);
 }

@@ -4,11 +4,11 @@ import static java.time.Duration.ofMillis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.internal.values.Text;
-import dev.orrery.live.process.Child;
-import dev.orrery.live.process.Command;
-import dev.orrery.live.process.Reply.Line;
-import dev.orrery.live.process.Reply.Silence;
-import dev.orrery.live.process.Reply.TooLong;
+import dev.orrery.live.internal.Child;
+import dev.orrery.live.internal.Command;
+import dev.orrery.live.internal.Reply.Line;
+import dev.orrery.live.internal.Reply.Silence;
+import dev.orrery.live.internal.Reply.TooLong;
 import dev.orrery.suites.conform.Target.NoReply;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,6 +1,7 @@
 package dev.orrery.suites.conform;
 
 import dev.orrery.BadInputException;
+import dev.orrery.live.internal.Command;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public final class Server {
 
   /** Why it cannot be started here, if there is advice for that. */
   Optional<String> whyUnavailable() {
-    return installation == null || dev.orrery.live.process.Command.of(command).program().isPresent()
+    return installation == null || Command.of(command).program().isPresent()
         ? Optional.empty()
         : Optional.of(command.get(0) + " is not on the PATH; install it with: " + installation);
   }

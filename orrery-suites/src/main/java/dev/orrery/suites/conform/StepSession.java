@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ final class StepSession implements Session {
     } catch (AssertionError e) {
       checks.add("the step's assertions hold");
       miss("the step's assertions hold", String.valueOf(e.getMessage()).strip(), e);
-    } catch (java.util.concurrent.CancellationException | BadInputException e) {
+    } catch (CancellationException | BadInputException e) {
       throw e;
     } catch (Exception e) {
       // After a failed check, an exception is most likely a consequence of it.

@@ -35,9 +35,7 @@ public final class Bundles {
       return new Result(Verdict.VIOLATED, e.property, reason, text, null, figures);
     }
     Scoreboard board = new Scoreboard(bundle.rulings());
-    figures
-        .put("recorded", Ruling.words(board.cause().verdict))
-        .put("hash", bundle.manifest().hash());
+    figures.put("recorded", Text.word(board.cause().verdict)).put("hash", bundle.manifest().hash());
     board.addTotals(figures);
     String totals =
         Text.count(bundle.manifest().digests().size(), "file")

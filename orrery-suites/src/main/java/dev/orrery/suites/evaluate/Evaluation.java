@@ -6,7 +6,7 @@ import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.internal.launch.Guard;
 import dev.orrery.internal.show.Results;
-import dev.orrery.live.process.Command;
+import dev.orrery.live.internal.Command;
 import dev.orrery.run.Catalog;
 import dev.orrery.suites.internal.Definitions;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ public final class Evaluation {
   }
 
   /** Sets a parameter. Beside its own, every corpus has {@code scenario}, which picks one. */
-  public Evaluation set(String parameter, String value) {
+  public Evaluation with(String parameter, String value) {
     parameters.put(parameter, value);
     return this;
   }

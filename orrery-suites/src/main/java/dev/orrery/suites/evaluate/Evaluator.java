@@ -8,7 +8,7 @@ import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.sweep.Baseline;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Machine;
-import dev.orrery.live.process.Child;
+import dev.orrery.live.internal.Child;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.FileSystem;

@@ -1,7 +1,7 @@
 package dev.orrery.suites.evaluate;
 
 import dev.orrery.internal.values.Text;
-import dev.orrery.live.process.Child;
+import dev.orrery.live.internal.Child;
 import dev.orrery.suites.internal.Folders;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.orrery.suites.evaluate;
 
-import dev.orrery.live.process.Capture;
-import dev.orrery.live.process.Child;
-import dev.orrery.live.process.Command;
+import dev.orrery.live.internal.Capture;
+import dev.orrery.live.internal.Child;
+import dev.orrery.live.internal.Command;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -148,15 +148,11 @@ record Ruling(
     return scenario.name() + ", seed " + Seeds.format(seed) + (crash.isEmpty() ? "" : ", " + crash);
   }
 
-  static String words(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-  }
-
   ObjectNode toJson() {
     ObjectNode json =
         Json.object().put("scenario", scenario.name()).put("seed", Seeds.format(seed));
-    json.put("shape", words(scenario.shape())).put("expected", words(scenario.expected()));
-    json.put("verdict", words(cause.verdict)).put("cause", cause.words());
+    json.put("shape", Text.word(scenario.shape())).put("expected", Text.word(scenario.expected()));
+    json.put("verdict", Text.word(cause.verdict)).put("cause", cause.words());
     json.put("runs", runs).put("points", points).put("recovered", recovered).put("halted", halted);
     json.put("violated", violated).put("spoiled", spoiled);
     if (!invariants.isEmpty()) {

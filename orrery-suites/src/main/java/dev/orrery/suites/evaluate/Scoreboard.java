@@ -70,7 +70,7 @@ record Scoreboard(List<Ruling> rulings) {
       rows.add(
           List.of(
               scenario.name(),
-              Ruling.words(scenario.expected()),
+              Text.word(scenario.expected()),
               part.cell(Ruling::points),
               part.cell(Ruling::runs),
               part.cell(Ruling::recovered),

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Seeds;
 import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
 import dev.orrery.suites.internal.Folders;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +47,7 @@ final class Workplace implements AutoCloseable {
     WorkflowScenario scenario = graph.scenario;
     WorkflowScenario.Budget budget = scenario.budget();
     ObjectNode job = Json.object().put("version", VERSION).put("seed", Seeds.format(seed));
-    job.put("shape", Ruling.words(scenario.shape())).put("workers", scenario.workers());
+    job.put("shape", Text.word(scenario.shape())).put("workers", scenario.workers());
     job.put("budgetMillis", budget == null ? null : Long.valueOf(budget.millis()));
     Map<String, String> told = new TreeMap<>(parameters);
     told.remove(Corpus.SCENARIO);

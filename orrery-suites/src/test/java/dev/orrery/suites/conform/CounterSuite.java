@@ -41,8 +41,8 @@ final class CounterSuite implements SuiteDefinition {
     }
 
     @Override
-    public Reply handle(String operation, JsonNode parameters, Host host) {
-      Instant now = host.wallClock();
+    public Reply handle(String operation, JsonNode parameters, Context context) {
+      Instant now = context.wallClock();
       if (operation.equals("add")) {
         count += flaw.equals("double") ? 2 : 1;
         added = now;

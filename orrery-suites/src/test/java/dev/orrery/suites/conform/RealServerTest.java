@@ -40,7 +40,7 @@ class RealServerTest {
   private static final String DATE = "date -u +%Y-%m-%dT%H:%M:%S.%NZ";
 
   private static Conformance against(SuiteDefinition suite, String script) {
-    return Conformance.of(suite).command(List.of("sh", "-c", script)).set("timeout", PATIENT);
+    return Conformance.of(suite).command(List.of("sh", "-c", script)).with("timeout", PATIENT);
   }
 
   private static void twoCalls(Suite suite) {
@@ -81,8 +81,8 @@ class RealServerTest {
     Result result =
         Conformance.of(new CounterSuite())
             .over(transport)
-            .set("timeout", PATIENT)
-            .set("flaw", "double")
+            .with("timeout", PATIENT)
+            .with("flaw", "double")
             .run();
     assertThat(result.reason())
         .startsWith("1 of 2 steps passed, 6 checks; failed: 2")
@@ -104,7 +104,7 @@ class RealServerTest {
           twoCalls(declared);
         };
     String script = "cd '" + folder + "'; sleep 600 & echo $! > next; mv next pid; wait";
-    Result result = against(suite, script).set("timeout", "100ms").run();
+    Result result = against(suite, script).with("timeout", "100ms").run();
     assertThat(result.reason()).contains("failed: 2, 3", "silent for 100ms");
     assertThat(runs(pid)).isFalse();
   }
@@ -126,7 +126,7 @@ class RealServerTest {
   @Test
   void endlessChatterIsNoAnswer() {
     String chatter = "yes '{\"jsonrpc\":\"2.0\",\"method\":\"log\"}'";
-    Result result = against(RealServerTest::twoCalls, chatter).set("timeout", "200ms").run();
+    Result result = against(RealServerTest::twoCalls, chatter).with("timeout", "200ms").run();
     assertThat(result.reason()).contains("failed: 1, 2");
   }
 
@@ -135,7 +135,7 @@ class RealServerTest {
     Result result =
         against(RealServerTest::twoCalls, "sleep 600")
             .over(Transport.HTTP)
-            .set("timeout", "100ms")
+            .with("timeout", "100ms")
             .run();
     assertThat(result.reason()).contains("failed: 1; could not run: 2", "did not listen");
   }

@@ -21,7 +21,7 @@ import org.xml.sax.InputSource;
 class SimulatedSuiteTest {
   /** Passes, fails twice, needs the failure, opts out, needs that, and passes again. */
   private static void everyOutcome(Suite suite) {
-    suite.fake(flaw -> (operation, parameters, host) -> Reply.ok("<&\u0001\ud800"));
+    suite.fake(flaw -> (operation, parameters, context) -> Reply.ok("<&\u0001\ud800"));
     suite.step("good", s -> s.check("true", true));
     var bad =
         suite.step(
@@ -47,7 +47,7 @@ class SimulatedSuiteTest {
   }
 
   private static Result run(Suite.Body... bodies) {
-    return run((operation, parameters, host) -> Reply.ok(1), bodies);
+    return run((operation, parameters, context) -> Reply.ok(1), bodies);
   }
 
   @Test
@@ -87,10 +87,10 @@ class SimulatedSuiteTest {
   @Test
   void stepsCanBeChosen() {
     Conformance counter = Conformance.of(new CounterSuite());
-    assertThat(counter.set("only", "2").run().reason()).startsWith("2 of 2 steps passed");
-    assertThat(counter.set("only", "1").run().reason()).endsWith("not run: 2");
-    assertThat(counter.set("skip", "1").run().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-    assertThatThrownBy(counter.set("skip", "1, 3")::run).hasMessageContaining("from 1 to 2");
+    assertThat(counter.with("only", "2").run().reason()).startsWith("2 of 2 steps passed");
+    assertThat(counter.with("only", "1").run().reason()).endsWith("not run: 2");
+    assertThat(counter.with("skip", "1").run().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThatThrownBy(counter.with("skip", "1, 3")::run).hasMessageContaining("from 1 to 2");
   }
 
   @Test
@@ -108,7 +108,7 @@ class SimulatedSuiteTest {
   @Test
   void aFakeThatThrowsIsNoRefusal() {
     Fake throwing =
-        (operation, parameters, host) -> {
+        (operation, parameters, context) -> {
           throw new IllegalStateException("oops");
         };
     Result result = run(throwing, s -> s.check("refused", !s.client().call("x").isOk()));
@@ -129,7 +129,7 @@ class SimulatedSuiteTest {
 
   @Test
   void aSweepsFailureReplaysByTheSuitesName() {
-    Result result = Conformance.of(new CounterSuite()).set("flaw", "forgetful").clockSweep();
+    Result result = Conformance.of(new CounterSuite()).with("flaw", "forgetful").clockSweep();
     assertThat(result.reason())
         .contains("steps forward by 59.949s in step 2, between add and read");
     String name = result.trace().header().system();
@@ -145,7 +145,7 @@ class SimulatedSuiteTest {
   void aWeakSuiteFailsTheTrialOfItsFlaws() {
     SuiteDefinition weak =
         suite -> {
-          suite.fake(flaw -> (operation, parameters, host) -> Reply.ok(flaw));
+          suite.fake(flaw -> (operation, parameters, context) -> Reply.ok(flaw));
           var first =
               suite.step(
                   "first",
@@ -163,11 +163,11 @@ class SimulatedSuiteTest {
 
   @Test
   void badInputIsNamed() {
-    assertThatThrownBy(Conformance.of(new CounterSuite()).set("flaw", "doubel")::run)
+    assertThatThrownBy(Conformance.of(new CounterSuite()).with("flaw", "doubel")::run)
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("did you mean double");
     assertThatThrownBy(
-            Conformance.of(new CounterSuite()).set("flaw", "double").command(List.of("true"))::run)
+            Conformance.of(new CounterSuite()).with("flaw", "double").command(List.of("true"))::run)
         .hasMessageContaining("is for the fake");
     assertThatThrownBy(Conformance.of(suite -> {})::run).hasMessageContaining("has no fake");
     assertThatThrownBy(() -> Conformance.named("java.lang.String"))

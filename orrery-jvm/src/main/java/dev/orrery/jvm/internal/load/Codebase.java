@@ -39,7 +39,8 @@ public final class Codebase {
 
   private static final Map<Key, Codebase> ALL = new ConcurrentHashMap<>();
   private static final Pattern SHARED =
-      Pattern.compile("dev/orrery/((internal/.*|evidence/|run/|spec/|trace/|jvm/boot/)?[^/]+)");
+      Pattern.compile(
+          "dev/orrery/((internal/.*|evidence/|run/|spec/|trace/|jvm/internal/boot/)?[^/]+)");
 
   final ClassLoader behind;
   final boolean assertions;

@@ -2,9 +2,9 @@ package dev.orrery.jvm.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.jvm.boot.Bridge;
-import dev.orrery.jvm.boot.Statics;
-import dev.orrery.jvm.boot.Strand;
+import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.boot.Statics;
+import dev.orrery.jvm.internal.boot.Strand;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package dev.orrery.jvm.internal.os;
 
+import dev.orrery.jvm.internal.boot.Bridge;
 import java.util.Map;
 
 /** Turns calls to the assertions of Antithesis's Java SDK into properties. */
@@ -47,7 +48,7 @@ final class Antithesis {
   }
 
   private static boolean unsupported(String method) {
-    dev.orrery.jvm.boot.Bridge.guard("com.antithesis.sdk.Assert." + method);
+    Bridge.guard("com.antithesis.sdk.Assert." + method);
     return true;
   }
 }

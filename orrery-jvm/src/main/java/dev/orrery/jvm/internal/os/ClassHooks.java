@@ -3,7 +3,9 @@ package dev.orrery.jvm.internal.os;
 import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.jvm.boot.Statics;
+import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.boot.Statics;
+import dev.orrery.jvm.internal.boot.Strand;
 import dev.orrery.jvm.internal.load.HostLoader;
 import dev.orrery.jvm.internal.patch.Hook;
 import java.lang.invoke.MethodHandle;
@@ -306,11 +308,11 @@ public final class ClassHooks {
     boolean seesHostClasses =
         Stream.iterate(loader, Objects::nonNull, ClassLoader::getParent)
             .anyMatch(HostLoader.class::isInstance);
-    dev.orrery.jvm.boot.Strand inside = dev.orrery.jvm.boot.Bridge.leave();
+    Strand inside = Bridge.leave();
     try {
       return caller.process.machine.codebase.rewriteDefined(bytes, seesHostClasses);
     } finally {
-      dev.orrery.jvm.boot.Bridge.enter(inside);
+      Bridge.enter(inside);
     }
   }
 }

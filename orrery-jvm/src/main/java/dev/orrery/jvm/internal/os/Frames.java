@@ -68,8 +68,7 @@ final class Frames {
 
   private static boolean isOurs(StackTraceElement frame) {
     String type = frame.getClassName();
-    return type.startsWith("dev.orrery.jvm.boot.")
-        || (type.startsWith("dev.orrery.jvm.internal.")
+    return (type.startsWith("dev.orrery.jvm.internal.")
             && !"host".equals(frame.getClassLoaderName()))
         || type.startsWith("jdk.internal.vm.Continuation")
         || type.startsWith("jdk.internal.reflect.")

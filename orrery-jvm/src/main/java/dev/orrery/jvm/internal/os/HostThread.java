@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Rng;
-import dev.orrery.jvm.boot.Bridge;
-import dev.orrery.jvm.boot.Statics;
-import dev.orrery.jvm.boot.Strand;
-import dev.orrery.jvm.boot.ThreadFields;
+import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.boot.Statics;
+import dev.orrery.jvm.internal.boot.Strand;
+import dev.orrery.jvm.internal.boot.ThreadFields;
 import org.jspecify.annotations.Nullable;
 
 /** One thread of a host. */
@@ -56,9 +56,6 @@ public final class HostThread extends Strand {
 
   /** Whether it has run since a trace last listed it. */
   boolean hasRun;
-
-  /** How many static initialisers it is inside. */
-  int initializing;
 
   private final Carrier carrier;
 

@@ -1,6 +1,6 @@
 package dev.orrery.jvm.internal.os;
 
-import dev.orrery.jvm.boot.Statics;
+import dev.orrery.jvm.internal.boot.Statics;
 import dev.orrery.jvm.internal.os.HostThread.Status;
 import java.util.ArrayList;
 import java.util.Arrays;

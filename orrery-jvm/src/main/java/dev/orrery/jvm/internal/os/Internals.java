@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -17,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Internals {
   public static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
-  private static final Map<String, java.lang.reflect.Executable> MEMBERS =
-      new ConcurrentHashMap<>();
+  private static final Map<String, Executable> MEMBERS = new ConcurrentHashMap<>();
 
   private Internals() {}
 
@@ -40,7 +40,7 @@ public final class Internals {
   public static @Nullable Object call(
       String type, String name, @Nullable Object receiver, @Nullable Object... arguments) {
     String key = type + "." + name + arguments.length;
-    java.lang.reflect.Executable member = MEMBERS.get(key);
+    Executable member = MEMBERS.get(key);
     if (member == null) {
       member = find(type(type), name, arguments);
       MEMBERS.put(key, member);
@@ -56,10 +56,9 @@ public final class Internals {
     }
   }
 
-  private static java.lang.reflect.Executable find(
-      Class<?> type, String name, @Nullable Object[] arguments) {
+  private static Executable find(Class<?> type, String name, @Nullable Object[] arguments) {
     boolean constructs = name.equals("<init>");
-    for (java.lang.reflect.Executable member :
+    for (Executable member :
         constructs ? type.getDeclaredConstructors() : type.getDeclaredMethods()) {
       if ((constructs || member.getName().equals(name))
           && accepts(member.getParameterTypes(), arguments)) {

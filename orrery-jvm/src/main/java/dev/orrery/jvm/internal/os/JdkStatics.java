@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.values.Rng;
+import dev.orrery.jvm.internal.boot.Bridge;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.security.NoSuchAlgorithmException;
@@ -153,7 +154,7 @@ public final class JdkStatics {
 
   /** Sets the running host's copy of a field. Called inside the simulation. */
   static void set(String field, @Nullable Object value) {
-    dev.orrery.jvm.boot.Bridge.writeSlot(value, null, FIELDS.indexOf(field));
+    Bridge.writeSlot(value, null, FIELDS.indexOf(field));
   }
 
   private static void add(Start start, String... fields) {

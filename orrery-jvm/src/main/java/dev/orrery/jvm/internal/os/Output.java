@@ -3,8 +3,8 @@ package dev.orrery.jvm.internal.os;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.internal.world.Hosted;
-import dev.orrery.jvm.boot.Bridge;
-import dev.orrery.jvm.boot.Strand;
+import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.boot.Strand;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 

@@ -111,7 +111,7 @@ final class Additions {
             new LdcInsnNode(Bytecode.OBJECT_TYPE),
             new MethodInsnNode(
                 INVOKEVIRTUAL, "java/lang/Class", "getModule", "()Ljava/lang/Module;"),
-            new LdcInsnNode("dev.orrery.jvm.boot"),
+            new LdcInsnNode("dev.orrery.jvm.internal.boot"),
             new MethodInsnNode(
                 INVOKEVIRTUAL, "java/lang/Module", "implAddExports", "(Ljava/lang/String;)V")));
   }

@@ -36,7 +36,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Small pieces of bytecode that the JDK's patcher and the rewriter of hosts' classes share. */
 public final class Bytecode {
-  public static final String BOOT = "dev/orrery/jvm/boot/";
+  public static final String BOOT = "dev/orrery/jvm/internal/boot/";
   public static final String BRIDGE = BOOT + "Bridge";
   public static final String OBJECT = "java/lang/Object";
 

@@ -1,4 +1,4 @@
-package dev.orrery.live.process;
+package dev.orrery.live.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

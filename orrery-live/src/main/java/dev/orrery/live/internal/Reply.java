@@ -1,4 +1,4 @@
-package dev.orrery.live.process;
+package dev.orrery.live.internal;
 
 /** What came of waiting for a line from a child. */
 public sealed interface Reply {

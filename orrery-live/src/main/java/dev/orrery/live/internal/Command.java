@@ -1,4 +1,4 @@
-package dev.orrery.live.process;
+package dev.orrery.live.internal;
 
 import dev.orrery.BadInputException;
 import java.io.File;

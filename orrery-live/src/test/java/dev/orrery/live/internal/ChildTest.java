@@ -1,4 +1,4 @@
-package dev.orrery.live.process;
+package dev.orrery.live.internal;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;

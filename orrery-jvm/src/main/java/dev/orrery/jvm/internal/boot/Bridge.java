@@ -1,4 +1,4 @@
-package dev.orrery.jvm.boot;
+package dev.orrery.jvm.internal.boot;
 
 import java.util.Objects;
 import jdk.internal.access.SharedSecrets;

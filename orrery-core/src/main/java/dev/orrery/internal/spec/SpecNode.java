@@ -1,4 +1,4 @@
-package dev.orrery.spec;
+package dev.orrery.internal.spec;
 
 import dev.orrery.Action;
 import dev.orrery.Context;
@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A spec as a system of one node, whose state is the spec's and whose actions are the spec's. */
 final class SpecNode<S> implements Node<Void> {
-  @Untracked private final Spec.Parts<S> spec;
+  @Untracked private final Parts<S> spec;
   private S state;
 
-  private SpecNode(Spec.Parts<S> spec) {
+  private SpecNode(Parts<S> spec) {
     this.spec = spec;
     this.state = spec.initial().get(0);
   }
 
-  static <S> void define(World world, Spec.Parts<S> spec) {
+  static <S> void define(World world, Parts<S> spec) {
     NodeRef<SpecNode<S>> node = world.node("spec", () -> new SpecNode<>(spec));
     Function<Predicate<S>, BooleanSupplier> now =
         condition -> () -> condition.test(node.state().state);
-    for (Spec.Transition<S> transition : spec.actions()) {
+    for (Parts.Transition<S> transition : spec.actions()) {
       Action<SpecNode<S>> action =
           world.action(
               transition.name(),

@@ -3,6 +3,6 @@
  * while the JVM boots, so they have no static initialisers and use next to nothing of the JDK.
  */
 @NullMarked
-package dev.orrery.jvm.boot;
+package dev.orrery.jvm.internal.boot;
 
 import org.jspecify.annotations.NullMarked;

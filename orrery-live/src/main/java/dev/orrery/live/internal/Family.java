@@ -1,4 +1,4 @@
-package dev.orrery.live.process;
+package dev.orrery.live.internal;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,0 +1,15 @@
+# Sourced last by the launchers. Runs the tool with their arguments, given $jdk and $classpath.
+
+terminal=false
+[ -t 2 ] && terminal=true
+# An exhaustive search keeps nearly all that it makes, so a large nursery would only add to its size.
+memory=-XX:+UseParallelGC
+if [ "${1:-}" = explore ]; then
+  memory="-XX:+UseSerialGC -Xmn8m"
+  [ -d /sys/kernel/mm/transparent_hugepage ] && memory+=" -XX:+UseTransparentHugePages -XX:TrimNativeHeapInterval=2000"
+fi
+# shellcheck disable=SC2086 # the options are meant to be split into words
+exec "$jdk/bin/java" $memory -XX:MaxRAMPercentage=50 -XX:-OmitStackTraceInFastThrow ${ORRERY_JAVA_OPTS:-} \
+  -Dorrery.command="$0" -Dorrery.terminal=$terminal \
+  -cp "$classpath" \
+  dev.orrery.cli.Main "$@"
