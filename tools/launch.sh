@@ -8,6 +8,12 @@ if [ "${1:-}" = explore ]; then
   memory="-XX:+UseSerialGC -Xmn8m"
   [ -d /sys/kernel/mm/transparent_hugepage ] && memory+=" -XX:+UseTransparentHugePages -XX:TrimNativeHeapInterval=2000"
 fi
+# Java exits with 1 on an option that it refuses, and 1 means violated. An agent may wait, so it is not tried.
+if [[ -n ${ORRERY_JAVA_OPTS:-} && $ORRERY_JAVA_OPTS != *agent* ]]; then
+  # shellcheck disable=SC2086 # the options are meant to be split into words
+  refusal=$("$jdk/bin/java" $memory $ORRERY_JAVA_OPTS -version 2>&1) ||
+    { echo "orrery: Java refuses ORRERY_JAVA_OPTS: $refusal" >&2; exit 2; }
+fi
 # shellcheck disable=SC2086 # the options are meant to be split into words
 exec "$jdk/bin/java" $memory -XX:MaxRAMPercentage=50 -XX:-OmitStackTraceInFastThrow ${ORRERY_JAVA_OPTS:-} \
   -Dorrery.command="$0" -Dorrery.terminal=$terminal \

@@ -224,7 +224,10 @@ public final class Fault {
         new Said(t.kind, t.on, t.shortest, t.longest, t.size, t.atMost, message, t.when));
   }
 
-  /** This fault, striking a node only if a condition holds for it at that moment. */
+  /**
+   * This fault, striking a node only if a condition holds for it at that moment. A simulation then
+   * crashes the node between its handlers, and not inside one.
+   */
   public Fault when(Predicate<NodeId> condition) {
     Said t = terms;
     return new Fault(

@@ -4,7 +4,8 @@ package dev.orrery;
  * A client operation in progress. It can travel in messages, and only its own node can end it.
  *
  * @param client the node that invoked it
- * @param number counts that node's operations from 1, across restarts
+ * @param number rises with each of that node's operations, also across restarts. A simulated node
+ *     counts from 1, and a live one from its wall clock
  */
 public record Operation(NodeId client, long number) {
   @Override

@@ -127,7 +127,7 @@ public interface Script {
   /** Arms a crash that strikes, inside a handler, after this many more sends and disk changes. */
   void crashAfter(Addresses nodes, int effects);
 
-  /** Arms a power loss in the same way. */
+  /** Arms a power loss in the same way. It loses what {@link #powerLoss} does. */
   void powerLossAfter(Addresses nodes, int effects);
 
   /** Crashes nodes and starts them again. */

@@ -68,8 +68,8 @@ class CrashSweepTest {
         "no number twice",
         new Check() {
           @Override
-          public Part reads() {
-            return Part.EVENTS_IN_ORDER;
+          public Set<Part> reads() {
+            return Set.of(Part.EVENTS_IN_ORDER);
           }
 
           @Override

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -129,8 +130,8 @@ class NodeLifeTest {
     Check collect =
         new Check() {
           @Override
-          public Part reads() {
-            return Part.HISTORY;
+          public Set<Part> reads() {
+            return Set.of(Part.HISTORY);
           }
 
           @Override
@@ -197,6 +198,7 @@ class NodeLifeTest {
         count ->
             world -> {
               var nodes = world.nodes("n", 5, Probe::new);
+              world.action("work", nodes, (probe, context) -> {});
               world.allow(Fault.restart(), Fault.lostForGood());
               world.eventually("enough", () -> nodes.survivors().size() >= count);
             };

@@ -14,6 +14,7 @@ import dev.orrery.Systems.Value;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
 import dev.orrery.run.Transcript;
+import dev.orrery.trace.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -171,5 +172,39 @@ class ScenarioTest {
     Result other = Transcript.check(raising.apply(1), golden, "--flag");
     assertBreaks(other, Transcript.PROPERTY);
     assertThat(other.reason()).contains("golden.txt:4", "- n-1 does raise", "+ n-2 does raise");
+  }
+
+  @Test
+  void anArmedPowerLossLosesWhatWasNotSynced() {
+    Systems.assertPasses(
+        Systems.play(
+            world -> {
+              var nodes = world.nodes("n", 12, Systems.Probe::new);
+              Script script = world.script();
+              script.startAll();
+              script.powerLossAfter(nodes, 3);
+              for (int i = 0; i < 12; i++) {
+                script.call(
+                    nodes.get(i),
+                    "write",
+                    (node, context) ->
+                        List.of("a", "b", "c", "d")
+                            .forEach(file -> context.disk().write(file, new byte[1])));
+                script.expect("a survives", false, nodes.get(i).disk().exists("a"));
+              }
+            }));
+  }
+
+  @Test
+  void aStoryOfANodeThatIsGoneDoesNotPass() {
+    Result result =
+        Systems.play(
+            world -> {
+              world.node("renamed", Systems.Probe::new);
+              world.script().startAll();
+              world.script().story().take(new Step.Start("old"));
+            });
+    assertThat(result.verdict()).isEqualTo(Verdict.ERROR);
+    assertThat(result.reason()).contains("'old'");
   }
 }

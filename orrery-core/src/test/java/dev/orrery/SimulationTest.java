@@ -6,6 +6,7 @@ import static dev.orrery.Systems.simulate;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.run.Exploration;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
 import dev.orrery.trace.Entry;
@@ -118,5 +119,72 @@ class SimulationTest {
   void aWorldWhereNothingHappensHasNotPassed() {
     assertThat(simulate(world -> world.node("idle", Systems.Probe::new), 5).verdict())
         .isEqualTo(Verdict.INCONCLUSIVE);
+    SystemDefinition onlyStruck =
+        world -> {
+          world.node("idle", Systems.Probe::new);
+          world.allow(Fault.restart());
+        };
+    assertThat(simulate(onlyStruck, 20).reason()).contains("nothing happened");
+    assertThat(Exploration.of(Subject.of("idle", onlyStruck)).run().reason())
+        .contains("nothing can happen");
+  }
+
+  @Test
+  void aFaultOrALinkOfAnUnknownNodeIsAnError() {
+    NodeId typo = new NodeId("sever");
+    SystemDefinition fault =
+        world -> {
+          Systems.lease(world);
+          world.allow(Fault.restart().on(typo));
+        };
+    SystemDefinition link =
+        world -> {
+          Systems.lease(world);
+          world.link(typo, new NodeId("client-1"), Link.unordered().loss(0.5));
+        };
+    assertThat(Exploration.of(Subject.of("fault", fault)).run().reason()).contains("'sever'");
+    assertThat(simulate(link, 1).reason()).contains("'sever'");
+  }
+
+  @Test
+  void aConditionHoldsWhenItsCrashStrikes() {
+    SystemDefinition system =
+        world -> {
+          var nodes = world.nodes("n", 3, () -> new Systems.Gossip(true));
+          world.allow(Fault.restart().when(id -> nodes.states().size() == 3));
+          world.always("two are up", () -> nodes.states().size() >= 2);
+        };
+    assertPasses(simulate(system, 300));
+  }
+
+  @Test
+  void buggifyKeepsToItsLimit() {
+    for (int limit : new int[] {1, 2}) {
+      SystemDefinition system =
+          world -> {
+            var node = world.node("n", () -> new Systems.Gossip(false));
+            world.action(
+                "try", node, (self, context) -> self.value += context.buggify("x") ? 1 : 0);
+            world.allow(Fault.buggify().atMost(limit));
+            world.always("once", () -> node.state().value < 2);
+          };
+      assertThat(simulate(system, 300).verdict())
+          .isEqualTo(limit == 1 ? Verdict.PASSED : Verdict.VIOLATED);
+    }
+  }
+
+  @Test
+  void aPlanIsNotRunOnFaultsThatHaveChangedPlaces() {
+    Result found = simulate(Systems::lease, 1000);
+    SystemDefinition reordered =
+        world -> {
+          world.allow(Fault.pause());
+          Systems.lease(world);
+        };
+    assertThat(Replay.plan(Subject.of("system", Systems::lease), found.trace()).verdict())
+        .isEqualTo(Verdict.VIOLATED);
+    Result again = Replay.plan(Subject.of("system", reordered), found.trace());
+    assertThat(again.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(again.reason()).containsPattern("fault . is no longer");
   }
 }

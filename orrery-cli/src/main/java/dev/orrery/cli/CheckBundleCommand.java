@@ -24,6 +24,7 @@ final class CheckBundleCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    output.savesNothing();
     for (Path directory : directories) {
       try {
         output.print(Bundles.check(directory));

@@ -31,7 +31,7 @@ final class CheckCutCommand implements Callable<Integer> {
   boolean killed;
 
   @Option(
-      names = "--order",
+      names = "--show-order",
       paramLabel = "SNAPSHOT",
       description = "Add to --json the order of events that passes through this snapshot.")
   @Nullable String order;

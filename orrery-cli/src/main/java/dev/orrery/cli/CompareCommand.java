@@ -24,6 +24,7 @@ final class CompareCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    output.savesNothing();
     output.print(Bundles.compare(candidate, baseline));
     return output.status();
   }

@@ -86,6 +86,9 @@ final class ConformCommand implements Callable<Integer> {
   public Integer call() {
     if (!clockSweep && !flaws && (tolerate != null || oneStepPerRun || drift)) {
       throw new BadInputException("--tolerate, --one-step-per-run and --drift need --clock-sweep");
+    } else if (clockSweep && flaws) {
+      throw new BadInputException(
+          "--flaws sweeps the clock where a flaw needs it; leave out --clock-sweep");
     }
     Conformance conformance = configured();
     output.prepare();

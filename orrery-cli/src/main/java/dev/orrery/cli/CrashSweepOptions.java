@@ -23,7 +23,7 @@ final class CrashSweepOptions {
   List<String> nodes = new ArrayList<>();
 
   @Option(
-      names = "--disks",
+      names = "--max-disks",
       paramLabel = "N",
       description = "The most disks to try after one power loss; 16 by default, 0 for none.")
   @Nullable Integer disks;

@@ -16,12 +16,13 @@ import picocli.CommandLine.Mixin;
 
 @Command(name = "list", description = "Show what can be run by name, with its parameters.")
 final class ListCommand implements Callable<Integer> {
-  @Mixin SystemOptions system = new SystemOptions();
+  @Mixin ClassPathOption classPath = new ClassPathOption();
   @Mixin Output output = new Output();
 
   @Override
   public Integer call() {
-    system.classPath.load();
+    output.savesNothing();
+    classPath.load();
     List<Catalog> catalogs = Catalog.all();
     section("system", catalogs.stream().flatMap(catalog -> catalog.systems().stream()));
     section("scenario", catalogs.stream().flatMap(catalog -> catalog.scenarios().stream()));

@@ -67,6 +67,10 @@ public final class Main {
 
   /** Runs one command and exits with its status. */
   public static void main(String[] args) {
+    runAndExit(args, 0);
+  }
+
+  static void runAndExit(String[] args, int addedToStatus) {
     Interruption.install();
     ChildJvm.followParent();
     int status = ExitStatus.ERROR;
@@ -79,7 +83,7 @@ public final class Main {
     } catch (Throwable e) {
       System.err.println("orrery: " + e);
     } finally {
-      Interruption.exit(status);
+      Interruption.exit(addedToStatus + status);
     }
   }
 

@@ -79,6 +79,14 @@ final class Output {
     }
   }
 
+  /** Refuses {@code --out}, for a command that would otherwise ignore it. */
+  void savesNothing() {
+    if (directory != null) {
+      throw new BadInputException(
+          "'" + requireNonNull(command).qualifiedName() + "' saves nothing; leave out --out");
+    }
+  }
+
   /** Says something that is no result, on standard error. */
   synchronized void remark(String text) {
     clearProgress();

@@ -16,14 +16,21 @@ import java.util.function.BooleanSupplier;
 final class Relaunch {
   private static final long POLL_MILLIS = 50;
 
+  /** Java itself exits with 1 if it cannot start, which must not be taken for a verdict. */
+  private static final int ADDED_TO_STATUS = 64;
+
   private Relaunch() {}
+
+  public static void main(String[] args) {
+    Main.runAndExit(args, ADDED_TO_STATUS);
+  }
 
   /** Returns the command's status. */
   static int run(PrintWriter out, PrintWriter err, String... args) {
     BooleanSupplier interrupted = Interruption.signal();
     try {
       Process child =
-          ChildJvm.forHosts(Main.class, List.of(), List.of(args))
+          ChildJvm.forHosts(Relaunch.class, List.of(), List.of(args))
               .redirectInput(ProcessBuilder.Redirect.INHERIT)
               .start();
       List<Thread> pumps =
@@ -38,7 +45,8 @@ final class Relaunch {
       for (Thread pump : pumps) {
         pump.join();
       }
-      return Math.min(child.exitValue(), ExitStatus.ERROR);
+      int status = child.exitValue() - ADDED_TO_STATUS;
+      return status >= 0 && status < ExitStatus.ERROR ? status : ExitStatus.ERROR;
     } catch (BadInputException e) {
       err.println("orrery: " + e.getMessage());
       return ExitStatus.BAD_INPUT;

@@ -119,7 +119,7 @@ class CheckCutCommandTest {
     Files.writeString(
         log(1), "\uFEFF" + Files.readString(log(1)).strip().replace("\n", "\r\n\r\n"));
     assertVerdict(0, "PASSED");
-    JsonNode result = JSON.readTree(check("--json", "--order", "bank-1.1.1").text);
+    JsonNode result = JSON.readTree(check("--json", "--show-order", "bank-1.1.1").text);
     assertThat(result.path("events").asInt()).isPositive();
     assertThat(result.path("detail").path("order").path("before")).isNotEmpty();
   }

@@ -1,5 +1,7 @@
 package dev.orrery.evidence;
 
+import java.util.Set;
+
 /**
  * A property of evidence. A simulation runs it at the end of each run, and an exhaustive search on
  * each distinct piece of evidence. It must therefore accept every prefix of a correct run.
@@ -15,8 +17,8 @@ public interface Check {
     EVENTS_IN_ORDER
   }
 
-  /** The part that this check reads. */
-  Part reads();
+  /** The parts that this check reads. In an exhaustive search the others may be empty. */
+  Set<Part> reads();
 
   /** Judges the evidence of one run. */
   Finding check(Evidence evidence);

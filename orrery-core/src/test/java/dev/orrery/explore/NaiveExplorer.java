@@ -42,6 +42,7 @@ final class NaiveExplorer {
   private final Map<State, List<Edge>> graph = new HashMap<>();
   private final Set<State> outOfBounds = new HashSet<>();
   private final Set<String> broken = new HashSet<>();
+  private boolean works;
 
   NaiveExplorer(TableSystem table) {
     this.table = table;
@@ -72,8 +73,9 @@ final class NaiveExplorer {
     return graph.size();
   }
 
-  boolean moves() {
-    return graph.values().stream().anyMatch(edges -> !edges.isEmpty());
+  /** Whether any handler ran, other than those that start a node. */
+  boolean works() {
+    return works;
   }
 
   Set<String> broken() {
@@ -162,6 +164,7 @@ final class NaiveExplorer {
     Peer peer = state.peers.get(node);
     List<Edge> edges = new ArrayList<>();
     for (Reaction reaction : table.reactions(node, peer.value, input)) {
+      works |= input != TableSystem.START;
       boolean timer = reaction.timer() == 1 || (peer.timer && reaction.timer() != -1);
       edges.add(
           new Edge(

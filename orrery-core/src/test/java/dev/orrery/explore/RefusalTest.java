@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** Systems that break the rules on which the search relies get an error, and never a pass. */
@@ -130,5 +131,12 @@ class RefusalTest {
   void tooManyOutcomes() {
     assertThat(errorOf((self, context) -> self.count = context.random().nextInt(1 << 30)))
         .contains("random outcomes");
+  }
+
+  @Test
+  void aLambdaThatTheJdkComposed() {
+    Predicate<Integer> positive = n -> n > 0;
+    assertThat(errorOf((self, context) -> self.held = positive.and(n -> n < 9)))
+        .contains("Toy.held is a lambda that the JDK made");
   }
 }

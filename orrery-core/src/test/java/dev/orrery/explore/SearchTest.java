@@ -264,4 +264,22 @@ class SearchTest {
     assertThat(search(jugs.always("never four", j -> j.big != 4).asSystem()).run().figure("steps"))
         .isEqualTo(6);
   }
+
+  @Test
+  void writingTheSameBytesAgainIsNoNewState() {
+    var search =
+        Toy.search(
+            world -> {
+              world.action(
+                  "save",
+                  Toy.idle(world, "a"),
+                  (self, context) -> {
+                    context.disk().write("state", new byte[1]);
+                    context.disk().sync("state");
+                    context.disk().syncDirectory("");
+                  });
+              world.allow(Fault.powerLoss());
+            });
+    assertThat(search.depth(40).run().figure("depth")).isLessThan(10);
+  }
 }

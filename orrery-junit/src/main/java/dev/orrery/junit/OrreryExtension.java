@@ -47,6 +47,7 @@ final class OrreryExtension implements InvocationInterceptor, ParameterResolver 
     method.setAccessible(true);
     String name = context.getRequiredTestClass().getName() + "#" + method.getName();
     Subject subject = Subject.of(name, world -> invoke(call, worldAt, world));
+    WantedReplay.skipUnlessOf(name, context);
     try {
       Launch.requireFittingJvm(subject);
       new TestRun(context, subject).run();

@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Runs the drivers that one test method's annotations ask for. */
@@ -50,8 +49,6 @@ final class TestRun {
 
   private void replay(Path file) {
     Trace trace = TraceFile.read(file);
-    String system = trace.header().system();
-    Assumptions.assumeTrue(system.equals(subject.name()), "the trace to replay is of " + system);
     Result result =
         property("disks")
             .map(folder -> Replay.dumpingDisks(subject, trace, Path.of(folder)))
@@ -74,7 +71,12 @@ final class TestRun {
     Result result = ScenarioRun.run(with(scenario.set()));
     if (!scenario.transcript().isEmpty()) {
       Path golden = Path.of(scenario.transcript());
-      boolean update = property("update").filter(Boolean::parseBoolean).isPresent();
+      // Maven turns a bare -Dorrery.update into "true", and Gradle and IDEs into nothing.
+      boolean update =
+          context
+              .getConfigurationParameter("orrery.update")
+              .filter(value -> value.isBlank() || Boolean.parseBoolean(value))
+              .isPresent();
       result =
           update
               ? Transcript.update(result, golden)
@@ -103,11 +105,12 @@ final class TestRun {
     if (simulate.runs() != 0) {
       throw new BadInputException("a sweep makes a run for each of its points; leave out runs");
     }
+    String time = property("time").orElse(simulate.time());
     if (simulate.crashSweep()) {
-      search(CrashSweep.of(with(simulate.set())), "sweeping", simulate.seed(), simulate.time());
+      search(CrashSweep.of(with(simulate.set())), "sweeping", simulate.seed(), time);
     }
     if (simulate.clockSweep()) {
-      search(ClockSweep.of(with(simulate.set())), "sweeping", simulate.seed(), simulate.time());
+      search(ClockSweep.of(with(simulate.set())), "sweeping", simulate.seed(), time);
     }
   }
 

@@ -152,10 +152,23 @@ class ExtensionTest {
   @Test
   void oneFlagRegeneratesATranscript() {
     limit = 1;
-    assertGreen(run("scripted", "update=true"));
+    assertGreen(run("scripted", "update="));
     assertGreen(run("scripted"));
     limit = 2;
     assertThat(run("scripted").getThrowable().orElseThrow())
         .hasMessageContainingAll("+ count: 0 -> 2", "-Dorrery.update");
+  }
+
+  @Test
+  void aReplayThatNoTestTakesFailsTheRun() {
+    limit = 5;
+    run("searched", "seed=2a");
+    Path trace = out.resolve(Words.fileName("ExtensionTest$Samples")).resolve("searched.jsonl");
+    EngineTestKit.engine("junit-jupiter")
+        .selectors(selectMethod(Samples.class, "empty", World.class))
+        .configurationParameter("orrery.replay", trace.toString())
+        .execute()
+        .containerEvents()
+        .assertStatistics(containers -> containers.failed(1));
   }
 }

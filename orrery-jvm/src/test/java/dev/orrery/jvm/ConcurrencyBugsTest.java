@@ -182,4 +182,17 @@ class ConcurrencyBugsTest {
     Runs.passes(
         world -> world.host("a", program.with(Program.Option.TOLERATE_UNCAUGHT_EXCEPTIONS)), 1);
   }
+
+  @Test
+  void findsARaceBetweenTwoReadsOfAConcurrentMap() {
+    Program.Main main =
+        () -> {
+          Map<String, String> map = new ConcurrentHashMap<>(Map.of("k", "v"));
+          together(
+              () -> System.out.println(map.containsKey("k") ? map.get("k").length() : 0),
+              () -> map.remove("k"));
+        };
+    assertThat(Runs.finds(world -> world.host("a", main), 1000).reason())
+        .contains("NullPointerException");
+  }
 }

@@ -18,6 +18,7 @@ import dev.orrery.Result;
 import dev.orrery.Script;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
+import dev.orrery.ThisHost;
 import dev.orrery.Verdict;
 import dev.orrery.junit.InHostJvm;
 import dev.orrery.run.ClockSweep;
@@ -26,6 +27,10 @@ import dev.orrery.run.Replay;
 import dev.orrery.trace.Trace;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -210,6 +215,37 @@ class DiskTest {
           script.powerLoss(host);
           script.start(host);
           script.expect("output", List.of("size=3", "size=3"), host.state().output());
+        });
+  }
+
+  private static void storeAndSend() throws Exception {
+    try (FileChannel file = FileChannel.open(Path.of("map"), CREATE, READ, WRITE);
+        DatagramSocket socket = new DatagramSocket()) {
+      MappedByteBuffer first = file.map(FileChannel.MapMode.READ_WRITE, 0, 2);
+      MappedByteBuffer second = file.map(FileChannel.MapMode.READ_WRITE, 0, 2);
+      var _ = ThisHost.get().receive(String.class);
+      first.put(0, (byte) 1);
+      second.put(1, (byte) 2);
+      socket.send(new DatagramPacket(new byte[1], 1, InetAddress.getAllByName("b")[0], 7));
+      Runs.idle();
+    }
+  }
+
+  @Test
+  void storesToMappedMemoryComeBeforeALaterSend() {
+    Runs.plays(
+        world -> {
+          NodeRef<Host> a = world.host("a", DiskTest::storeAndSend);
+          world.host("b", Runs::idle);
+          Script script = world.script();
+          script.startAll();
+          script.runFor(ofSeconds(1));
+          // A write for each mapping, and then the send.
+          script.crashAfter(a, 3);
+          script.call(a, "go", (host, _) -> host.tell("go"));
+          script.runUntil("it is sent", () -> !world.inFlight().isEmpty(), ofSeconds(1));
+          script.expect("up", false, a.isUp());
+          assertThat(a.disk().read("map")).containsExactly(1, 2);
         });
   }
 }

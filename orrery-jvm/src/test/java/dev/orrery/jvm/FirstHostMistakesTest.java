@@ -7,6 +7,10 @@ import dev.orrery.Verdict;
 import dev.orrery.junit.InHostJvm;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 /** The mistakes of a first test of hosts are named, where they could easily be a quiet pass. */
@@ -42,5 +46,42 @@ class FirstHostMistakesTest {
             .run();
     assertThat(result.verdict()).isEqualTo(Verdict.ERROR);
     assertThat(result.reason()).contains("published as Long");
+  }
+
+  private static void throwPastALibrarysHandler(boolean inMain) throws InterruptedException {
+    Thread.setDefaultUncaughtExceptionHandler((_, thrown) -> System.out.println(thrown));
+    Runnable failing = () -> System.out.println(Integer.parseInt("x".repeat(2)));
+    if (inMain) {
+      failing.run();
+    }
+    Thread.ofPlatform().start(failing).join();
+  }
+
+  @Test
+  void aDefaultHandlerHidesNothing() {
+    assertThat(
+            Runs.finds(world -> world.host("a", () -> throwPastALibrarysHandler(true)), 1)
+                .property())
+        .isEqualTo("no uncaught exception");
+    assertThat(
+            Runs.passes(world -> world.host("a", () -> throwPastALibrarysHandler(false)), 1).text())
+        .contains("a left a java.lang.NumberFormatException to its default exception handler");
+  }
+
+  record Sorted(SortedMap<Integer, String> entries) {}
+
+  record Queued(ArrayDeque<String> entries) {}
+
+  @Test
+  void aRecordThatCannotLeaveIsAnErrorAndNoViolation() {
+    Runs.passes(
+        world -> {
+          var host =
+              world.host("a", () -> Runs.publish("log", new Sorted(new TreeMap<>(Map.of(1, "x")))));
+          world.eventually("it arrives", () -> host.state().value("log", Sorted.class).isPresent());
+        },
+        1);
+    assertThat(Runs.errs(() -> Runs.publish("log", new Queued(new ArrayDeque<>()))).reason())
+        .contains("declare its collections as List");
   }
 }

@@ -213,4 +213,28 @@ class NetworkTest {
       }
     }
   }
+
+  private static void flood() {
+    try (Socket socket = new Socket("server", PORT)) {
+      while (true) {
+        socket.getOutputStream().write(new byte[1 << 16]);
+      }
+    } catch (IOException e) {
+      publish("last", e.getMessage());
+    }
+  }
+
+  @Scenario
+  void aWriterWithNoRoomLearnsThatItsPeerHasRebooted(World world) {
+    NodeRef<Host> server = world.host("server", NetworkTest::echo);
+    NodeRef<Host> client = world.host("client", NetworkTest::flood);
+    Script script = world.script();
+    script.startAll();
+    script.runFor(ofSeconds(20));
+    script.expect("while it waits", Optional.empty(), client.state().value("last", String.class));
+    script.powerLoss(server);
+    script.start(server);
+    script.runUntil(
+        "it is reset", () -> client.state().has("last", "Connection reset by peer"), ofSeconds(10));
+  }
 }

@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -61,7 +62,10 @@ final class LiveContext<M> implements Context<M>, Transport.Receiver<M> {
   private final Deque<Runnable> deferred = new ArrayDeque<>();
 
   private List<NodeId> peers = List.of();
-  private long operationsInvoked;
+
+  /** Starts from the clock, so that no number of an earlier life is used again. */
+  private long operationsInvoked = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+
   private boolean inHandler;
   private boolean flushPending;
   private boolean stopped;

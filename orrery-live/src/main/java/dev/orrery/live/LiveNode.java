@@ -135,6 +135,7 @@ public final class LiveNode<M, N extends Node<M>> implements AutoCloseable {
   private final InetSocketAddress address;
   private final LiveContext<M> context;
   private final AtomicBoolean started = new AtomicBoolean();
+  private volatile int violationsSeen;
 
   private LiveNode(Builder<M, N> setup) {
     id = setup.id;
@@ -229,7 +230,9 @@ public final class LiveNode<M, N extends Node<M>> implements AutoCloseable {
 
   /** The properties that its handlers have found false with {@link Context#always}. */
   public List<String> violations() {
-    return List.copyOf(context.violations);
+    List<String> violations = List.copyOf(context.violations);
+    violationsSeen = violations.size();
+    return violations;
   }
 
   /** The properties that its handlers have marked with {@link Context#sometimes}. */
@@ -249,6 +252,7 @@ public final class LiveNode<M, N extends Node<M>> implements AutoCloseable {
    * Stops the node, ends its log and waits for that.
    *
    * @throws IllegalStateException if an exception had stopped it, so that none goes unseen
+   * @throws AssertionError if it has violations that {@link #violations} has not returned
    */
   @Override
   public void close() {
@@ -261,6 +265,9 @@ public final class LiveNode<M, N extends Node<M>> implements AutoCloseable {
       context.exit.join();
     } catch (CompletionException e) {
       throw new IllegalStateException(id + " was stopped by " + e.getCause(), e.getCause());
+    }
+    if (context.violations.size() > violationsSeen) {
+      throw new AssertionError(id + " violated: " + String.join("; ", violations()));
     }
   }
 

@@ -34,7 +34,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -105,8 +107,8 @@ class ContextConformanceTest {
 
   private final class HistoryKeeper implements Check {
     @Override
-    public Part reads() {
-      return Part.HISTORY;
+    public Set<Part> reads() {
+      return Set.of(Part.HISTORY);
     }
 
     @Override
@@ -240,7 +242,7 @@ class ContextConformanceTest {
 
   @Test
   void operationsEndOnceAndTimeOut() throws Exception {
-    exitAfter("time-out 4");
+    AtomicLong last = new AtomicLong();
     run(
         context -> {
           Operation done = context.invoke(Call.of("read"), ofMillis(1));
@@ -248,9 +250,10 @@ class ContextConformanceTest {
           context.fail(done);
           context.fail(context.invoke(Call.of("write", 1)));
           context.abandon(context.invoke(Call.of("write", 2), ofMillis(1)));
-          context.invoke(Call.of("write", 3), ofMillis(10));
+          last.set(context.invoke(Call.of("write", 3), ofMillis(10)).number());
+          exitAfter("time-out " + last);
         });
-    assertThat(probe.seen).containsExactly("time-out 4");
+    assertThat(probe.seen).containsExactly("time-out " + last);
     assertThat(history.entries())
         .extracting(entry -> entry.function() + " " + entry.ending() + " " + entry.result())
         .containsExactly(

@@ -189,4 +189,12 @@ class LiveNodeTest {
     assertThatThrownBy(() -> LiveNode.udp(B, new Probe(), Probe.NOTES).disk(file).bind())
         .isInstanceOf(BadInputException.class);
   }
+
+  @Test
+  void aViolationThatNobodyAskedForFailsTheClose() {
+    var a = LiveNode.udp(A, probe, Probe.NOTES).bind();
+    a.start(Map.of());
+    a.call((node, context) -> context.always("sane", false)).join();
+    assertThatThrownBy(a::close).isInstanceOf(AssertionError.class).hasMessageContaining("sane");
+  }
 }

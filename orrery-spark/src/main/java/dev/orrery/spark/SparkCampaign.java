@@ -13,6 +13,7 @@ import dev.orrery.internal.show.Results;
 import dev.orrery.internal.simulate.Campaign;
 import dev.orrery.internal.simulate.Layout;
 import dev.orrery.internal.simulate.Worker;
+import dev.orrery.internal.world.Refusal;
 import dev.orrery.run.Catalog;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
@@ -117,6 +118,11 @@ public final class SparkCampaign {
           new Campaign.Settings(layout, nanos, Campaign.Shard.WHOLE, !noShrink, folder),
           Stream.<Worker>generate(() -> new SparkWorker(spark, layout)).limit(cores).toList(),
           new Campaign.Audience(() -> false, line -> {}, err::println, this::save));
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      // Scala throws SparkException without declaring it, and the JVM's status would be a verdict.
+      throw new Refusal("the cluster failed: " + e.getMessage());
     }
   }
 

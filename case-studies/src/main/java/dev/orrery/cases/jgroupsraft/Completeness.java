@@ -6,6 +6,7 @@ import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Raft's leader completeness: a leader holds every entry that was committed in an earlier term. */
 final class Completeness implements Check {
@@ -16,8 +17,8 @@ final class Completeness implements Check {
   record Elected(long term, List<String> log) {}
 
   @Override
-  public Part reads() {
-    return Part.EVENTS_IN_ORDER;
+  public Set<Part> reads() {
+    return Set.of(Part.EVENTS_IN_ORDER);
   }
 
   @Override

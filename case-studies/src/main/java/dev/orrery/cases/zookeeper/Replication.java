@@ -19,8 +19,8 @@ final class Replication implements Check {
   record Holds(long zxid, List<String> names) {}
 
   @Override
-  public Part reads() {
-    return Part.EVENTS_BY_NODE;
+  public Set<Part> reads() {
+    return Set.of(Part.EVENTS_BY_NODE);
   }
 
   @Override

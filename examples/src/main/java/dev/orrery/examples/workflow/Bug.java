@@ -18,7 +18,11 @@ enum Bug {
   /** Halts when it should, and reports success. */
   HALT_EXIT_ZERO,
   /** Finds an open intent, sends the effect again, and then halts. */
-  HALT_AFTER_DUPLICATE;
+  HALT_AFTER_DUPLICATE,
+  /** Writes the checkpoint of an effect as soon as it has asked for it. */
+  EARLY_CHECKPOINT,
+  /** Looks at the time only when no step is running. */
+  OVERRUN;
 
   static Bug named(String label) {
     return valueOf(label.toUpperCase(Locale.ROOT).replace('-', '_'));

@@ -82,6 +82,7 @@ final class Engine implements Workflow {
 
   private void advance(Job job) {
     boolean hasTime = job.budget().map(budget -> job.elapsed().compareTo(budget) < 0).orElse(true);
+    hasTime |= bug == Bug.OVERRUN && running > 0;
     for (Iterator<WorkflowStep> steps = waiting.iterator();
         hasTime && running < job.workers() && steps.hasNext(); ) {
       WorkflowStep step = steps.next();
@@ -103,6 +104,10 @@ final class Engine implements Workflow {
     } else {
       intend(job.disk(), step);
       job.perform(step);
+    }
+    if (bug == Bug.EARLY_CHECKPOINT && step.effect()) {
+      write(job.disk(), step.checkpointFile(), step);
+      syncCheckpoints(job.disk(), List.of(step));
     }
   }
 

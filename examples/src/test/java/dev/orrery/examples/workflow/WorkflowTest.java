@@ -138,4 +138,15 @@ class WorkflowTest {
   void eachBugThatAKillCanShowIsCaughtInTheRealExample(String bug, String property) {
     assertViolates(real().with("bug", bug).run(), property);
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "early-checkpoint, pipeline-completes, had a checkpoint before it was answered",
+    "overrun, manager-runs-out, began after the time allowance had run out"
+  })
+  void mistakesOfTimingNeedNoCrash(String bug, String scenario, String reason) {
+    Result result = Evaluation.named("workflow").with("bug", bug).with("scenario", scenario).run();
+    assertThat(result.verdict()).isEqualTo(Verdict.VIOLATED);
+    assertThat(result.reason()).contains(reason);
+  }
 }

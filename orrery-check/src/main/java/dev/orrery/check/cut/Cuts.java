@@ -68,8 +68,8 @@ public final class Cuts implements Check {
   }
 
   @Override
-  public Part reads() {
-    return Part.EVENTS_BY_NODE;
+  public Set<Part> reads() {
+    return Set.of(Part.EVENTS_BY_NODE);
   }
 
   @Override

@@ -102,7 +102,7 @@ public final class HistoryFile {
    */
   public Model model(String name) {
     Model model = Model.named(name);
-    if (format == Format.PORCUPINE_KV && name.equals("kv")) {
+    if (format == Format.PORCUPINE_KV && name.matches("kv|register|cas-register")) {
       return model.startingAt("");
     }
     return knossosTransactions && name.equals("multi-register") ? model.startingAt(0) : model;

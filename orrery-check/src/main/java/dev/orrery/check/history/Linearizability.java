@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Linearizability implements Check {
   /** The work that a check may do, beyond an allowance for each operation, unless it is told. */
-  public static final long DEFAULT_BUDGET = 50_000_000;
+  private static final long DEFAULT_BUDGET = 50_000_000;
 
   private static final long ALLOWANCE_PER_OPERATION = 100;
   private static final long ALLOWANCE_PER_PART = 10_000;
@@ -35,6 +36,8 @@ public final class Linearizability implements Check {
   private static final long EXPLANATION_PER_OPERATION = 2_000;
 
   private final Model model;
+
+  /** Zero for the default. */
   private final long budget;
 
   private Linearizability(Model model, long budget) {
@@ -44,7 +47,7 @@ public final class Linearizability implements Check {
 
   /** The check against a model. */
   public static Linearizability of(Model model) {
-    return new Linearizability(model, DEFAULT_BUDGET);
+    return new Linearizability(model, 0);
   }
 
   /**
@@ -59,8 +62,8 @@ public final class Linearizability implements Check {
   }
 
   @Override
-  public Part reads() {
-    return Part.HISTORY;
+  public Set<Part> reads() {
+    return Set.of(Part.HISTORY);
   }
 
   @Override
@@ -126,7 +129,7 @@ public final class Linearizability implements Check {
   }
 
   private long limit(List<?> part) {
-    return budget == DEFAULT_BUDGET ? budget + ALLOWANCE_PER_OPERATION * part.size() : budget;
+    return budget == 0 ? DEFAULT_BUDGET + ALLOWANCE_PER_OPERATION * part.size() : budget;
   }
 
   private static <S, E> Explainer<S, E> explainer(Semantics<S, E> semantics, List<Op<E>> part) {

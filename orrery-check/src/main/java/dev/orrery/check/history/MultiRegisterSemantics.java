@@ -88,7 +88,26 @@ final class MultiRegisterSemantics
             "a transaction that reads must return its accesses, with the values read");
       }
     }
+    if (answered && Values.normal(entry.value()) instanceof List<?> asked && !asked.isEmpty()) {
+      requireSameChanges(asked, list);
+    }
     return parts;
+  }
+
+  /** The result is what gets checked, so a write that it left out would vanish. */
+  private static void requireSameChanges(List<?> asked, List<?> returned) {
+    if (!changes(asked).equals(changes(returned))) {
+      throw new BadInputException(
+          "the transaction %s returns %s, which has other writes or appends"
+              .formatted(Values.text(asked), Values.text(returned)));
+    }
+  }
+
+  private static List<Part> changes(List<?> accesses) {
+    return accesses.stream()
+        .map(MultiRegisterSemantics::part)
+        .filter(part -> part.kind != Kind.READ)
+        .toList();
   }
 
   private static Part part(@Nullable Object access) {

@@ -34,10 +34,6 @@ final class Timeline<E> {
     slots = new int[ranks.length];
   }
 
-  int size() {
-    return byEnd.size();
-  }
-
   Op<E> op(int rank) {
     return byEnd.get(rank);
   }

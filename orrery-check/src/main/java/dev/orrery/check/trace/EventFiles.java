@@ -20,9 +20,13 @@ import java.util.TreeMap;
 
 /** Reads event logs, and works out which events must come before which. */
 final class EventFiles {
-  /** An event with what it says of causality. */
+  /** An event with what it says of causality, and the part that its file's header names or zero. */
   private record Line(
-      LoggedEvent event, Map<String, Long> clock, List<String> sends, List<String> receives) {
+      LoggedEvent event,
+      long part,
+      Map<String, Long> clock,
+      List<String> sends,
+      List<String> receives) {
     long ownClock() {
       return clock.getOrDefault(event.node(), -1L);
     }
@@ -66,8 +70,11 @@ final class EventFiles {
 
   private EventFiles add(Path file, TextInput input) {
     EventReader log = new EventReader(input);
-    for (ObjectNode record = log.next(); record != null; record = log.next()) {
-      Line line = parse(record, input, file + ":" + log.line());
+    long events = 0;
+    for (ObjectNode record = log.next(); record != null; record = log.next(), events++) {
+      ObjectNode header = log.header();
+      long part = header == null ? 0 : header.path("part").asLong();
+      Line line = parse(record, part, input, file + ":" + log.line());
       String node = line.event.node();
       byNode.computeIfAbsent(node, n -> new ArrayList<>()).add(line);
       Path before = sources.put(node, file);
@@ -75,10 +82,15 @@ final class EventFiles {
         scattered.add(node);
       }
     }
+    if (log.counted().orElse(events) > events) {
+      throw new BadInputException(
+          "%s: its last line counts %d events, and it has %d"
+              .formatted(file, log.counted().orElseThrow(), events));
+    }
     return this;
   }
 
-  private static Line parse(ObjectNode record, TextInput input, String place) {
+  private static Line parse(ObjectNode record, long part, TextInput input, String place) {
     JsonNode node = record.path("node");
     JsonNode value = record.path("value");
     Map<String, Long> clock = new TreeMap<>();
@@ -86,10 +98,10 @@ final class EventFiles {
         .path("clock")
         .properties()
         .forEach(
-            part ->
+            count ->
                 clock.put(
-                    part.getKey(),
-                    part.getValue().isIntegralNumber() ? part.getValue().asLong() : -1));
+                    count.getKey(),
+                    count.getValue().isIntegralNumber() ? count.getValue().asLong() : -1));
     if (record.has("clock")
         && (!clock.containsKey(node.asText())
             || clock.values().stream().anyMatch(count -> count < 0))) {
@@ -98,7 +110,7 @@ final class EventFiles {
     LoggedEvent event =
         new LoggedEvent(node.asText(), record.get("type").asText(), value, place, 0, Map.of());
     return new Line(
-        event, clock, ids(record.path("sends"), input), ids(record.path("receives"), input));
+        event, part, clock, ids(record.path("sends"), input), ids(record.path("receives"), input));
   }
 
   private static List<String> ids(JsonNode json, TextInput input) {
@@ -113,10 +125,12 @@ final class EventFiles {
     return ids;
   }
 
-  /** Settles a node's own order. Its clock gives that where it spans files, in whatever order. */
+  /** Settles a node's own order. Where it spans files, its clock or their headers give that. */
   private void index(String node, List<Line> lines) {
     if (scattered.contains(node) && lines.stream().allMatch(line -> line.ownClock() >= 0)) {
       lines.sort(Comparator.comparingLong(Line::ownClock));
+    } else if (scattered.contains(node) && lines.stream().allMatch(line -> line.part > 0)) {
+      lines.sort(Comparator.comparingLong(Line::part));
     }
     NavigableMap<Long, Integer> lengths = new TreeMap<>();
     for (int i = 0; i < lines.size(); i++) {

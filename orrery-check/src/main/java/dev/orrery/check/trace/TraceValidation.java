@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 
 /**
@@ -30,7 +31,7 @@ import java.util.function.BiFunction;
  */
 public final class TraceValidation<S> implements Check {
   /** The states that a search may make, beyond an allowance for each event, unless it is told. */
-  public static final long DEFAULT_BUDGET = 2_000_000;
+  private static final long DEFAULT_BUDGET = 2_000_000;
 
   private static final long ALLOWANCE_PER_EVENT = 20;
 
@@ -122,8 +123,8 @@ public final class TraceValidation<S> implements Check {
   }
 
   @Override
-  public Part reads() {
-    return limits.inOrder ? Part.EVENTS_IN_ORDER : Part.EVENTS_BY_NODE;
+  public Set<Part> reads() {
+    return Set.of(limits.inOrder ? Part.EVENTS_IN_ORDER : Part.EVENTS_BY_NODE);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.orrery.evidence.History;
 import dev.orrery.evidence.History.Ending;
 import dev.orrery.evidence.History.Entry;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -79,7 +80,7 @@ class LinearizabilityTest {
             0,
             (mark, call) ->
                 call.function().equals("raise")
-                    ? Step.to(Math.max(mark, (Integer) call.value()))
+                    ? Step.to(Math.max(mark, ((Number) call.value()).intValue()))
                     : Step.to(mark).returning(mark),
             "read");
 
@@ -113,5 +114,24 @@ class LinearizabilityTest {
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("no function 'cas'");
     assertThatThrownBy(() -> Model.named("regster")).hasMessageContaining("did you mean register");
+  }
+
+  @Test
+  void aTransactionCannotDropAWriteFromItsResult() {
+    List<Object> read = Arrays.asList("read", "y", null);
+    History history =
+        new History(
+            List.of(
+                new History.Entry(
+                    "a",
+                    "txn",
+                    null,
+                    List.of(List.of("write", "x", 1), read),
+                    History.Ending.DONE,
+                    List.of(read),
+                    1,
+                    2)));
+    assertThatThrownBy(() -> Linearizability.of(Model.multiRegister()).check(history))
+        .hasMessageContaining("other writes");
   }
 }

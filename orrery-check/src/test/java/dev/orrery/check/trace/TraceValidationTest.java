@@ -275,4 +275,14 @@ class TraceValidationTest {
             .toList();
     assertThat(CHECK.check(EventLog.of(events)).kind()).isEqualTo(Kind.PASSED);
   }
+
+  @Test
+  void partsAreOrderedByTheirHeadersAndCountedByTheirLastLines() throws IOException {
+    String header = "{'format':'orrery-events','version':1,'node':'a','part':%d}\n";
+    String first = header.formatted(2) + "{'node':'a','type':'Acquired','value':{'token':1}}\n";
+    String second = header.formatted(10) + "{'node':'a','type':'Released'}\n";
+    assertThat(checkFiles(second, first).kind()).isEqualTo(Kind.PASSED);
+    assertThatThrownBy(() -> checkFiles(first + "{'format':'orrery-events','version':1,'end':2}\n"))
+        .hasMessageContaining("counts 2 events, and it has 1");
+  }
 }

@@ -1,6 +1,9 @@
 package dev.orrery.internal.clockwork;
 
+import dev.orrery.Fault;
 import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Envelope;
 import dev.orrery.internal.world.Listener;
 import dev.orrery.internal.world.Machine;
@@ -219,6 +222,12 @@ public final class Clockwork implements Listener {
 
   @Override
   public boolean buggify(Slot slot, String point) {
-    return weather.buggifies(point);
+    if (!weather.buggifies(point)) {
+      return false;
+    }
+    long soFar = machine.faultCounts.getOrDefault(Text.word(Fault.Kind.BUGGIFY), 0L);
+    return machine.world.faults.stream()
+        .filter(fault -> fault.kind() == Fault.Kind.BUGGIFY && Declarations.permits(fault, slot))
+        .anyMatch(fault -> soFar < fault.atMost().orElse(Integer.MAX_VALUE));
   }
 }

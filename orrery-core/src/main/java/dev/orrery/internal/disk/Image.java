@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Choices;
+import dev.orrery.Untracked;
 import dev.orrery.internal.values.Mix;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public final class Image {
   private final List<Move> unsynced = new ArrayList<>();
 
   /** Goes up with each write or move, and each sync that has something to save. */
-  long changes;
+  @Untracked long changes;
 
   boolean full;
   boolean failNextIo;

@@ -182,7 +182,7 @@ final class Account {
   private String doubt(@Nullable String unjudged) {
     SortedMap<String, String> gaveUp = space.coverage.gaveUp();
     List<String> idle = falses(space.coverage.checks());
-    if (figures.path("events").asLong() == 0) {
+    if (figures.path("events").asLong() == 0 || !space.coverage.hasWorked()) {
       return "nothing can happen: no node sends a message, sets a timer or takes an action within"
           + " the bounds";
     } else if (!gaveUp.isEmpty()) {

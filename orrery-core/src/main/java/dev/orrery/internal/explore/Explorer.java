@@ -214,8 +214,9 @@ public final class Explorer {
   private boolean findLassos(Probe probe, Graph graph) {
     for (int property = 0; property < liveness.size() && !candidates.areEnough(); property++) {
       Failure failure = Failure.violation(liveness.get(property).name(), "");
+      boolean owed = space.launch.machine.properties.isOwed(liveness.get(property));
       new Lasso(graph, property)
-          .find(probe, failure, trail -> candidates.offer(trail, probe, false));
+          .find(probe, owed, failure, trail -> candidates.offer(trail, probe, false));
     }
     return true;
   }

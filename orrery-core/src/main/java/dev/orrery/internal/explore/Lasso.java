@@ -65,10 +65,14 @@ final class Lasso {
     }
   }
 
-  /** Offers lassos, each into another component and the nearest first, until one is accepted. */
-  void find(Probe probe, Failure failure, Predicate<Trail> accepts) {
+  /**
+   * Offers lassos, each into another component and the nearest first, until one is accepted.
+   *
+   * @param owed whether a script has left the effect owing
+   */
+  void find(Probe probe, boolean owed, Failure failure, Predicate<Trail> accepts) {
     List<Place> origins =
-        IntStream.range(0, graph.starts.size()).mapToObj(state -> after(false, state)).toList();
+        IntStream.range(0, graph.starts.size()).mapToObj(state -> after(owed, state)).toList();
     Set<Integer> tried = new HashSet<>();
     search(
         origins,

@@ -152,6 +152,7 @@ public final class Launch {
             });
     try {
       subject.definition().define(world);
+      world.seal();
     } catch (Declared e) {
       return world;
     } catch (BadInputException e) {
@@ -159,7 +160,6 @@ public final class Launch {
     } catch (Exception | AssertionError | LinkageError e) {
       throw new BrokenSystem(e);
     }
-    world.seal();
     return world;
   }
 

@@ -6,11 +6,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.internal.clockwork.Spell;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Parameters;
 import java.io.IOException;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that decides a simulated run. Times are nanoseconds from where the search takes over. It is
@@ -100,9 +104,39 @@ public record Plan(
     return new Plan(seed, varied, faultsEnd, strikes, spells, attempts, turns, other);
   }
 
-  public JsonNode toJson() {
+  /** With the names of the faults and actions that its indexes stand for. */
+  public JsonNode toJson(Declarations world) {
     ObjectNode json = MAPPER.valueToTree(this);
+    json.set("faults", MAPPER.valueToTree(faultNames(world)));
+    json.set("actions", MAPPER.valueToTree(actionNames(world)));
     return cues.isEmpty() ? json.without("cues") : json;
+  }
+
+  /**
+   * How this plan, as it was stored, would mean something else in a world; null if it would not.
+   */
+  public @Nullable String misfit(JsonNode stored, Declarations world) {
+    return Stream.concat(
+            misfits("fault", strikes.stream().map(Strike::rule), stored, faultNames(world)),
+            misfits("action", attempts.stream().map(Attempt::action), stored, actionNames(world)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static Stream<String> misfits(
+      String what, Stream<Integer> used, JsonNode stored, List<String> now) {
+    JsonNode then = stored.path(what + "s");
+    return used.filter(then::has)
+        .filter(i -> i >= now.size() || !now.get(i).equals(then.get(i).asText()))
+        .map(i -> what + " " + (i + 1) + " is no longer '" + then.get(i).asText() + "'");
+  }
+
+  private static List<String> faultNames(Declarations world) {
+    return world.faults.stream().map(fault -> Text.word(fault.kind())).toList();
+  }
+
+  private static List<String> actionNames(Declarations world) {
+    return world.actions.stream().map(action -> action.name).toList();
   }
 
   public static Plan fromJson(JsonNode stored) {
@@ -114,6 +148,8 @@ public record Plan(
       return MAPPER
           .readerFor(Plan.class)
           .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+          .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .readValue(json);
     } catch (IOException e) {
       throw new BadInputException(

@@ -123,7 +123,7 @@ public final class Prompter {
     Cue cue = crashes.get(struck.size());
     boolean powerLoss = cue.kind() == Cue.Kind.POWER_LOSS;
     if (powerLoss) {
-      machine.chance.supplyPowerLoss(Chance.Source.of(cue.draws()));
+      machine.chance.supplyPowerLoss(machine.world.slot(cue.node()), Chance.Source.of(cue.draws()));
     }
     armed = true;
     return new Step.Crash(cue.node(), powerLoss, cue.point());

@@ -139,11 +139,13 @@ final class Striker {
   }
 
   private boolean crash(Strike strike, Slot subject, boolean powerLoss) {
-    if (!subject.isUp() || (subject.isCrashArmed() && strike.amount() != Step.Crash.NOW)) {
+    // An armed crash comes later, when the rule's condition may no longer hold.
+    long point = world.faults.get(strike.rule()).when() == null ? strike.amount() : Step.Crash.NOW;
+    if (!subject.isUp() || (subject.isCrashArmed() && point != Step.Crash.NOW)) {
       return false;
     }
     crashing.put(subject, strike);
-    return machine.rules.attempt(new Step.Crash(subject.name(), powerLoss, strike.amount()));
+    return machine.rules.attempt(new Step.Crash(subject.name(), powerLoss, point));
   }
 
   private boolean stop(Strike strike, Slot subject) {

@@ -17,6 +17,7 @@ import dev.orrery.internal.follow.Wanted;
 import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.plan.Plan;
 import dev.orrery.internal.plan.PlannedRun;
+import dev.orrery.internal.plan.Strike;
 import dev.orrery.internal.script.ScriptStop;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.show.StepText;
@@ -24,6 +25,7 @@ import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Checks;
+import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Parameters;
@@ -124,12 +126,34 @@ public final class Replayer {
 
   private Result byPlan(Launch launch) {
     Plan plan = plan();
+    String misfit = misfit(plan, launch.machine.world);
+    if (misfit != null) {
+      launch.machine.close();
+      String reason =
+          "the trace's plan goes by the order in which things are declared, and "
+              + misfit
+              + "; declare new ones after the old";
+      return Results.plain(Verdict.INCONCLUSIVE, subject.name(), reason, figures);
+    }
     String what =
         "ran the same plan: "
             + Text.count(plan.faults(), "fault")
             + " and "
             + Text.count(plan.attempts().size(), "action");
     return verdict(launch, PlannedRun.run(launch, plan, null).findings(), what);
+  }
+
+  private @Nullable String misfit(Plan plan, Declarations world) {
+    List<String> nodes = trace.header().nodes();
+    for (Strike strike : plan.strikes()) {
+      int i = strike.node();
+      if (i >= 0
+          && i < nodes.size()
+          && (i >= world.slots.size() || !world.slots.get(i).name().equals(nodes.get(i)))) {
+        return "node " + (i + 1) + " is no longer '" + nodes.get(i) + "'";
+      }
+    }
+    return plan.misfit(requireNonNull(trace.header().plan()), world);
   }
 
   /** Hosts cannot be led step by step, so their plan is run and must make the same steps. */

@@ -224,9 +224,14 @@ public final class ScriptDriver implements Script {
 
   @Override
   public void powerLoss(Addresses nodes) {
+    powerLoss(nodes, Step.Crash.NOW);
+  }
+
+  private void powerLoss(Addresses nodes, long point) {
     for (String node : Stage.names(nodes)) {
       Chance.Source fate = stage.hasDraws() ? Chance.Source.of(stage.takeDraws()) : bound -> 0;
-      stage.take(new Step.Crash(node, true, Step.Crash.NOW), fate);
+      stage.machine.chance.supplyPowerLoss(stage.machine.world.slot(node), fate);
+      stage.take(new Step.Crash(node, true, point));
     }
   }
 
@@ -237,7 +242,7 @@ public final class ScriptDriver implements Script {
 
   @Override
   public void powerLossAfter(Addresses nodes, int effects) {
-    stage.each(nodes, node -> new Step.Crash(node, true, pointAfter(effects)));
+    powerLoss(nodes, pointAfter(effects));
   }
 
   @Override

@@ -1,9 +1,11 @@
 package dev.orrery.internal.script;
 
+import dev.orrery.BadInputException;
 import dev.orrery.Story;
 import dev.orrery.internal.follow.Retelling;
 import dev.orrery.internal.follow.Timing;
 import dev.orrery.internal.follow.Wanted;
+import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Listener;
 import dev.orrery.trace.Step;
 import java.time.Duration;
@@ -48,6 +50,7 @@ final class StoryDriver implements Story {
   @Override
   public void take(Step step) {
     stage.checkGoing();
+    requireItsNodes(step);
     retelling().follow(new Wanted(++told, nanos, step, stage.takeDraws(), "", Long.MIN_VALUE));
     stage.checkGoing();
   }
@@ -62,6 +65,20 @@ final class StoryDriver implements Story {
     retelling().finish();
     stage.machine.listener = Listener.DEAF;
     stage.checkGoing();
+  }
+
+  /** A step that is skipped for want of its node says nothing of whether a bug is fixed. */
+  private void requireItsNodes(Step step) {
+    Declarations world = stage.machine.world;
+    if (stage.machine.hasHosts()) {
+      throw new BadInputException(
+          "steps do not decide how a host's threads run, so a story cannot retell its failure;"
+              + " pin the trace as a regression instead");
+    } else if (step instanceof Step.OnNode onNode) {
+      world.slot(onNode.node());
+    } else if (step instanceof Step.Deliver deliver) {
+      world.slot(deliver.message().to());
+    }
   }
 
   private Retelling retelling() {

@@ -158,6 +158,6 @@ public final class Explainer {
   }
 
   private Trace.Header header(Launch launch, Plan plan) {
-    return launch.header("simulate", plan.toJson(), settings.about());
+    return launch.header("simulate", plan.toJson(launch.machine.world), settings.about());
   }
 }

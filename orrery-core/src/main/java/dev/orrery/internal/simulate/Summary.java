@@ -185,7 +185,8 @@ final class Summary {
     Plan plan = Planner.fresh(launch.machine.world, runSeed);
     Watchdog.call(() -> PlannedRun.run(launch, plan, null));
     return Results.trace(
-        launch.header("simulate", plan.toJson(), Explainer.about(layout.seed(), 1)),
+        launch.header(
+            "simulate", plan.toJson(launch.machine.world), Explainer.about(layout.seed(), 1)),
         launch.machine,
         null);
   }

@@ -42,13 +42,13 @@ public final class Tally {
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   final SortedMap<String, Long> noticed = new TreeMap<>();
 
-  /** A host can do all its work as it boots, which is no step. */
-  boolean hasHosts;
+  /** Whether any run {@link Machine#hasWorked did anything}. */
+  boolean worked;
 
   public void add(long run, PlannedRun.Outcome outcome) {
     Machine machine = outcome.machine();
     runs++;
-    hasHosts |= machine.hasHosts();
+    worked = worked || machine.hasWorked();
     events += machine.steps();
     hash += Mix.of(machine.hash(), run);
     addAll(faults, machine.faultCounts);
@@ -69,7 +69,7 @@ public final class Tally {
 
   public void add(Tally other) {
     runs += other.runs;
-    hasHosts |= other.hasHosts;
+    worked |= other.worked;
     events += other.events;
     hash += other.hash;
     addAll(faults, other.faults);
@@ -84,7 +84,7 @@ public final class Tally {
   public String doubt() {
     if (runs == 0) {
       return "no run was made";
-    } else if (events == 0 && !hasHosts) {
+    } else if (!worked) {
       return "nothing happened in any run: no node sent a message, set a timer or took an action";
     } else if (!gaveUp.isEmpty()) {
       return "the check '" + gaveUp.firstKey() + "' gave up: " + gaveUp.get(gaveUp.firstKey());

@@ -32,6 +32,8 @@ public final class Coverage {
   private final Set<String> possible = ConcurrentHashMap.newKeySet();
   private final Set<String> taken = ConcurrentHashMap.newKeySet();
 
+  private volatile boolean wrote;
+
   Coverage(Machine start) {
     this.world = start.world;
     reached.putAll(start.properties.reached);
@@ -63,6 +65,9 @@ public final class Coverage {
     outcome.effects.sent().forEach(sent -> expect(sent.payload().getClass()));
     for (Local local : outcome.effects.locals()) {
       Slot slot = world.slots.get(local.index);
+      if (local.surroundings.hasWritten) {
+        wrote = true;
+      }
       local.surroundings.alarms.stream()
           .filter(alarm -> alarm.setting().operation() == 0)
           .forEach(alarm -> possible.add("timer " + alarm.name()));
@@ -124,6 +129,11 @@ public final class Coverage {
   /** The checks that gave up on some evidence, and why. */
   public SortedMap<String, String> gaveUp() {
     return new TreeMap<>(gaveUp);
+  }
+
+  /** Whether the system has done anything but start and be struck by faults. */
+  public boolean hasWorked() {
+    return wrote || !taken.isEmpty();
   }
 
   /** The actions, timers, types of message and handlers that no step used. */

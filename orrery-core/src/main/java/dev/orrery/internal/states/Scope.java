@@ -68,7 +68,7 @@ public final class Scope {
     this.hasAimedFaults = world.faults.stream().anyMatch(fault -> fault.after() != null);
     this.hasOrderedLinks = world.wires().stream().anyMatch(wire -> wire.link().isFifo());
     this.limits = limits();
-    world.properties.checks.values().forEach(check -> evidence.add(check.reads()));
+    world.properties.checks.values().forEach(check -> evidence.addAll(check.reads()));
     refuseWhatCannotBeSearched();
   }
 

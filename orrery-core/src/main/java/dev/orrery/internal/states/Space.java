@@ -3,8 +3,10 @@ package dev.orrery.internal.states;
 import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.world.Listener;
 import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Parameters;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.world.Slot;
+import dev.orrery.internal.world.Watchdog;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +67,20 @@ public final class Space {
 
   /** A machine with the system's declarations, in which nothing has run. */
   Machine newMachine() {
-    Machine machine = Launch.declarations(launch.subject).seal();
+    return forSearch(Launch.declarations(launch.subject).seal());
+  }
+
+  /** A machine for properties and bounds, which may read whatever a script has left behind. */
+  Machine newMachineAfterScript() {
+    if (!launch.isScripted()) {
+      return newMachine();
+    }
+    Machine machine = Launch.of(launch.subject, Parameters.Varier.LEAST, unused -> {}).machine;
+    Watchdog.rest();
+    return forSearch(machine);
+  }
+
+  private Machine forSearch(Machine machine) {
     machine.checksProperties = false;
     machine.listener = scope.isTimed() ? Listener.DEAF : NO_CLOCK;
     return machine;

@@ -48,7 +48,7 @@ final class Stage {
     this.space = space;
     this.scope = space.scope;
     this.items = space.items;
-    this.machine = space.newMachine();
+    this.machine = space.newMachineAfterScript();
     this.slots = machine.world.slots.toArray(Slot[]::new);
     this.properties = machine.properties;
     this.unreached = new ArrayList<>(properties.sometimes);

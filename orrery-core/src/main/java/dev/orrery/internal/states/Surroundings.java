@@ -47,6 +47,7 @@ final class Surroundings extends Item {
       Object disk) {}
 
   final Life life;
+  final boolean hasWritten;
 
   /** In the order of their names. */
   final List<Alarm> alarms;
@@ -79,6 +80,7 @@ final class Surroundings extends Item {
     this.connections = new Connections(Set.copyOf(closed), Set.copyOf(slot.toldClosed));
     this.operations = new Operations(slot.operationsInvoked, Map.copyOf(slot.operations));
     this.clock = timed ? slot.clock : null;
+    this.hasWritten = slot.storage.changes() > 0;
     this.disk = slot.storage.image().copy();
     this.losesPower = scope.rules(slot.index, Fault.Kind.POWER_LOSS).length > 0;
   }

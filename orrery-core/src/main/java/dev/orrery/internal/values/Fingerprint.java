@@ -120,7 +120,8 @@ public final class Fingerprint {
   private long content(Object value, Shape shape, int depth) {
     return switch (shape.kind) {
       case FIELDS, WRAPPER -> fields(value, shape, depth);
-      case LAMBDA -> Shape.isJdk(shape.type) ? shape.typeHash : fields(value, shape, depth);
+      case LAMBDA ->
+          Shape.isJdk(shape.type) ? jdkLambda(value, shape) : fields(value, shape, depth);
       case ARRAY ->
           value instanceof byte[] bytes
               ? bytes(bytes)
@@ -134,6 +135,13 @@ public final class Fingerprint {
                   "is a view of the world, which only properties may have; give the node a NodeId");
       case ATOM, OPAQUE -> Copier.isInert(value) ? shape.typeHash : unreadable(shape);
     };
+  }
+
+  /** What it captures cannot be read. A comparator is taken to be the same in every state. */
+  private long jdkLambda(Object value, Shape shape) {
+    return shape.fields.length == 0 || value instanceof Comparator
+        ? shape.typeHash
+        : refuse("is a lambda that the JDK made, as 'and' and 'andThen' do, and cannot be read");
   }
 
   /** Arrays of bytes count as values, since they are passed around as such. */

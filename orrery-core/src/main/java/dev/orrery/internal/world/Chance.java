@@ -1,8 +1,10 @@
 package dev.orrery.internal.world;
 
 import dev.orrery.Choices;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Where the draws of a step come from: each node's own stream, unless the driver supplies them. */
@@ -33,7 +35,7 @@ public final class Chance {
 
   private final Machine machine;
   private @Nullable Source source;
-  private @Nullable Source powerLoss;
+  private final Map<Slot, Source> powerLosses = new HashMap<>();
 
   Chance(Machine machine) {
     this.machine = machine;
@@ -44,15 +46,14 @@ public final class Chance {
     this.source = source;
   }
 
-  /** Supplies the draws that decide what survives the next power loss, whenever it comes. */
-  public void supplyPowerLoss(Source draws) {
-    powerLoss = draws;
+  /** Supplies the draws that decide what survives a node's next power loss, whenever it comes. */
+  public void supplyPowerLoss(Slot slot, Source draws) {
+    powerLosses.put(slot, draws);
   }
 
   /** The chance for a power loss that strikes now. */
   Choices forPowerLoss(Slot slot) {
-    Source supplied = powerLoss;
-    powerLoss = null;
+    Source supplied = powerLosses.remove(slot);
     return bound ->
         supplied == null ? choice(slot, bound) : drawn(supplied.choice(bound), slot, bound);
   }

@@ -90,10 +90,19 @@ public final class Declarations implements World {
   public Machine seal() {
     if (machine == null) {
       parameters.rejectUnknown();
+      rejectUnknownNodes();
       machine = new Machine(this);
       whenSealed.accept(machine);
     }
     return machine;
+  }
+
+  /** A misspelt name would otherwise switch a fault or a link's loss off. */
+  private void rejectUnknownNodes() {
+    faults.forEach(this::targets);
+    for (LinkRule rule : links) {
+      Stream.concat(rule.from.stream(), rule.to.stream()).forEach(this::slot);
+    }
   }
 
   /** From now on, refuses every query that is meant for properties. */

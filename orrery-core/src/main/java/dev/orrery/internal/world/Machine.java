@@ -67,6 +67,7 @@ public final class Machine {
   private long steps;
   private long stepsBeforeThisInstant;
   private long hash;
+  private boolean hasHandled;
 
   Machine(Declarations world) {
     this.world = world;
@@ -137,6 +138,16 @@ public final class Machine {
     }
   }
 
+  /**
+   * Whether the system has done anything but start and be struck by faults. A host can do all its
+   * work as it boots.
+   */
+  public boolean hasWorked() {
+    return hasHandled
+        || world.actions.stream().anyMatch(action -> action.taken > 0)
+        || world.slots.stream().anyMatch(slot -> slot.isHost() || slot.storage.changes() > 0);
+  }
+
   public void note(String text) {
     if (recorder != null) {
       recorder.note(text);
@@ -154,6 +165,7 @@ public final class Machine {
       recorder.noteDelay(now - message.sentAt, message.channel.wire.typical(), Recorder.DELAYED);
     }
     begin(DELIVER + message.channel.key, message.number());
+    hasHandled = true;
     network.remove(message);
     Slot to = message.channel.to;
     Object payload = message.payload();
@@ -204,6 +216,7 @@ public final class Machine {
       recorder.noteDelay(now - timer.due, 0, "late by ");
     }
     begin(FIRE + slot.key, timer.name().hashCode());
+    hasHandled = true;
     cancelTimer(slot, timer.name());
     long operation = timer.setting.operation();
     if (operation == 0) {

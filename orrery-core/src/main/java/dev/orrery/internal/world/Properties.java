@@ -118,6 +118,11 @@ public final class Properties {
     return reachedCount;
   }
 
+  /** Whether its cause has held in this run, and its effect has not since. */
+  public boolean isOwed(Liveness property) {
+    return owed.contains(property);
+  }
+
   public boolean wasJudged() {
     return judged;
   }

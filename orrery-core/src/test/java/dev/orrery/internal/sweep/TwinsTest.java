@@ -18,6 +18,7 @@ import dev.orrery.internal.world.Slot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -53,8 +54,8 @@ class TwinsTest {
 
   private static final class Silent implements Check {
     @Override
-    public Part reads() {
-      return Part.EVENTS_IN_ORDER;
+    public Set<Part> reads() {
+      return Set.of(Part.EVENTS_IN_ORDER);
     }
 
     @Override

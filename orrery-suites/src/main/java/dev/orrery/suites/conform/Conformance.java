@@ -181,7 +181,16 @@ public final class Conformance {
       throw new BadInputException(
           "a trial of the flaws tries each on the fake, so it takes no flaw and no server");
     }
+    boolean asked = simulated;
     simulated |= transport == null;
+    try {
+      return trialOfFlaws();
+    } finally {
+      simulated = asked;
+    }
+  }
+
+  private Result trialOfFlaws() {
     FlawTrial.Runs runs =
         new FlawTrial.Runs() {
           @Override

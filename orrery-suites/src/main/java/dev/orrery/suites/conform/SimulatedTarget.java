@@ -27,6 +27,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -213,8 +214,8 @@ final class SimulatedTarget implements Target {
    */
   private record StepCheck(int step) implements Check {
     @Override
-    public Part reads() {
-      return Part.EVENTS_BY_NODE;
+    public Set<Part> reads() {
+      return Set.of(Part.EVENTS_BY_NODE);
     }
 
     @Override

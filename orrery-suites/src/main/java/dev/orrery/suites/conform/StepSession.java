@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -146,6 +147,12 @@ final class StepSession implements Session {
   public void sleep(Duration time) {
     if (time.compareTo(Duration.ZERO) > 0) {
       run.target.sleep(time);
+      // No call may follow to find it out.
+      Optional<String> gone = run.target.whyGone();
+      if (gone.isPresent()) {
+        miss("the server keeps running", gone.get(), new Throwable());
+        throw new Stop();
+      }
     }
   }
 

@@ -4,6 +4,8 @@ import dev.orrery.internal.values.Text;
 import dev.orrery.suites.evaluate.Observation.Answered;
 import dev.orrery.suites.evaluate.Observation.Broke;
 import dev.orrery.suites.evaluate.Observation.Exited;
+import dev.orrery.suites.evaluate.Observation.Late;
+import dev.orrery.suites.evaluate.Observation.Presumed;
 import dev.orrery.suites.evaluate.Observation.Received;
 import dev.orrery.suites.evaluate.Observation.Spoiled;
 import dev.orrery.suites.evaluate.Observation.Started;
@@ -84,6 +86,12 @@ final class Judge {
       receive(request);
     } else if (observation instanceof Answered) {
       running--;
+    } else if (observation instanceof Late late) {
+      beganLate(late.step());
+    } else if (observation instanceof Presumed presumed) {
+      violate(
+          Invariant.STEPS_COMPLETE,
+          "'" + presumed.step() + "' had a checkpoint before it was answered");
     } else if (observation instanceof Broke broke) {
       violate(Invariant.STEPS_COMPLETE, broke.reason());
     } else if (observation instanceof Spoiled mishap) {
@@ -144,8 +152,12 @@ final class Judge {
     // The steps that it needs took this long, so no race with the clock excuses it.
     Budget budget = scenario.budget();
     if (budget != null && graph.earliestStart(step) >= budget.millis()) {
-      violate(Invariant.EXPECTED_END, name(number) + " began after the time allowance had run out");
+      beganLate(step.name());
     }
+  }
+
+  private void beganLate(String step) {
+    violate(Invariant.EXPECTED_END, "'" + step + "' began after the time allowance had run out");
   }
 
   private Outcome end(Exited exit) {

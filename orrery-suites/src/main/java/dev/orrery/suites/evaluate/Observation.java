@@ -11,6 +11,12 @@ sealed interface Observation {
   /** The outside world finished a step, and said so. */
   record Answered(String step) implements Observation {}
 
+  /** A step was asked for once the time allowance was used up. Only a simulation sees this. */
+  record Late(String step) implements Observation {}
+
+  /** A step had its checkpoint before its answer came. Only a simulation sees this. */
+  record Presumed(String step) implements Observation {}
+
   /**
    * The workflow ended by itself.
    *

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -117,8 +118,8 @@ final class Stage implements SystemDefinition {
 
   private record InvariantCheck(Invariant invariant, Hearing hearing) implements Check {
     @Override
-    public Part reads() {
-      return Part.EVENTS_IN_ORDER;
+    public Set<Part> reads() {
+      return Set.of(Part.EVENTS_IN_ORDER);
     }
 
     @Override

@@ -47,7 +47,12 @@ final class WorkflowNode implements Node<Mail>, Job {
   @Override
   public void onMessage(Context<Mail> given, NodeId from, Mail mail) {
     if (mail instanceof Done done && done.life() == life && graph.number(done.step()) >= 0) {
-      workflow.onAnswer(this, graph.steps.get(graph.number(done.step())));
+      int number = graph.number(done.step());
+      WorkflowStep step = graph.steps.get(number);
+      if (disk().exists(step.checkpointFile()) && records().hasCheckpoint(number)) {
+        given.emit(new Observation.Presumed(step.name()));
+      }
+      workflow.onAnswer(this, step);
     }
   }
 
@@ -89,6 +94,9 @@ final class WorkflowNode implements Node<Mail>, Job {
 
   @Override
   public void perform(WorkflowStep step) {
+    if (budget().filter(budget -> elapsed().compareTo(budget) >= 0).isPresent()) {
+      context().emit(new Observation.Late(step.name()));
+    }
     context().send(outside, new Perform(step.name(), life, records()));
   }
 

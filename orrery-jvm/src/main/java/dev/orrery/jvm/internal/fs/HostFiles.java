@@ -119,7 +119,7 @@ public final class HostFiles implements Volume {
     for (int i = 0; i < mappings.size(); i++) {
       Mapping mapping = mappings.get(i);
       try {
-        change(() -> mapping.writeBack(storage));
+        apply(() -> mapping.writeBack(storage, mappings));
       } catch (IOException _) {
         // As on Linux, a page that cannot be written back is lost without a word.
       }
@@ -272,15 +272,20 @@ public final class HostFiles implements Volume {
   }
 
   void sync(Inode inode) throws IOException {
-    writeBackMappings();
     change(() -> storage.sync(inode));
     if (process.machine.program.options().contains(Program.Option.JOURNALING_FILE_SYSTEM)) {
       syncTree(storage.withoutCrashPoints(), storage.root(), false);
     }
   }
 
-  /** Makes a change, and stops the process there if a crash has struck at it. */
+  /** Makes a change, after the stores to mapped memory that came before it. */
   void change(Change change) throws IOException {
+    writeBackMappings();
+    apply(change);
+  }
+
+  /** Stops the process there if a crash has struck at the change. */
+  private void apply(Change change) throws IOException {
     try {
       change.apply();
     } finally {

@@ -5,6 +5,7 @@ import dev.orrery.internal.disk.Storage;
 import dev.orrery.jvm.internal.os.Internals;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A part of a file that is mapped into memory. Stores to it cannot be intercepted, so it is
@@ -32,19 +33,34 @@ final class Mapping {
     return other >= address && other < address + saved.length;
   }
 
-  void writeBack(Storage storage) throws IOException {
+  /** Saves what has been stored here, and shows it in the other mappings of the file. */
+  void writeBack(Storage storage, List<Mapping> all) throws IOException {
     int end = Math.clamp(file.length() - position, 0, saved.length);
     for (int start = 0; start < end; start += SECTOR) {
       int length = Math.min(SECTOR, end - start);
       byte[] sector = Internals.read(address + start, length);
       if (!Arrays.equals(sector, 0, length, saved, start, start + length)) {
+        for (Mapping other : all) {
+          if (!equals(other)) {
+            showChanges(other, sector, start);
+          }
+        }
         System.arraycopy(sector, 0, saved, start, length);
         storage.write(file, position + start, sector, 0, length);
       }
     }
   }
 
-  /** Shows a write that was made through a descriptor. */
+  /** Byte by byte, since the other may have stores of its own in the same sector. */
+  private void showChanges(Mapping other, byte[] sector, int start) {
+    for (int i = 0; i < sector.length; i++) {
+      if (sector[i] != saved[start + i]) {
+        other.written(file, position + start + i, sector, i, 1);
+      }
+    }
+  }
+
+  /** Shows a write that was made through a descriptor, or another mapping. */
   void written(FileNode target, long at, byte[] bytes, int offset, int length) {
     long from = Math.max(at, position);
     int count = (int) Math.max(0, Math.min(at + length, position + saved.length) - from);

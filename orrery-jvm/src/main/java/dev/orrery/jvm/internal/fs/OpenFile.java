@@ -71,7 +71,6 @@ final class OpenFile extends Descriptor {
 
   void writeAt(long at, byte[] bytes, int offset, int length) throws IOException {
     FileNode file = writable();
-    files.writeBackMappings();
     files.change(() -> files.storage.write(file, at, bytes, offset, length));
     files.mappings.forEach(mapping -> mapping.written(file, at, bytes, offset, length));
     changed();

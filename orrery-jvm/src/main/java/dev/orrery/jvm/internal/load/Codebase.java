@@ -56,6 +56,9 @@ public final class Codebase {
   private final HostLoader shared;
   private volatile boolean fresh = "fresh".equals(System.getProperty(LOADERS_PROPERTY));
 
+  /** Whether a run since the last {@link #stopAllSharing} may have had the shared loader. */
+  private volatile boolean hasShared = !fresh;
+
   private Codebase(Key key, List<String> slots) {
     this.behind = key.behind;
     this.assertions = key.assertions;
@@ -96,10 +99,13 @@ public final class Codebase {
     fresh = true;
   }
 
-  /** Does that for every codebase, and says whether any was sharing. */
+  /** Does that for every codebase, and says whether any has been shared. */
   public static boolean stopAllSharing() {
-    boolean any = ALL.values().stream().anyMatch(codebase -> !codebase.fresh);
-    ALL.values().forEach(Codebase::stopSharing);
+    boolean any = ALL.values().stream().anyMatch(codebase -> codebase.hasShared);
+    for (Codebase codebase : ALL.values()) {
+      codebase.stopSharing();
+      codebase.hasShared = false;
+    }
     return any;
   }
 

@@ -18,6 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +94,10 @@ public final class Crossing {
         case Class<?> type -> counterpart(type);
         case Record record -> crossRecord(record, depth + 1);
         case Optional<?> optional -> optional.map(content -> cross(content, depth + 1));
+        case SortedSet<?> set when set.comparator() == null ->
+            Collections.unmodifiableNavigableSet(new TreeSet<>(crossAll(set, depth + 1)));
+        case SortedMap<?, ?> map when map.comparator() == null ->
+            Collections.unmodifiableNavigableMap(new TreeMap<>(crossMap(map, depth + 1)));
         case Set<?> set ->
             Collections.unmodifiableSet(new LinkedHashSet<>(crossAll(set, depth + 1)));
         case Collection<?> items -> Collections.unmodifiableList(crossAll(items, depth + 1));
@@ -131,7 +139,16 @@ public final class Crossing {
   private Object crossRecord(Record record, int depth) throws ReflectiveOperationException {
     List<@Nullable Object> components = new ArrayList<>();
     for (Field field : RECORDS.get(record.getClass()).fields()) {
-      components.add(cross(field.get(record), depth));
+      Object copy = cross(field.get(record), depth);
+      if ((copy instanceof Collection || copy instanceof Map)
+          && !field.getType().isInstance(copy)) {
+        throw new BadInputException(
+            "a "
+                + record.getClass().getTypeName()
+                + " cannot enter or leave a host; declare its collections as List, Set or Map, or"
+                + " as SortedSet or SortedMap in their natural order");
+      }
+      components.add(copy);
     }
     return RECORDS
         .get(counterpart(record.getClass()))
@@ -147,7 +164,7 @@ public final class Crossing {
     return copies;
   }
 
-  private Object crossMap(Map<?, ?> map, int depth) {
+  private Map<@Nullable Object, @Nullable Object> crossMap(Map<?, ?> map, int depth) {
     Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
     map.forEach((key, value) -> copy.put(cross(key, depth), cross(value, depth)));
     return Collections.unmodifiableMap(copy);

@@ -39,6 +39,8 @@ final class SwitchPoints {
       Pattern.compile("java/util/(\\w*(Map|Queue|Deque|List|Set)|Collection|Vector|Hashtable)");
   private static final Pattern CHANGE =
       Pattern.compile("(put|add|remove|poll|offer|clear|set|compute|merge|replace).*");
+  private static final Pattern LOOK =
+      Pattern.compile("(get|contains|isEmpty|size|peek|element|first|last).*");
   private static final Set<String> THREAD_CALLS =
       Set.of("interrupt", "isAlive", "isInterrupted", "getState");
 
@@ -112,7 +114,14 @@ final class SwitchPoints {
         || call.name.equals("compareAndSet")) {
       return SYNCHRONIZING;
     }
-    // Behind a collection's interface there may be a concurrent one.
-    return COLLECTION.matcher(owner).matches() && CHANGE.matcher(call.name).matches() ? RACY : 0;
+    return COLLECTION.matcher(owner).matches() ? weightOnCollection(call) : 0;
+  }
+
+  /** Behind a collection's interface there may be a concurrent one. */
+  private static int weightOnCollection(MethodInsnNode call) {
+    if (CHANGE.matcher(call.name).matches()) {
+      return RACY;
+    }
+    return call.itf && LOOK.matcher(call.name).matches() ? PLAIN : 0;
   }
 }

@@ -22,15 +22,21 @@ import org.jspecify.annotations.Nullable;
 /** The network stack of one process: ports, connections and the way to other hosts. */
 public final class Sockets implements NetworkStack {
   private static final int SEGMENT = 16_384;
+  private static final long PROBE_NANOS = 5_000_000_000L;
 
   private record Connection(int remoteAddress, int remotePort, int localPort) {}
 
   private record Local(int from, int to, Packet packet) {}
 
+  private record Stall(TcpSocket socket, long probeAt) {}
+
   final HostProcess process;
 
   /** Oldest first, and so in the order in which they time out. */
   final Deque<TcpSocket> connecting = new ArrayDeque<>();
+
+  /** Those that have had no room to write, in the order in which they are to probe. */
+  private final Deque<Stall> stalled = new ArrayDeque<>();
 
   /** This host's own address. */
   final int address;
@@ -102,13 +108,24 @@ public final class Sockets implements NetworkStack {
 
   @Override
   public long nextTimeout() {
+    return Math.min(nextConnectDeadline(), nextProbe());
+  }
+
+  private long nextProbe() {
+    return stalled.isEmpty() ? HostThread.NEVER : stalled.element().probeAt;
+  }
+
+  private long nextConnectDeadline() {
     return connecting.isEmpty() ? HostThread.NEVER : connecting.element().connectDeadline;
   }
 
   @Override
   public void expire() {
-    while (nextTimeout() <= process.scheduler.now()) {
+    while (nextConnectDeadline() <= process.scheduler.now()) {
       connecting.element().breakOff("Connection timed out");
+    }
+    while (nextProbe() <= process.scheduler.now()) {
+      stalled.remove().socket.probe();
     }
   }
 
@@ -177,6 +194,14 @@ public final class Sockets implements NetworkStack {
     connections.put(connectionOf(socket), socket);
   }
 
+  /** A writer with no room sends nothing, so only a probe finds out that its peer has rebooted. */
+  void probeLater(TcpSocket socket) {
+    if (!isLocal(socket.remoteAddress)
+        && stalled.stream().noneMatch(stall -> stall.socket.equals(socket))) {
+      stalled.add(new Stall(socket, process.scheduler.after(PROBE_NANOS)));
+    }
+  }
+
   void closed(TcpSocket socket) {
     connections.remove(connectionOf(socket), socket);
     connecting.remove(socket);
@@ -210,7 +235,12 @@ public final class Sockets implements NetworkStack {
   void send(int from, int to, Packet packet) {
     if (isLocal(to)) {
       sendLocally(new Local(from, to, packet));
-    } else if (packet instanceof Packet.Datagram) {
+      process.stopIfCrashed();
+      return;
+    }
+    // A crash may strike at the send, and must keep the stores that came before it.
+    process.files.writeBackMappings();
+    if (packet instanceof Packet.Datagram) {
       process.context.send(hostAt(to), packet);
     } else if (packet instanceof Packet.Accept || packet instanceof Packet.Reset) {
       process.context.answer(hostAt(to), packet);

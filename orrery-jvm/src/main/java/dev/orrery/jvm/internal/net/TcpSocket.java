@@ -180,7 +180,18 @@ final class TcpSocket extends Endpoint {
       send(new Packet.Data(localPort, remotePort, ByteQueue.pack(bytes, offset + done, part)));
       done += part;
     }
+    if (room() <= 0) {
+      sockets.probeLater(this);
+    }
     return length;
+  }
+
+  /** Sends an empty segment, and more later, for as long as the peer makes no room. */
+  void probe() {
+    if (state == State.CONNECTED && !outputShut && room() <= 0) {
+      sockets.probeLater(this);
+      send(new Packet.Data(localPort, remotePort, ""));
+    }
   }
 
   private int room() {

@@ -102,6 +102,10 @@ public final class HostProcess {
     return !ended;
   }
 
+  boolean isMain(HostThread thread) {
+    return thread.equals(main);
+  }
+
   void boot() {
     if (machine.starts == 1) {
       files.format();

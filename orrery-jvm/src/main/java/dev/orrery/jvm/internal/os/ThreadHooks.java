@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Program;
 import dev.orrery.Verdict;
 import dev.orrery.internal.world.Failure;
+import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.boot.Strand;
 import dev.orrery.jvm.internal.os.HostThread.Status;
 import dev.orrery.jvm.internal.patch.Hook;
 import java.util.concurrent.TimeUnit;
@@ -178,14 +180,24 @@ public final class ThreadHooks {
     return caller.held.has(requireNonNull(monitor));
   }
 
-  /** An exception that reaches the top group with no handler set is one that nobody expected. */
+  /**
+   * An exception that reaches the top group is one that nobody expected. A default handler may have
+   * been set by any library, so it excuses neither the main thread, a failed assertion nor a class
+   * that cannot be loaded.
+   */
   @Hook(value = "java/lang/ThreadGroup.uncaughtException", kind = BEFORE, inside = true)
   public static void uncaught(
       HostThread caller, ThreadGroup group, Thread thread, Throwable thrown) {
     HostProcess process = caller.process;
-    if (group.getParent() != null
-        || process.shutdown.overtakes(thread)
-        || Thread.getDefaultUncaughtExceptionHandler() != null) {
+    if (group.getParent() != null || process.shutdown.overtakes(thread)) {
+      return;
+    } else if (Thread.getDefaultUncaughtExceptionHandler() != null
+        && !process.isMain(caller)
+        && !(thrown instanceof AssertionError || thrown instanceof LinkageError)) {
+      String what = "left a " + thrown.getClass().getName() + " to its default exception handler";
+      Strand inside = Bridge.leave();
+      process.context.notice(what);
+      Bridge.enter(inside);
       return;
     }
     StringBuilder text = new StringBuilder();
