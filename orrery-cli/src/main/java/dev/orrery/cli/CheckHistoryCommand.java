@@ -1,8 +1,5 @@
 package dev.orrery.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
@@ -44,57 +41,24 @@ final class CheckHistoryCommand implements Callable<Integer> {
               + " is a Supplier<Model>.")
   String model = "";
 
-  @Option(
-      names = "--initial",
-      paramLabel = "JSON",
-      description = "The value at which a built-in model starts.")
-  @Nullable String initial;
-
-  @Option(
-      names = "--independent",
-      description = "Jepsen's values are [key value], even where the file does not show it.")
-  boolean independent;
-
+  @Mixin HistoryOptions history = new HistoryOptions();
   @Mixin CheckOptions options = new CheckOptions();
   @Mixin Output output = new Output();
 
   @Override
   public Integer call() {
     options.classPath.load();
-    Function<HistoryFile, Model> models = models();
+    Function<HistoryFile, Model> models = history.models(model);
     output.prepare();
     for (Path file : files) {
       try {
-        HistoryFile read = independent ? HistoryFile.readIndependent(file) : HistoryFile.read(file);
+        HistoryFile read = history.read(file);
         check(file, read, models.apply(read));
       } catch (BadInputException e) {
         output.reject(e);
       }
     }
     return output.status();
-  }
-
-  private Function<HistoryFile, Model> models() {
-    if (!Model.names().contains(model)) {
-      Model own = CheckOptions.supplied(model, Model.class, "model", Model.names());
-      if (initial != null) {
-        throw new BadInputException("--initial is for built-in models only");
-      }
-      return file -> own;
-    } else if (initial == null) {
-      return file -> file.model(model);
-    }
-    try {
-      Object value =
-          new ObjectMapper()
-              .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-              .readValue(initial, Object.class);
-      Model started = Model.named(model).startingAt(value);
-      return file -> started;
-    } catch (JsonProcessingException e) {
-      throw new BadInputException(
-          "--initial takes JSON, such as 0 or '\"text\"', not " + initial, e);
-    }
   }
 
   private void check(Path file, HistoryFile read, Model against) {

@@ -1,9 +1,8 @@
 package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
-import java.lang.reflect.Constructor;
+import dev.orrery.internal.input.UserClasses;
 import java.util.Collection;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -25,25 +24,15 @@ final class CheckOptions {
    * @param bundled the names that were tried first, for the error if there is no such class
    */
   static <T> T supplied(String name, Class<T> type, String what, Collection<String> bundled) {
-    try {
-      Constructor<?> constructor =
-          Class.forName(name, true, Thread.currentThread().getContextClassLoader())
-              .getDeclaredConstructor();
-      constructor.setAccessible(true);
-      Object value =
-          constructor.newInstance() instanceof Supplier<?> supplier ? supplier.get() : null;
-      if (!type.isInstance(value)) {
-        throw new BadInputException(name + " is no Supplier of a " + type.getSimpleName());
-      }
-      return type.cast(value);
-    } catch (ClassNotFoundException e) {
-      throw BadInputException.unknown(what, name, bundled);
-    } catch (ReflectiveOperationException | LinkageError e) {
-      throw new BadInputException(
-          name
-              + " cannot be made without arguments: "
-              + Objects.requireNonNullElse(e.getCause(), e),
-          e);
+    Class<?> found =
+        UserClasses.find(name).orElseThrow(() -> UserClasses.notFound(what, name, bundled));
+    Object value =
+        Supplier.class.isAssignableFrom(found)
+            ? UserClasses.instance(found, Supplier.class).get()
+            : null;
+    if (!type.isInstance(value)) {
+      throw new BadInputException(name + " is no Supplier of a " + type.getSimpleName());
     }
+    return type.cast(value);
   }
 }

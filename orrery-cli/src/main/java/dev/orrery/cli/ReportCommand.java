@@ -35,13 +35,20 @@ final class ReportCommand implements Callable<Integer> {
   @Option(
       names = "--model",
       paramLabel = "M",
-      description = "Check the operations against a built-in model, and pick out a conflict.")
+      description =
+          "Check the operations against a model, as 'check history' does, and pick out a conflict.")
   @Nullable String model;
 
+  @Mixin HistoryOptions history = new HistoryOptions();
+  @Mixin CheckOptions options = new CheckOptions();
   @Mixin Output output = new Output();
 
   @Override
   public Integer call() {
+    if (model == null && (history.initial != null || options.budget != null)) {
+      throw new BadInputException("--initial and --budget need a --model");
+    }
+    options.classPath.load();
     output.prepare();
     for (Path file : files) {
       try {
@@ -58,11 +65,12 @@ final class ReportCommand implements Callable<Integer> {
     ObjectNode json = Json.object().put("file", file.toString());
     Report report;
     if (model != null) {
-      HistoryFile read = HistoryFile.read(file);
-      Result result = CheckHistoryCommand.judge(file, read, read.model(model), null);
+      HistoryFile read = history.read(file);
+      Result result =
+          CheckHistoryCommand.judge(file, read, history.models(model).apply(read), options.budget);
       json.setAll(result.toJson().retain("verdict", "property"));
       report = CheckHistoryCommand.withEvidence(Report.of(result), file, read);
-      report.replay(Output.command(List.of("check", "history", file.toString(), "--model", model)));
+      report.replay(checkCommand(file, model));
     } else if (trace != null) {
       report = Report.of(trace).replay(Output.replayCommand(file, List.of()));
       Optional.ofNullable(trace.outcome().property()).ifPresent(name -> json.put("property", name));
@@ -84,11 +92,19 @@ final class ReportCommand implements Callable<Integer> {
     output.out().println(output.json ? json.put("report", page.toString()) : "report  " + page);
   }
 
-  private static History operationsIn(Path file) {
-    History history = HistoryFile.read(file).history();
-    if (history.entries().isEmpty()) {
+  private String checkCommand(Path file, String against) {
+    List<String> words =
+        new ArrayList<>(List.of("check", "history", file.toString(), "--model", against));
+    words.addAll(history.replayOptions());
+    words.addAll(options.classPath.replayOptions());
+    return Output.command(words);
+  }
+
+  private History operationsIn(Path file) {
+    History operations = history.read(file).history();
+    if (operations.entries().isEmpty()) {
       throw new BadInputException(file + ": there is no step and no operation here to show");
     }
-    return history;
+    return operations;
   }
 }

@@ -37,6 +37,21 @@ class ReportCommandTest {
   }
 
   @Test
+  void aModelStartsWhereItIsToldTo() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("read.edn"),
+            """
+            {:process 0 :type :invoke :f :read :value nil}
+            {:process 0 :type :ok :f :read :value 5}
+            """);
+    orrery("report", file, "--model", "register", "--json");
+    orrery("report", file, "--model", "register", "--initial", 5, "--json");
+    assertThat(out.toString()).containsSubsequence("\"violated\"", "\"passed\"");
+    assertThat(orrery("report", file, "--initial", 5)).isEqualTo(2);
+  }
+
+  @Test
   void badFilesAreNamedAndTheRestAreStillReported() throws IOException {
     Path trace = trace();
     Path cut = Files.write(folder.resolve("cut.jsonl"), Files.readAllLines(trace).subList(0, 5));

@@ -2,6 +2,7 @@ package dev.orrery.run;
 
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
+import dev.orrery.internal.input.UserClasses;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -55,6 +56,7 @@ public interface Catalog {
         .map(Item::definition)
         .findFirst()
         .or(() -> ClassSystems.find(name))
-        .orElseThrow(() -> ClassSystems.notFound(name, items.stream().map(Item::name).toList()));
+        .orElseThrow(
+            () -> UserClasses.notFound("system", name, items.stream().map(Item::name).toList()));
   }
 }

@@ -3,7 +3,7 @@ package dev.orrery.run;
 import dev.orrery.BadInputException;
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
-import java.lang.reflect.Constructor;
+import dev.orrery.internal.input.UserClasses;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -20,25 +20,12 @@ final class ClassSystems {
 
   static Optional<SystemDefinition> find(String name) {
     String[] parts = name.split("#", 2);
-    Class<?> type;
-    try {
-      type = Class.forName(parts[0], false, Thread.currentThread().getContextClassLoader());
-    } catch (ClassNotFoundException e) {
-      return Optional.empty();
-    } catch (LinkageError e) {
-      throw new BadInputException("the class " + parts[0] + " cannot be loaded: " + e, e);
-    }
-    Method method = method(type, parts.length == 2 ? parts[1] : null);
-    return Optional.of(world -> invoke(type, method, world));
-  }
-
-  static BadInputException notFound(String name, List<String> known) {
-    return name.contains(".") || name.contains("#")
-        ? new BadInputException(
-            "no class "
-                + name.split("#", 2)[0]
-                + " is on the class path; give its place with --classpath")
-        : BadInputException.unknown("system", name, known);
+    return UserClasses.find(parts[0])
+        .map(
+            type -> {
+              Method method = method(type, parts.length == 2 ? parts[1] : null);
+              return world -> invoke(type, method, world);
+            });
   }
 
   /** The method named, or else the only one that takes a world. */
@@ -53,7 +40,7 @@ final class ClassSystems {
             .forEach(m -> candidates.putIfAbsent(m.getName(), m));
       }
     } catch (LinkageError e) {
-      throw new BadInputException("the class " + type.getName() + " cannot be loaded: " + e, e);
+      throw UserClasses.cannotLoad(type.getName(), e);
     }
     // An interface, such as that of a suite, may supply the method.
     Stream.of(type.getMethods())
@@ -78,22 +65,14 @@ final class ClassSystems {
 
   private static void invoke(Class<?> type, Method method, World world) throws Exception {
     try {
-      method.invoke(Modifier.isStatic(method.getModifiers()) ? null : instance(type), world);
+      method.invoke(
+          Modifier.isStatic(method.getModifiers()) ? null : UserClasses.instance(type, type),
+          world);
     } catch (InvocationTargetException e) {
       if (e.getCause() instanceof Error error) {
         throw error;
       }
       throw e.getCause() instanceof Exception cause ? cause : e;
-    }
-  }
-
-  private static Object instance(Class<?> type) throws ReflectiveOperationException {
-    try {
-      Constructor<?> constructor = type.getDeclaredConstructor();
-      constructor.setAccessible(true);
-      return constructor.newInstance();
-    } catch (NoSuchMethodException | InstantiationException e) {
-      throw new BadInputException(type.getName() + " needs a constructor without arguments", e);
     }
   }
 }

@@ -3,13 +3,11 @@ package dev.orrery.check.cut;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.BadInputException;
 import dev.orrery.NodeId;
 import dev.orrery.codec.Codec;
-import java.lang.reflect.Constructor;
+import dev.orrery.internal.input.UserClasses;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Follows one life of a node through the application's {@link Transition}. */
@@ -20,20 +18,10 @@ final class StateReplay<S, M> {
       new ClassValue<>() {
         @Override
         protected Loaded computeValue(Class<?> type) {
-          try {
-            Constructor<?> constructor = type.getDeclaredConstructor();
-            constructor.setAccessible(true);
-            Transition<?, ?> transition = (Transition<?, ?>) constructor.newInstance();
-            Map<String, Codec<? extends Record>> events = new HashMap<>();
-            transition.events().forEach(kind -> events.put(kind.getSimpleName(), Codec.of(kind)));
-            return new Loaded(transition, events);
-          } catch (ReflectiveOperationException e) {
-            throw new BadInputException(
-                type.getName()
-                    + " cannot be made without arguments: "
-                    + Objects.requireNonNullElse(e.getCause(), e),
-                e);
-          }
+          Transition<?, ?> transition = UserClasses.instance(type, Transition.class);
+          Map<String, Codec<? extends Record>> events = new HashMap<>();
+          transition.events().forEach(kind -> events.put(kind.getSimpleName(), Codec.of(kind)));
+          return new Loaded(transition, events);
         }
       };
 
@@ -54,12 +42,7 @@ final class StateReplay<S, M> {
 
   /** The class of this name if it is a transition function. No other is even initialised. */
   static Optional<Class<?>> find(String name) {
-    try {
-      Class<?> type = Class.forName(name, false, Thread.currentThread().getContextClassLoader());
-      return Transition.class.isAssignableFrom(type) ? Optional.of(type) : Optional.empty();
-    } catch (ClassNotFoundException | LinkageError e) {
-      return Optional.empty();
-    }
+    return UserClasses.find(name).filter(Transition.class::isAssignableFrom);
   }
 
   static StateReplay<?, ?> of(Class<?> transition, JsonNode initial) {

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.input.UserClasses;
 import dev.orrery.internal.input.Words;
-import dev.orrery.suites.internal.Definitions;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -79,7 +79,7 @@ final class FakeProcess {
 
   /** Takes the suite's class, the transport, and the suite's parameters. */
   public static void main(String[] args) throws IOException, ClassNotFoundException {
-    SuiteDefinition suite = Definitions.instance(Class.forName(args[0]), SuiteDefinition.class);
+    SuiteDefinition suite = UserClasses.instance(Class.forName(args[0]), SuiteDefinition.class);
     Map<String, String> parameters = Words.settings(List.of(args).subList(2, args.length));
     FakeProcess process = new FakeProcess(Outline.of(args[0], suite, parameters).newFake());
     Transport transport = Transport.valueOf(args[1]);

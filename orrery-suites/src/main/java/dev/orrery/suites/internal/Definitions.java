@@ -1,9 +1,8 @@
 package dev.orrery.suites.internal;
 
-import dev.orrery.BadInputException;
 import dev.orrery.SystemDefinition;
+import dev.orrery.internal.input.UserClasses;
 import dev.orrery.run.Catalog;
-import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.function.Function;
 
@@ -25,33 +24,8 @@ public final class Definitions {
         return type.cast(item.definition());
       }
     }
-    try {
-      return instance(
-          Class.forName(name, false, Thread.currentThread().getContextClassLoader()), type);
-    } catch (ClassNotFoundException e) {
-      throw name.contains(".")
-          ? new BadInputException(
-              "no class " + name + " is on the class path; give its place with --classpath", e)
-          : BadInputException.unknown(kind, name, items.stream().map(Catalog.Item::name).toList());
-    } catch (LinkageError e) {
-      throw new BadInputException("the class " + name + " cannot be loaded: " + e, e);
-    }
-  }
-
-  /** A new object of a class, which must be of this type. */
-  public static <T> T instance(Class<?> found, Class<T> type) {
-    if (!type.isAssignableFrom(found)) {
-      throw new BadInputException(found.getName() + " does not implement " + type.getSimpleName());
-    }
-    try {
-      Constructor<?> constructor = found.getDeclaredConstructor();
-      constructor.setAccessible(true);
-      return type.cast(constructor.newInstance());
-    } catch (NoSuchMethodException | InstantiationException e) {
-      throw new BadInputException(found.getName() + " needs a constructor without arguments", e);
-    } catch (ReflectiveOperationException e) {
-      throw new BadInputException(
-          "the constructor of " + found.getName() + " threw " + e.getCause(), e);
-    }
+    List<String> bundled = items.stream().map(Catalog.Item::name).toList();
+    return UserClasses.instance(
+        UserClasses.find(name).orElseThrow(() -> UserClasses.notFound(kind, name, bundled)), type);
   }
 }
