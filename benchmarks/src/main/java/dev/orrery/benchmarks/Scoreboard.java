@@ -38,9 +38,7 @@ final class Scoreboard {
   private static final int CAMPAIGNS = 10;
   private static final Duration LIMIT = Duration.ofMinutes(10);
   private static final String REPLAY = "replay";
-  private static final boolean PLAIN = "plain".equals(System.getProperty("orrery.hosts.search"));
-  private static final Path KEPT =
-      Path.of("target", PLAIN ? "scoreboard-v1-plain" : "scoreboard-v1");
+  private static final Path KEPT = Path.of("target", "scoreboard-v1");
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The settings are the same for both releases, and only keep other bugs from hiding this one. */
@@ -146,12 +144,9 @@ final class Scoreboard {
     }
     Files.createDirectories(KEPT);
     System.out.println(
-        PLAIN
-            ? "| # | Bug | Found unaided | Median runs | Median time |\n" + "|---".repeat(5) + "|"
-            : "| # | Bug | Found unaided | Median runs | Median time | Script | Faults, shrunk |"
-                + " New JVM | Runs passed when fixed |\n"
-                + "|---".repeat(9)
-                + "|");
+        "| # | Bug | Buggy, fixed | Script | Found unaided | Median runs | Median time |"
+            + " Faults, shrunk | New JVM | Runs passed when fixed |");
+    System.out.println("|---".repeat(10) + "|");
     for (String number : arguments.length == 0 ? "1 2 3 4 5 6".split(" ", -1) : arguments) {
       System.out.println(
           "| " + String.join(" | ", new Scoreboard(Integer.parseInt(number)).row()) + " |");
@@ -166,20 +161,19 @@ final class Scoreboard {
       hunts.add(kept("campaign-" + i, Hunt.class, () -> hunt(campaign)));
     }
     List<Hunt> finds = hunts.stream().filter(Hunt::found).toList();
-    List<String> cells =
-        new ArrayList<>(
-            List.of(Integer.toString(number), bug.title, finds.size() + " of " + CAMPAIGNS));
-    cells.add(median(hunts, Hunt::runs, "%,.0f"));
-    cells.add(median(hunts, Hunt::seconds, "%.1f s"));
-    if (!PLAIN) {
-      cells.add(kept("script", Boolean.class, this::isScripted) ? "yes" : "MISS");
-      Shrunk shrunk =
-          finds.isEmpty() ? null : kept("shrunk", Shrunk.class, () -> shrink(finds.getFirst()));
-      cells.add(shrunk == null ? "" : Long.toString(shrunk.faults));
-      cells.add(shrunk == null ? "" : shrunk.replays ? "replays" : "MISS");
-      cells.add(passedWhenFixed());
-    }
-    return cells;
+    Shrunk shrunk =
+        finds.isEmpty() ? null : kept("shrunk", Shrunk.class, () -> shrink(finds.getFirst()));
+    return List.of(
+        Integer.toString(number),
+        bug.title,
+        (bug.buggy + ", " + bug.fixed).replace(".Final", ""),
+        kept("script", Boolean.class, this::isScripted) ? "yes" : "MISS",
+        finds.size() + " of " + CAMPAIGNS,
+        median(hunts, Hunt::runs, "%,.0f"),
+        median(hunts, Hunt::seconds, "%.1f s"),
+        shrunk == null ? "" : Long.toString(shrunk.faults),
+        shrunk == null ? "" : shrunk.replays ? "replays" : "MISS",
+        passedWhenFixed());
   }
 
   private static String median(List<Hunt> hunts, ToDoubleFunction<Hunt> cost, String format) {

@@ -21,19 +21,22 @@ class ChurnTest {
     return world.hosts("h", 5, Program.of(Runs::idle));
   }
 
-  @Test
-  void allGoDownTogetherInSomeRuns() {
+  private static long runsWithAllDown(Fault fault) {
     SystemDefinition system =
         world -> {
           NodeGroup<Host> hosts = idlers(world);
-          world.allow(Fault.restart());
+          world.allow(fault);
           world.sometimes(
               "all are down", () -> world.now().isPositive() && hosts.states().isEmpty());
         };
-    long churned = Runs.passes(system, 200).figures().at("/reached/all are down").asLong();
-    System.setProperty("orrery.hosts.search", "plain");
-    long plain = Runs.passes(system, 200).figures().at("/reached/all are down").asLong();
-    assertThat(churned).isGreaterThan(2 * plain + 20);
+    return Runs.passes(system, 200).figures().at("/reached/all are down").asLong();
+  }
+
+  @Test
+  void allGoDownTogetherInSomeRuns() {
+    // Churn leaves alone a fault that has a limit, however high.
+    long plain = runsWithAllDown(Fault.restart().atMost(100));
+    assertThat(runsWithAllDown(Fault.restart())).isGreaterThan(2 * plain + 20);
   }
 
   @Test

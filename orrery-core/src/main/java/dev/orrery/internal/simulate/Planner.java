@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * many and how long. A few kinds striking hard find bugs that all kinds striking evenly hide.
  */
 final class Planner {
-  /** The system property that, set to {@code plain}, leaves out {@link Churn}, to measure it. */
-  private static final String SEARCH_PROPERTY = "orrery.hosts.search";
-
   private static final int MOST_STRIKES = 12;
   private static final int MOST_ATTEMPTS = 100_000;
   private static final int LATEST_CRASH_POINT = 12;
@@ -71,7 +68,6 @@ final class Planner {
     this.siege = besieged ? new Siege(world, Rng.of(seed, "siege")) : null;
     boolean churned =
         world.seal().hasHosts()
-            && !"plain".equals(System.getProperty(SEARCH_PROPERTY))
             && Rng.of(seed, "churned").nextBoolean()
             && IntStream.range(0, world.faults.size()).anyMatch(rule -> Churn.canUse(world, rule));
     this.churn = churned ? new Churn(world, Rng.of(seed, "churn")) : null;
