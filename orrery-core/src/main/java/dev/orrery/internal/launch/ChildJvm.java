@@ -1,5 +1,7 @@
 package dev.orrery.internal.launch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.orrery.internal.world.HostRuntime;
 import java.io.File;
 import java.io.IOException;
@@ -8,6 +10,7 @@ import java.lang.management.MemoryMXBean;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,6 +28,8 @@ public final class ChildJvm {
           Pattern.DOTALL);
 
   /** Crashed hosts leave real threads behind when they run on them. */
+  private static final long MOST_NATIVE_BYTES = 2L << 30;
+
   private static final int MOST_THREADS = 2_000;
 
   /** Every life of a host may load its classes again. */
@@ -124,6 +129,21 @@ public final class ChildJvm {
   private static boolean isCrowded() {
     MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
     return memory.getHeapMemoryUsage().getUsed() > Runtime.getRuntime().maxMemory() / 2
-        || memory.getNonHeapMemoryUsage().getUsed() > MOST_CLASS_BYTES;
+        || memory.getNonHeapMemoryUsage().getUsed() > MOST_CLASS_BYTES
+        || anonymousBytes() - memory.getHeapMemoryUsage().getCommitted() > MOST_NATIVE_BYTES;
+  }
+
+  /**
+   * The resident memory that no file backs, in the heap or not; 0 where the system does not say.
+   */
+  public static long anonymousBytes() {
+    try (Stream<String> lines = Files.lines(Path.of("/proc/self/status"), ISO_8859_1)) {
+      return lines
+          .filter(line -> line.startsWith("RssAnon:"))
+          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10)
+          .sum();
+    } catch (IOException e) {
+      return 0;
+    }
   }
 }

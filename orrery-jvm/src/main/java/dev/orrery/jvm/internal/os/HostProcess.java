@@ -13,11 +13,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM that a host runs, from its start to its exit or crash. */
@@ -53,8 +51,7 @@ public final class HostProcess {
   final long seed;
   final Rng entropy;
 
-  /** Native memory that the process has not freed. */
-  final Set<Long> allocations = new HashSet<>();
+  final NativeMemory memory = new NativeMemory();
 
   /** The main thread's id is 3 in a stock JVM too. */
   long nextThreadId = 3;
@@ -245,9 +242,7 @@ public final class HostProcess {
 
   void discard() {
     ended = true;
-
-    allocations.forEach(Internals.UNSAFE::freeMemory);
-    allocations.clear();
+    memory.free();
     // A cache of the JDK may hold on to a Thread, which must not keep the whole process alive.
     threads.forEach(thread -> ThreadFields.strand(thread.thread, null));
     threads.clear();

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.jvm.internal.patch.Hook;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +99,7 @@ public final class ProcessHooks {
       value = {"sun/misc/Unsafe.allocateMemory", "sun/nio/ch/EPoll.allocatePollArray"},
       kind = AFTER)
   public static long allocated(HostThread caller, long address) {
-    caller.process.allocations.add(address);
+    caller.process.memory.addresses.add(address);
     return address;
   }
 
@@ -115,6 +116,14 @@ public final class ProcessHooks {
 
   @Hook(value = "sun/nio/ch/EPoll.freePollArray", kind = BEFORE)
   public static void freed(HostThread caller, long address) {
-    caller.process.allocations.remove(address);
+    caller.process.memory.addresses.remove(address);
+  }
+
+  @Hook(value = "jdk/internal/foreign/MemorySessionImpl.addOrCleanupIfFail", kind = AFTER)
+  public static void allocatedInArena(HostThread caller, Object arena, Object cleanup) {
+    // The collector frees the memory of an automatic arena.
+    if (!arena.getClass().getSimpleName().equals("ImplicitSession")) {
+      caller.process.memory.add((MemorySegment.Scope) arena, cleanup);
+    }
   }
 }
