@@ -18,6 +18,8 @@ import dev.orrery.run.Catalog;
 import dev.orrery.run.Simulation;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -191,5 +193,18 @@ class DeterminismTest {
                 .run(null, null, null, "-proc:none", "-cp", "", source.toString()))
         .isZero();
     return Program.of("Version").classPath(List.of(classes));
+  }
+
+  private static void listMembers() {
+    assertThat(StringBuilder.class.getMethods()).extracting(Method::getName).isSorted();
+    assertThat(Runs.class.getDeclaredMethods()).extracting(Method::getName).isSorted();
+    assertThat(String.class.getConstructors())
+        .extracting(Constructor::getParameterCount)
+        .isSorted();
+  }
+
+  @Test
+  void reflectionListsMembersInOneOrder() {
+    Runs.passes(world -> world.host("a", DeterminismTest::listMembers), 1);
   }
 }

@@ -11,6 +11,8 @@ import dev.orrery.jvm.internal.patch.Hook;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -20,6 +22,7 @@ import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -32,6 +35,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ClassHooks {
   private static final String LOOKUP = "java/lang/invoke/MethodHandles$Lookup.";
+  private static final Comparator<Executable> MEMBER_ORDER =
+      Comparator.comparing(Executable::getName)
+          .thenComparingInt(Executable::getParameterCount)
+          .thenComparing(Executable::toString);
 
   private ClassHooks() {}
 
@@ -171,6 +178,21 @@ public final class ClassHooks {
       }
     }
     return type.getField(name);
+  }
+
+  // The order of members
+
+  /** A JVM lists methods by where their names lie in its memory, which differs between JVMs. */
+  @Hook(value = "java/lang/Class.copyMethods", kind = AFTER)
+  public static Method[] sortedMethods(HostThread caller, Method[] methods) {
+    Arrays.sort(methods, MEMBER_ORDER);
+    return methods;
+  }
+
+  @Hook(value = "java/lang/Class.copyConstructors", kind = AFTER)
+  public static Constructor<?>[] sortedConstructors(HostThread caller, Constructor<?>[] all) {
+    Arrays.sort(all, MEMBER_ORDER);
+    return all;
   }
 
   // Enums
