@@ -31,14 +31,13 @@ public final class Ensemble implements SystemDefinition {
   /** Declares the hosts and what they promise, and returns the servers. */
   static NodeGroup<Host> declare(World world, int size, int snapCount, int pace) {
     String version = world.parameter("version", "3.9.4", "the ZooKeeper release");
-    boolean repairs =
-        world
-            .option(
-                "repair",
-                "whether a server mends what a power loss tore, before it starts",
-                "yes",
-                "no")
-            .equals("yes");
+    String repair =
+        world.option(
+            "repair",
+            "whether a server mends its torn files and its epoch, before it starts",
+            "yes",
+            "torn-only",
+            "no");
     boolean fromLog =
         world
             .option(
@@ -49,7 +48,7 @@ public final class Ensemble implements SystemDefinition {
             .equals("yes");
     UnaryOperator<Program> released =
         program -> ZooKeeperJars.beneath(Logging.of(world, program), version);
-    Program server = released.apply(Program.of(() -> Replica.run(snapCount, repairs)));
+    Program server = released.apply(Program.of(() -> Replica.run(snapCount, repair)));
     NodeGroup<Host> servers =
         world.hosts(
             "server",

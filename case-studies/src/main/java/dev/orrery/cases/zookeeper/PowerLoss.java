@@ -1,6 +1,9 @@
 package dev.orrery.cases.zookeeper;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
@@ -9,11 +12,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.Adler32;
+import org.apache.zookeeper.common.AtomicFileOutputStream;
 import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.apache.zookeeper.server.persistence.Util;
+import org.apache.zookeeper.server.util.ZxidUtils;
 
 /**
- * What an operator must do for ZooKeeper to start again after a power loss. Neither measure touches
+ * What an operator must do for ZooKeeper to start again after a power loss. No measure takes away
  * anything that was synced, and so anything that was acknowledged.
  */
 final class PowerLoss {
@@ -25,12 +31,29 @@ final class PowerLoss {
   private PowerLoss() {}
 
   /** Called before each start. */
-  static void prepare(Path data) throws IOException {
+  static void mendTornFiles(Path data) throws IOException {
     cutTornLogs(Files.createDirectories(data.resolve("version-2")));
     // ZooKeeper never syncs its first snapshot, which is of the empty tree, and needs a whole one.
     FileTxnSnapLog store = new FileTxnSnapLog(data.toFile(), data.toFile());
     store.save(new DataTree(), new ConcurrentHashMap<>(), true);
     store.close();
+  }
+
+  /**
+   * A follower saves what a new leader sends, and only then that leader's epoch. If it dies in
+   * between it does not start, so this takes the second step for it.
+   */
+  static void mendEpoch(Path data) throws IOException {
+    FileTxnSnapLog store = new FileTxnSnapLog(data.toFile(), data.toFile());
+    long inSnapshot = Util.getZxidFromName(store.findMostRecentSnapshot().getName(), "snapshot");
+    long epoch = ZxidUtils.getEpochFromZxid(Math.max(inSnapshot, store.getLastLoggedZxid()));
+    store.close();
+    Path file = data.resolve("version-2/currentEpoch");
+    if (Files.exists(file) && Long.parseLong(Files.readString(file).strip()) < epoch) {
+      try (OutputStream out = new AtomicFileOutputStream(file.toFile())) {
+        out.write(Long.toString(epoch).getBytes(US_ASCII));
+      }
+    }
   }
 
   /** ZooKeeper takes a record that was only partly written for corruption, and does not start. */

@@ -23,12 +23,15 @@ final class Replica extends QuorumPeerMain {
   private final ThisHost host = ThisHost.get();
   private long reported;
 
-  static void run(int snapCount, boolean repairs) throws Exception {
+  static void run(int snapCount, String repair) throws Exception {
     System.setProperty("zookeeper.snapCount", Integer.toString(snapCount));
     List<String> servers = ThisHost.get().group();
     Path data = Files.createDirectories(Path.of("/data"));
-    if (repairs) {
-      PowerLoss.prepare(data);
+    if (!repair.equals("no")) {
+      PowerLoss.mendTornFiles(data);
+    }
+    if (repair.equals("yes")) {
+      PowerLoss.mendEpoch(data);
     }
     Files.writeString(
         data.resolve("myid"), Integer.toString(servers.indexOf(ThisHost.get().name()) + 1));
