@@ -22,7 +22,7 @@ class FindingsTest {
         search(named("zookeeper", "repair=no", "tolerates=1", "log=warn"), 100)
             .withoutShrinking()
             .run();
-    assertThat(broke("the ensemble recovers", result).trace().entries())
+    assertThat(broke("no uncaught exception", result).trace().entries())
         .anyMatch(entry -> entry.notes().toString().contains("Unable to load database on disk"));
   }
 
