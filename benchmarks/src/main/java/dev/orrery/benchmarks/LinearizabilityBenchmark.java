@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Times the check on Porcupine's histories against {@link WingGongLowe}, and then on long histories
- * with unique values. Run it with -Xmx1g to hold it to that heap.
+ * with unique values. {@code benchmarks/run} holds it to a heap of 1 GB.
  */
 public final class LinearizabilityBenchmark {
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
