@@ -9,6 +9,8 @@ import dev.orrery.Systems.Probe;
 import dev.orrery.internal.world.Watchdog;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Systems that break the rules of the world get a clear verdict, and never a pass. */
 class MisbehaviourTest {
@@ -72,8 +75,33 @@ class MisbehaviourTest {
 
   @Test
   void aHandlerThatNeverReturnsIsReportedAndNotWaitedFor() {
+    assertHangsAfter(Duration.ZERO);
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aHandlerThatWorksAndThenBlocksIsReportedToo() {
+    assertHangsAfter(Duration.ofMillis(400));
+  }
+
+  private static void useCpu(Duration amount) {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    long end = threads.getCurrentThreadCpuTime() + amount.toNanos();
+    while (threads.getCurrentThreadCpuTime() < end) {
+      Thread.onSpinWait();
+    }
+  }
+
+  private static void assertHangsAfter(Duration work) {
     CompletableFuture<Boolean> never = new CompletableFuture<>();
-    Subject subject = Subject.of("stuck", doing((probe, context) -> never.join()));
+    Subject subject =
+        Subject.of(
+            "stuck",
+            doing(
+                (probe, context) -> {
+                  useCpu(work);
+                  never.join();
+                }));
     System.setProperty(Watchdog.LIMIT_PROPERTY, "0.5");
     try {
       Result result = Simulation.of(subject).seed(1).runs(100).run();

@@ -48,8 +48,10 @@ public final class Watchdog {
     // What the watching thread saw at its last look.
     private @Nullable Machine seenMachine;
     private long seenProgress;
-    private long stuckPolls;
+    private boolean stuck;
     private long stuckSinceCpu;
+    private long idlePolls;
+    private long idleSinceCpu;
 
     private Watched(Supplier<T> work) {
       super(null, null, "orrery-worker", STACK_BYTES);
@@ -110,9 +112,12 @@ public final class Watchdog {
       if (!inUserCode || excused || current != seenMachine || progress != seenProgress) {
         seenMachine = current;
         seenProgress = progress;
-        stuckPolls = 0;
-      } else if (stuckPolls++ == 0) {
+        stuck = false;
+      } else if (!stuck) {
+        stuck = true;
         stuckSinceCpu = cpuNanos();
+        idleSinceCpu = stuckSinceCpu;
+        idlePolls = 1;
       } else if (hasHung()) {
         throw giveUp(current);
       }
@@ -136,9 +141,14 @@ public final class Watchdog {
 
     private boolean hasHung() {
       long limit = (long) (limitSeconds() * 1e9);
-      long used = cpuNanos() - stuckSinceCpu;
-      boolean idle = stuckPolls * POLL_MILLIS * 1_000_000 >= limit && used < limit / 200;
-      return limit > 0 && (used >= limit || idle) && !isDebugging();
+      long cpu = cpuNanos();
+      // Idleness counts from the last real work, since a step may compute before it blocks.
+      if (cpu - idleSinceCpu >= limit / 200) {
+        idleSinceCpu = cpu;
+        idlePolls = 0;
+      }
+      boolean idle = idlePolls++ * POLL_MILLIS * 1_000_000 >= limit;
+      return limit > 0 && (cpu - stuckSinceCpu >= limit || idle) && !isDebugging();
     }
 
     @SuppressWarnings("deprecation") // its replacement needs Java 19
