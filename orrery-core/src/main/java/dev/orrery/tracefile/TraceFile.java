@@ -1,7 +1,5 @@
 package dev.orrery.tracefile;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonFactory;
@@ -13,18 +11,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.input.OutputFiles;
 import dev.orrery.internal.input.TextInput;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -94,18 +91,51 @@ public final class TraceFile {
 
   /** Writes a trace, creating its directory. The file appears whole or not at all. */
   public static void write(Trace trace, Path file) throws IOException {
-    Path target = file.toAbsolutePath();
-    Files.createDirectories(requireNonNull(target.getParent()));
-    Path partial =
-        target.resolveSibling(
-            target.getFileName() + "." + ProcessHandle.current().pid() + ".partial");
-    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
-      for (ObjectNode line : (Iterable<ObjectNode>) lines(trace)::iterator) {
-        out.write(MAPPER.writeValueAsBytes(line));
-        out.write('\n');
-      }
+    OutputFiles.write(file, out -> write(trace, out));
+  }
+
+  /**
+   * Writes a trace as {@code stem.jsonl} in a folder, without replacing anything but a trace of the
+   * same system, parameters, seed, broken property and hash. If the name is taken by anything else,
+   * the file is {@code stem-2.jsonl}, and so on.
+   *
+   * @return the file
+   */
+  public static Path save(Trace trace, Path folder, String stem) throws IOException {
+    return OutputFiles.save(
+        folder, stem, ".jsonl", file -> holdsSameRun(file, trace), out -> write(trace, out));
+  }
+
+  private static boolean holdsSameRun(Path file, Trace trace) {
+    try {
+      return identity(read(file)).equals(identity(trace));
+    } catch (BadInputException notATrace) {
+      return false;
     }
-    Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private record Identity(
+      String system,
+      Map<String, String> parameters,
+      @Nullable String seed,
+      @Nullable String property,
+      String hash) {}
+
+  private static Identity identity(Trace trace) {
+    Trace.Header header = trace.header();
+    return new Identity(
+        header.system(),
+        header.parameters(),
+        header.about().get("seed"),
+        trace.outcome().property(),
+        trace.outcome().hash());
+  }
+
+  private static void write(Trace trace, OutputStream out) throws IOException {
+    for (ObjectNode line : (Iterable<ObjectNode>) lines(trace)::iterator) {
+      out.write(MAPPER.writeValueAsBytes(line));
+      out.write('\n');
+    }
   }
 
   /** The lines of a trace's file, as JSON. */

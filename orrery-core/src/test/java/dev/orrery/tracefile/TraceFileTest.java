@@ -25,6 +25,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TraceFileTest {
   private final String sample = sample();
@@ -71,6 +72,19 @@ class TraceFileTest {
     assertThat(read("\uFEFF" + sample.replace("\n", " \r\n\r\n"))).isEqualTo(clean);
     assertThat(read(sample.strip().replace("\":", "\" : "))).isEqualTo(clean);
     assertThat(read(sample.getBytes(StandardCharsets.UTF_16))).isEqualTo(clean);
+  }
+
+  @Test
+  void theSameRunKeepsItsNameAndNothingElseIsReplaced(@TempDir Path folder) throws IOException {
+    Path own = Files.writeString(folder.resolve("s.jsonl"), "the user's own");
+    Trace first = read(sample);
+    Trace other = read(sample.replaceFirst("\"parameters\":\\{", "$0\"size\":\"2\""));
+    for (int again = 0; again < 2; again++) {
+      assertThat(TraceFile.save(first, folder, "s")).hasFileName("s-2.jsonl");
+      assertThat(TraceFile.save(other, folder, "s")).hasFileName("s-3.jsonl");
+    }
+    assertThat(own).hasContent("the user's own");
+    assertThat(TraceFile.read(folder.resolve("s-2.jsonl"))).isEqualTo(first);
   }
 
   @Test

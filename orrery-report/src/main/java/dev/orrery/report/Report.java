@@ -1,22 +1,17 @@
 package dev.orrery.report;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.input.OutputFiles;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.show.TraceText;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Trace;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -136,19 +131,7 @@ public final class Report {
    */
   public void write(Path file) throws IOException {
     Page page = page();
-    Path target = file.toAbsolutePath();
-    Files.createDirectories(requireNonNull(target.getParent()));
-    Path partial =
-        target.resolveSibling(
-            target.getFileName() + "." + ProcessHandle.current().pid() + ".partial");
-    try {
-      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
-        Html.write(page, out);
-      }
-      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
-    }
+    OutputFiles.write(file, out -> Html.write(page, out));
   }
 
   Page page() {

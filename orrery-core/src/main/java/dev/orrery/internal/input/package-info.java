@@ -1,4 +1,4 @@
-/** Reading what people type and save. */
+/** Reading what people type and save, and writing files for them. */
 @NullMarked
 package dev.orrery.internal.input;
 
