@@ -1,0 +1,44 @@
+package dev.orrery.cases;
+
+import static dev.orrery.cases.Cases.named;
+import static dev.orrery.cases.Cases.passed;
+import static dev.orrery.cases.Cases.search;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.junit.InHostJvm;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The hashes of short campaigns of hosts. One changes with what the scheduler, the rewriter, the
+ * network or the disk does, and stored traces of hosts then no longer replay.
+ */
+@InHostJvm
+class PinnedHashesTest {
+  @Test
+  void theJdksHttpClientAndServer() {
+    assertThat(hash(named("http", "idempotent=yes"), 8)).isEqualTo("7b5bff65f97e4910");
+  }
+
+  @Test
+  void nettysSelectorsUnderBackPressure() {
+    assertThat(hash(named("netty-echo"), 4)).isEqualTo("143d416966aaa899");
+  }
+
+  @Test
+  void h2sFilesUnderPowerLoss() {
+    assertThat(hash(named("h2", "transfers=6"), 3)).isEqualTo("848cb03d040556b0");
+  }
+
+  @Test
+  void datagramsBlockingSocketsAndAFailingDisk() {
+    Result result = passed(search(Subject.of("mix", SystemCallMix::define), 24).run());
+    assertThat(result.text()).contains("disk-full", "disk-error", "sync-failure", "power-loss");
+    assertThat(result.hash()).isEqualTo("7bef8b76077e7181");
+  }
+
+  private static String hash(Subject subject, int runs) {
+    return passed(search(subject, runs).run()).hash();
+  }
+}
