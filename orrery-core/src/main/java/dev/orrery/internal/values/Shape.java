@@ -278,11 +278,11 @@ public final class Shape {
     return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
   }
 
-  private static boolean isUntracked(Field field) {
+  static boolean isUntracked(Field field) {
     return field.isAnnotationPresent(Untracked.class);
   }
 
-  private static List<Field> instanceFields(Class<?> type) {
+  static List<Field> instanceFields(Class<?> type) {
     Class<?> parent = type.getSuperclass();
     List<Field> fields = parent == null ? new ArrayList<>() : instanceFields(parent);
     for (Field field : type.getDeclaredFields()) {
