@@ -1,5 +1,6 @@
 package dev.orrery.cli;
 
+import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Verdict;
@@ -73,6 +74,13 @@ final class EvaluateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (command.isEmpty() && timeout != null) {
+      throw new BadInputException("--timeout is for a real program; give one after --");
+    } else if (!command.isEmpty() && noSecondCrash) {
+      throw new BadInputException(
+          "a real program is killed only once; leave out --no-second-crash");
+    }
+    output.prepare();
     Result result = configured().stopWhen(Interruption.signal()).onProgress(output::progress).run();
     Path bundle = output.directory;
     if (bundle == null) {

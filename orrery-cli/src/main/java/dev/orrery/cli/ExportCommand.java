@@ -1,6 +1,7 @@
 package dev.orrery.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.BadInputException;
 import dev.orrery.check.export.ShiVizLog;
@@ -58,14 +59,18 @@ final class ExportCommand implements Callable<Integer> {
       names = "--class",
       paramLabel = "NAME",
       description = "The Java class to write, with its package.")
-  String className = "Counterexample";
+  @Nullable String className;
 
   @Override
   public Integer call() throws IOException {
+    if (className != null && form != Form.JAVA) {
+      throw new BadInputException("--class is for --as java, and not for --as " + form);
+    }
     Trace trace = TraceFile.read(file);
     PrintWriter out = requireNonNull(command).commandLine().getOut();
     switch (form) {
-      case JAVA -> out.print(JavaExport.source(trace, className));
+      case JAVA ->
+          out.print(JavaExport.source(trace, requireNonNullElse(className, "Counterexample")));
       case TLC -> writeForTlc(trace, out);
       case TLC_STEPS -> TlcLog.writeSteps(trace, out);
       case SHIVIZ -> ShiVizLog.write(trace, out);

@@ -1,14 +1,20 @@
 package dev.orrery.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
+import dev.orrery.internal.input.OutputFiles;
+import dev.orrery.internal.input.Words;
 import dev.orrery.internal.show.Results;
+import dev.orrery.internal.values.Text;
 import dev.orrery.report.Report;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +25,9 @@ import java.util.stream.Stream;
 
 /** Runs a check of a file, and prints what it found. */
 final class Findings {
+  private static final String FORMAT = "orrery-result";
+  private static final String ENDING = ".result.json";
+
   private Findings() {}
 
   /**
@@ -35,7 +44,7 @@ final class Findings {
       output.print(result);
     }
     if (output.directory != null) {
-      save(result, output.file(file, ".result.json"));
+      save(result, Words.fileName(file), output);
     }
   }
 
@@ -89,13 +98,33 @@ final class Findings {
     };
   }
 
-  private static void save(Result result, Path file) {
+  private static void save(Result result, String stem, Output output) {
+    ObjectNode json = result.toJson().put("format", FORMAT).put("version", 1);
     try {
-      Files.writeString(
-          file, result.toJson().put("format", "orrery-result").put("version", 1) + "\n");
+      Path file =
+          OutputFiles.save(
+              output.folder(),
+              stem,
+              ENDING,
+              old -> mayReplace(old, result),
+              out -> out.write((json + "\n").getBytes(UTF_8)));
+      if (!file.endsWith(stem + ENDING)) {
+        output.remark("orrery: " + stem + ENDING + " is kept, and this result is in " + file);
+      }
     } catch (IOException e) {
-      throw new BadInputException(
-          file + ": cannot be written (" + e + "); choose another --out", e);
+      output.cannotSave("the result", e);
+    }
+  }
+
+  /** Whether the file is a saved result that holds no violation, or this same one. */
+  private static boolean mayReplace(Path file, Result result) {
+    try {
+      JsonNode old = new ObjectMapper().readTree(file.toFile());
+      return old.path("format").asText().equals(FORMAT)
+          && (!old.path("verdict").asText().equals(Text.word(Verdict.VIOLATED))
+              || old.path("reason").asText().equals(result.reason()));
+    } catch (IOException notAResult) {
+      return false;
     }
   }
 }

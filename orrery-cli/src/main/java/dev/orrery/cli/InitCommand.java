@@ -1,13 +1,15 @@
 package dev.orrery.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orrery.BadInputException;
+import dev.orrery.internal.input.OutputFiles;
 import dev.orrery.internal.values.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -45,7 +47,8 @@ final class InitCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     FILES.forEach(file -> requireRoomFor(folder.resolve(file)));
-    FILES.forEach(this::write);
+    OutputFiles.requireWritable(folder);
+    writeAll();
     PrintWriter out = spec.commandLine().getOut();
     if (json) {
       out.println(
@@ -74,16 +77,24 @@ final class InitCommand implements Callable<Integer> {
     }
   }
 
-  private void write(String name) {
-    // Maven leaves a file named .gitignore out of a jar, so it is stored without the dot.
-    String text = Resources.text("starter/" + name.replaceFirst("^\\.", ""));
-    Path file = folder.resolve(name);
-    try {
-      Files.createDirectories(file.toAbsolutePath().getParent());
-      Files.writeString(
-          file, text.replace("@version@", Resources.version()), StandardOpenOption.CREATE_NEW);
-    } catch (IOException e) {
-      throw new BadInputException(file + " cannot be written (" + e + ")", e);
+  /** Half a project would be of no use, and would stand in the way of the next try. */
+  private void writeAll() {
+    for (int done = 0; done < FILES.size(); done++) {
+      Path file = folder.resolve(FILES.get(done));
+      byte[] content = textOf(FILES.get(done)).getBytes(UTF_8);
+      try {
+        OutputFiles.write(file, out -> out.write(content));
+      } catch (IOException e) {
+        FILES.subList(0, done).forEach(name -> folder.resolve(name).toFile().delete());
+        throw new BadInputException(
+            file + " cannot be written (" + OutputFiles.cause(e) + "), so no file was kept", e);
+      }
     }
+  }
+
+  private static String textOf(String name) {
+    // Maven leaves a file named .gitignore out of a jar, so it is stored without the dot.
+    return Resources.text("starter/" + name.replaceFirst("^\\.", ""))
+        .replace("@version@", Resources.version());
   }
 }

@@ -9,6 +9,7 @@ import dev.orrery.internal.world.HostRuntime;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -75,16 +76,24 @@ public final class Main {
     ChildJvm.followParent();
     int status = ExitStatus.ERROR;
     try {
-      status =
-          run(
-              new PrintWriter(System.out, true, UTF_8),
-              new PrintWriter(System.err, true, UTF_8),
-              args);
+      PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+      if (wantsJson(args)) {
+        // What the user's own code prints must not land among the results.
+        System.setOut(System.err);
+      }
+      status = run(out, new PrintWriter(System.err, true, UTF_8), args);
     } catch (Throwable e) {
       System.err.println("orrery: " + e);
     } finally {
       Interruption.exit(addedToStatus + status);
     }
+  }
+
+  /** This is settled before parsing, and for good, since a user's thread may print at any time. */
+  private static boolean wantsJson(String[] args) {
+    return Stream.of(args)
+        .takeWhile(word -> !word.equals("--"))
+        .anyMatch(word -> word.startsWith("--json"));
   }
 
   /** Runs one command and returns its status. */
@@ -102,7 +111,10 @@ public final class Main {
     } catch (HostRuntime.NeedsHostJvm e) {
       status = Relaunch.run(out, err, args);
     }
-    out.flush();
+    if (out.checkError()) {
+      err.println("orrery: standard output cannot be written, so what was printed is incomplete");
+      status = ExitStatus.graver(status, ExitStatus.BAD_INPUT);
+    }
     err.flush();
     return status;
   }

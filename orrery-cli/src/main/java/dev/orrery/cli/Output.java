@@ -9,6 +9,7 @@ import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.internal.events.EventWriter;
 import dev.orrery.internal.events.NodeLog;
+import dev.orrery.internal.input.OutputFiles;
 import dev.orrery.internal.input.Words;
 import dev.orrery.internal.show.Results;
 import dev.orrery.report.Report;
@@ -67,15 +68,16 @@ final class Output {
     return requireNonNull(command).commandLine().getErr();
   }
 
-  /** Refuses a directory that cannot be written now, and not after hours of searching. */
+  /** Says now, and not after hours of searching, that the folder for evidence cannot be written. */
   void prepare() {
-    if (directory != null) {
-      try {
-        Files.createDirectories(directory);
-      } catch (IOException e) {
-        throw new BadInputException(
-            "--out " + directory + ": cannot be made a directory (" + e + ")", e);
+    try {
+      OutputFiles.requireWritable(folder());
+    } catch (BadInputException e) {
+      if (directory != null) {
+        throw new BadInputException("--out " + e.getMessage(), e);
       }
+      // Nobody asked for this folder, and most results need none.
+      remark("orrery: " + e.getMessage() + "; name another folder with --out");
     }
   }
 
@@ -139,51 +141,79 @@ final class Output {
       print(result, report, file(stem, ".html"), Map.of(), List.of());
       return;
     }
-    Path file = file(stem, ".jsonl");
+    Path file;
     try {
-      TraceFile.write(trace, file);
+      file = saveTrace(trace, Words.fileName(stem));
     } catch (IOException e) {
-      print(result);
-      throw new BadInputException(
-          file + ": the trace cannot be saved (" + e + "); choose another --out", e);
+      String again = sameCommand(result);
+      print(result, Map.of("replay", again), List.of("replay  " + again));
+      return;
     }
     String replay = replayCommand(file, replayOptions);
     print(
         result,
         report.replay(replay),
-        file(stem, ".html"),
+        file.resolveSibling(stemOf(file) + ".html"),
         Map.of("trace", file.toString()),
         List.of("replay  " + replay));
+  }
+
+  /** A trace that cannot go where it should goes to a temporary folder, so that it is not lost. */
+  private Path saveTrace(Trace trace, String stem) throws IOException {
+    try {
+      return TraceFile.save(trace, folder(), stem);
+    } catch (IOException e) {
+      cannotSave("the trace", e);
+      return TraceFile.save(trace, Files.createTempDirectory("orrery-out"), stem);
+    }
+  }
+
+  /** Reports a file that could not be saved, and lets the command go on to print its result. */
+  void cannotSave(String what, IOException e) {
+    reject(
+        new BadInputException(
+            "%s: %s cannot be saved there (%s); choose another --out"
+                .formatted(folder(), what, OutputFiles.cause(e)),
+            e));
+  }
+
+  private static String stemOf(Path file) {
+    return String.valueOf(file.getFileName()).replaceFirst("\\.\\w+$", "");
   }
 
   boolean wantsReport(Result result) {
     return Report.isDue(result) || (directory != null && Report.hasPicture(result));
   }
 
-  /** Prints a result, having written its report if it deserves one. */
+  /**
+   * Prints a result, having written its report if it deserves one.
+   *
+   * @param wanted the report's name, unless a file that must be kept has it
+   */
   void print(
-      Result result, Report report, Path page, Map<String, String> fields, List<String> footer) {
+      Result result, Report report, Path wanted, Map<String, String> fields, List<String> footer) {
     Map<String, String> allFields = new HashMap<>(fields);
     List<String> allLines = new ArrayList<>(footer);
     if (wantsReport(result)) {
       try {
-        linkCauses(result, page);
-        report.write(page);
+        linkCauses(result);
+        Path page = report.save(wanted.resolveSibling(""), stemOf(wanted));
+        reportsOfCauses.put(
+            result.figures().path("cause").asText(), String.valueOf(page.getFileName()));
         allFields.put("report", page.toString());
         allLines.add("report  " + page);
       } catch (IOException | BadInputException e) {
         // The verdict stands without its picture.
-        remark("orrery: " + page + ": the report cannot be written (" + e.getMessage() + ")");
+        String cause = e instanceof IOException failed ? OutputFiles.cause(failed) : e.getMessage();
+        remark("orrery: " + wanted + ": the report cannot be written (" + cause + ")");
       }
     }
     print(result, allFields, allLines);
   }
 
   /** Lets the sum of a campaign that kept going name the reports of its causes. */
-  private void linkCauses(Result result, Path page) {
-    ObjectNode figures = result.figures();
-    reportsOfCauses.put(figures.path("cause").asText(), String.valueOf(page.getFileName()));
-    for (JsonNode cause : figures.path("causes")) {
+  private void linkCauses(Result result) {
+    for (JsonNode cause : result.figures().path("causes")) {
       ((ObjectNode) cause).put("report", reportsOfCauses.get(cause.path("cause").asText()));
     }
   }

@@ -6,6 +6,8 @@ import dev.orrery.Result;
 import dev.orrery.check.history.HistoryFile;
 import dev.orrery.check.trace.EventLog;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.input.OutputFiles;
+import dev.orrery.internal.input.Words;
 import dev.orrery.internal.values.Json;
 import dev.orrery.report.Report;
 import dev.orrery.trace.Trace;
@@ -45,11 +47,14 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (model == null && (history.initial != null || options.budget != null)) {
-      throw new BadInputException("--initial and --budget need a --model");
+    boolean classPath = !options.classPath.classpath.isEmpty();
+    if (model == null && (history.initial != null || options.budget != null || classPath)) {
+      throw new BadInputException("--initial, --budget and --classpath need a --model");
     }
     options.classPath.load();
-    output.prepare();
+    if (output.directory != null) {
+      output.prepare();
+    }
     for (Path file : files) {
       try {
         report(file);
@@ -61,7 +66,12 @@ final class ReportCommand implements Callable<Integer> {
   }
 
   private void report(Path file) {
+    Path folder = output.directory == null ? file.resolveSibling("") : output.directory;
     Trace trace = EventLog.isTrace(file) ? TraceFile.read(file) : null;
+    if (trace != null && model == null && history.independent) {
+      throw new BadInputException(file + ": --independent is for a history, and this is a trace");
+    }
+    OutputFiles.requireWritable(folder.toAbsolutePath());
     ObjectNode json = Json.object().put("file", file.toString());
     Report report;
     if (model != null) {
@@ -79,13 +89,14 @@ final class ReportCommand implements Callable<Integer> {
     }
     String name =
         String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.(jsonl?|edn|log|txt)$", "");
-    Path page =
-        output.directory == null ? file.resolveSibling(name + ".html") : output.file(name, ".html");
+    Path page;
     try {
-      report.write(page);
+      page = report.save(folder, output.directory == null ? name : Words.fileName(name));
     } catch (IOException e) {
       throw new BadInputException(
-          page + ": cannot be written (" + e + "); choose another --out", e);
+          "%s: its report cannot be written (%s); choose another --out"
+              .formatted(file, OutputFiles.cause(e)),
+          e);
     } catch (BadInputException e) {
       throw new BadInputException(file + ": " + e.getMessage(), e);
     }

@@ -65,21 +65,32 @@ class ReportCommandTest {
   }
 
   @Test
-  void aReportThatCannotBeWrittenChangesNoVerdict() throws IOException {
-    Files.createDirectories(folder.resolve("lease-00000001.html/in-the-way"));
-    assertThat(
-            orrery(
-                "simulate",
-                "lease",
-                "--seed",
-                1,
-                "--runs",
-                2,
-                "--set",
-                "clock=monotonic",
-                "--out",
-                folder))
-        .isZero();
-    assertThat(err.toString()).contains("the report cannot be written");
+  void aUsersOwnPageIsKept() throws IOException {
+    Path trace = trace();
+    Path own = Files.writeString(folder.resolve("it.html"), "<html>mine</html>");
+    assertThat(orrery("report", trace, trace)).isZero();
+    assertThat(own).hasContent("<html>mine</html>");
+    assertThat(folder.resolve("it-2.html")).content(UTF_8).contains("never hears the last word");
+    assertThat(folder.resolve("it-3.html")).doesNotExist();
+  }
+
+  @Test
+  void twoFilesOfOneNameGetAPageEach() throws IOException {
+    Path trace = trace();
+    orrery("simulate", "lease", "--seed", 1, "--out", folder.resolve("lease"));
+    Path other =
+        Files.copy(folder.resolve("lease/lease-00000001.jsonl"), folder.resolve("lease/it.jsonl"));
+    assertThat(orrery("report", trace, other, "--out", folder.resolve("site"))).isZero();
+    assertThat(folder.resolve("site/it.html")).content(UTF_8).contains("never hears the last word");
+    assertThat(folder.resolve("site/it-2.html")).content(UTF_8).contains(other.toString());
+  }
+
+  @Test
+  void anOptionThatWouldDoNothingIsRefused() throws IOException {
+    Path trace = trace();
+    assertThat(orrery("report", trace, "--classpath", folder)).isEqualTo(2);
+    assertThat(orrery("report", trace, "--independent")).isEqualTo(2);
+    assertThat(orrery("export", trace, "--as", "shiviz", "--class", "Named")).isEqualTo(2);
+    assertThat(orrery("export", trace, "--class", "Named")).isZero();
   }
 }

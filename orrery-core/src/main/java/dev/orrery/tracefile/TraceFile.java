@@ -95,40 +95,33 @@ public final class TraceFile {
   }
 
   /**
-   * Writes a trace as {@code stem.jsonl} in a folder, without replacing anything but a trace of the
-   * same system, parameters, seed, broken property and hash. If the name is taken by anything else,
-   * the file is {@code stem-2.jsonl}, and so on.
+   * Writes a trace as {@code stem.jsonl} in a folder. It replaces only a trace of the same system,
+   * parameters and seed that has the same broken property and hash, or in which nothing went wrong.
+   * If the name is taken by anything else, the file is {@code stem-2.jsonl}, and so on.
    *
    * @return the file
    */
   public static Path save(Trace trace, Path folder, String stem) throws IOException {
     return OutputFiles.save(
-        folder, stem, ".jsonl", file -> holdsSameRun(file, trace), out -> write(trace, out));
+        folder, stem, ".jsonl", file -> mayReplace(file, trace), out -> write(trace, out));
   }
 
-  private static boolean holdsSameRun(Path file, Trace trace) {
+  private static boolean mayReplace(Path file, Trace trace) {
+    Trace old;
     try {
-      return identity(read(file)).equals(identity(trace));
+      old = read(file);
     } catch (BadInputException notATrace) {
       return false;
     }
-  }
-
-  private record Identity(
-      String system,
-      Map<String, String> parameters,
-      @Nullable String seed,
-      @Nullable String property,
-      String hash) {}
-
-  private static Identity identity(Trace trace) {
-    Trace.Header header = trace.header();
-    return new Identity(
-        header.system(),
-        header.parameters(),
-        header.about().get("seed"),
-        trace.outcome().property(),
-        trace.outcome().hash());
+    Trace.Outcome was = old.outcome();
+    boolean passed = was.property() == null && was.reason().isEmpty();
+    boolean sameOutcome =
+        Objects.equals(was.property(), trace.outcome().property())
+            && was.hash().equals(trace.outcome().hash());
+    return old.header().system().equals(trace.header().system())
+        && old.header().parameters().equals(trace.header().parameters())
+        && Objects.equals(old.header().about().get("seed"), trace.header().about().get("seed"))
+        && (passed || sameOutcome);
   }
 
   private static void write(Trace trace, OutputStream out) throws IOException {

@@ -101,13 +101,14 @@ final class Html {
 
   private Html() {}
 
-  static void write(Page page, OutputStream out) throws IOException {
+  static void write(Page page, PageIdentity identity, OutputStream out) throws IOException {
     String template = resource("page/page.html");
     Matcher slot = SLOT.matcher(template);
     int done = 0;
     for (; slot.find(); done = slot.end()) {
       write(template.substring(done, slot.start()), out);
       switch (slot.group(1)) {
+        case "identity" -> write(identity.text(), out);
         case "policy" -> write(POLICY, out);
         case "title" ->
             write(escape((page.verdict + ": " + page.title).replaceFirst("^: ", "")), out);

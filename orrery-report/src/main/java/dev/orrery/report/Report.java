@@ -125,13 +125,30 @@ public final class Report {
   }
 
   /**
-   * Writes the file, creating its folder. It appears whole or not at all.
+   * Writes the file in place of any that has its name, creating its folder. It appears whole or not
+   * at all.
    *
    * @throws BadInputException if the evidence is damaged
    */
   public void write(Path file) throws IOException {
     Page page = page();
-    OutputFiles.write(file, out -> Html.write(page, out));
+    PageIdentity identity = PageIdentity.of(page, result, trace);
+    OutputFiles.write(file, out -> Html.write(page, identity, out));
+  }
+
+  /**
+   * Writes the page as {@code stem.html} in a folder, without replacing anything but a page of the
+   * same evidence, or a pass of the same system. If the name is taken by anything else, the file is
+   * {@code stem-2.html}, and so on.
+   *
+   * @return the file
+   * @throws BadInputException if the evidence is damaged
+   */
+  public Path save(Path folder, String stem) throws IOException {
+    Page page = page();
+    PageIdentity identity = PageIdentity.of(page, result, trace);
+    return OutputFiles.save(
+        folder, stem, ".html", identity::mayReplace, out -> Html.write(page, identity, out));
   }
 
   Page page() {

@@ -13,7 +13,7 @@ public final class Words {
 
   private Words() {}
 
-  /** Reads settings of the form {@code key=value}. A later one overrides an earlier. */
+  /** Reads settings of the form {@code key=value}. A key may be given only once. */
   public static Map<String, String> settings(List<String> pairs) {
     Map<String, String> settings = new TreeMap<>();
     for (String pair : pairs) {
@@ -21,7 +21,10 @@ public final class Words {
       if (equals <= 0) {
         throw new BadInputException("'" + pair + "' is not a setting; write key=value");
       }
-      settings.put(pair.substring(0, equals).strip(), pair.substring(equals + 1).strip());
+      String key = pair.substring(0, equals).strip();
+      if (settings.put(key, pair.substring(equals + 1).strip()) != null) {
+        throw new BadInputException("the parameter '" + key + "' is set twice; give it one value");
+      }
     }
     return settings;
   }
