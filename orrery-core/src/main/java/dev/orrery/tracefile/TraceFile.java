@@ -95,9 +95,9 @@ public final class TraceFile {
   }
 
   /**
-   * Writes a trace as {@code stem.jsonl} in a folder. It replaces only a trace of the same system,
-   * parameters and seed that has the same broken property and hash, or in which nothing went wrong.
-   * If the name is taken by anything else, the file is {@code stem-2.jsonl}, and so on.
+   * Writes a trace as {@code stem.jsonl} in a folder. It replaces only a trace of the same system:
+   * one in which nothing went wrong, or one with the same parameters, seed, property and hash. If
+   * the name is taken by anything else, the file is {@code stem-2.jsonl}, and so on.
    *
    * @return the file
    */
@@ -115,13 +115,12 @@ public final class TraceFile {
     }
     Trace.Outcome was = old.outcome();
     boolean passed = was.property() == null && was.reason().isEmpty();
-    boolean sameOutcome =
-        Objects.equals(was.property(), trace.outcome().property())
+    boolean sameFailure =
+        old.header().parameters().equals(trace.header().parameters())
+            && Objects.equals(old.header().about().get("seed"), trace.header().about().get("seed"))
+            && Objects.equals(was.property(), trace.outcome().property())
             && was.hash().equals(trace.outcome().hash());
-    return old.header().system().equals(trace.header().system())
-        && old.header().parameters().equals(trace.header().parameters())
-        && Objects.equals(old.header().about().get("seed"), trace.header().about().get("seed"))
-        && (passed || sameOutcome);
+    return old.header().system().equals(trace.header().system()) && (passed || sameFailure);
   }
 
   private static void write(Trace trace, OutputStream out) throws IOException {

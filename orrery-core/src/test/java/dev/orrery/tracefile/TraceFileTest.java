@@ -75,13 +75,18 @@ class TraceFileTest {
   }
 
   @Test
-  void theSameRunKeepsItsNameAndNothingElseIsReplaced(@TempDir Path folder) throws IOException {
+  void onlyAPassOrTheSameFailureIsReplaced(@TempDir Path folder) throws IOException {
     Path own = Files.writeString(folder.resolve("s.jsonl"), "the user's own");
-    Trace first = read(sample);
-    Trace other = read(sample.replaceFirst("\"parameters\":\\{", "$0\"size\":\"2\""));
+    Trace pass = read(sample);
+    Trace.Outcome broken = new Trace.Outcome("p", "why", pass.outcome().hash(), null);
+    Trace first = new Trace(pass.header(), pass.entries(), broken);
+    Trace resized = read(sample.replaceFirst("\"parameters\":\\{", "$0\"size\":\"2\""));
+    Trace other = new Trace(resized.header(), pass.entries(), broken);
+    assertThat(TraceFile.save(pass, folder, "s")).hasFileName("s-2.jsonl");
     for (int again = 0; again < 2; again++) {
       assertThat(TraceFile.save(first, folder, "s")).hasFileName("s-2.jsonl");
       assertThat(TraceFile.save(other, folder, "s")).hasFileName("s-3.jsonl");
+      assertThat(TraceFile.save(pass, folder, "s")).hasFileName("s-4.jsonl");
     }
     assertThat(own).hasContent("the user's own");
     assertThat(TraceFile.read(folder.resolve("s-2.jsonl"))).isEqualTo(first);
