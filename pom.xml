@@ -26,6 +26,7 @@
     <module>orrery-suites</module>
     <module>orrery-report</module>
     <module>orrery-junit</module>
+    <module>orrery-os</module>
     <module>orrery-jvm</module>
     <module>orrery-spark</module>
     <module>examples</module>
@@ -404,7 +405,7 @@
               </oldVersion>
               <parameter>
                 <includeModules>
-                  <includeModule>orrery-(?!cli|jvm).*</includeModule>
+                  <includeModule>orrery-(?!cli|jvm|os).*</includeModule>
                 </includeModules>
                 <excludes>
                   <exclude>*.internal</exclude>

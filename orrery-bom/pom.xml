@@ -46,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>dev.orrery</groupId>
+        <artifactId>orrery-os</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orrery</groupId>
         <artifactId>orrery-jvm</artifactId>
         <version>${project.version}</version>
       </dependency>

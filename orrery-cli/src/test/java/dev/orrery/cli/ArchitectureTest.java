@@ -2,11 +2,13 @@ package dev.orrery.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.FileDescriptor;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,27 +22,18 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   /** What each module may use, besides the core. */
   private static final Map<String, Set<String>> ALLOWED =
-      Map.of(
-          "core",
-          Set.of(),
-          "check",
-          Set.of(),
-          "protocols",
-          Set.of(),
-          "live",
-          Set.of(),
-          "jvm",
-          Set.of(),
-          "spark",
-          Set.of(),
-          "suites",
-          Set.of("live"),
-          "report",
-          Set.of("check"),
-          "junit",
-          Set.of("check", "report"),
-          "cli",
-          Set.of("check", "protocols", "live", "suites", "jvm", "report"));
+      Map.ofEntries(
+          entry("core", Set.of()),
+          entry("check", Set.of()),
+          entry("protocols", Set.of()),
+          entry("live", Set.of()),
+          entry("os", Set.of()),
+          entry("jvm", Set.of("os")),
+          entry("spark", Set.of()),
+          entry("suites", Set.of("live")),
+          entry("report", Set.of("check")),
+          entry("junit", Set.of("check", "report")),
+          entry("cli", Set.of("check", "protocols", "live", "suites", "jvm", "report")));
 
   private static JavaClasses classes;
 
@@ -70,7 +63,7 @@ class ArchitectureTest {
   @Test
   void modulesDependOneWay() {
     assertThat(classes.stream().map(ArchitectureTest::moduleOf))
-        .contains("core", "check", "jvm", "cli", "examples");
+        .contains("core", "check", "os", "jvm", "cli", "examples");
     assertThat(
             classes.stream()
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
@@ -90,6 +83,26 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycle() {
     slices().matching("dev.(**)").should().beFreeOfCycles().check(classes);
+  }
+
+  @Test
+  void theOperatingSystemKnowsNoJvm() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.orrery.os..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.orrery.jvm..",
+            "org.objectweb.asm..",
+            "jdk..",
+            "sun..",
+            "java.net..",
+            "java.nio.channels..")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(FileDescriptor.class)
+        .check(classes);
   }
 
   @Test

@@ -7,10 +7,8 @@ import dev.orrery.Program;
 import dev.orrery.ThisHost;
 import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.jvm.internal.boot.Bridge;
-import dev.orrery.jvm.internal.fs.HostFiles;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;
-import dev.orrery.jvm.internal.net.Sockets;
 import dev.orrery.jvm.internal.os.HostNode;
 import dev.orrery.jvm.internal.os.HostProcess;
 import dev.orrery.jvm.internal.os.HostThread;
@@ -97,17 +95,7 @@ public final class JvmRuntime implements HostRuntime {
     Map<NodeId, Machine> machines = new HashMap<>();
     return id ->
         new HostNode(
-            machines.computeIfAbsent(
-                id,
-                _ ->
-                    new Machine(
-                        id,
-                        group,
-                        terms,
-                        codebase,
-                        entryPoint,
-                        Sockets::new,
-                        HostFiles.ofOneDisk())));
+            machines.computeIfAbsent(id, _ -> new Machine(id, group, terms, codebase, entryPoint)));
   }
 
   @Override

@@ -1,17 +1,18 @@
 package dev.orrery.jvm.internal.fs;
 
+import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
+import static dev.orrery.jvm.internal.os.SystemCalls.call;
+import static dev.orrery.jvm.internal.os.SystemCalls.run;
 import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.disk.FileNode;
 import dev.orrery.jvm.internal.os.Descriptors;
 import dev.orrery.jvm.internal.os.HostThread;
 import dev.orrery.jvm.internal.os.Internals;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.os.internal.Stat;
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.util.List;
 
 /** The system calls beneath {@link FileChannel}, other than plain reads and writes. */
 public final class ChannelHooks {
@@ -20,7 +21,6 @@ public final class ChannelHooks {
 
   private static final String FILE = "sun/nio/ch/UnixFileDispatcherImpl.";
   private static final int MAP_SHARED = 1;
-  private static final int MAP_PRIVATE = 2;
 
   private ChannelHooks() {}
 
@@ -33,7 +33,7 @@ public final class ChannelHooks {
       HostThread caller, FileDescriptor fd, long address, int length, long position)
       throws IOException {
     byte[] bytes = new byte[length];
-    int count = file(caller, fd).readAt(position, bytes, 0, length);
+    int count = call(() -> HostFiles.of(caller).pread(openNumber(fd), position, bytes, 0, length));
     Internals.write(address, bytes, 0, Math.max(count, 0));
     return count;
   }
@@ -42,34 +42,34 @@ public final class ChannelHooks {
   public static int writeAt(
       HostThread caller, FileDescriptor fd, long address, int length, long position)
       throws IOException {
-    file(caller, fd).writeAt(position, Internals.read(address, length), 0, length);
+    byte[] bytes = Internals.read(address, length);
+    run(() -> HostFiles.of(caller).pwrite(openNumber(fd), position, bytes, 0, length));
     return length;
   }
 
   @Hook(value = FILE + "force0", when = "isSimulated")
   public static int force(HostThread caller, FileDescriptor fd) throws IOException {
-    file(caller, fd).sync();
+    run(() -> HostFiles.of(caller).fsync(openNumber(fd)));
     return 0;
   }
 
   @Hook(value = FILE + "seek0", when = "isSimulated")
   public static long seek(HostThread caller, FileDescriptor fd, long position) throws IOException {
-    OpenFile file = file(caller, fd);
     if (position >= 0) {
-      file.position = position;
+      run(() -> HostFiles.of(caller).seek(openNumber(fd), position));
     }
-    return file.position;
+    return call(() -> HostFiles.of(caller).position(openNumber(fd)));
   }
 
   @Hook(FILE + "truncate0")
   public static int truncate(HostThread caller, FileDescriptor fd, long length) throws IOException {
-    file(caller, fd).resize(length);
+    run(() -> HostFiles.of(caller).ftruncate(openNumber(fd), length));
     return 0;
   }
 
   @Hook(value = FILE + "size0", when = "isSimulated")
   public static long size(HostThread caller, FileDescriptor fd) throws IOException {
-    return file(caller, fd).length();
+    return stat(caller, fd).size();
   }
 
   @Hook(FILE + "isOther0")
@@ -97,7 +97,7 @@ public final class ChannelHooks {
   @Hook(value = "sun/nio/ch/FileKey.init", when = "isSimulated")
   public static void identify(HostThread caller, FileDescriptor fd, long[] deviceAndInode)
       throws IOException {
-    deviceAndInode[1] = file(caller, fd).attributes.inode;
+    deviceAndInode[1] = stat(caller, fd).inode();
   }
 
   // Mapping
@@ -107,34 +107,15 @@ public final class ChannelHooks {
     return Internals.UNSAFE.pageSize();
   }
 
-  /** The memory is really mapped, from no file, because the JDK's cleaner will really unmap it. */
   @Hook(value = FILE + "map0", when = "isSimulated")
   public static long map(HostThread caller, FileDescriptor fd, int mode, long position, long length)
       throws IOException {
-    FileNode file = file(caller, fd).file();
     if (length > Integer.MAX_VALUE - Long.BYTES) {
       caller.process.refuse("mapping more than 2 GB at once");
     }
-    HostFiles.of(caller).writeBackMappings();
-    long address;
-    try (FileInputStream zeros = new FileInputStream("/dev/zero")) {
-      Object mapped =
-          Internals.call(
-              "sun.nio.ch.UnixFileDispatcherImpl",
-              "map0",
-              null,
-              zeros.getFD(),
-              MAP_PRIVATE,
-              0L,
-              length,
-              false);
-      address = (Long) requireNonNull(mapped);
-    }
-    Mapping mapping = new Mapping(file, position, address, (int) length);
-    if (mode <= MAP_SHARED) {
-      HostFiles.of(caller).mappings.add(mapping);
-    }
-    return address;
+    return call(
+        () ->
+            HostFiles.of(caller).mmap(openNumber(fd), position, (int) length, mode <= MAP_SHARED));
   }
 
   @Hook(
@@ -147,8 +128,7 @@ public final class ChannelHooks {
 
   @Hook(FILE + "unmap0")
   public static int unmap(HostThread caller, long address, long length) {
-    HostFiles.of(caller).writeBackMappings();
-    HostFiles.of(caller).mappings.removeIf(mapping -> mapping.address == address);
+    HostFiles.of(caller).munmap(address);
     return (Integer)
         requireNonNull(
             Internals.call("sun.nio.ch.UnixFileDispatcherImpl", "unmap0", null, address, length));
@@ -156,11 +136,7 @@ public final class ChannelHooks {
 
   @Hook("java/nio/MappedMemoryUtils.force0")
   public static void forceMapping(HostThread caller, Object fd, long address) throws IOException {
-    for (Mapping mapping : List.copyOf(HostFiles.of(caller).mappings)) {
-      if (mapping.contains(address)) {
-        HostFiles.of(caller).sync(mapping.file);
-      }
-    }
+    run(() -> HostFiles.of(caller).msync(address));
   }
 
   @Hook({"java/nio/MappedMemoryUtils.load0", "java/nio/MappedMemoryUtils.unload0"})
@@ -171,7 +147,7 @@ public final class ChannelHooks {
     return true;
   }
 
-  private static OpenFile file(HostThread caller, FileDescriptor fd) throws IOException {
-    return caller.process.descriptors.get(fd, OpenFile.class);
+  private static Stat stat(HostThread caller, FileDescriptor fd) throws IOException {
+    return call(() -> HostFiles.of(caller).fstat(openNumber(fd)));
   }
 }

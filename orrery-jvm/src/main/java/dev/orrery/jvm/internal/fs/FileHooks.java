@@ -1,10 +1,16 @@
 package dev.orrery.jvm.internal.fs;
 
-import dev.orrery.internal.disk.FileNode;
-import dev.orrery.internal.disk.Inode;
+import static dev.orrery.jvm.internal.os.SystemCalls.call;
+
 import dev.orrery.jvm.internal.os.HostThread;
 import dev.orrery.jvm.internal.os.Internals;
+import dev.orrery.jvm.internal.os.SystemCalls;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.os.internal.ErrnoException;
+import dev.orrery.os.internal.FileType;
+import dev.orrery.os.internal.OpenFlags;
+import dev.orrery.os.internal.PathNames;
+import dev.orrery.os.internal.Stat;
 import java.io.File;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +35,11 @@ public final class FileHooks {
   private FileHooks() {}
 
   public static boolean isSimulated(HostThread caller, Object system, File file) {
-    return !HostFiles.of(caller).isReal(path(file));
+    return !HostFiles.isReal(caller, path(file));
   }
 
   public static boolean isSimulatedPath(HostThread caller, Object system, String path) {
-    return !HostFiles.of(caller).isReal(path);
+    return !HostFiles.isReal(caller, path);
   }
 
   @Hook(SYSTEM + "resolve(Ljava/io/File;)")
@@ -43,61 +49,67 @@ public final class FileHooks {
 
   @Hook(value = SYSTEM + "canonicalize0", when = "isSimulatedPath")
   public static String canonical(HostThread caller, Object system, String path) {
-    return HostFiles.absolute(path);
+    return PathNames.absolute(path);
   }
 
   @Hook(value = SYSTEM + "getBooleanAttributes0", when = "isSimulated")
   public static int kind(HostThread caller, Object system, File file) {
-    Inode inode = HostFiles.of(caller).find(path(file));
-    return inode == null ? 0 : EXISTS | (inode instanceof FileNode ? REGULAR : DIRECTORY);
+    FileType type = HostFiles.of(caller).typeOf(path(file));
+    return type == null ? 0 : EXISTS | (type == FileType.REGULAR ? REGULAR : DIRECTORY);
   }
 
   @Hook(value = SYSTEM + "checkAccess0", when = "isSimulated")
   public static boolean isAccessible(HostThread caller, Object system, File file, int access) {
-    Attributes attributes = attributes(caller, file);
-    return attributes != null
-        && (access != EXECUTE || (attributes.permissions & forAll(EXECUTE)) != 0);
+    Stat stat = stat(caller, file);
+    return stat != null && (access != EXECUTE || (stat.permissions() & forAll(EXECUTE)) != 0);
   }
 
   @Hook(value = SYSTEM + "getLastModifiedTime0", when = "isSimulated")
   public static long modified(HostThread caller, Object system, File file) {
-    Attributes attributes = attributes(caller, file);
-    return attributes == null ? 0 : attributes.modifiedNanos / MILLION;
+    Stat stat = stat(caller, file);
+    return stat == null ? 0 : stat.modifiedNanos() / MILLION;
   }
 
   @Hook(value = SYSTEM + "getLength0", when = "isSimulated")
   public static long length(HostThread caller, Object system, File file) {
-    Inode inode = HostFiles.of(caller).find(path(file));
-    return inode == null ? 0 : HostFiles.length(inode);
+    try {
+      return HostFiles.of(caller).sizeOf(path(file));
+    } catch (ErrnoException e) {
+      return 0;
+    }
   }
 
   @Hook(SYSTEM + "list0")
   public static String @Nullable [] list(HostThread caller, Object system, File file) {
     try {
-      return HostFiles.of(caller).list(path(file)).toArray(String[]::new);
-    } catch (IOException e) {
+      return HostFiles.list(caller, path(file)).toArray(String[]::new);
+    } catch (ErrnoException e) {
       return null;
     }
   }
 
   @Hook(SYSTEM + "createFileExclusively0")
   public static boolean create(HostThread caller, Object system, String path) throws IOException {
-    if (HostFiles.of(caller).find(path) != null) {
+    if (HostFiles.of(caller).typeOf(path) != null) {
       return false;
     }
-    caller.process.descriptors.close(
-        HostFiles.of(caller).open(path, OpenFile.CREATE, StreamHooks.DEFAULT_PERMISSIONS));
+    int fd =
+        call(
+            () ->
+                HostFiles.of(caller)
+                    .open(path, OpenFlags.O_CREAT, StreamHooks.DEFAULT_PERMISSIONS));
+    caller.process.os.descriptors().close(fd);
     return true;
   }
 
   @Hook(SYSTEM + "createDirectory0")
   public static boolean makeDirectory(HostThread caller, Object system, File file) {
-    return succeeds(() -> HostFiles.of(caller).makeDirectory(path(file), ALL_PERMISSIONS));
+    return succeeds(() -> HostFiles.of(caller).mkdir(path(file), ALL_PERMISSIONS));
   }
 
   @Hook(SYSTEM + "delete0")
   public static boolean delete(HostThread caller, Object system, File file) {
-    return succeeds(() -> HostFiles.of(caller).delete(path(file)));
+    return succeeds(() -> HostFiles.of(caller).remove(path(file)));
   }
 
   @Hook(SYSTEM + "rename0")
@@ -107,20 +119,18 @@ public final class FileHooks {
 
   @Hook(SYSTEM + "setLastModifiedTime0")
   public static boolean setModified(HostThread caller, Object system, File file, long millis) {
-    return succeeds(
-        () -> HostFiles.of(caller).attributes(path(file)).modifiedNanos = millis * MILLION);
+    return succeeds(() -> HostFiles.of(caller).utimens(path(file), millis * MILLION));
   }
 
   @Hook(SYSTEM + "setPermission0")
   public static boolean permit(
       HostThread caller, Object system, File file, int access, boolean enable, boolean ownerOnly) {
     int bits = ownerOnly ? access << 6 : forAll(access);
-    Attributes attributes = attributes(caller, file);
-    if (attributes != null) {
-      attributes.permissions =
-          enable ? attributes.permissions | bits : attributes.permissions & ~bits;
-    }
-    return attributes != null;
+    return succeeds(
+        () -> {
+          int old = HostFiles.of(caller).stat(path(file)).permissions();
+          HostFiles.of(caller).chmod(path(file), enable ? old | bits : old & ~bits);
+        });
   }
 
   @Hook(SYSTEM + "setReadOnly0")
@@ -130,7 +140,7 @@ public final class FileHooks {
 
   @Hook(SYSTEM + "getSpace0")
   public static long space(HostThread caller, Object system, File file) {
-    return attributes(caller, file) == null ? 0 : SPACE;
+    return stat(caller, file) == null ? 0 : SPACE;
   }
 
   @Hook(SYSTEM + "getNameMax0")
@@ -142,19 +152,19 @@ public final class FileHooks {
     return access << 6 | access << 3 | access;
   }
 
-  private static @Nullable Attributes attributes(HostThread caller, File file) {
+  private static @Nullable Stat stat(HostThread caller, File file) {
     try {
-      return HostFiles.of(caller).attributes(path(file));
-    } catch (Errno e) {
+      return HostFiles.of(caller).stat(path(file));
+    } catch (ErrnoException e) {
       return null;
     }
   }
 
-  private static boolean succeeds(HostFiles.Change change) {
+  private static boolean succeeds(SystemCalls.Action action) {
     try {
-      change.apply();
+      action.make();
       return true;
-    } catch (IOException e) {
+    } catch (ErrnoException e) {
       return false;
     }
   }

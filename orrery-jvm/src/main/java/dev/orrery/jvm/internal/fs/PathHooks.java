@@ -4,50 +4,34 @@ import static dev.orrery.jvm.internal.os.Internals.UNSAFE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.disk.DirectoryNode;
-import dev.orrery.internal.disk.FileNode;
-import dev.orrery.internal.disk.Inode;
-import dev.orrery.jvm.internal.os.Descriptor;
 import dev.orrery.jvm.internal.os.Descriptors;
 import dev.orrery.jvm.internal.os.HostThread;
 import dev.orrery.jvm.internal.os.Internals;
+import dev.orrery.jvm.internal.os.SystemCalls;
 import dev.orrery.jvm.internal.patch.Hook;
-import java.io.IOException;
+import dev.orrery.os.internal.Errno;
+import dev.orrery.os.internal.ErrnoException;
+import dev.orrery.os.internal.OpenFlags;
+import dev.orrery.os.internal.Stat;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The system calls beneath {@link Files}. Each takes its paths as addresses of C strings. */
 public final class PathHooks {
   private static final String UNIX = "sun/nio/fs/UnixNativeDispatcher.";
   private static final long BILLION = 1_000_000_000;
-  private static final int REGULAR = 0x8000;
-  private static final int DIRECTORY = 0x4000;
   private static final int BLOCK = 4096;
-
-  private interface SystemCall<T> {
-    T make() throws IOException;
-  }
-
-  private static final class Listing extends Descriptor {
-    final Iterator<String> names;
-
-    Listing(List<String> names) {
-      this.names = names.iterator();
-    }
-  }
 
   private PathHooks() {}
 
   public static boolean isSimulated(HostThread caller, long path) {
-    return !HostFiles.of(caller).isReal(text(path));
+    return !HostFiles.isReal(caller, text(path));
   }
 
   public static boolean opensSimulated(HostThread caller, long path, int flags) {
-    return OpenFile.writes(flags)
-        || (flags & (OpenFile.CREATE | OpenFile.TRUNCATE)) != 0
+    return OpenFlags.writes(flags)
+        || (flags & (OpenFlags.O_CREAT | OpenFlags.O_TRUNC)) != 0
         || isSimulated(caller, path);
   }
 
@@ -78,23 +62,17 @@ public final class PathHooks {
 
   @Hook(UNIX + "mkdir0")
   public static void makeDirectory(HostThread caller, long path, int permissions) {
-    change(() -> HostFiles.of(caller).makeDirectory(text(path), permissions));
+    change(() -> HostFiles.of(caller).mkdir(text(path), permissions));
   }
 
   @Hook(UNIX + "unlink0")
   public static void unlink(HostThread caller, long path) {
-    if (HostFiles.of(caller).find(text(path)) instanceof DirectoryNode) {
-      throw failure(new Errno(Errno.Code.IS_DIRECTORY));
-    }
-    change(() -> HostFiles.of(caller).delete(text(path)));
+    change(() -> HostFiles.of(caller).unlink(text(path)));
   }
 
   @Hook(UNIX + "rmdir0")
   public static void removeDirectory(HostThread caller, long path) {
-    if (HostFiles.of(caller).find(text(path)) instanceof FileNode) {
-      throw failure(new Errno(Errno.Code.NOT_DIRECTORY));
-    }
-    change(() -> HostFiles.of(caller).delete(text(path)));
+    change(() -> HostFiles.of(caller).rmdir(text(path)));
   }
 
   @Hook(UNIX + "rename0")
@@ -104,89 +82,76 @@ public final class PathHooks {
 
   @Hook(value = UNIX + "realpath0", when = "isSimulated")
   public static byte[] realPath(HostThread caller, long path) {
-    change(() -> HostFiles.of(caller).existing(text(path)));
-    return HostFiles.absolute(text(path)).getBytes(UTF_8);
+    return ask(() -> HostFiles.of(caller).realpath(text(path))).getBytes(UTF_8);
   }
 
   @Hook(value = UNIX + "readlink0", when = "isSimulated")
   public static byte[] readLink(HostThread caller, long path) {
-    change(() -> HostFiles.of(caller).existing(text(path)));
-    throw failure(new Errno(Errno.Code.INVALID));
+    return ask(() -> HostFiles.of(caller).readlink(text(path))).getBytes(UTF_8);
   }
 
   @Hook(UNIX + "strerror")
   public static byte[] words(HostThread caller, int number) {
-    return Stream.of(Errno.Code.values())
-        .filter(code -> code.number == number)
-        .map(code -> code.words)
-        .findAny()
-        .orElse("Error " + number)
-        .getBytes(UTF_8);
+    return Errno.of(number).map(Errno::description).orElse("Error " + number).getBytes(UTF_8);
   }
 
   // Attributes
 
   @Hook(value = UNIX + "access0", when = "isSimulated")
   public static int access(HostThread caller, long path) {
-    return HostFiles.of(caller).find(text(path)) == null ? Errno.Code.NO_ENTRY.number : 0;
+    return HostFiles.of(caller).typeOf(text(path)) == null ? Errno.ENOENT.number() : 0;
   }
 
   @Hook(value = UNIX + "stat0", when = "isSimulated")
   public static int stat(HostThread caller, long path, Object result) {
-    HostFiles files = HostFiles.of(caller);
     try {
-      describe(files.existing(text(path)), files.attributes(text(path)), result);
+      describe(HostFiles.of(caller).stat(text(path)), result);
       return 0;
-    } catch (Errno e) {
-      return e.code.number;
+    } catch (ErrnoException e) {
+      return e.errno().number();
     }
   }
 
   @Hook(value = UNIX + "lstat0", when = "isSimulated")
   public static void statOrThrow(HostThread caller, long path, Object result) {
-    HostFiles files = HostFiles.of(caller);
-    change(() -> describe(files.existing(text(path)), files.attributes(text(path)), result));
+    describe(ask(() -> HostFiles.of(caller).stat(text(path))), result);
   }
 
   @Hook(value = UNIX + "fstat0", when = "isSimulatedNumber")
   public static void statOpen(HostThread caller, int fd, Object result) {
-    OpenFile file = file(caller, fd);
-    describe(file.inode, file.attributes, result);
+    describe(ask(() -> HostFiles.of(caller).fstat(fd)), result);
   }
 
-  private static void describe(Inode inode, Attributes attributes, Object result) {
-    Internals.setInt(
-        result,
-        "st_mode",
-        (inode instanceof FileNode ? REGULAR : DIRECTORY) | attributes.permissions);
+  private static void describe(Stat stat, Object result) {
+    Internals.setInt(result, "st_mode", stat.mode());
     Internals.setInt(result, "st_nlink", 1);
-    Internals.setLong(result, "st_ino", attributes.inode);
-    Internals.setLong(result, "st_size", HostFiles.length(inode));
+    Internals.setLong(result, "st_ino", stat.inode());
+    Internals.setLong(result, "st_size", stat.size());
     for (String time : List.of("st_atime", "st_mtime", "st_ctime")) {
-      Internals.setLong(result, time + "_sec", Math.floorDiv(attributes.modifiedNanos, BILLION));
-      Internals.setLong(result, time + "_nsec", Math.floorMod(attributes.modifiedNanos, BILLION));
+      Internals.setLong(result, time + "_sec", Math.floorDiv(stat.modifiedNanos(), BILLION));
+      Internals.setLong(result, time + "_nsec", Math.floorMod(stat.modifiedNanos(), BILLION));
     }
   }
 
   @Hook(UNIX + "chmod0")
   public static void permit(HostThread caller, long path, int permissions) {
-    attributes(caller, path).permissions = permissions & 0xfff;
+    change(() -> HostFiles.of(caller).chmod(text(path), permissions));
   }
 
   @Hook(UNIX + "fchmod0")
   public static void permitOpen(HostThread caller, int fd, int permissions) {
-    file(caller, fd).attributes.permissions = permissions & 0xfff;
+    change(() -> HostFiles.of(caller).fchmod(fd, permissions));
   }
 
   @Hook(UNIX + "futimens0")
   public static void setTimesOpen(HostThread caller, int fd, long accessed, long modified) {
-    file(caller, fd).attributes.modifiedNanos = modified;
+    change(() -> HostFiles.of(caller).futimens(fd, modified));
   }
 
   @Hook(UNIX + "utimensat0")
   public static void setTimes(
       HostThread caller, int directory, long path, long accessed, long modified) {
-    attributes(caller, path).modifiedNanos = modified;
+    change(() -> HostFiles.of(caller).utimens(text(path), modified));
   }
 
   /** Everything belongs to root. */
@@ -207,20 +172,22 @@ public final class PathHooks {
 
   @Hook(UNIX + "opendir0")
   public static long openDirectory(HostThread caller, long path) {
-    return caller.process.descriptors.add(
-        new Listing(ask(() -> HostFiles.of(caller).list(text(path)))));
+    return HostFiles.of(caller).openListing(ask(() -> HostFiles.list(caller, text(path))));
   }
 
   @Hook(UNIX + "readdir0")
   public static byte @Nullable [] nextName(HostThread caller, long directory) {
-    Iterator<String> names =
-        ask(() -> caller.process.descriptors.get((int) directory, Listing.class)).names;
-    return names.hasNext() ? names.next().getBytes(UTF_8) : null;
+    try {
+      String name = HostFiles.of(caller).readdir((int) directory);
+      return name == null ? null : name.getBytes(UTF_8);
+    } catch (ErrnoException e) {
+      throw failure(e);
+    }
   }
 
   @Hook(UNIX + "closedir")
   public static void closeDirectory(HostThread caller, long directory) {
-    caller.process.descriptors.close((int) directory);
+    Descriptors.of(caller).close((int) directory);
   }
 
   // Copying
@@ -232,12 +199,11 @@ public final class PathHooks {
 
   @Hook("sun/nio/fs/UnixFileSystem.bufferedCopy0")
   public static void copy(HostThread caller, int to, int from, long buffer, int size) {
-    OpenFile target = file(caller, to);
     for (byte[] piece = readPiece(caller, from, buffer, size);
         piece.length > 0;
         piece = readPiece(caller, from, buffer, size)) {
       byte[] bytes = piece;
-      change(() -> target.write(bytes, 0, bytes.length));
+      change(() -> Descriptors.of(caller).write(to, bytes, 0, bytes.length));
     }
   }
 
@@ -248,7 +214,8 @@ public final class PathHooks {
       return Internals.read(buffer, (Integer) requireNonNull(count));
     }
     byte[] bytes = new byte[size];
-    return Arrays.copyOf(bytes, Math.max(0, ask(() -> file(caller, fd).read(bytes, 0, size))));
+    return Arrays.copyOf(
+        bytes, Math.max(0, ask(() -> Descriptors.of(caller).read(fd, bytes, 0, size))));
   }
 
   /** How much the JDK copies at a time, which it would ask the file system. */
@@ -257,35 +224,26 @@ public final class PathHooks {
     return 4 * BLOCK;
   }
 
-  private static OpenFile file(HostThread caller, int fd) {
-    return ask(() -> caller.process.descriptors.get(fd, OpenFile.class));
-  }
-
-  private static Attributes attributes(HostThread caller, long path) {
-    change(() -> HostFiles.of(caller).requireWritable(text(path)));
-    return ask(() -> HostFiles.of(caller).attributes(text(path)));
-  }
-
-  private static void change(HostFiles.Change change) {
+  private static void change(SystemCalls.Action action) {
     try {
-      change.apply();
-    } catch (IOException e) {
+      action.make();
+    } catch (ErrnoException e) {
       throw failure(e);
     }
   }
 
-  private static <T> T ask(SystemCall<T> call) {
+  private static <T> T ask(SystemCalls.Call<T> call) {
     try {
       return call.make();
-    } catch (IOException e) {
+    } catch (ErrnoException e) {
       throw failure(e);
     }
   }
 
   /** Throws the checked exception, private to the JDK, that these system calls declare. */
-  private static Error failure(IOException cause) {
+  private static Error failure(ErrnoException cause) {
     return Internals.raise(
-        (Throwable) Internals.create("sun.nio.fs.UnixException", Errno.of(cause)));
+        (Throwable) Internals.create("sun.nio.fs.UnixException", cause.errno().number()));
   }
 
   private static String text(long address) {

@@ -1,14 +1,23 @@
 package dev.orrery.jvm.internal.fs;
 
-import static dev.orrery.jvm.internal.fs.OpenFile.APPEND;
-import static dev.orrery.jvm.internal.fs.OpenFile.CREATE;
+import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
+import static dev.orrery.jvm.internal.os.SystemCalls.call;
+import static dev.orrery.jvm.internal.os.SystemCalls.run;
+import static dev.orrery.os.internal.OpenFlags.O_APPEND;
+import static dev.orrery.os.internal.OpenFlags.O_CREAT;
+import static dev.orrery.os.internal.OpenFlags.O_DSYNC;
+import static dev.orrery.os.internal.OpenFlags.O_RDONLY;
+import static dev.orrery.os.internal.OpenFlags.O_RDWR;
+import static dev.orrery.os.internal.OpenFlags.O_TRUNC;
+import static dev.orrery.os.internal.OpenFlags.O_WRONLY;
 
-import dev.orrery.internal.disk.DirectoryNode;
-import dev.orrery.jvm.internal.os.Descriptor;
 import dev.orrery.jvm.internal.os.Descriptors;
 import dev.orrery.jvm.internal.os.HostThread;
 import dev.orrery.jvm.internal.os.Internals;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.os.internal.Errno;
+import dev.orrery.os.internal.ErrnoException;
+import dev.orrery.os.internal.FileType;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -43,42 +52,41 @@ public final class StreamHooks {
   }
 
   public static boolean readsSimulated(HostThread caller, Object stream, String path) {
-    return !HostFiles.of(caller).isReal(path);
+    return !HostFiles.isReal(caller, path);
   }
 
   public static boolean opensSimulated(HostThread caller, Object stream, String path, int mode) {
-    return mode != READ_ONLY || !HostFiles.of(caller).isReal(path);
+    return mode != READ_ONLY || !HostFiles.isReal(caller, path);
   }
 
   @Hook(value = IN + "open0", when = "readsSimulated")
   public static void openInput(HostThread caller, Object stream, String path)
       throws FileNotFoundException {
-    open(caller, stream, path, 0);
+    open(caller, stream, path, O_RDONLY);
   }
 
   @Hook(OUT + "open0")
   public static void openOutput(HostThread caller, Object stream, String path, boolean append)
       throws FileNotFoundException {
-    open(
-        caller, stream, path, OpenFile.WRITE_ONLY | CREATE | (append ? APPEND : OpenFile.TRUNCATE));
+    open(caller, stream, path, O_WRONLY | O_CREAT | (append ? O_APPEND : O_TRUNC));
     Internals.UNSAFE.putBoolean(fd(stream), APPENDS, append);
   }
 
   @Hook(value = RANDOM + "open0", when = "opensSimulated")
   public static void openRandom(HostThread caller, Object stream, String path, int mode)
       throws FileNotFoundException {
-    int synced = (mode & SYNCED) == 0 ? 0 : OpenFile.SYNCHRONOUS;
-    open(caller, stream, path, mode == READ_ONLY ? 0 : OpenFile.READ_WRITE | CREATE | synced);
+    int synced = (mode & SYNCED) == 0 ? 0 : O_DSYNC;
+    open(caller, stream, path, mode == READ_ONLY ? O_RDONLY : O_RDWR | O_CREAT | synced);
   }
 
   private static void open(HostThread caller, Object stream, String path, int flags)
       throws FileNotFoundException {
     try {
-      if (HostFiles.of(caller).find(path) instanceof DirectoryNode) {
-        throw new Errno(path.isEmpty() ? Errno.Code.NO_ENTRY : Errno.Code.IS_DIRECTORY);
+      if (HostFiles.of(caller).typeOf(path) == FileType.DIRECTORY) {
+        throw new ErrnoException(path.isEmpty() ? Errno.ENOENT : Errno.EISDIR);
       }
       Descriptors.number(fd(stream), HostFiles.of(caller).open(path, flags, DEFAULT_PERMISSIONS));
-    } catch (IOException e) {
+    } catch (ErrnoException e) {
       throw new FileNotFoundException(path + " (" + e.getMessage() + ")");
     }
   }
@@ -97,7 +105,9 @@ public final class StreamHooks {
   public static int read(HostThread caller, Object stream, byte[] into, int offset, int length)
       throws IOException {
     Objects.checkFromIndexSize(offset, length, into.length);
-    return length == 0 ? 0 : descriptor(caller, stream).read(into, offset, length);
+    return length == 0
+        ? 0
+        : call(() -> Descriptors.of(caller).read(number(stream), into, offset, length));
   }
 
   @Hook({OUT + "write(IZ)", RANDOM + "write0"})
@@ -110,7 +120,7 @@ public final class StreamHooks {
       throws IOException {
     Objects.checkFromIndexSize(offset, length, bytes.length);
     if (length > 0) {
-      descriptor(caller, stream).write(bytes, offset, length);
+      run(() -> Descriptors.of(caller).write(number(stream), bytes, offset, length));
     }
   }
 
@@ -118,22 +128,19 @@ public final class StreamHooks {
       value = {IN + "length0", RANDOM + "length0"},
       when = "isSimulated")
   public static long length(HostThread caller, Object stream) throws IOException {
-    return file(caller, stream).length();
+    return call(() -> HostFiles.of(caller).fstat(number(stream))).size();
   }
 
   @Hook(
       value = {IN + "position0", RANDOM + "getFilePointer"},
       when = "isSimulated")
   public static long position(HostThread caller, Object stream) throws IOException {
-    return file(caller, stream).position;
+    return call(() -> HostFiles.of(caller).position(number(stream)));
   }
 
   @Hook(value = RANDOM + "seek0", when = "isSimulated")
   public static void seek(HostThread caller, Object stream, long position) throws IOException {
-    if (position < 0) {
-      throw new Errno(Errno.Code.INVALID);
-    }
-    file(caller, stream).position = position;
+    run(() -> HostFiles.of(caller).seek(number(stream), position));
   }
 
   @Hook(value = IN + "skip0", when = "isSimulated")
@@ -144,36 +151,32 @@ public final class StreamHooks {
 
   @Hook(value = IN + "available0", when = "isSimulated")
   public static int available(HostThread caller, Object stream) throws IOException {
-    return (int) Math.min(descriptor(caller, stream).available(), Integer.MAX_VALUE);
+    return (int)
+        Math.min(call(() -> Descriptors.of(caller).available(number(stream))), Integer.MAX_VALUE);
   }
 
   @Hook(value = IN + "isRegularFile0", when = "isSimulated")
   public static boolean isRegularFile(HostThread caller, Object stream) {
-    return caller.process.descriptors.find(Descriptors.number(fd(stream))) instanceof OpenFile;
+    return HostFiles.of(caller).isOnDisk(Descriptors.number(fd(stream)));
   }
 
   @Hook(RANDOM + "setLength0")
   public static void setLength(HostThread caller, Object stream, long length) throws IOException {
-    OpenFile file = file(caller, stream);
-    file.resize(length);
-    file.position = Math.min(file.position, length);
+    run(() -> HostFiles.of(caller).ftruncate(number(stream), length));
+    seek(caller, stream, Math.min(position(caller, stream), length));
   }
 
   @Hook("java/io/FileDescriptor.sync0")
   public static void sync(HostThread caller, FileDescriptor fd) throws SyncFailedException {
     try {
-      caller.process.descriptors.get(fd, OpenFile.class).sync();
-    } catch (IOException e) {
+      HostFiles.of(caller).fsync(openNumber(fd));
+    } catch (ErrnoException e) {
       throw new SyncFailedException("sync failed");
     }
   }
 
-  private static Descriptor descriptor(HostThread caller, Object stream) throws IOException {
-    return caller.process.descriptors.get(fd(stream), Descriptor.class);
-  }
-
-  private static OpenFile file(HostThread caller, Object stream) throws IOException {
-    return caller.process.descriptors.get(fd(stream), OpenFile.class);
+  private static int number(Object stream) throws ErrnoException {
+    return openNumber(fd(stream));
   }
 
   private static FileDescriptor fd(Object stream) {

@@ -5,12 +5,15 @@ import static dev.orrery.jvm.internal.patch.Hook.Kind.BEFORE;
 import dev.orrery.jvm.internal.os.HostThread;
 import dev.orrery.jvm.internal.os.Internals;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.os.internal.Ipv4;
+import dev.orrery.os.internal.Resolver;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,24 +28,24 @@ public final class NameHooks {
 
   @Hook(ADDRESS + "getAllByName0(Ljava/lang/String;Z)")
   public static InetAddress[] lookUp(HostThread caller, String name) throws UnknownHostException {
-    int address = Sockets.of(caller).lookUp(name);
-    if (address == 0) {
+    OptionalInt address = resolver(caller).addressOf(name);
+    if (address.isEmpty()) {
       caller.process.context.notice("looked up '" + name + "', which is no host");
       throw new UnknownHostException(name + ": not a host in this simulation");
     }
-    return new InetAddress[] {Ip.named(name, address)};
+    return new InetAddress[] {InetAddresses.named(name, address.getAsInt())};
   }
 
   @Hook(ADDRESS + "getLocalHost")
   public static InetAddress localHost(HostThread caller) {
-    return Ip.named(caller.process.name(), Sockets.of(caller).address);
+    return InetAddresses.named(caller.process.name(), resolver(caller).ownAddress());
   }
 
   @Hook(ADDRESS + "getHostFromNameService")
   public static String nameOf(HostThread caller, InetAddress address) throws SocketException {
     String name =
         address.getAddress().length == Integer.BYTES
-            ? Sockets.of(caller).nameOf(Ip.of(address))
+            ? resolver(caller).nameOf(InetAddresses.toInt(address)).orElse(null)
             : null;
     return name != null ? name : address.getHostAddress();
   }
@@ -55,8 +58,8 @@ public final class NameHooks {
   @Hook(DEVICE + "getAll")
   public static NetworkInterface[] all(HostThread caller) {
     return new NetworkInterface[] {
-      device("eth0", 2, Sockets.of(caller).address, Ip.PREFIX_BITS),
-      device(LOOPBACK, 1, Ip.LOOPBACK, (short) 8)
+      device("eth0", 2, resolver(caller).ownAddress(), Ipv4.PREFIX_BITS),
+      device(LOOPBACK, 1, Ipv4.LOOPBACK, (short) 8)
     };
   }
 
@@ -107,8 +110,12 @@ public final class NameHooks {
         ? null
         : ByteBuffer.allocate(6)
             .putShort((short) 0x0200)
-            .putInt(Sockets.of(caller).address)
+            .putInt(resolver(caller).ownAddress())
             .array();
+  }
+
+  private static Resolver resolver(HostThread caller) {
+    return caller.process.kernel.resolver();
   }
 
   private static @Nullable NetworkInterface find(
@@ -118,13 +125,19 @@ public final class NameHooks {
 
   private static NetworkInterface device(String name, int index, int address, short prefixBits) {
     InterfaceAddress binding = (InterfaceAddress) Internals.create("java.net.InterfaceAddress");
-    Internals.set(binding, "address", Ip.plain(address));
-    Internals.set(binding, "broadcast", Ip.isLoopback(address) ? null : Ip.plain(Ip.BROADCAST));
+    Internals.set(binding, "address", InetAddresses.plain(address));
+    Internals.set(
+        binding,
+        "broadcast",
+        Ipv4.isLoopback(address) ? null : InetAddresses.plain(Ipv4.BROADCAST));
     Internals.UNSAFE.putShort(
         binding, Internals.offset(InterfaceAddress.class, "maskLength"), prefixBits);
     Object device =
         Internals.create(
-            "java.net.NetworkInterface", name, index, new InetAddress[] {Ip.plain(address)});
+            "java.net.NetworkInterface",
+            name,
+            index,
+            new InetAddress[] {InetAddresses.plain(address)});
     Internals.set(device, "displayName", name);
     Internals.set(device, "bindings", new InterfaceAddress[] {binding});
     Internals.set(device, "childs", new NetworkInterface[0]);

@@ -1,16 +1,20 @@
 package dev.orrery.jvm.internal.net;
 
+import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
 import static dev.orrery.jvm.internal.os.Internals.UNSAFE;
+import static dev.orrery.jvm.internal.os.SystemCalls.call;
 
-import dev.orrery.jvm.internal.os.Descriptor;
 import dev.orrery.jvm.internal.os.Descriptors;
 import dev.orrery.jvm.internal.os.HostThread;
 import dev.orrery.jvm.internal.os.Internals;
+import dev.orrery.jvm.internal.os.SystemCalls;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.os.internal.DescriptorCalls;
+import dev.orrery.os.internal.EpollEvent;
+import dev.orrery.os.internal.ErrnoException;
+import dev.orrery.os.internal.Poll;
 import java.io.FileDescriptor;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 
 /** Waiting for descriptors: poll, and the epoll, eventfd and pipes beneath selectors. */
@@ -18,7 +22,6 @@ public final class PollHooks {
   private static final String EPOLL = "sun/nio/ch/EPoll.";
   private static final String IO = "sun/nio/ch/IOUtil.";
   private static final int DELETE = 2;
-  private static final int ONE_SHOT = 1 << 30;
   private static final long MILLION = 1_000_000;
 
   /** The layout of an {@code epoll_event}, which differs between processors. */
@@ -27,77 +30,44 @@ public final class PollHooks {
     static final int NUMBER_AT = Internals.constant("sun.nio.ch.EPoll", "OFFSETOF_FD");
   }
 
-  private record Interest(int number, Descriptor descriptor, int wanted) {
-    int ready() {
-      return descriptor.events() & (wanted | Descriptor.FAILED | Descriptor.HUNG_UP);
-    }
-  }
-
-  private static final class Epoll extends Descriptor {
-    final List<Interest> interests = new ArrayList<>();
-
-    @Override
-    public int events() {
-      for (int i = 0; i < interests.size(); i++) {
-        if (interests.get(i).ready() != 0 && !interests.get(i).descriptor.isClosing()) {
-          return READABLE;
-        }
-      }
-      return 0;
-    }
-  }
-
-  private static final class EventCounter extends Descriptor {
-    boolean set;
-
-    @Override
-    public int events() {
-      return set ? READABLE : 0;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) {
-      boolean was = set;
-      set = false;
-      return was ? length : WOULD_BLOCK;
-    }
-  }
-
   private PollHooks() {}
 
   @Hook("sun/nio/ch/Net.poll")
   public static int poll(HostThread caller, FileDescriptor fd, int events, long millis)
       throws IOException {
-    return caller.process.descriptors.poll(
-        caller, Descriptors.number(fd), events, nanos(millis), false);
+    try {
+      return awaitEvents(caller, openNumber(fd), events, nanos(millis), false);
+    } catch (ErrnoException e) {
+      throw SystemCalls.toException(e);
+    }
   }
 
   /** How a virtual thread waits. Zero means for ever. */
   @Hook({"sun/nio/ch/Poller.poll(IIJ"})
   public static void park(HostThread caller, int fd, int events, long nanos) throws IOException {
-    caller.process.descriptors.poll(caller, fd, events, nanos == 0 ? -1 : nanos, true);
+    call(() -> awaitEvents(caller, fd, events, nanos == 0 ? -1 : nanos, true));
   }
 
   @Hook("sun/nio/ch/Poller.pollSelector")
   public static void parkSelector(HostThread caller, int fd, long nanos) throws IOException {
-    park(caller, fd, Descriptor.READABLE, nanos);
+    park(caller, fd, Poll.READABLE, nanos);
   }
 
   @Hook(EPOLL + "create")
   public static int create(HostThread caller) {
-    return caller.process.descriptors.add(new Epoll());
+    return Descriptors.of(caller).epollCreate();
   }
 
   @Hook(EPOLL + "ctl")
   public static int control(HostThread caller, int epoll, int operation, int fd, int events) {
-    Descriptors descriptors = caller.process.descriptors;
-    Descriptor descriptor = descriptors.find(fd);
-    if (descriptors.find(epoll) instanceof Epoll set) {
-      set.interests.removeIf(interest -> interest.number == fd);
-      if (operation != DELETE && descriptor != null) {
-        set.interests.add(new Interest(fd, descriptor, events));
-        descriptors.changed();
+    try {
+      if (operation == DELETE) {
+        Descriptors.of(caller).epollDelete(epoll, fd);
+      } else {
+        Descriptors.of(caller).epollSet(epoll, fd, events);
       }
+    } catch (ErrnoException _) {
+      // The descriptor has been closed, and so has no events to report.
     }
     return 0;
   }
@@ -105,52 +75,46 @@ public final class PollHooks {
   @Hook(EPOLL + "wait(I")
   public static int await(HostThread caller, int epoll, long array, int capacity, int millis)
       throws IOException {
-    Epoll set = caller.process.descriptors.get(epoll, Epoll.class);
-    caller.process.descriptors.poll(caller, epoll, Descriptor.READABLE, nanos(millis), false);
-    set.interests.removeIf(interest -> interest.descriptor.isClosing());
-    int count = 0;
-    for (Iterator<Interest> all = set.interests.iterator(); all.hasNext() && count < capacity; ) {
-      Interest interest = all.next();
-      if (interest.ready() != 0) {
-        long event = array + (long) count++ * Event.SIZE;
-        UNSAFE.putInt(event, interest.ready());
-        UNSAFE.putInt(event + Event.NUMBER_AT, interest.number);
-        if ((interest.wanted & ONE_SHOT) != 0) {
-          all.remove();
-        }
-      }
+    List<EpollEvent> ready;
+    try {
+      int state = awaitEvents(caller, epoll, Poll.READABLE, nanos(millis), false);
+      ready =
+          state == Poll.HUNG_UP ? List.of() : Descriptors.of(caller).epollReady(epoll, capacity);
+    } catch (ErrnoException e) {
+      throw SystemCalls.toException(e);
     }
-    return count;
+    for (int i = 0; i < ready.size(); i++) {
+      long event = array + (long) i * Event.SIZE;
+      UNSAFE.putInt(event, ready.get(i).events());
+      UNSAFE.putInt(event + Event.NUMBER_AT, ready.get(i).fd());
+    }
+    return ready.size();
   }
 
   @Hook("sun/nio/ch/EventFD.eventfd0")
   public static int createCounter(HostThread caller) {
-    return caller.process.descriptors.add(new EventCounter());
+    return Descriptors.of(caller).eventFd();
   }
 
   @Hook("sun/nio/ch/EventFD.set0")
   public static int set(HostThread caller, int fd) throws IOException {
-    caller.process.descriptors.get(fd, EventCounter.class).set = true;
-    caller.process.descriptors.changed();
-    return Long.BYTES;
+    return call(() -> Descriptors.of(caller).write(fd, new byte[Long.BYTES], 0, Long.BYTES));
   }
 
   @Hook(IO + "makePipe")
   public static long pipe(HostThread caller) {
-    Descriptors descriptors = caller.process.descriptors;
-    Pipe pipe = new Pipe(descriptors);
-    return (long) descriptors.add(pipe.source) << Integer.SIZE | descriptors.add(pipe.sink);
+    DescriptorCalls.PipeEnds ends = Descriptors.of(caller).pipe();
+    return (long) ends.read() << Integer.SIZE | ends.write();
   }
 
   @Hook(IO + "write1")
   public static int writeOne(HostThread caller, int fd, byte value) throws IOException {
-    return caller.process.descriptors.get(fd, Descriptor.class).write(new byte[] {value}, 0, 1);
+    return call(() -> Descriptors.of(caller).write(fd, new byte[] {value}, 0, 1));
   }
 
   @Hook(IO + "drain1")
   public static int drainOne(HostThread caller, int fd) throws IOException {
-    return Math.max(
-        0, caller.process.descriptors.get(fd, Descriptor.class).read(new byte[1], 0, 1));
+    return Math.max(0, call(() -> Descriptors.of(caller).read(fd, new byte[1], 0, 1)));
   }
 
   @Hook(IO + "drain")
@@ -164,5 +128,13 @@ public final class PollHooks {
 
   private static long nanos(long millis) {
     return millis < 0 ? -1 : Math.min(millis, Long.MAX_VALUE / MILLION) * MILLION;
+  }
+
+  private static int awaitEvents(
+      HostThread caller, int fd, int events, long nanos, boolean interruptible)
+      throws ErrnoException {
+    Poll poll = Descriptors.of(caller).poll(fd, events);
+    Descriptors.await(caller, poll, nanos, interruptible);
+    return poll.events();
   }
 }

@@ -1,12 +1,28 @@
 package dev.orrery.jvm.internal.net;
 
+import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
 import static dev.orrery.jvm.internal.os.Internals.UNSAFE;
+import static dev.orrery.jvm.internal.os.SystemCalls.call;
+import static dev.orrery.jvm.internal.os.SystemCalls.run;
+import static dev.orrery.os.internal.DescriptorCalls.WOULD_BLOCK;
+import static dev.orrery.os.internal.SocketOptions.IP_MULTICAST_IF;
+import static dev.orrery.os.internal.SocketOptions.SO_REUSEADDR;
+import static dev.orrery.os.internal.SocketOptions.TCP_KEEPCNT;
+import static dev.orrery.os.internal.SocketOptions.TCP_KEEPIDLE;
+import static dev.orrery.os.internal.SocketOptions.TCP_KEEPINTVL;
 
-import dev.orrery.jvm.internal.os.Descriptor;
+import dev.orrery.jvm.internal.os.DescriptorHooks;
 import dev.orrery.jvm.internal.os.Descriptors;
 import dev.orrery.jvm.internal.os.HostThread;
 import dev.orrery.jvm.internal.os.Internals;
+import dev.orrery.jvm.internal.os.SystemCalls;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.os.internal.Errno;
+import dev.orrery.os.internal.ErrnoException;
+import dev.orrery.os.internal.Poll;
+import dev.orrery.os.internal.SocketAddress;
+import dev.orrery.os.internal.SocketCalls;
+import dev.orrery.os.internal.SocketOptions;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,19 +39,14 @@ public final class SocketHooks {
   private static final int PORT_AT = 2;
   private static final int ADDRESS_AT = 4;
 
-  // Options of TCP, numbered as in Endpoint.
-  private static final int KEEP_IDLE = 6004;
-  private static final int KEEP_INTERVAL = 6005;
-  private static final int KEEP_PROBES = 6006;
-
   private SocketHooks() {}
 
   @Hook(NET + "socket0")
-  public static int socket(HostThread caller, boolean preferIpv6, boolean stream, boolean reuse) {
-    Sockets sockets = Sockets.of(caller);
-    Endpoint socket = stream ? new TcpSocket(sockets) : new UdpSocket(sockets);
-    socket.options.put(Endpoint.REUSE_ADDRESS, reuse ? 1 : 0);
-    return caller.process.descriptors.add(socket);
+  public static int socket(HostThread caller, boolean preferIpv6, boolean stream, boolean reuse)
+      throws IOException {
+    int fd = stream ? sockets(caller).tcpSocket() : sockets(caller).udpSocket();
+    set(caller, fd, SO_REUSEADDR, reuse ? 1 : 0);
+    return fd;
   }
 
   @Hook(NET + "bind0")
@@ -47,24 +58,26 @@ public final class SocketHooks {
       InetAddress address,
       int port)
       throws IOException {
-    Sockets.of(caller).bind(socket(caller, fd), Ip.of(address), port);
+    SocketAddress local = new SocketAddress(InetAddresses.toInt(address), port);
+    run(() -> sockets(caller).bind(openNumber(fd), local));
   }
 
   @Hook(NET + "listen")
   public static void listen(HostThread caller, FileDescriptor fd) throws IOException {
-    tcp(caller, fd).listen();
+    run(() -> sockets(caller).listen(openNumber(fd)));
   }
 
   @Hook(NET + "accept")
   public static int accept(
       HostThread caller, FileDescriptor fd, FileDescriptor accepted, InetSocketAddress[] peer)
       throws IOException {
-    TcpSocket socket = tcp(caller, fd).accept();
-    if (socket == null) {
-      return Descriptor.WOULD_BLOCK;
+    int number = call(() -> sockets(caller).accept(openNumber(fd)));
+    if (number == WOULD_BLOCK) {
+      return WOULD_BLOCK;
     }
-    Descriptors.number(accepted, caller.process.descriptors.add(socket));
-    peer[0] = new InetSocketAddress(Ip.plain(socket.remoteAddress), socket.remotePort);
+    Descriptors.number(accepted, number);
+    SocketAddress remote = remote(caller, accepted);
+    peer[0] = new InetSocketAddress(InetAddresses.plain(remote.ip()), remote.port());
     return 1;
   }
 
@@ -72,45 +85,49 @@ public final class SocketHooks {
   public static int connect(
       HostThread caller, boolean preferIpv6, FileDescriptor fd, InetAddress address, int port)
       throws IOException {
-    return socket(caller, fd).connect(Ip.of(address), port) ? 1 : Descriptor.WOULD_BLOCK;
+    SocketAddress target = new SocketAddress(InetAddresses.toInt(address), port);
+    try {
+      return sockets(caller).connect(openNumber(fd), target) ? 1 : WOULD_BLOCK;
+    } catch (ErrnoException e) {
+      throw failedToReach(caller, target, e);
+    }
   }
 
   @Hook(NET + "pollConnect")
   public static boolean pollConnect(HostThread caller, FileDescriptor fd, long millis)
       throws IOException {
-    PollHooks.poll(caller, fd, Descriptor.WRITABLE, millis);
-    return tcp(caller, fd).finishConnect();
+    PollHooks.poll(caller, fd, Poll.WRITABLE, millis);
+    return call(() -> sockets(caller).finishConnect(openNumber(fd)));
   }
 
   @Hook("sun/nio/ch/UnixAsynchronousSocketChannelImpl.checkConnect")
   public static void checkConnect(HostThread caller, int fd) throws IOException {
-    caller.process.descriptors.get(fd, TcpSocket.class).finishConnect();
+    run(() -> sockets(caller).finishConnect(fd));
   }
 
   @Hook(NET + "shutdown")
   public static void shutdown(HostThread caller, FileDescriptor fd, int how) throws IOException {
-    tcp(caller, fd).shutdown(how != 1, how != 0);
-    caller.process.descriptors.changed();
+    run(() -> sockets(caller).shutdown(openNumber(fd), how != 1, how != 0));
   }
 
   @Hook(NET + "localPort")
   public static int localPort(HostThread caller, FileDescriptor fd) throws IOException {
-    return socket(caller, fd).localPort;
+    return local(caller, fd).port();
   }
 
   @Hook(NET + "localInetAddress")
   public static InetAddress localAddress(HostThread caller, FileDescriptor fd) throws IOException {
-    return Ip.plain(socket(caller, fd).localAddress);
+    return InetAddresses.plain(local(caller, fd).ip());
   }
 
   @Hook(NET + "remotePort")
   public static int remotePort(HostThread caller, FileDescriptor fd) throws IOException {
-    return socket(caller, fd).remotePort;
+    return remote(caller, fd).port();
   }
 
   @Hook(NET + "remoteInetAddress")
   public static InetAddress remoteAddress(HostThread caller, FileDescriptor fd) throws IOException {
-    return Ip.plain(socket(caller, fd).remoteAddress);
+    return InetAddresses.plain(remote(caller, fd).ip());
   }
 
   @Hook(NET + "discardOOB")
@@ -124,49 +141,44 @@ public final class SocketHooks {
   public static int option(
       HostThread caller, FileDescriptor fd, boolean convert, int level, int name)
       throws IOException {
-    return socket(caller, fd).option(level * 1000 + name);
+    return get(caller, Descriptors.number(fd), SocketOptions.of(level, name));
   }
 
   @Hook(NET + "setIntOption0")
   public static void setOption(
       HostThread caller, FileDescriptor fd, boolean convert, int level, int name, int value)
       throws IOException {
-    socket(caller, fd).options.put(level * 1000 + name, value);
+    set(caller, Descriptors.number(fd), SocketOptions.of(level, name), value);
   }
 
   @Hook(EXTENDED + "setTcpKeepAliveTime0")
   public static void setKeepIdle(HostThread caller, int fd, int value) throws IOException {
-    caller.process.descriptors.get(fd, Endpoint.class).options.put(KEEP_IDLE, value);
+    set(caller, fd, TCP_KEEPIDLE, value);
   }
 
   @Hook(EXTENDED + "setTcpKeepAliveIntvl0")
   public static void setKeepInterval(HostThread caller, int fd, int value) throws IOException {
-    caller.process.descriptors.get(fd, Endpoint.class).options.put(KEEP_INTERVAL, value);
+    set(caller, fd, TCP_KEEPINTVL, value);
   }
 
   @Hook(EXTENDED + "setTcpKeepAliveProbes0")
   public static void setKeepProbes(HostThread caller, int fd, int value) throws IOException {
-    caller.process.descriptors.get(fd, Endpoint.class).options.put(KEEP_PROBES, value);
+    set(caller, fd, TCP_KEEPCNT, value);
   }
 
   @Hook(EXTENDED + "getTcpKeepAliveTime0")
   public static int keepIdle(HostThread caller, int fd) throws IOException {
-    return caller.process.descriptors.get(fd, Endpoint.class).options.getOrDefault(KEEP_IDLE, 7200);
+    return get(caller, fd, TCP_KEEPIDLE);
   }
 
   @Hook(EXTENDED + "getTcpKeepAliveIntvl0")
   public static int keepInterval(HostThread caller, int fd) throws IOException {
-    return caller
-        .process
-        .descriptors
-        .get(fd, Endpoint.class)
-        .options
-        .getOrDefault(KEEP_INTERVAL, 75);
+    return get(caller, fd, TCP_KEEPINTVL);
   }
 
   @Hook(EXTENDED + "getTcpKeepAliveProbes0")
   public static int keepProbes(HostThread caller, int fd) throws IOException {
-    return caller.process.descriptors.get(fd, Endpoint.class).options.getOrDefault(KEEP_PROBES, 9);
+    return get(caller, fd, TCP_KEEPCNT);
   }
 
   @Hook({EXTENDED + "setQuickAck0", EXTENDED + "setIpDontFragment0"})
@@ -183,31 +195,40 @@ public final class SocketHooks {
   public static int send(HostThread caller, FileDescriptor fd, long buffer, int length, long target)
       throws IOException {
     int port = Short.toUnsignedInt(UNSAFE.getShortUnaligned(null, target + PORT_AT, true));
-    int address = UNSAFE.getIntUnaligned(null, target + ADDRESS_AT, true);
-    udp(caller, fd).sendTo(address, port, Internals.read(buffer, length), 0, length);
-    return length;
+    SocketAddress to =
+        new SocketAddress(UNSAFE.getIntUnaligned(null, target + ADDRESS_AT, true), port);
+    try {
+      sockets(caller).sendTo(openNumber(fd), to, Internals.read(buffer, length), 0, length);
+      return length;
+    } catch (ErrnoException e) {
+      throw failedToReach(caller, to, e);
+    }
   }
 
   @Hook(DATAGRAM + "receive0")
   public static int receive(
       HostThread caller, FileDescriptor fd, long buffer, int length, long sender)
       throws IOException {
-    UdpSocket.Arrival arrival = udp(caller, fd).take();
-    if (arrival == null) {
-      return Descriptor.WOULD_BLOCK;
+    byte[] bytes = new byte[Math.min(length, DescriptorHooks.available(caller, fd))];
+    SocketCalls.Received received;
+    try {
+      received = sockets(caller).receiveFrom(openNumber(fd), bytes, 0, bytes.length);
+    } catch (ErrnoException e) {
+      throw SystemCalls.toException(e);
+    }
+    if (received == null) {
+      return WOULD_BLOCK;
     }
     UNSAFE.putShort(sender, INET);
-    UNSAFE.putShortUnaligned(null, sender + PORT_AT, (short) arrival.packet().from(), true);
-    UNSAFE.putIntUnaligned(null, sender + ADDRESS_AT, arrival.from(), true);
-    byte[] bytes = new byte[Math.min(length, arrival.packet().bytes().length())];
-    ByteQueue.unpack(arrival.packet().bytes(), 0, bytes, 0, bytes.length);
-    Internals.write(buffer, bytes, 0, bytes.length);
-    return bytes.length;
+    UNSAFE.putShortUnaligned(null, sender + PORT_AT, (short) received.sender().port(), true);
+    UNSAFE.putIntUnaligned(null, sender + ADDRESS_AT, received.sender().ip(), true);
+    Internals.write(buffer, bytes, 0, received.count());
+    return received.count();
   }
 
   @Hook(DATAGRAM + "disconnect0")
   public static void disconnect(HostThread caller, FileDescriptor fd) throws IOException {
-    udp(caller, fd).remotePort = 0;
+    run(() -> sockets(caller).disconnect(openNumber(fd)));
   }
 
   @Hook(NET + "joinOrDrop4")
@@ -215,11 +236,11 @@ public final class SocketHooks {
       HostThread caller, boolean join, FileDescriptor fd, int group, int device, int source)
       throws IOException {
     if (source != 0) {
-      return Descriptor.WOULD_BLOCK;
+      return WOULD_BLOCK;
     } else if (join) {
-      udp(caller, fd).groups.add(group);
+      run(() -> sockets(caller).joinGroup(openNumber(fd), group));
     } else {
-      udp(caller, fd).groups.remove(group);
+      run(() -> sockets(caller).leaveGroup(openNumber(fd), group));
     }
     return 0;
   }
@@ -227,23 +248,40 @@ public final class SocketHooks {
   @Hook(NET + "setInterface4")
   public static void setInterface(HostThread caller, FileDescriptor fd, int address)
       throws IOException {
-    socket(caller, fd).options.put(Endpoint.MULTICAST_INTERFACE, address);
+    set(caller, Descriptors.number(fd), IP_MULTICAST_IF, address);
   }
 
   @Hook(NET + "getInterface4")
   public static int getInterface(HostThread caller, FileDescriptor fd) throws IOException {
-    return socket(caller, fd).option(Endpoint.MULTICAST_INTERFACE);
+    return get(caller, Descriptors.number(fd), IP_MULTICAST_IF);
   }
 
-  private static Endpoint socket(HostThread caller, FileDescriptor fd) throws IOException {
-    return caller.process.descriptors.get(fd, Endpoint.class);
+  /** An address that no host has ends the run, so that a test never passes without its peer. */
+  private static IOException failedToReach(
+      HostThread caller, SocketAddress target, ErrnoException failure) {
+    if (failure.errno() == Errno.ENETUNREACH) {
+      caller.process.refuse("reaching " + target + ", which lies outside the simulation,");
+    }
+    return SystemCalls.toException(failure);
   }
 
-  private static TcpSocket tcp(HostThread caller, FileDescriptor fd) throws IOException {
-    return caller.process.descriptors.get(fd, TcpSocket.class);
+  private static SocketAddress local(HostThread caller, FileDescriptor fd) throws IOException {
+    return call(() -> sockets(caller).localAddress(openNumber(fd)));
   }
 
-  private static UdpSocket udp(HostThread caller, FileDescriptor fd) throws IOException {
-    return caller.process.descriptors.get(fd, UdpSocket.class);
+  private static SocketAddress remote(HostThread caller, FileDescriptor fd) throws IOException {
+    return call(() -> sockets(caller).remoteAddress(openNumber(fd)));
+  }
+
+  private static int get(HostThread caller, int fd, int option) throws IOException {
+    return call(() -> sockets(caller).option(fd, option));
+  }
+
+  private static void set(HostThread caller, int fd, int option, int value) throws IOException {
+    run(() -> sockets(caller).setOption(fd, option, value));
+  }
+
+  private static SocketCalls sockets(HostThread caller) {
+    return caller.process.os.sockets();
   }
 }

@@ -1,8 +1,15 @@
 package dev.orrery.jvm.internal.os;
 
+import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
 import static dev.orrery.jvm.internal.os.Internals.UNSAFE;
+import static dev.orrery.jvm.internal.os.SystemCalls.call;
+import static dev.orrery.jvm.internal.os.SystemCalls.run;
 
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.os.internal.DescriptorCalls;
+import dev.orrery.os.internal.Errno;
+import dev.orrery.os.internal.ErrnoException;
+import dev.orrery.os.internal.Poll;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -34,9 +41,8 @@ public final class DescriptorHooks {
       when = "isSimulated")
   public static int read(HostThread caller, FileDescriptor fd, long address, int length)
       throws IOException {
-    Descriptor source = descriptor(caller, fd);
-    byte[] bytes = buffer(source, length);
-    int count = source.read(bytes, 0, bytes.length);
+    byte[] bytes = buffer(caller, fd, length);
+    int count = readInto(caller, fd, bytes);
     Internals.write(address, bytes, 0, Math.max(count, 0));
     return count;
   }
@@ -46,9 +52,8 @@ public final class DescriptorHooks {
       when = "isSimulated")
   public static long scatter(HostThread caller, FileDescriptor fd, long vectors, int count)
       throws IOException {
-    Descriptor source = descriptor(caller, fd);
-    byte[] bytes = buffer(source, total(vectors, count));
-    int read = source.read(bytes, 0, bytes.length);
+    byte[] bytes = buffer(caller, fd, total(vectors, count));
+    int read = readInto(caller, fd, bytes);
     int done = 0;
     for (long vector = vectors; done < read; vector += VECTOR) {
       int part = (int) Math.min(read - done, UNSAFE.getLong(vector + Long.BYTES));
@@ -63,15 +68,23 @@ public final class DescriptorHooks {
       when = "isSimulated")
   public static int write(HostThread caller, FileDescriptor fd, long address, int length)
       throws IOException {
-    Descriptor sink = descriptor(caller, fd);
+    DescriptorCalls calls = Descriptors.of(caller);
     byte[] bytes = Internals.read(address, length);
-    int done = sink.write(bytes, 0, length);
-    while (sink.blocking && done >= 0 && done < length && !sink.closing) {
-      caller.process.descriptors.poll(
-          caller, Descriptors.number(fd), Descriptor.WRITABLE, -1, false);
-      done += sink.closing ? 0 : Math.max(0, sink.write(bytes, done, length - done));
+    try {
+      int number = openNumber(fd);
+      int done = calls.write(number, bytes, 0, length);
+      if (done >= 0 && done < length && calls.isBlocking(number)) {
+        Poll room = calls.poll(number, Poll.WRITABLE);
+        while (done < length && !room.isClosing()) {
+          Descriptors.await(caller, room, -1, false);
+          done +=
+              room.isClosing() ? 0 : Math.max(0, calls.write(number, bytes, done, length - done));
+        }
+      }
+      return done;
+    } catch (ErrnoException e) {
+      throw SystemCalls.toException(e);
     }
-    return done;
   }
 
   @Hook(
@@ -84,23 +97,29 @@ public final class DescriptorHooks {
       all.put(Internals.read(UNSAFE.getLong(vector), (int) UNSAFE.getLong(vector + Long.BYTES)));
     }
     // The vectors belong to the real thread, so this cannot wait half-way as a plain write does.
-    Descriptor sink = descriptor(caller, fd);
-    return sink.blocking
-        ? sink.writeWhole(all.array())
-        : sink.write(all.array(), 0, all.capacity());
+    DescriptorCalls calls = Descriptors.of(caller);
+    return call(
+        () ->
+            calls.isBlocking(openNumber(fd))
+                ? calls.writeWhole(openNumber(fd), all.array())
+                : calls.write(openNumber(fd), all.array(), 0, all.capacity()));
   }
 
   @Hook(value = "sun/nio/ch/IOUtil.configureBlocking", when = "isSimulated")
   public static void configureBlocking(HostThread caller, FileDescriptor fd, boolean blocking)
       throws IOException {
-    descriptor(caller, fd).blocking = blocking;
+    run(() -> Descriptors.of(caller).setBlocking(openNumber(fd), blocking));
   }
 
   @Hook(
       value = {FILE + "available0", "sun/nio/ch/Net.available"},
       when = "isSimulated")
   public static int available(HostThread caller, FileDescriptor fd) throws IOException {
-    return Math.clamp(descriptor(caller, fd).available(), 0, Integer.MAX_VALUE);
+    try {
+      return Math.clamp(Descriptors.of(caller).available(openNumber(fd)), 0, Integer.MAX_VALUE);
+    } catch (ErrnoException e) {
+      throw SystemCalls.toException(e);
+    }
   }
 
   @Hook("sun/nio/ch/UnixDispatcher.preClose0")
@@ -110,11 +129,7 @@ public final class DescriptorHooks {
 
   @Hook("sun/nio/ch/Poller.stopPoll(I)")
   public static void wakePollers(HostThread caller, int fd) {
-    Descriptor descriptor = caller.process.descriptors.find(fd);
-    if (descriptor != null) {
-      descriptor.closing = true;
-      caller.process.descriptors.changed();
-    }
+    Descriptors.of(caller).beginClosing(fd);
   }
 
   @Hook(value = "sun/nio/ch/UnixDispatcher.close0", when = "isSimulated")
@@ -139,7 +154,7 @@ public final class DescriptorHooks {
       },
       when = "isSimulatedNumber")
   public static void closeNumber(HostThread caller, int fd) {
-    caller.process.descriptors.close(fd);
+    Descriptors.of(caller).close(fd);
   }
 
   @Hook("sun/nio/ch/NativeThread.current0")
@@ -151,12 +166,20 @@ public final class DescriptorHooks {
   @Hook("sun/nio/ch/NativeThread.signal0")
   public static void signal(HostThread caller) {}
 
-  private static Descriptor descriptor(HostThread caller, FileDescriptor fd) throws IOException {
-    return caller.process.descriptors.get(fd, Descriptor.class);
+  private static int readInto(HostThread caller, FileDescriptor fd, byte[] bytes)
+      throws IOException {
+    try {
+      return Descriptors.of(caller).read(openNumber(fd), bytes, 0, bytes.length);
+    } catch (ErrnoException e) {
+      throw e.errno() == Errno.ECONNRESET
+          ? (IOException) Internals.create("sun.net.ConnectionResetException", "Connection reset")
+          : SystemCalls.toException(e);
+    }
   }
 
-  private static byte[] buffer(Descriptor source, int wanted) throws IOException {
-    return new byte[(int) Math.min(wanted, Math.max(1, source.available()))];
+  private static byte[] buffer(HostThread caller, FileDescriptor fd, int wanted)
+      throws IOException {
+    return new byte[Math.min(wanted, Math.max(1, available(caller, fd)))];
   }
 
   private static int total(long vectors, int count) {

@@ -70,6 +70,7 @@ final class Frames {
     String type = frame.getClassName();
     return (type.startsWith("dev.orrery.jvm.internal.")
             && !"host".equals(frame.getClassLoaderName()))
+        || type.startsWith("dev.orrery.os.internal.")
         || type.startsWith("jdk.internal.vm.Continuation")
         || type.startsWith("jdk.internal.reflect.")
         || type.equals("java.lang.reflect.Method")

@@ -37,7 +37,7 @@ public final class HostNode implements Host, Hosted<Object> {
   public void onMessage(Context<Object> context, NodeId from, Object message) {
 
     HostProcess running = running();
-    running.step(() -> running.sockets.receive(from, message));
+    running.step(() -> running.platform.receive(from, message));
   }
 
   @Override
@@ -48,7 +48,7 @@ public final class HostNode implements Host, Hosted<Object> {
   @Override
   public void onDisconnect(Context<Object> context, NodeId peer) {
     HostProcess running = running();
-    running.step(() -> running.sockets.resetConnectionsWith(peer));
+    running.step(() -> running.platform.resetConnectionsWith(peer));
   }
 
   @Override
@@ -66,7 +66,7 @@ public final class HostNode implements Host, Hosted<Object> {
   @Override
   public void closeConnections(BiConsumer<NodeId, Object> send) {
     if (process != null) {
-      process.sockets.closeAll(send);
+      process.platform.closeConnections(send);
     }
   }
 

@@ -6,9 +6,13 @@ import dev.orrery.ThisHost;
 import dev.orrery.internal.values.Rng;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.HostContext;
+import dev.orrery.internal.world.Refusal;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.ThreadFields;
 import dev.orrery.jvm.internal.load.HostLoader;
+import dev.orrery.os.internal.Kernel;
+import dev.orrery.os.internal.OsProcess;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,13 +29,15 @@ public final class HostProcess {
   public final Machine machine;
   public final HostContext<Object> context;
   public final Scheduler scheduler;
-  public final Descriptors descriptors = new Descriptors(this);
-  public final NetworkStack sockets;
-  public final Volume files;
+  public final Kernel kernel;
+
+  /** This process as the kernel knows it. */
+  public final OsProcess os;
 
   /** Objects that weak references point to. When the collector runs must not show in a run. */
   public final List<Object> retained = new ArrayList<>();
 
+  final HostPlatform platform;
   final HostLoader loader;
   final boolean onRealThreads = "real".equals(System.getProperty(HostThread.THREADS_PROPERTY));
   final @Nullable Object[] slots = new Object[JdkStatics.FIELDS.size()];
@@ -79,8 +85,9 @@ public final class HostProcess {
 
     this.entropy = Rng.of(seed, "entropy");
     this.loader = machine.codebase.loader();
-    this.sockets = machine.network.apply(this, Rng.of(seed, "segments"));
-    this.files = machine.volume.apply(this);
+    this.platform = new HostPlatform(this, context, Rng.of(seed, "segments"));
+    this.kernel = new Kernel(platform, machine.kernelState, machine.mountOptions());
+    this.os = kernel.spawn(Descriptors.FIRST, out::write, err::write, new MappedMemory());
   }
 
   /** The host whose code the calling thread is running. */
@@ -105,12 +112,20 @@ public final class HostProcess {
 
   void boot() {
     if (machine.starts == 1) {
-      files.format();
+      formatDisk();
       if (context.isRecording()) {
         context.log(name() + " runs on " + machine.codebase.describe());
       }
     }
     main = start(newThread("main"), this::runMain);
+  }
+
+  private void formatDisk() {
+    try {
+      kernel.formatDisk(machine.program.files());
+    } catch (IOException e) {
+      throw new Refusal("cannot copy files to " + name() + ": " + e);
+    }
   }
 
   /** Makes a thread as the JVM itself does, with nothing inherited. Called outside. */
@@ -135,13 +150,12 @@ public final class HostProcess {
   void step(Runnable event) {
     scheduler.advanceTo(context.nanoTime());
     event.run();
-    descriptors.changed();
     context.mix(scheduler.runSlice());
     context.logThreads(threadLog::changes);
     if (!ended) {
-      files.writeBackMappings();
+      kernel.writeBackMappings();
       Failure deadlock = deadlocks.find();
-      long next = Math.min(scheduler.nextWakeUp(), sockets.nextTimeout());
+      long next = Math.min(scheduler.nextWakeUp(), kernel.nextTimeout());
       if (deadlock != null) {
         fail(deadlock);
       } else if (next == HostThread.NEVER && isStuck()) {
@@ -153,7 +167,7 @@ public final class HostProcess {
 
   void onTimer() {
     armedFor = HostThread.NEVER;
-    step(sockets::expire);
+    step(kernel::runTimeouts);
   }
 
   private void arm(long next) {
@@ -170,7 +184,7 @@ public final class HostProcess {
   /** Whether main waits, with no deadline anywhere, in a process that nothing outside can reach. */
   private boolean isStuck() {
     return requireNonNull(main).status != HostThread.Status.ENDED
-        && !sockets.isReachable()
+        && !kernel.isReachable()
         && !self.isAwaited()
         && !shutdown.awaitsSignal();
   }
@@ -201,7 +215,7 @@ public final class HostProcess {
   void exit(int status) {
     out.flushLine();
     err.flushLine();
-    files.writeBackMappings();
+    kernel.writeBackMappings();
     context.exit(status);
     stop();
   }

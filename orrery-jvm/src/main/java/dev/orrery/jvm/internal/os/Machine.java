@@ -2,22 +2,19 @@ package dev.orrery.jvm.internal.os;
 
 import dev.orrery.NodeId;
 import dev.orrery.Program;
-import dev.orrery.internal.values.Rng;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;
+import dev.orrery.os.internal.MountOptions;
+import dev.orrery.os.internal.PersistentState;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** What one host keeps through crashes, within one run. */
 public final class Machine {
   private static final int KEPT_LINES = 1_000;
-  private static final int FIRST_PORT = 32_768;
-  private static final int PORTS = 28_000;
 
   public final Program.Terms program;
   public final Codebase codebase;
@@ -25,14 +22,10 @@ public final class Machine {
   final NodeId id;
   final List<String> group;
   final EntryPoint entryPoint;
-  final BiFunction<HostProcess, Rng, NetworkStack> network;
-  final Function<HostProcess, Volume> volume;
+  final PersistentState kernelState = new PersistentState();
   final SortedMap<String, Object> published = new TreeMap<>();
   final Deque<String> output = new ArrayDeque<>();
   int starts;
-
-  private int portsUsed;
-  private long inodesUsed;
 
   /** Creates a host that has not started. */
   public Machine(
@@ -40,11 +33,7 @@ public final class Machine {
       List<String> group,
       Program.Terms program,
       Codebase codebase,
-      EntryPoint entryPoint,
-      BiFunction<HostProcess, Rng, NetworkStack> network,
-      Function<HostProcess, Volume> volume) {
-    this.network = network;
-    this.volume = volume;
+      EntryPoint entryPoint) {
     this.id = id;
     this.group = group;
     this.program = program;
@@ -52,14 +41,11 @@ public final class Machine {
     this.entryPoint = entryPoint;
   }
 
-  /** The next ephemeral port. It goes on across lives, so that a new connection is no old one. */
-  public int nextPort() {
-    return FIRST_PORT + portsUsed++ % PORTS;
-  }
-
-  /** A number that no other file of this host has. */
-  public long nextInode() {
-    return ++inodesUsed;
+  MountOptions mountOptions() {
+    return new MountOptions(
+        program.options().contains(Program.Option.ORDERED_WRITES),
+        program.options().contains(Program.Option.JOURNALING_FILE_SYSTEM),
+        codebase::isReadable);
   }
 
   void printed(String line) {

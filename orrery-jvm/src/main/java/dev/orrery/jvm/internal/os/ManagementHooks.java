@@ -67,7 +67,7 @@ public final class ManagementHooks {
 
   @Hook(SYSTEM + "getOpenFileDescriptorCount0")
   public static long openDescriptors(HostThread caller) {
-    return caller.process.descriptors.count();
+    return Descriptors.of(caller).count();
   }
 
   @Hook({

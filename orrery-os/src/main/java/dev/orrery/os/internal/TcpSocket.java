@@ -1,18 +1,27 @@
-package dev.orrery.jvm.internal.net;
+package dev.orrery.os.internal;
 
-import dev.orrery.jvm.internal.os.Internals;
-import java.io.IOException;
-import java.net.ConnectException;
+import static dev.orrery.os.internal.DescriptorCalls.END_OF_FILE;
+import static dev.orrery.os.internal.DescriptorCalls.WOULD_BLOCK;
+import static dev.orrery.os.internal.Poll.FAILED;
+import static dev.orrery.os.internal.Poll.HUNG_UP;
+import static dev.orrery.os.internal.Poll.READABLE;
+import static dev.orrery.os.internal.Poll.WRITABLE;
+import static dev.orrery.os.internal.SocketOptions.SO_LINGER;
+import static dev.orrery.os.internal.SocketOptions.SO_SNDBUF;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A TCP socket, with Linux's behaviour where systems differ. It has partial reads and writes,
- * back-pressure, half-close, refusal and reset. It has no keep-alives and no urgent data, and a
- * connection that is stalled never times out by itself.
+ * A TCP socket, with Linux's behaviour where systems differ.
+ *
+ * <p>It guarantees that bytes arrive in order and once, until the connection ends. It has partial
+ * reads and writes, back-pressure, half-close, refusal, reset and a time-out on connecting. It
+ * omits keep-alives, urgent data, a limit on the backlog and {@code TIME_WAIT}, and a connection
+ * that is stalled never times out by itself.
  */
-final class TcpSocket extends Endpoint {
+final class TcpSocket extends Socket {
   private enum State {
     NEW,
     LISTENING,
@@ -22,18 +31,16 @@ final class TcpSocket extends Endpoint {
     BROKEN
   }
 
-  /** Linux gives up after six attempts. */
-  private static final long CONNECT_NANOS = 127_000_000_000L;
-
   private static final int PEER_BUFFER = 1 << 16;
   private static final int LARGEST_BUFFER = 1 << 22;
 
-  long connectDeadline;
+  /** The process that opened it, or that listens for it. */
+  final DescriptorTable owner;
 
   private final ByteQueue received = new ByteQueue();
   private final Deque<TcpSocket> backlog = new ArrayDeque<>();
   private State state = State.NEW;
-  private @Nullable String connectFailure;
+  private @Nullable Errno connectFailure;
 
   /** Bytes written that the reader has not yet made room for. */
   private int unacknowledged;
@@ -45,22 +52,23 @@ final class TcpSocket extends Endpoint {
   private boolean inputShut;
   private boolean outputShut;
 
-  TcpSocket(Sockets sockets) {
-    super(sockets);
+  TcpSocket(IpStack stack, DescriptorTable owner) {
+    super(stack);
+    this.owner = owner;
   }
 
   boolean isListening() {
     return state == State.LISTENING;
   }
 
-  void listen() throws IOException {
-    sockets.bindIfUnbound(this);
+  void listen() throws ErrnoException {
+    stack.bindIfUnbound(this);
     state = State.LISTENING;
   }
 
   /** Takes a new connection, which the kernel completes before anybody accepts it. */
   void incoming(int from, int to, Packet.Connect packet) {
-    TcpSocket accepted = new TcpSocket(sockets);
+    TcpSocket accepted = new TcpSocket(stack, owner);
     accepted.options.putAll(options);
     accepted.localAddress = to;
     accepted.localPort = packet.to();
@@ -68,7 +76,7 @@ final class TcpSocket extends Endpoint {
     accepted.remotePort = packet.from();
     accepted.state = State.CONNECTED;
     backlog.add(accepted);
-    sockets.opened(accepted);
+    stack.addConnection(accepted);
     accepted.send(new Packet.Accept(packet.to(), packet.from()));
   }
 
@@ -77,51 +85,52 @@ final class TcpSocket extends Endpoint {
   }
 
   @Override
-  boolean connect(int address, int port) throws IOException {
-    remoteAddress = sockets.route(address, port);
+  boolean connect(int address, int port) throws ErrnoException {
+    remoteAddress = stack.route(address);
     remotePort = port;
-    sockets.bindIfUnbound(this);
-    localAddress = sockets.sourceFor(remoteAddress);
+    stack.bindIfUnbound(this);
+    localAddress = stack.sourceFor(remoteAddress);
     state = State.CONNECTING;
-    connectDeadline = sockets.process.scheduler.after(CONNECT_NANOS);
-    sockets.opened(this);
-    sockets.connecting.add(this);
+    stack.addConnection(this);
+    stack.startConnectTimeout(this);
     send(new Packet.Connect(localPort, remotePort));
     return false;
   }
 
   /** Whether connecting has succeeded. Throws if it has failed. */
-  boolean finishConnect() throws IOException {
+  boolean finishConnect() throws ErrnoException {
     if (connectFailure != null) {
-      throw new ConnectException(connectFailure);
+      throw new ErrnoException(connectFailure);
     }
     return state != State.CONNECTING;
   }
 
   void receive(Packet packet) {
-    switch (packet) {
-      case Packet.Accept _ -> {
-        state = State.CONNECTED;
-        sockets.connecting.remove(this);
-      }
-      case Packet.Data data -> received.add(data.bytes());
-      case Packet.Window window -> unacknowledged -= window.bytes();
-      case Packet.Close _ -> peerClosed = true;
-      default -> breakOff("Connection refused");
+    if (packet instanceof Packet.Data data) {
+      received.add(data.bytes());
+    } else if (packet instanceof Packet.Window window) {
+      unacknowledged -= window.bytes();
+    } else if (packet instanceof Packet.Accept) {
+      state = State.CONNECTED;
+      stack.cancelConnectTimeout(this);
+    } else if (packet instanceof Packet.Close) {
+      peerClosed = true;
+    } else {
+      abort(Errno.ECONNREFUSED);
     }
   }
 
   /** Ends the connection at this end. The reason shows only if it was still being made. */
-  void breakOff(String reason) {
+  void abort(Errno reason) {
     if (state == State.CONNECTING) {
       connectFailure = reason;
     }
     state = State.BROKEN;
-    sockets.closed(this);
+    stack.removeConnection(this);
   }
 
   @Override
-  public int events() {
+  int events() {
     return switch (state) {
       case NEW -> WRITABLE | HUNG_UP;
       case LISTENING -> backlog.isEmpty() ? 0 : READABLE;
@@ -134,12 +143,12 @@ final class TcpSocket extends Endpoint {
   }
 
   @Override
-  public long available() {
+  long available() {
     return received.size();
   }
 
   @Override
-  public int read(byte[] into, int offset, int length) throws IOException {
+  int read(byte[] into, int offset, int length) throws ErrnoException {
     if (received.size() > 0) {
       int count = received.take(into, offset, length);
       unreported += count;
@@ -150,38 +159,38 @@ final class TcpSocket extends Endpoint {
       }
       return count;
     } else if (peerClosed || inputShut) {
-      return END;
+      return END_OF_FILE;
     } else if (state == State.BROKEN) {
-      throw (IOException) Internals.create("sun.net.ConnectionResetException", "Connection reset");
+      throw new ErrnoException(Errno.ECONNRESET);
     }
     return WOULD_BLOCK;
   }
 
   @Override
-  public int write(byte[] bytes, int offset, int length) throws IOException {
+  int write(byte[] bytes, int offset, int length) throws ErrnoException {
     return put(bytes, offset, Math.min(length, room()));
   }
 
   @Override
-  public int writeWhole(byte[] bytes) throws IOException {
+  int writeWhole(byte[] bytes) throws ErrnoException {
     return put(bytes, 0, room() > 0 ? bytes.length : 0);
   }
 
-  private int put(byte[] bytes, int offset, int length) throws IOException {
+  private int put(byte[] bytes, int offset, int length) throws ErrnoException {
     if (state != State.CONNECTED || outputShut) {
-      throw new IOException(
-          state == State.BROKEN && !peerClosed ? "Connection reset by peer" : "Broken pipe");
+      throw new ErrnoException(
+          state == State.BROKEN && !peerClosed ? Errno.ECONNRESET : Errno.EPIPE);
     } else if (length <= 0) {
       return WOULD_BLOCK;
     }
     unacknowledged += length;
     for (int done = 0; done < length && state == State.CONNECTED; ) {
-      int part = sockets.segmentLength(length - done);
+      int part = stack.segmentLength(length - done);
       send(new Packet.Data(localPort, remotePort, ByteQueue.pack(bytes, offset + done, part)));
       done += part;
     }
     if (room() <= 0) {
-      sockets.probeLater(this);
+      stack.probeLater(this);
     }
     return length;
   }
@@ -189,13 +198,13 @@ final class TcpSocket extends Endpoint {
   /** Sends an empty segment, and more later, for as long as the peer makes no room. */
   void probe() {
     if (state == State.CONNECTED && !outputShut && room() <= 0) {
-      sockets.probeLater(this);
+      stack.probeLater(this);
       send(new Packet.Data(localPort, remotePort, ""));
     }
   }
 
   private int room() {
-    return Math.min(option(SEND_BUFFER), LARGEST_BUFFER) + PEER_BUFFER - unacknowledged;
+    return Math.min(option(SO_SNDBUF), LARGEST_BUFFER) + PEER_BUFFER - unacknowledged;
   }
 
   void shutdown(boolean input, boolean output) {
@@ -207,29 +216,29 @@ final class TcpSocket extends Endpoint {
   }
 
   /** What the other end gets when this one is closed, if anything. */
-  @Nullable Packet farewell() {
-    if (received.size() > 0 || option(LINGER) == 0 || state == State.CONNECTING) {
+  private @Nullable Packet closingPacket() {
+    if (received.size() > 0 || option(SO_LINGER) == 0 || state == State.CONNECTING) {
       return new Packet.Reset(localPort, remotePort);
     }
     return outputShut ? null : new Packet.Close(localPort, remotePort);
   }
 
   @Override
-  public void close() {
-    Packet farewell = state == State.CONNECTED || state == State.CONNECTING ? farewell() : null;
-    if (farewell != null) {
-      send(farewell);
+  void close() {
+    Packet last = state == State.CONNECTED || state == State.CONNECTING ? closingPacket() : null;
+    if (last != null) {
+      send(last);
     }
     for (TcpSocket unaccepted : backlog) {
-      unaccepted.options.put(LINGER, 0);
+      unaccepted.options.put(SO_LINGER, 0);
       unaccepted.close();
     }
     state = State.BROKEN;
-    sockets.closed(this);
-    sockets.unbind(this);
+    stack.removeConnection(this);
+    stack.unbind(this);
   }
 
   private void send(Packet packet) {
-    sockets.send(localAddress, remoteAddress, packet);
+    stack.send(localAddress, remoteAddress, packet);
   }
 }

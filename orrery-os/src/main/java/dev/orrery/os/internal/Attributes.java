@@ -1,4 +1,4 @@
-package dev.orrery.jvm.internal.fs;
+package dev.orrery.os.internal;
 
 /** What a file has besides its content. Permissions are kept and, as for root, never enforced. */
 final class Attributes {

@@ -1,32 +1,37 @@
-package dev.orrery.jvm.internal.fs;
+package dev.orrery.os.internal;
 
 import dev.orrery.internal.disk.FileNode;
-import dev.orrery.internal.disk.Storage;
-import dev.orrery.jvm.internal.os.Internals;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * A part of a file that is mapped into memory. Stores to it cannot be intercepted, so it is
  * compared with what it last held, and the sectors that differ are written to the file.
+ *
+ * <p>It guarantees that all shared mappings and descriptors of a file see the same bytes. It omits
+ * the effects of truncating the file, and {@code SIGBUS}.
  */
 final class Mapping {
   private static final int SECTOR = 512;
 
+  /** The process that has mapped it. */
+  final DescriptorTable owner;
+
   final FileNode file;
   final long address;
 
+  private final Memory memory;
   private final long position;
   private final byte[] saved;
 
-  /** Fills memory that is as long as the part. */
-  Mapping(FileNode file, long position, long address, int length) {
+  Mapping(DescriptorTable owner, Memory memory, FileNode file, long position, int length) {
+    this.owner = owner;
+    this.memory = memory;
     this.file = file;
     this.position = position;
-    this.address = address;
+    this.address = memory.allocate(length);
     this.saved = new byte[length];
-    Internals.write(address, saved, 0, Math.max(0, file.peek(position, saved, 0, length)));
+    memory.write(address, saved, 0, Math.max(0, file.peek(position, saved, 0, length)));
   }
 
   boolean contains(long other) {
@@ -34,11 +39,11 @@ final class Mapping {
   }
 
   /** Saves what has been stored here, and shows it in the other mappings of the file. */
-  void writeBack(Storage storage, List<Mapping> all) throws IOException {
-    int end = Math.clamp(file.length() - position, 0, saved.length);
+  void writeBack(DiskDriver disk, List<Mapping> all) throws ErrnoException {
+    int end = (int) Math.max(0, Math.min(file.length() - position, saved.length));
     for (int start = 0; start < end; start += SECTOR) {
       int length = Math.min(SECTOR, end - start);
-      byte[] sector = Internals.read(address + start, length);
+      byte[] sector = memory.read(address + start, length);
       if (!Arrays.equals(sector, 0, length, saved, start, start + length)) {
         for (Mapping other : all) {
           if (!equals(other)) {
@@ -46,7 +51,7 @@ final class Mapping {
           }
         }
         System.arraycopy(sector, 0, saved, start, length);
-        storage.write(file, position + start, sector, 0, length);
+        disk.write(file, position + start, sector, 0, length);
       }
     }
   }
@@ -66,7 +71,7 @@ final class Mapping {
     int count = (int) Math.max(0, Math.min(at + length, position + saved.length) - from);
     if (target.equals(file) && count > 0) {
       System.arraycopy(bytes, offset + (int) (from - at), saved, (int) (from - position), count);
-      Internals.write(address + from - position, saved, (int) (from - position), count);
+      memory.write(address + from - position, saved, (int) (from - position), count);
     }
   }
 }

@@ -1,4 +1,4 @@
-package dev.orrery.jvm.internal.net;
+package dev.orrery.os.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -1,4 +1,4 @@
-package dev.orrery.jvm.internal.net;
+package dev.orrery.os.internal;
 
 import dev.orrery.internal.world.Hosted;
 
@@ -8,6 +8,8 @@ import dev.orrery.internal.world.Hosted;
  *
  * <p>TCP's segments travel on the world's ordered lane, so they need no numbers or retransmission:
  * a stream stalls in a partition, and loses nothing in the middle.
+ *
+ * <p>The names of these records and of their components are part of hashes and of stored traces.
  */
 public sealed interface Packet {
   /** The sender's port. */

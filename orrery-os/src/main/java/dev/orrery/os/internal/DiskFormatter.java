@@ -1,0 +1,67 @@
+package dev.orrery.os.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.internal.disk.DirectoryNode;
+import dev.orrery.internal.disk.Inode;
+import dev.orrery.internal.disk.NamedFiles;
+import dev.orrery.internal.disk.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Lays out a new disk. See {@link Kernel#formatDisk}. */
+final class DiskFormatter {
+  private DiskFormatter() {}
+
+  static void format(Storage disk, MountOptions options, Map<String, Path> copies)
+      throws IOException {
+    if (options.orderedWrites()) {
+      disk.writeInOrder();
+    }
+    Storage quiet = disk.withoutCrashPoints();
+    quiet.createDirectory(quiet.root(), "tmp");
+    for (Map.Entry<String, Path> copy : copies.entrySet()) {
+      copyTree(copy.getValue(), quiet, copy.getKey());
+    }
+    syncTree(quiet, quiet.root(), true);
+  }
+
+  static void syncTree(Storage storage, Inode inode, boolean filesToo) throws IOException {
+    if (inode instanceof DirectoryNode directory) {
+      storage.sync(directory);
+      for (String name : directory.names()) {
+        syncTree(storage, requireNonNull(directory.child(name)), filesToo);
+      }
+    } else if (filesToo) {
+      storage.sync(inode);
+    }
+  }
+
+  private static void copyTree(Path source, Storage storage, String target) throws IOException {
+    NamedFiles files = new NamedFiles(storage, false);
+    try (Stream<Path> tree = Files.walk(source)) {
+      for (Path real : tree.sorted().toList()) {
+        String path = PathNames.absolute(target + "/" + source.relativize(real));
+        if (Files.isDirectory(real)) {
+          makeDirectories(storage, path);
+        } else {
+          files.write(path.substring(1), Files.readAllBytes(real));
+        }
+      }
+    }
+  }
+
+  private static void makeDirectories(Storage storage, String path) throws IOException {
+    DirectoryNode directory = storage.root();
+    for (Path part : Path.of(path)) {
+      String name = part.toString();
+      directory =
+          directory.child(name) instanceof DirectoryNode child
+              ? child
+              : storage.createDirectory(directory, name);
+    }
+  }
+}

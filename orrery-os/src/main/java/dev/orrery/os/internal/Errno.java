@@ -1,0 +1,50 @@
+package dev.orrery.os.internal;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The error numbers of Linux that this kernel reports, with the C library's words for them. */
+public enum Errno {
+  ENOENT(2, "No such file or directory"),
+  EIO(5, "Input/output error"),
+  EBADF(9, "Bad file descriptor"),
+  EEXIST(17, "File exists"),
+  ENOTDIR(20, "Not a directory"),
+  EISDIR(21, "Is a directory"),
+  EINVAL(22, "Invalid argument"),
+  EFBIG(27, "File too large"),
+  ENOSPC(28, "No space left on device"),
+  EROFS(30, "Read-only file system"),
+  EPIPE(32, "Broken pipe"),
+  ENOTEMPTY(39, "Directory not empty"),
+  EMSGSIZE(90, "Message too long"),
+  EADDRINUSE(98, "Address already in use"),
+  EADDRNOTAVAIL(99, "Cannot assign requested address"),
+  ENETUNREACH(101, "Network is unreachable"),
+  ECONNRESET(104, "Connection reset by peer"),
+  ETIMEDOUT(110, "Connection timed out"),
+  ECONNREFUSED(111, "Connection refused");
+
+  private final int number;
+  private final String description;
+
+  Errno(int number, String description) {
+    this.number = number;
+    this.description = description;
+  }
+
+  /** The error that has a number, if it is one of these. */
+  public static Optional<Errno> of(int number) {
+    return Stream.of(values()).filter(errno -> errno.number == number).findAny();
+  }
+
+  /** The value of {@code errno}. */
+  public int number() {
+    return number;
+  }
+
+  /** What strerror(3) says. */
+  public String description() {
+    return description;
+  }
+}

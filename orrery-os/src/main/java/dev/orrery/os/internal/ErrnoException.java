@@ -1,0 +1,25 @@
+package dev.orrery.os.internal;
+
+/**
+ * The failure of a system call. It has no stack trace, since it is an ordinary answer that a
+ * runtime translates for its program.
+ */
+public final class ErrnoException extends Exception {
+  private final Errno errno;
+
+  /** Creates one whose message is the error's description. */
+  public ErrnoException(Errno errno) {
+    this(errno, errno.description());
+  }
+
+  /** Creates one with a message that says more. Only the number is for code to act on. */
+  public ErrnoException(Errno errno, String message) {
+    super(message, null, false, false);
+    this.errno = errno;
+  }
+
+  /** Why the call failed. */
+  public Errno errno() {
+    return errno;
+  }
+}

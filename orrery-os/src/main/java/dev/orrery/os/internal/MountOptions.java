@@ -1,0 +1,12 @@
+package dev.orrery.os.internal;
+
+import java.util.function.Predicate;
+
+/**
+ * How a kernel's file system behaves.
+ *
+ * @param orderedWrites whether a power loss keeps a prefix of a file's unsynced writes
+ * @param journaling whether any sync also makes the names in every directory durable
+ * @param readOnly which normalised absolute paths cannot be changed
+ */
+public record MountOptions(boolean orderedWrites, boolean journaling, Predicate<String> readOnly) {}

@@ -1,0 +1,44 @@
+package dev.orrery.os.internal;
+
+/** A process as its kernel sees it: a table of descriptors, and the system calls that use it. */
+public final class OsProcess {
+  private final Kernel kernel;
+  private final DescriptorTable table;
+  private final DescriptorCalls descriptors;
+  private final SocketCalls sockets;
+  private final FileCalls files;
+
+  OsProcess(Kernel kernel, DescriptorTable table, Memory memory) {
+    this.kernel = kernel;
+    this.table = table;
+    this.descriptors = new DescriptorCalls(table, kernel.waitQueue);
+    this.sockets = new SocketCalls(table, kernel.ipStack, kernel.waitQueue);
+    this.files = new FileCalls(table, kernel.fileSystem, memory);
+  }
+
+  /** The calls that take any descriptor, and those for pipes and polling. */
+  public DescriptorCalls descriptors() {
+    return descriptors;
+  }
+
+  /** The calls for TCP and UDP. */
+  public SocketCalls sockets() {
+    return sockets;
+  }
+
+  /** The calls for files and directories. */
+  public FileCalls files() {
+    return files;
+  }
+
+  /**
+   * Ends the process, and closes all that it has open, so that its peers learn of it. Its memory is
+   * not read again: stores to mappings since {@link Kernel#writeBackMappings} are lost.
+   */
+  public void exit() {
+    kernel.waitQueue.removeAllOf(table);
+    kernel.fileSystem.mappings.removeIf(mapping -> mapping.owner.equals(table));
+    kernel.ipStack.closeConnectionsOf(table);
+    table.closeAll();
+  }
+}
