@@ -20,6 +20,12 @@ public interface Bounds {
   /** Makes time part of the state, for a system that reads clocks. Passing a tick is a step. */
   Bounds time(Duration tick, Duration horizon);
 
+  /**
+   * Searches only the least value of each parameter from {@link World#vary}. The default is every
+   * combination of their values.
+   */
+  Bounds leastVariedValues();
+
   /** Declares these nodes interchangeable. It is used when the search is asked for symmetry. */
   Bounds interchangeable(Addresses nodes);
 

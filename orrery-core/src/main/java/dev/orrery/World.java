@@ -31,7 +31,7 @@ public interface World {
 
   /**
    * A whole-number parameter that, unless it is set, each run of a simulation draws from the range.
-   * Other drivers take {@code min}.
+   * An exhaustive search tries every value, and other drivers take {@code min}.
    */
   int vary(String name, int min, int max, String help);
 

@@ -89,6 +89,7 @@ public final class Banks implements Catalog {
     world.phases(ofSeconds(2), ofSeconds(30));
     world
         .bounds()
+        .leastVariedValues()
         .losses(world.parameter("losses", 1, 0, 9, "how many packets an exhaustive search loses"))
         .duplicates(world.parameter("duplicates", 1, 0, 9, "how many it duplicates"));
     if (sequencer) {

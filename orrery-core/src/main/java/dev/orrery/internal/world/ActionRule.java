@@ -24,7 +24,7 @@ public final class ActionRule<N> implements Action<N> {
   /** How often it has been taken in this run. */
   public int taken;
 
-  private Predicate<N> condition = node -> true;
+  Predicate<N> condition = node -> true;
 
   @SuppressWarnings("unchecked") // the group's factory makes nodes of type N, whose messages are M
   <M> ActionRule(String name, List<Slot> nodes, BiConsumer<N, Context<M>> body) {

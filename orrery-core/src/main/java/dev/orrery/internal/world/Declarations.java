@@ -123,6 +123,31 @@ public final class Declarations implements World {
     return !timerRules.isEmpty();
   }
 
+  /** The prefixes that have a timer rule. */
+  public Set<String> timerRulePrefixes() {
+    return Set.copyOf(timerRules.keySet());
+  }
+
+  /** Every factory, action, condition, rule and check that the definition has handed over. */
+  public List<Object> userCode() {
+    List<Object> code = new ArrayList<>();
+    slots.forEach(slot -> code.add(slot.factory));
+    actions.forEach(action -> code.addAll(List.of(action.body, action.condition)));
+    faults.forEach(fault -> Stream.ofNullable(fault.when()).forEach(code::add));
+    properties.always.forEach(property -> code.add(property.condition()));
+    properties.sometimes.forEach(property -> code.add(property.condition()));
+    for (Properties.Liveness property : properties.liveness) {
+      Stream.ofNullable(property.cause()).forEach(code::add);
+      code.add(property.effect());
+    }
+    properties.memories.forEach(memory -> code.add(memory.update));
+    code.addAll(properties.checks.values());
+    code.addAll(timerRules.values());
+    code.addAll(bounds.within);
+    Stream.ofNullable(bounds.finished).forEach(code::add);
+    return code;
+  }
+
   public boolean isScripted() {
     return script != null;
   }

@@ -25,7 +25,7 @@ public final class Properties {
 
   /** A history variable. */
   public static final class Memory<T> implements Supplier<T> {
-    private final UnaryOperator<T> update;
+    final UnaryOperator<T> update;
     private T value;
 
     Memory(T initial, UnaryOperator<T> update) {

@@ -25,6 +25,8 @@ public final class SearchBounds implements Bounds {
 
   public long horizon;
 
+  public boolean leastVariedValues;
+
   SearchBounds() {}
 
   @Override
@@ -52,6 +54,12 @@ public final class SearchBounds implements Bounds {
     }
     this.tick = tick.toNanos();
     this.horizon = horizon.toNanos();
+    return this;
+  }
+
+  @Override
+  public Bounds leastVariedValues() {
+    leastVariedValues = true;
     return this;
   }
 
