@@ -1,14 +1,12 @@
 package dev.orrery.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
+import dev.orrery.internal.input.Words;
 import dev.orrery.suites.conform.Conformance;
 import dev.orrery.suites.conform.JUnitXml;
 import dev.orrery.suites.conform.Transport;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -86,6 +84,8 @@ final class ConformCommand implements Callable<Integer> {
   public Integer call() {
     if (!clockSweep && !flaws && (tolerate != null || oneStepPerRun || drift)) {
       throw new BadInputException("--tolerate, --one-step-per-run and --drift need --clock-sweep");
+    } else if (!clockSweep && !flaws && workers != null) {
+      throw new BadInputException("one run needs no --workers; they are for --clock-sweep");
     } else if (clockSweep && flaws) {
       throw new BadInputException(
           "--flaws sweeps the clock where a flaw needs it; leave out --clock-sweep");
@@ -124,13 +124,10 @@ final class ConformCommand implements Callable<Integer> {
 
   /** A file that cannot be written must not cost the result. */
   private Optional<Path> writeXml(Result result) {
-    Path file = output.file("TEST-" + name, ".xml");
     try {
-      Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-      return Optional.of(Files.writeString(file, JUnitXml.of(result)));
+      return Optional.of(JUnitXml.save(result, output.folder(), Words.fileName("TEST-" + name)));
     } catch (IOException e) {
-      output.reject(
-          new BadInputException(file + ": cannot be written (" + e + "); choose another --out", e));
+      output.cannotSave("the JUnit XML", e);
       return Optional.empty();
     }
   }

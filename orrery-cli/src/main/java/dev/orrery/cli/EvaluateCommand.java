@@ -83,11 +83,14 @@ final class EvaluateCommand implements Callable<Integer> {
     output.prepare();
     Result result = configured().stopWhen(Interruption.signal()).onProgress(output::progress).run();
     Path bundle = output.directory;
+    String stem = name + "-" + result.figures().path("seed").asText();
     if (bundle == null) {
-      output.save(
-          result,
-          name + "-" + result.figures().path("seed").asText(),
-          system.classPath.replayOptions());
+      output.save(result, stem, system.classPath.replayOptions());
+    } else if (result.figures().has("unsaved")) {
+      output.reject(new BadInputException(result.figures().path("unsaved").asText()));
+      // Any other file in its folder would stand in the way of the next bundle.
+      output.directory = null;
+      output.save(result, stem, system.classPath.replayOptions());
     } else if (result.hash().isEmpty()) {
       output.print(result);
     } else {
@@ -117,6 +120,9 @@ final class EvaluateCommand implements Callable<Integer> {
     Map<String, String> fields = new HashMap<>(Map.of("bundle", bundle.toString()));
     List<String> footer =
         new ArrayList<>(List.of("bundle  " + bundle + ", sha256 " + result.hash()));
+    if (result.figures().has("earlierBundle")) {
+      footer.add("earlier " + result.figures().path("earlierBundle").asText());
+    }
     String again = output.sameCommand(result);
     if (result.trace() != null) {
       Path trace = bundle.resolve("trace.jsonl");

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The commands {@code evaluate}, {@code check bundle}, {@code compare} and {@code conform}, and the
@@ -52,7 +54,38 @@ class SuiteCommandsTest {
     assertThat(out.toString()).containsPattern("6 of 7 steps passed, \\d+ checks; failed: 4");
     assertThat(folder.resolve("c/TEST-record-store.xml"))
         .content()
-        .contains("tests=\"7\" failures=\"1\"");
+        .contains("tests=\"7\" failures=\"1\"")
+        .containsPattern("<testsuite [^>]* time=\"\\d+\\.\\d{3}\">")
+        .containsPattern("<failure [^>]* type=\"failed\">")
+        .doesNotContainPattern("<testcase (?![^>]* time=\"\\d+\\.\\d{3}\")");
+    assertThat(orrery("conform record-store --out @c")).isZero();
+    assertThat(folder.resolve("c/TEST-record-store.xml")).content().contains("failures=\"0\"");
+  }
+
+  @Test
+  void theUsersOwnXmlAndPageAreKept() throws IOException {
+    Path xml = Files.writeString(folder.resolve("TEST-record-store.xml"), "<testsuite/>");
+    Path page = Files.writeString(folder.resolve("site.html"), "mine");
+    orrery("conform record-store --out @");
+    orrery("evaluate workflow --set scenario=pipeline-halts --set bug=resend --out @site");
+    assertThat(xml).hasContent("<testsuite/>");
+    assertThat(page).hasContent("mine");
+    assertThat(folder.toFile().list()).contains("TEST-record-store-2.xml", "site-2.html");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "evaluate workflow --timeout 1s",
+        "evaluate workflow --no-second-crash -- true",
+        "conform record-store --workers 2",
+        "conform record-store --clock-sweep --drift",
+        "conform record-store --clock-sweep --one-step-per-run",
+        "conform record-store --flaws --set only=1 --tolerate 1s"
+      })
+  void anOptionThatWouldDoNothingIsRefused(String command) {
+    assertThat(orrery(command)).isEqualTo(2);
+    assertThat(out.toString()).startsWith("orrery: ").hasLineCount(1);
   }
 
   @Test

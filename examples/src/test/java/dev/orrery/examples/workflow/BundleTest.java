@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.BadInputException;
+import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.suites.evaluate.Bundles;
 import dev.orrery.suites.evaluate.Evaluation;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +107,55 @@ class BundleTest {
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("holds notes");
     assertThat(files(out)).containsExactly(out.resolve("notes"));
+  }
+
+  @Test
+  void aManifestOfTheUsersOwnIsNoBundle() throws IOException {
+    Path own = Files.writeString(out.resolve("MANIFEST.sha256"), "mine");
+    assertThatThrownBy(() -> small().bundle(out).run()).hasMessageContaining("holds MANIFEST");
+    assertThat(own).hasContent("mine");
+  }
+
+  @Test
+  void theBundleOfAnotherFailureIsMovedAside() {
+    Path bundle = out.resolve("b");
+    small().bundle(bundle).run();
+    String failed = small().with("bug", "resend").bundle(bundle).run().hash();
+    small().with("bug", "resend").bundle(bundle).run();
+    assertThat(out.toFile().list()).containsExactly("b");
+    String earlier = small().bundle(bundle).run().figures().path("earlierBundle").asText();
+    assertThat(Bundles.check(Path.of(earlier)).hash()).isEqualTo(failed);
+    assertThat(Bundles.check(bundle).figures().path("recorded").asText()).isEqualTo("passed");
+  }
+
+  @Test
+  void aBundleThatCannotBeWrittenAfterAllCostsNoFinding() {
+    Path bundle = out.resolve("b");
+    Result result =
+        small()
+            .with("bug", "resend")
+            .bundle(bundle)
+            .onProgress(line -> bundle.resolve("MANIFEST.sha256").toFile().mkdirs())
+            .run();
+    assertThat(result.property()).isEqualTo("no effect twice");
+    assertThat(result.trace()).isNotNull();
+    assertThat(result.figures().path("unsaved").asText()).contains(bundle.toString());
+  }
+
+  @Test
+  void anInterruptedEvaluationSavesItsViolationAndItsTrace() {
+    AtomicInteger done = new AtomicInteger();
+    Result result =
+        Evaluation.named("workflow")
+            .with("bug", "resend")
+            .workers(1)
+            .onProgress(line -> done.incrementAndGet())
+            .stopWhen(() -> done.get() >= 2)
+            .bundle(out)
+            .run();
+    assertThat(result.text()).contains("VIOLATED", "interrupted, after 2 of 13");
+    assertThat(Bundles.check(out).figures().path("recorded").asText()).isEqualTo("violated");
+    assertThat(out.resolve("trace.jsonl")).exists();
   }
 
   @Test

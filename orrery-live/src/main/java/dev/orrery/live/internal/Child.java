@@ -22,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A running program. Its output is read as it comes, every wait has a limit, and {@link #close()}
- * or the end of this JVM kills it with all that it started. Only a daemon that both leaves the
- * child's session and loses its parent escapes.
+ * or the end of this JVM kills it with all that it started, daemons included.
  *
- * <p>A wait that is interrupted throws {@link CancellationException}, with the interrupt kept.
+ * <p>A wait that is interrupted throws {@link CancellationException}, with the interrupt kept. So
+ * does any look at the program once this JVM has begun to end, since a death that the JVM caused
+ * must not be blamed on the program.
  */
 public final class Child implements AutoCloseable {
   /** How long to wait for the pipes to empty once the writers are dead. */
@@ -33,8 +34,10 @@ public final class Child implements AutoCloseable {
 
   private static final Set<Child> OPEN = ConcurrentHashMap.newKeySet();
 
+  private static volatile boolean jvmEnding;
+
   static {
-    Runtime.getRuntime().addShutdownHook(daemon(() -> OPEN.forEach(child -> child.family.kill())));
+    Runtime.getRuntime().addShutdownHook(daemon(Child::killAll));
   }
 
   private final Family family;
@@ -55,6 +58,23 @@ public final class Child implements AutoCloseable {
         List.of(
             daemon(() -> pump(process.getInputStream(), stdout, lines)),
             daemon(() -> pump(process.getErrorStream(), stderr, null)));
+  }
+
+  private static void killAll() {
+    jvmEnding = true;
+    OPEN.forEach(child -> child.family.kill());
+  }
+
+  /** Throws {@link CancellationException} if this JVM is ending, and so killing every child. */
+  public static void requireJvmRunning() {
+    if (jvmEnding) {
+      throw cancelled();
+    }
+  }
+
+  private static <T> T unlessJvmIsEnding(T seen) {
+    requireJvmRunning();
+    return seen;
   }
 
   static Child start(Command command, boolean conversation) {
@@ -111,7 +131,12 @@ public final class Child implements AutoCloseable {
 
   /** Whether the program itself still runs. */
   public boolean isAlive() {
-    return process.isAlive();
+    return unlessJvmIsEnding(process.isAlive());
+  }
+
+  /** Whether it, or anything that it started, still runs. */
+  public boolean isAnyAlive() {
+    return unlessJvmIsEnding(!family.living().isEmpty());
   }
 
   /** Its standard output so far; all of it after {@link #kill()} or {@link #close()}. */
@@ -127,7 +152,7 @@ public final class Child implements AutoCloseable {
   /** Its exit status, or nothing if it still runs after this long. A signal gives 128 + number. */
   public OptionalInt await(Duration limit) {
     try {
-      return process.waitFor(limit.toNanos(), TimeUnit.NANOSECONDS)
+      return unlessJvmIsEnding(process.waitFor(limit.toNanos(), TimeUnit.NANOSECONDS))
           ? OptionalInt.of(process.exitValue())
           : OptionalInt.empty();
     } catch (InterruptedException e) {
@@ -165,7 +190,7 @@ public final class Child implements AutoCloseable {
       throw new IllegalStateException("start the child with converse() to receive its lines");
     }
     try {
-      return lines.next(limit);
+      return unlessJvmIsEnding(lines.next(limit));
     } catch (InterruptedException e) {
       throw cancelled();
     }

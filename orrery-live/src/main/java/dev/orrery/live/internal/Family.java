@@ -18,28 +18,43 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A child and all that it started. On Linux the child leads a session of its own, which finds its
- * orphans too, and a keeper kills its process group in one signal, even if this JVM is killed
- * first. Elsewhere the family is the child's descendants.
+ * A child process and all that it started. On Linux the child leads a session of its own and has a
+ * {@link ProcessMark}, which find its orphans and daemons too, and a shell kills them all if this
+ * JVM is killed first. Elsewhere the members are the child's descendants.
  */
 final class Family {
   private static final Path PROC = Path.of("/proc");
   private static final Optional<Path> SETSID =
       Command.of("setsid").program().filter(found -> Files.isReadable(PROC.resolve("self/stat")));
 
-  /** Waits for the end of its input, which comes when this JVM closes the pipe or dies. */
-  private static final String KEEPER = "read _; kill -s KILL -- \"-$0\"";
+  /**
+   * Kills the process group in one signal when its input ends. If no word came first then this JVM
+   * has died, and it kills the marked processes too, again and again in case they fork meanwhile.
+   */
+  private static final String KEEPER =
+      """
+      read word; kill -s KILL -- "-$0"
+      [ -n "$word" ] || for round in 1 2 3 4 5; do
+        kill -s KILL $(grep -lsE "$1" /proc/[0-9]*/limits | cut -d/ -f3)
+      done
+      """;
+
+  /** No process that is older than this JVM can be a member. */
+  private static final long JVM_STARTED =
+      statusOf(PROC.resolve("self")).map(Status::started).orElse(0L);
 
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
   private final Process root;
+  private final ProcessMark mark;
   private final @Nullable Process keeper;
   private final Set<Long> sessions = new HashSet<>();
   private final Set<ProcessHandle> known = new LinkedHashSet<>();
 
-  private record Status(long pid, boolean dead, long parent, long session) {}
+  private record Status(long pid, boolean dead, long parent, long session, long started) {}
 
-  private Family(Process root, @Nullable Process keeper) {
+  private Family(Process root, ProcessMark mark, @Nullable Process keeper) {
+    this.mark = mark;
     this.root = root;
     this.keeper = keeper;
     sessions.add(root.pid());
@@ -48,21 +63,24 @@ final class Family {
   static Family start(Command command, Path program) throws IOException {
     List<String> words = new ArrayList<>(command.words());
     words.set(0, program.toString());
+    ProcessMark mark = new ProcessMark();
+    words.addAll(0, mark.launcher());
     SETSID.ifPresent(setsid -> words.add(0, setsid.toString()));
     ProcessBuilder builder = new ProcessBuilder(words).directory(command.directory().toFile());
     builder.environment().putAll(command.environment());
     Process root = builder.start();
     try {
-      return new Family(root, SETSID.isPresent() ? keeperOf(root) : null);
+      return new Family(root, mark, SETSID.isPresent() ? keeperOf(root, mark) : null);
     } catch (IOException e) {
       root.destroyForcibly();
       throw e;
     }
   }
 
-  private static Process keeperOf(Process root) throws IOException {
+  private static Process keeperOf(Process root, ProcessMark mark) throws IOException {
+    String group = Long.toString(root.pid());
     return new ProcessBuilder(
-            SETSID.orElseThrow().toString(), "/bin/sh", "-c", KEEPER, Long.toString(root.pid()))
+            SETSID.orElseThrow().toString(), "/bin/sh", "-c", KEEPER, group, mark.pattern())
         .redirectOutput(ProcessBuilder.Redirect.DISCARD)
         .redirectError(ProcessBuilder.Redirect.DISCARD)
         .start();
@@ -86,10 +104,15 @@ final class Family {
     if (root.isAlive()) {
       members.add(root.pid());
     }
+    all.stream()
+        .filter(status -> mark.isOn(PROC.resolve(Long.toString(status.pid()))))
+        .forEach(status -> members.add(status.pid()));
     for (boolean grew = true; grew; ) {
       grew = false;
       for (Status status : all) {
-        if (sessions.contains(status.session()) || members.contains(status.parent())) {
+        if (members.contains(status.pid())
+            || sessions.contains(status.session())
+            || members.contains(status.parent())) {
           grew |= members.add(status.pid());
           // Only a session that a member founded is ours; the child starts out in this JVM's.
           grew |= status.session() == status.pid() && sessions.add(status.session());
@@ -110,7 +133,8 @@ final class Family {
       dismiss(keeper, !living.isEmpty() && sessions.contains(root.pid()));
     }
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (!living.isEmpty()) {
+    // A process that forks and exits during one look is missed with its child, so two must agree.
+    while (!living.isEmpty() || !(living = living()).isEmpty()) {
       if (System.nanoTime() - deadline > 0) {
         throw new IllegalStateException("processes survive SIGKILL: " + living);
       }
@@ -124,6 +148,7 @@ final class Family {
   private static void dismiss(Process keeper, boolean killGroup) {
     try {
       if (killGroup) {
+        keeper.getOutputStream().write('.');
         keeper.getOutputStream().close();
         keeper.waitFor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
       }
@@ -140,7 +165,9 @@ final class Family {
     List<Status> all = new ArrayList<>();
     try (DirectoryStream<Path> folders = Files.newDirectoryStream(PROC, "[0-9]*")) {
       for (Path folder : folders) {
-        statusOf(folder).filter(status -> !status.dead()).ifPresent(all::add);
+        statusOf(folder)
+            .filter(status -> !status.dead() && status.started() >= JVM_STARTED)
+            .ifPresent(all::add);
       }
     } catch (IOException e) {
       throw new UncheckedIOException("cannot list processes", e);
@@ -156,15 +183,16 @@ final class Family {
       return Optional.empty();
     }
     // The second field is the program's name in brackets, and may hold anything.
-    String[] fields = line.substring(line.lastIndexOf(')') + 1).strip().split(" ", 5);
-    if (fields.length < 5) {
+    String[] fields = line.substring(line.lastIndexOf(')') + 1).strip().split(" ", 21);
+    if (fields.length < 21) {
       return Optional.empty();
     }
     return Optional.of(
         new Status(
-            Long.parseLong(folder.getFileName().toString()),
+            Long.parseLong(line.substring(0, line.indexOf(' '))),
             fields[0].equals("Z") || fields[0].equals("X"),
             Long.parseLong(fields[1]),
-            Long.parseLong(fields[3])));
+            Long.parseLong(fields[3]),
+            Long.parseLong(fields[19])));
   }
 }

@@ -118,6 +118,22 @@ class ChildTest {
   }
 
   @Test
+  void killsItsOwnDaemonHoweverItDetachesAndNobodyElses() {
+    String daemon = "setsid -f env -i sh -c 'echo $$; cd /; exec sleep 600 <&- >&- 2>&-'; cat";
+    try (Child ours = shell(daemon).converse();
+        Child theirs = shell(daemon).converse()) {
+      String our = line(ours);
+      String their = line(theirs);
+      ours.closeInput();
+      assertThat(ours.await(LONG)).hasValue(0);
+      assertThat(ours.isAnyAlive()).isTrue();
+      ours.kill();
+      assertThat(runs(our)).isFalse();
+      assertThat(runs(their)).isTrue();
+    }
+  }
+
+  @Test
   void stopAsksFirst() {
     String script = "trap 'exit 5' TERM; echo ready; while :; do sleep 1; done";
     try (Child child = shell(script).converse()) {

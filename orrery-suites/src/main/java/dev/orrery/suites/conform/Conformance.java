@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a suite. Unless told otherwise it runs against the suite's {@link Suite#server server}, or
  * if there is none against its fake in simulation. Each way of running throws {@link
- * BadInputException} if a parameter is unknown or bad, and stops if its thread is interrupted.
+ * BadInputException} if a parameter is unknown or bad, and stops with what it has found if its
+ * thread is interrupted.
  */
 public final class Conformance {
   /** Real runs mostly wait, so more of them than there are cores can be under way. */
@@ -129,7 +130,7 @@ public final class Conformance {
       throw new BadInputException("the step to tolerate must be positive, not " + largest);
     }
     tolerance = OptionalLong.of(largest.toNanos());
-    return oneStepPerRun();
+    return this;
   }
 
   /** Makes a real sweep give each place a run of its own, as a simulated one always does. */
@@ -206,6 +207,12 @@ public final class Conformance {
     return guarded(
         () -> {
           Outline outline = Outline.of(name, definition, parameters);
+          boolean sweeps = outline.flaws().stream().anyMatch(Suite.Flaw::needsClockStep);
+          if (!sweeps
+              && (tolerance.isPresent() || oneStepPerRun || drifts || workers.isPresent())) {
+            throw new BadInputException(
+                "no flaw of these steps needs a clock sweep, so leave out the options of one");
+          }
           return FlawTrial.run(name, choose(outline, parameters).words(), outline, runs);
         });
   }
@@ -250,6 +257,11 @@ public final class Conformance {
       return real(own, outline);
     }
     outline.requireFake();
+    if (transport == null && (oneStepPerRun || drifts)) {
+      throw new BadInputException(
+          "a sweep in simulation always makes one step in each run and measures drift; ask for"
+              + " those only with a real server");
+    }
     return transport == null
         ? new Against("in simulation", null)
         : new Against(
@@ -299,11 +311,13 @@ public final class Conformance {
     Outline outline = Outline.of(name, definition, given);
     Against against = choose(outline, given);
     Server real = against.server();
+    long started = System.nanoTime();
     Swept swept =
         real == null
             ? sweepInSimulation(given, report, requireNonNull(steady.result().trace()))
             : sweepReal(given, real, against.words(), report);
-    return new Swept(join(steady.result(), swept), swept.violations());
+    return new Swept(
+        join(steady.result(), swept, Results.secondsSince(started)), swept.violations());
   }
 
   private Swept sweepInSimulation(Map<String, String> given, Report report, Trace steady) {
@@ -330,7 +344,7 @@ public final class Conformance {
     RealSweep.Settings settings =
         new RealSweep.Settings(
             new Promise(List.of(), tolerance),
-            oneStepPerRun,
+            oneStepPerRun || tolerance.isPresent(),
             drifts,
             workers.orElse(USUAL_SERVERS),
             progress);
@@ -342,7 +356,7 @@ public final class Conformance {
   }
 
   /** A sweep's result, with the steady run that it began from. */
-  private static Result join(Result steady, Swept swept) {
+  private static Result join(Result steady, Swept swept, double seconds) {
     Result sweep = swept.result();
     ObjectNode figures = steady.figures().deepCopy();
     figures.remove(List.of("steps", "hash"));
@@ -355,7 +369,7 @@ public final class Conformance {
         .sorted()
         .forEach(failed::add);
     JUnitXml.addCase(
-        figures, "clock sweep", StepResult.Outcome.of(sweep.verdict()), sweep.reason());
+        figures, "clock sweep", StepResult.Outcome.of(sweep.verdict()), sweep.reason(), seconds);
     String text =
         Results.paragraphs(
             sweep.text(), "on steady clocks: " + steady.figures().path("summary").asText());

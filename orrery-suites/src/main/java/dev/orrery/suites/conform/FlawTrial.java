@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,6 +33,8 @@ final class FlawTrial {
   private final List<String> mistaken = new ArrayList<>();
   private final List<String> undecided = new ArrayList<>();
 
+  private long lastAdded = System.nanoTime();
+
   private FlawTrial(Runs runs) {
     this.runs = runs;
   }
@@ -44,10 +47,7 @@ final class FlawTrial {
     }
     FlawTrial trial = new FlawTrial(runs);
     trial.add(Suite.SOUND, StepResult.Outcome.OK, "passes", report.summary());
-    List<Suite.Flaw> flaws =
-        outline.suite().flaws.values().stream()
-            .filter(flaw -> outline.chosen().contains(flaw.caughtAt().number))
-            .toList();
+    List<Suite.Flaw> flaws = outline.flaws();
     if (flaws.stream().anyMatch(Suite.Flaw::needsClockStep)) {
       // A sweep that fails the sound fake too would seem to catch every clock flaw.
       Result swept = runs.swept(Suite.SOUND).result();
@@ -56,8 +56,20 @@ final class FlawTrial {
       }
       trial.add(Suite.SOUND + ", in a clock sweep", StepResult.Outcome.OK, "passes", "");
     }
-    flaws.forEach(trial::judge);
+    flaws.forEach(trial::judgeUnlessInterrupted);
     return trial.result(suite, against, flaws.size(), report);
+  }
+
+  private void judgeUnlessInterrupted(Suite.Flaw flaw) {
+    try {
+      if (!Thread.currentThread().isInterrupted()) {
+        judge(flaw);
+        return;
+      }
+    } catch (CancellationException e) {
+      // What was found of the earlier flaws stands.
+    }
+    add(flaw.name(), StepResult.Outcome.COULD_NOT_RUN, "NO ANSWER", SuiteRun.INTERRUPTED);
   }
 
   private void judge(Suite.Flaw flaw) {
@@ -122,7 +134,8 @@ final class FlawTrial {
   private void add(String flaw, StepResult.Outcome outcome, String finding, String detail) {
     rows.add(List.of(flaw, finding, detail));
     String reason = detail.isEmpty() ? finding : finding + ": " + detail;
-    JUnitXml.addCase(figures, "flaw " + flaw, outcome, reason);
+    JUnitXml.addCase(figures, "flaw " + flaw, outcome, reason, Results.secondsSince(lastAdded));
+    lastAdded = System.nanoTime();
     if (outcome != StepResult.Outcome.OK) {
       (outcome == StepResult.Outcome.FAILED ? mistaken : undecided).add(flaw);
     }

@@ -50,6 +50,13 @@ record Outline(Suite suite, String flaw, Duration timeout, Set<Integer> chosen) 
     return new Outline(suite, flaw, timeout, fewer);
   }
 
+  /** The flaws that the chosen steps should catch. */
+  List<Suite.Flaw> flaws() {
+    return suite.flaws.values().stream()
+        .filter(flaw -> chosen.contains(flaw.caughtAt().number))
+        .toList();
+  }
+
   Fake newFake() {
     requireFake();
     return requireNonNull(suite.fakes).apply(flaw);

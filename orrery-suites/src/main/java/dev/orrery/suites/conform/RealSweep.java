@@ -17,9 +17,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -33,8 +35,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The clock sweep of a real server. A real run takes real time, so by default one run steps a clock
- * between all its operations, and only a run that fails is narrowed down to one step at one place.
+ * The clock sweep of a real server. A real run takes real time, so by default it begins with runs
+ * that step a clock between all their operations, and narrows a failure down to one step at one
+ * place. Such steps can cancel out, so if none fails the largest is tried at each place alone.
  */
 final class RealSweep {
   /**
@@ -80,6 +83,9 @@ final class RealSweep {
   /** Why not all is known about each node's clock. */
   private final Map<String, String> doubts = new ConcurrentHashMap<>();
 
+  /** All that has been found, which is what an interrupted sweep has to tell. */
+  private final Queue<Breach> breaches = new ConcurrentLinkedQueue<>();
+
   /** Steps keep state, so each run needs an outline of its own. */
   RealSweep(Supplier<Outline> outlines, Server server, Report steady, Settings settings) {
     this.outlines = outlines;
@@ -110,6 +116,9 @@ final class RealSweep {
     List<Margin> margins = new ArrayList<>();
     try {
       margins.addAll(together(searches));
+    } catch (CancellationException e) {
+      doubts.put(SuiteRun.INTERRUPTED, "stopped before the end");
+      margins.addAll(smallestBreaches());
     } finally {
       threads.shutdownNow();
       servers.acquireUninterruptibly(settings.workers);
@@ -118,6 +127,20 @@ final class RealSweep {
     String totals = "clock sweep " + against + ", " + Text.count(runs.get(), "run");
     String doubt = String.join("\n", new TreeMap<>(doubts).values());
     return new Account(suite, totals, new Margins(margins, settings.promise), covered(), doubt);
+  }
+
+  /** For each clock and direction, with the latest among equals, whose place is known best. */
+  private List<Margin> smallestBreaches() {
+    Map<String, Breach> smallest = new TreeMap<>();
+    for (Breach breach : breaches) {
+      smallest.merge(
+          breach.node() + " " + breach.shift().kind(),
+          breach,
+          (old, next) -> next.shift().size() <= old.shift().size() ? next : old);
+    }
+    return smallest.values().stream()
+        .map(breach -> new Margin(breach.node(), breach.shift().kind().of(0), breach))
+        .toList();
   }
 
   int runs() {
@@ -133,7 +156,9 @@ final class RealSweep {
         .formatted(
             sizes,
             Text.count(steady.operations().size(), "operation"),
-            settings.oneStepPerRun ? "one step in each run" : "all in one run");
+            settings.oneStepPerRun
+                ? "one step in each run"
+                : "all in one run, and if that held, the largest alone");
   }
 
   private Margin margin(String node, Shift.Kind kind) {
@@ -168,7 +193,14 @@ final class RealSweep {
         ladder.stream().<Supplier<Optional<Breach>>>map(s -> () -> everywhere(node, s)).toList();
     List<Breach> failing = together(trials).stream().flatMap(Optional::stream).toList();
     if (failing.isEmpty()) {
-      return new Margin(node, ladder.get(ladder.size() - 1), null);
+      Shift largest = ladder.get(ladder.size() - 1);
+      boolean unread = node.equals(SimulatedTarget.CLIENT) && !steady.readWallClock();
+      return Margin.climb(
+          node,
+          List.of(largest),
+          shift -> unread ? List.of() : eachPlace(node, shift),
+          STEP_PRECISION,
+          single(node, TO_THE_END));
     }
     // The largest step breaks most surely, so it is the best one with which to look for the place.
     Optional<Margin> next = narrow(failing.get(failing.size() - 1));
@@ -234,9 +266,11 @@ final class RealSweep {
         trouble = run.machineSteps().get(0).toString();
       } else if (failed.isPresent()) {
         Failure failure = StepDetail.failure(failed.get());
-        return Optional.of(
+        Breach breach =
             new Breach(
-                meddling.node(), meddling.shift(), meddling.first(), where(meddling), failure));
+                meddling.node(), meddling.shift(), meddling.first(), where(meddling), failure);
+        breaches.add(breach);
+        return Optional.of(breach);
       } else if (run.report().verdict() == Verdict.PASSED) {
         return Optional.empty();
       } else {
@@ -267,9 +301,12 @@ final class RealSweep {
     if (!meddling.shift().kind().isStep()) {
       return "from the start";
     }
-    return meddling.end() == TO_THE_END
-        ? "before every operation (no one such step was enough)"
-        : steady.gapBefore(meddling.first());
+    if (meddling.end() == TO_THE_END) {
+      return "before every operation (no one such step was found to be enough)";
+    }
+    int places = meddling.end() - meddling.first();
+    return steady.gapBefore(meddling.first())
+        + (places > 1 ? ", and before the next " + Text.count(places - 1, "operation") : "");
   }
 
   private <T> List<T> together(List<Supplier<T>> tasks) {

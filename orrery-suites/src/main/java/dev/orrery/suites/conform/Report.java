@@ -18,8 +18,12 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one run of a suite did and found. */
-record Report(List<StepResult> steps, List<Operation> operations) {
+/**
+ * What one run of a suite did and found.
+ *
+ * @param readWallClock whether any step read the client's wall clock
+ */
+record Report(List<StepResult> steps, List<Operation> operations, boolean readWallClock) {
   /** A call to the server, and the number of the step that made it. */
   record Operation(int step, String name, JsonNode parameters) {
     @Override
@@ -41,7 +45,9 @@ record Report(List<StepResult> steps, List<Operation> operations) {
     if (failure.isPresent()) {
       return failure.get().thrown() == null ? Verdict.VIOLATED : Verdict.ERROR;
     }
-    return checks() == 0 || with(StepResult.Outcome.COULD_NOT_RUN).findAny().isPresent()
+    return checks() == 0
+            || operations.isEmpty()
+            || with(StepResult.Outcome.COULD_NOT_RUN).findAny().isPresent()
         ? Verdict.INCONCLUSIVE
         : Verdict.PASSED;
   }
@@ -70,7 +76,10 @@ record Report(List<StepResult> steps, List<Operation> operations) {
         + firstFailure()
             .or(() -> with(StepResult.Outcome.COULD_NOT_RUN).findFirst())
             .map(step -> "\n" + step.title() + "\n" + step.reason())
-            .orElse(checks() == 0 ? "\nnothing was checked" : "");
+            .orElse(
+                checks() == 0
+                    ? "\nnothing was checked"
+                    : operations.isEmpty() ? "\nno step called the server" : "");
   }
 
   /** The moment just before an operation, in words. */
@@ -95,8 +104,17 @@ record Report(List<StepResult> steps, List<Operation> operations) {
       figures.put("steps", trace.steps()).put("hash", trace.outcome().hash());
     }
     String text =
-        Results.paragraphs(Results.headline(verdict(), suite, against), table(), summary());
+        Results.paragraphs(
+            Results.headline(verdict(), suite, against),
+            table(),
+            failedOrUnrun() ? summary() : reason());
     return new Result(verdict(), property, reason(), text, trace, figures);
+  }
+
+  /** Whether the table says why the run is no pass. */
+  private boolean failedOrUnrun() {
+    return firstFailure().isPresent()
+        || with(StepResult.Outcome.COULD_NOT_RUN).findAny().isPresent();
   }
 
   private ObjectNode figures() {
@@ -104,7 +122,7 @@ record Report(List<StepResult> steps, List<Operation> operations) {
     ArrayNode failed = figures.putArray("failedSteps");
     with(StepResult.Outcome.FAILED).forEach(step -> failed.add(step.number()));
     for (StepResult step : steps) {
-      JUnitXml.addCase(figures, step.title(), step.outcome(), step.reason())
+      JUnitXml.addCase(figures, step.title(), step.outcome(), step.reason(), step.nanos() / 1e9)
           .put("step", step.number())
           .put("checks", step.checks().size());
     }

@@ -27,6 +27,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A real server's process, for one run. No call to it waits for longer than the time limit. */
@@ -80,7 +81,7 @@ final class RunningServer implements AutoCloseable {
   /** Waits until the server listens, exits or has had its time. */
   void awaitListening() {
     long deadline = System.nanoTime() + timeout.toNanos();
-    while (protocol != null && !Ports.isListening(address) && child.await(POLL).isEmpty()) {
+    while (protocol != null && !Ports.isListening(address) && mayStillListen()) {
       if (System.nanoTime() - deadline > 0) {
         neverListened =
             "the server did not listen on its port of %s within %s; give it the port as {port} or"
@@ -92,12 +93,28 @@ final class RunningServer implements AutoCloseable {
     }
   }
 
+  private boolean mayStillListen() {
+    if (child.await(POLL).isEmpty()) {
+      return true;
+    }
+    LockSupport.parkNanos(POLL.toNanos());
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("interrupted while waiting for the server");
+    }
+    return hasDetached();
+  }
+
+  /** Whether the program ended well and left a daemon, as a server that detaches does. */
+  private boolean hasDetached() {
+    return protocol != null && child.await(Duration.ZERO).orElse(-1) == 0 && child.isAnyAlive();
+  }
+
   long pid() {
     return child.pid();
   }
 
   Optional<String> whyGone() {
-    return child.isAlive()
+    return child.isAlive() || hasDetached()
         ? Optional.ofNullable(neverListened)
         : Optional.of(NoReply.exited(child.kill()));
   }
@@ -112,6 +129,7 @@ final class RunningServer implements AutoCloseable {
           ? overStdio(operation, parameters)
           : overSocket(protocol, client, operation, parameters);
     } catch (NoReply e) {
+      Child.requireJvmRunning();
       throw new NoReply(e.getMessage() + lastWords());
     }
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param missed the names of those that failed
  * @param notes why it did not end ok, a line or paragraph for each cause, and anything else seen
  * @param thrown what the step's own code threw, if it broke before any check failed
+ * @param nanos how long it took, by the client's clock
  */
 record StepResult(
     int number,
@@ -21,7 +22,8 @@ record StepResult(
     List<String> checks,
     List<String> missed,
     List<String> notes,
-    @Nullable Exception thrown) {
+    @Nullable Exception thrown,
+    long nanos) {
 
   enum Outcome {
     OK,
@@ -40,7 +42,7 @@ record StepResult(
 
   static StepResult unrun(Suite.Step step, Outcome outcome, String why) {
     return new StepResult(
-        step.number, step.name, outcome, List.of(), List.of(), List.of(why), null);
+        step.number, step.name, outcome, List.of(), List.of(), List.of(why), null, 0);
   }
 
   /** The name of the property that this step stands for. */
@@ -54,6 +56,6 @@ record StepResult(
 
   StepResult noting(List<String> more) {
     List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-    return new StepResult(number, name, outcome, checks, missed, all, thrown);
+    return new StepResult(number, name, outcome, checks, missed, all, thrown, nanos);
   }
 }

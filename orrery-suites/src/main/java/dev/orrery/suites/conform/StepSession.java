@@ -40,6 +40,7 @@ final class StepSession implements Session {
   }
 
   StepResult play() {
+    long started = run.target.nanoTime();
     try {
       step.body.run(this);
     } catch (Stop e) {
@@ -47,7 +48,11 @@ final class StepSession implements Session {
     } catch (AssertionError e) {
       checks.add("the step's assertions hold");
       miss("the step's assertions hold", String.valueOf(e.getMessage()).strip(), e);
-    } catch (CancellationException | BadInputException e) {
+    } catch (CancellationException | InterruptedException e) {
+      Thread.currentThread().interrupt();
+      unlessFailed = StepResult.Outcome.COULD_NOT_RUN;
+      notes.add(SuiteRun.INTERRUPTED);
+    } catch (BadInputException e) {
       throw e;
     } catch (Exception e) {
       // After a failed check, an exception is most likely a consequence of it.
@@ -58,7 +63,8 @@ final class StepSession implements Session {
       notes.add("and " + Text.count(missed.size() - MOST_NOTES, "more failed check"));
     }
     StepResult.Outcome outcome = missed.isEmpty() ? unlessFailed : StepResult.Outcome.FAILED;
-    return new StepResult(step.number, step.name, outcome, checks, missed, notes, thrown);
+    long nanos = run.target.nanoTime() - started;
+    return new StepResult(step.number, step.name, outcome, checks, missed, notes, thrown, nanos);
   }
 
   /** Fails and ends the step for want of a reply. */
@@ -163,7 +169,7 @@ final class StepSession implements Session {
 
   @Override
   public Instant wallClock() {
-    return run.target.wallClock();
+    return run.wallClock();
   }
 
   private boolean judge(String what, boolean holds, Supplier<String> whyNot) {

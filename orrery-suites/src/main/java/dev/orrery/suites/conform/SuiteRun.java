@@ -3,19 +3,24 @@ package dev.orrery.suites.conform;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a suite's steps in order against one target. */
 final class SuiteRun {
+  static final String INTERRUPTED = "interrupted";
+
   final Target target;
   final long began;
   private final Outline outline;
   private final List<StepResult> results = new ArrayList<>();
   private final List<Report.Operation> operations = new ArrayList<>();
   private int clients = 1;
+  private boolean readWallClock;
 
   /** That of the running step. A client may be made in one step and used in another. */
   private @Nullable StepSession session;
@@ -29,14 +34,25 @@ final class SuiteRun {
   static Report play(Outline outline, Target target) {
     SuiteRun run = new SuiteRun(outline, target);
     for (Suite.Step step : outline.suite().steps) {
-      run.results.add(target.ended(run.take(step)));
+      run.results.add(target.ended(run.takeUnlessInterrupted(step)));
     }
-    return new Report(run.results, run.operations);
+    return new Report(run.results, run.operations, run.readWallClock);
+  }
+
+  /** What the earlier steps found stands, however the run ends. */
+  private StepResult takeUnlessInterrupted(Suite.Step step) {
+    try {
+      return take(step);
+    } catch (CancellationException e) {
+      return StepResult.unrun(step, StepResult.Outcome.COULD_NOT_RUN, INTERRUPTED);
+    }
   }
 
   private StepResult take(Suite.Step step) {
     if (!outline.chosen().contains(step.number)) {
       return StepResult.unrun(step, StepResult.Outcome.NOT_RUN, "it was left out");
+    } else if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException(INTERRUPTED);
     }
     for (Suite.Step needed : step.prerequisites) {
       StepResult.Outcome outcome = results.get(needed.number - 1).outcome();
@@ -54,6 +70,11 @@ final class SuiteRun {
     }
     session = new StepSession(this, step);
     return session.play();
+  }
+
+  Instant wallClock() {
+    readWallClock = true;
+    return target.wallClock();
   }
 
   Client newClient() {

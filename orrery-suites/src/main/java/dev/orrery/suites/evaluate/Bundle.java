@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -67,13 +66,20 @@ record Bundle(
     List<WorkflowScenario> corpus =
         lines(directory.resolve(BundleFormat.CORPUS), BundleFormat.SCENARIOS::decode);
     List<Ruling> rulings = new ArrayList<>();
-    Iterator<Dossier> planned =
-        Dossier.plan(corpus, header.seeds().stream().map(Seeds::parse).toList()).iterator();
-    for (boolean stuck = false; !stuck && planned.hasNext(); ) {
-      Dossier dossier = planned.next();
-      rulings.add(rule(dossier, directory.resolve(BundleFormat.evidenceFile(dossier))));
-      stuck = dossier.isStuck();
-      dossier.clear();
+    boolean interrupted = manifest.digests().containsKey(BundleFormat.INTERRUPTED);
+    for (Dossier dossier :
+        Dossier.plan(corpus, header.seeds().stream().map(Seeds::parse).toList())) {
+      String evidence = BundleFormat.evidenceFile(dossier);
+      if (!interrupted || manifest.digests().containsKey(evidence)) {
+        rulings.add(rule(dossier, directory.resolve(evidence)));
+        if (dossier.isStuck() && !interrupted) {
+          break;
+        }
+        dossier.clear();
+      }
+    }
+    if (interrupted && new Scoreboard(rulings).cause() != Ruling.Cause.WORKFLOW_FAULT) {
+      throw unfounded("an interrupted evaluation leaves a bundle only if it found a violation");
     }
     List<String> stored = lines(directory.resolve(BundleFormat.RESULTS), line -> line);
     if (rulings.isEmpty() || stored.size() != rulings.size()) {

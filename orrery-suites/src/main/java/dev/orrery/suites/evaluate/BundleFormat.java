@@ -17,6 +17,7 @@ final class BundleFormat {
   static final String CORPUS = "corpus.jsonl";
   static final String RESULTS = "results.jsonl";
   static final String TRACE = "trace.jsonl";
+  static final String INTERRUPTED = "interrupted.txt";
   static final String OUTPUT = "output/";
 
   static final Codec<Header> HEADERS = Codec.of(Header.class);

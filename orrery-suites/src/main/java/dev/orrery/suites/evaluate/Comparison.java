@@ -42,7 +42,7 @@ final class Comparison {
       Ruling theirs = others.remove(Pair.of(ours));
       if (theirs == null) {
         unpaired++;
-      } else if (ours.cause() == Cause.INFRA_FAULT || theirs.cause() == Cause.INFRA_FAULT) {
+      } else if (!ours.cause().isDecided() || !theirs.cause().isDecided()) {
         infraFaults++;
       } else {
         int sign = sign(ours, theirs);
@@ -110,11 +110,18 @@ final class Comparison {
             Text.count(ties, "tie"),
             p,
             leftOut);
-    if (p > SIGNIFICANT) {
+    Optional<Ruling> undecided =
+        candidate.stream().filter(ruling -> !ruling.cause().isDecided()).findFirst();
+    if (p > SIGNIFICANT || (wins > losses && undecided.isPresent())) {
       String reason =
-          wins + losses + ties == 0
-              ? "there is no pair to compare; evaluate both with the same seeds"
-              : "neither is shown to be better";
+          undecided
+              .map(
+                  ruling ->
+                      "the candidate has no verdict in " + ruling.place() + "\n" + ruling.reason())
+              .orElse(
+                  wins + losses + ties == 0
+                      ? "there is no pair to compare; evaluate both with the same seeds"
+                      : "neither is shown to be better");
       return result(
           Verdict.INCONCLUSIVE,
           null,

@@ -70,6 +70,13 @@ final class Dossier {
     return parts;
   }
 
+  /** Whether any run asked the outside world for a step. */
+  boolean hasRequest() {
+    return entries.keySet().stream()
+        .flatMap(List::stream)
+        .anyMatch(Observation.Received.class::isInstance);
+  }
+
   /** Whether the workflow got stuck, which would make every further run as slow. */
   boolean isStuck() {
     return entries.keySet().stream()

@@ -116,13 +116,20 @@ public final class Evaluation {
     return this;
   }
 
-  /** Writes a bundle to this directory, which may hold an earlier bundle and nothing else. */
+  /**
+   * Writes a bundle to this directory, which may hold an earlier bundle and nothing else. An
+   * earlier one that records another violation moves to the directory in the figure {@code
+   * earlierBundle}. If the bundle cannot be written after all, the figure {@code unsaved} says why.
+   */
   public Evaluation bundle(Path directory) {
     bundle = directory;
     return this;
   }
 
-  /** Stops early, and writes no bundle, once a condition holds. Any thread may ask it. */
+  /**
+   * Stops early once a condition holds, which any thread may ask. A bundle is then written only if
+   * a violation was found.
+   */
   public Evaluation stopWhen(BooleanSupplier condition) {
     interrupted = condition;
     return this;
@@ -135,8 +142,8 @@ public final class Evaluation {
   }
 
   /**
-   * Evaluates. The figure {@code cause} is {@code ok}, {@code workflow_fault} or {@code
-   * infra_fault}, and {@code results} has the same for each scenario and seed.
+   * Evaluates. The figure {@code cause} is {@code ok}, {@code workflow_fault}, {@code infra_fault}
+   * or {@code untested}, and {@code results} has the same for each scenario and seed.
    *
    * @throws BadInputException if a parameter, a kill point, the program or the directory is
    *     unusable

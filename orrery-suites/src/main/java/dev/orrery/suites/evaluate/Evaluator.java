@@ -31,7 +31,7 @@ import java.util.Optional;
 record Evaluator(int rules, String code, String crashes, List<String> killAt) {
   static final String KILL = "kill";
 
-  private static final int RULES = 1;
+  private static final int RULES = 2;
 
   /** One class from each package that has a say. */
   private static final List<Class<?>> PACKAGES =

@@ -9,6 +9,7 @@ import dev.orrery.suites.evaluate.Observation.Presumed;
 import dev.orrery.suites.evaluate.Observation.Received;
 import dev.orrery.suites.evaluate.Observation.Spoiled;
 import dev.orrery.suites.evaluate.Observation.Started;
+import dev.orrery.suites.evaluate.Observation.Untested;
 import dev.orrery.suites.evaluate.WorkflowScenario.Budget;
 import dev.orrery.suites.evaluate.WorkflowScenario.Outcome;
 import java.util.ArrayList;
@@ -28,9 +29,13 @@ final class Judge {
    * @param outcome how it ended, if it did so properly
    * @param violations why each broken invariant is broken
    * @param spoiled why the run proves nothing, unless it has a violation
+   * @param untested why the run did not test the workflow, unless it has a violation
    */
   record Judgement(
-      @Nullable Outcome outcome, Map<Invariant, String> violations, @Nullable String spoiled) {}
+      @Nullable Outcome outcome,
+      Map<Invariant, String> violations,
+      @Nullable String spoiled,
+      @Nullable String untested) {}
 
   /** Statuses in this range stand for death by a signal. */
   private static final int FIRST_SIGNAL = 129;
@@ -47,6 +52,7 @@ final class Judge {
 
   private @Nullable Records atLastStart;
   private @Nullable String spoiled;
+  private @Nullable String untested;
   private int lives;
   private int running;
   private int mostRunning;
@@ -73,7 +79,10 @@ final class Judge {
     }
     Outcome outcome = exit == null ? null : judge.end(exit);
     return new Judgement(
-        judge.violations.isEmpty() ? outcome : null, judge.violations, judge.spoiled);
+        judge.violations.isEmpty() ? outcome : null,
+        judge.violations,
+        judge.spoiled,
+        judge.untested);
   }
 
   private void see(Observation observation) {
@@ -96,6 +105,8 @@ final class Judge {
       violate(Invariant.STEPS_COMPLETE, broke.reason());
     } else if (observation instanceof Spoiled mishap) {
       spoiled = mishap.reason();
+    } else if (observation instanceof Untested doubt) {
+      untested = doubt.reason();
     }
   }
 

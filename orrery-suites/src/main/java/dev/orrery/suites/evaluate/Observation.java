@@ -33,4 +33,12 @@ sealed interface Observation {
 
   /** The run did not go as the evaluator meant it to. */
   record Spoiled(String reason) implements Observation {}
+
+  /** The run did not test the workflow, whatever else was seen. */
+  record Untested(String reason) implements Observation {
+    static final Untested NEVER_RAN =
+        new Untested(
+            "the workflow never ran: no step was asked for, even with no open intent in the way;"
+                + " check that the command or the class starts the engine");
+  }
 }

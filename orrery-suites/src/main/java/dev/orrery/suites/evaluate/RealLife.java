@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ final class RealLife {
   private final int mostRequests;
   private int requests;
   private long clock;
+  private @Nullable Records atDeath;
   private long lastNews = System.nanoTime();
 
   /**
@@ -86,6 +88,23 @@ final class RealLife {
     return false;
   }
 
+  /**
+   * Whether anything goes on with the workflow within this time of the kill. To an engine that
+   * survived, the requests that were cleared away look like answers.
+   */
+  boolean goesOnWithin(Duration time, BooleanSupplier stop) throws IOException {
+    long deadline = System.nanoTime() + time.toNanos();
+    while (place.records().equals(atDeath) && place.requests(1).isEmpty()) {
+      if (stop.getAsBoolean()) {
+        throw new CancellationException("interrupted");
+      } else if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
+      LockSupport.parkNanos(POLL.toNanos());
+    }
+    return true;
+  }
+
   private boolean giveUp() throws IOException {
     String reason =
         requests > mostRequests
@@ -101,6 +120,7 @@ final class RealLife {
   private int finish() throws IOException {
     int status = child.kill();
     receive();
+    atDeath = place.records();
     for (Path request : waiting) {
       Folders.delete(request);
     }

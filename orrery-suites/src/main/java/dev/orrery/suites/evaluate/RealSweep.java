@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +35,17 @@ final class RealSweep {
   private static final String DIRECTORY_VARIABLE = "ORRERY_DIR";
   private static final int OUTPUT_LIMIT = 8 << 20;
   private static final int LAST_LINES = 5;
+  private static final Duration SHORTEST_WATCH = Duration.ofMillis(200);
+  private static final String OUTSIDE =
+      "the engine lives outside the command's processes, where Orrery cannot crash it; give a"
+          + " command that starts the engine itself";
 
   private final Dossier dossier;
   private final Settings settings;
   private List<String> lastLines = List.of();
   private List<String> lastWords = List.of();
-  private boolean violated;
+  private Ruling.Cause cause = Ruling.Cause.OK;
+  private boolean survived;
 
   RealSweep(Dossier dossier, Settings settings) {
     this.dossier = dossier;
@@ -47,36 +54,110 @@ final class RealSweep {
 
   /** Fills the dossier. */
   void run() {
-    play(null);
-    List<KillPoint> kills = violated ? List.of() : KillPoint.of(dossier.graph, settings.kills);
-    kills.stream().takeWhile(kill -> !dossier.isStuck()).forEach(this::play);
+    long started = System.nanoTime();
+    play(null, Duration.ZERO);
+    // A survivor that took the whole scenario in this time will take one step in it.
+    Duration watch =
+        Collections.max(List.of(SHORTEST_WATCH, Duration.ofNanos(System.nanoTime() - started)));
+    if (cause == Ruling.Cause.WORKFLOW_FAULT) {
+      return;
+    } else if (cause == Ruling.Cause.OK && !dossier.hasRequest() && !takesAStepUnobstructed()) {
+      add(Dossier.NO_CRASH, "no kill", List.of(Observation.Untested.NEVER_RAN));
+      return;
+    }
+    List<KillPoint> kills = KillPoint.of(dossier.graph, settings.kills);
+    for (int i = 0; i < kills.size() && !dossier.isStuck() && !survived; i++) {
+      // Only a kill at a request is sure to leave a survivor something to do, so all are watched
+      // up to the first of those.
+      boolean watched = kills.subList(0, i).stream().allMatch(KillPoint::atCheckpoint);
+      play(kills.get(i), watched ? watch : Duration.ZERO);
+    }
   }
 
-  /** The end of what the program wrote in its first run with a violation. */
+  /** The end of what the program wrote in the first of its worst runs. */
   List<String> lastWords() {
     return lastWords;
   }
 
-  private void play(@Nullable KillPoint kill) {
-    String crashCase = kill == null ? Dossier.NO_CRASH : kill.crashCase();
+  /** A halt that asks for nothing looks just like a command that does not run the workflow. */
+  private boolean takesAStepUnobstructed() {
+    Graph graph = new Graph(dossier.graph.scenario.unobstructed());
     List<Observation> seen = new ArrayList<>();
-    try (Workplace place = new Workplace(dossier.graph)) {
+    try (Workplace place = new Workplace(graph)) {
       place.prepare(dossier.seed, settings.parameters);
-      if (live(place, kill, crashCase + ".1", seen)) {
-        live(place, null, crashCase + ".2", seen);
-      }
+      KillPoint first = new KillPoint(false, graph.steps.get(0).name());
+      live(graph, place, first, Duration.ZERO, "unobstructed", seen);
     } catch (IOException | UncheckedIOException e) {
-      seen.add(new Observation.Spoiled("the workflow's directory cannot be used: " + e));
+      add(Dossier.NO_CRASH, "no kill", List.of(unusable(e)));
     }
-    if (!violated && !Judge.of(dossier.graph, seen).violations().isEmpty()) {
-      violated = true;
-      lastWords = lastLines;
-    }
-    dossier.add(crashCase, () -> kill == null ? "no kill" : "kill at " + kill, seen);
+    return seen.stream().anyMatch(Observation.Received.class::isInstance);
   }
 
+  /**
+   * Makes one run.
+   *
+   * @param watch how long to look, after the kill, for an engine that survived it
+   */
+  private void play(@Nullable KillPoint kill, Duration watch) {
+    String crashCase = kill == null ? Dossier.NO_CRASH : kill.crashCase();
+    String words = kill == null ? "no kill" : "kill at " + kill;
+    Graph graph = dossier.graph;
+    List<Observation> seen = new ArrayList<>();
+    try (Workplace place = new Workplace(graph)) {
+      place.prepare(dossier.seed, settings.parameters);
+      if (live(graph, place, kill, watch, crashCase + ".1", seen)) {
+        live(graph, place, null, Duration.ZERO, crashCase + ".2", seen);
+        noteUnanswered(place.records(), seen);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      seen.add(unusable(e));
+    } catch (CancellationException e) {
+      if (Ruling.causeOf(graph, seen) == Ruling.Cause.WORKFLOW_FAULT) {
+        add(crashCase, words, seen);
+      }
+      throw e;
+    }
+    add(crashCase, words, seen);
+  }
+
+  private static Observation unusable(Exception e) {
+    return new Observation.Spoiled("the workflow's directory cannot be used: " + e);
+  }
+
+  private void add(String crashCase, String words, List<Observation> seen) {
+    Ruling.Cause found = Ruling.causeOf(dossier.graph, seen);
+    if (found.compareTo(cause) > 0) {
+      cause = found;
+      lastWords = lastLines;
+    }
+    dossier.add(crashCase, () -> words, seen);
+  }
+
+  /** Shows a survivor that was too slow for the watch, or that waited for its client's return. */
+  private void noteUnanswered(Records disk, List<Observation> seen) {
+    Graph graph = dossier.graph;
+    for (int number = 0; number < graph.steps.size(); number++) {
+      String step = graph.steps.get(number).name();
+      if (disk.hasCheckpoint(number)
+          && !graph.wasPerformed(number)
+          && !seen.contains(new Observation.Answered(step))) {
+        seen.add(
+            new Observation.Untested(
+                "'%s' has a checkpoint and was never answered: either the engine took it for done, or %s"
+                    .formatted(step, OUTSIDE)));
+        return;
+      }
+    }
+  }
+
+  /** Serves one life, and says whether the kill ended it. */
   private boolean live(
-      Workplace place, @Nullable KillPoint kill, String life, List<Observation> seen)
+      Graph graph,
+      Workplace place,
+      @Nullable KillPoint kill,
+      Duration watch,
+      String name,
+      List<Observation> seen)
       throws IOException {
     seen.add(new Observation.Started(place.records()));
     Child child =
@@ -85,11 +166,17 @@ final class RealSweep {
             .keeping(OUTPUT_LIMIT)
             .start();
     try (child) {
-      return new RealLife(dossier.graph, place, child, settings.timeout, seen)
-          .serve(kill, settings.stop);
+      RealLife life = new RealLife(graph, place, child, settings.timeout, seen);
+      boolean killed = life.serve(kill, settings.stop);
+      if (killed && !watch.isZero() && life.goesOnWithin(watch, settings.stop)) {
+        survived = true;
+        seen.add(new Observation.Untested("the workflow went on after the kill, so " + OUTSIDE));
+        return false;
+      }
+      return killed;
     } finally {
-      keep(life + ".stdout", child.stdout());
-      keep(life + ".stderr", child.stderr());
+      keep(name + ".stdout", child.stdout());
+      keep(name + ".stderr", child.stderr());
       lastLines =
           (child.stderr().total() > 0 ? child.stderr() : child.stdout()).lastLines(LAST_LINES);
     }

@@ -45,6 +45,7 @@ record Ruling(
   /** Who is to blame. Where runs differ, the later here prevails. */
   enum Cause {
     OK(Verdict.PASSED),
+    UNTESTED(Verdict.INCONCLUSIVE),
     INFRA_FAULT(Verdict.ERROR),
     WORKFLOW_FAULT(Verdict.VIOLATED);
 
@@ -54,6 +55,11 @@ record Ruling(
       this.verdict = verdict;
     }
 
+    /** Whether the workflow was shown to be right or wrong. */
+    boolean isDecided() {
+      return this == OK || this == WORKFLOW_FAULT;
+    }
+
     String words() {
       return name().toLowerCase(Locale.ROOT);
     }
@@ -61,12 +67,7 @@ record Ruling(
 
   private record Heard(Dossier.Entry entry, Judge.Judgement judgement) {
     Cause cause() {
-      if (!judgement.violations().isEmpty()) {
-        return Cause.WORKFLOW_FAULT;
-      }
-      return judgement.spoiled() != null || judgement.outcome() == null
-          ? Cause.INFRA_FAULT
-          : Cause.OK;
+      return causeOf(judgement);
     }
 
     boolean passedAs(Outcome outcome) {
@@ -74,12 +75,31 @@ record Ruling(
     }
 
     String reason() {
+      if (cause() == Cause.UNTESTED) {
+        return Objects.requireNonNull(judgement.untested());
+      }
       return judgement.violations().isEmpty()
           ? Objects.requireNonNullElse(judgement.spoiled(), "the evidence of a run has no end")
           : judgement.violations().entrySet().stream()
               .map(broken -> broken.getKey().words + ": " + Text.clip(broken.getValue(), 2000))
               .collect(Collectors.joining("\n"));
     }
+  }
+
+  /** Who is to blame for one run. */
+  static Cause causeOf(Graph graph, List<Observation> run) {
+    return causeOf(Judge.of(graph, run));
+  }
+
+  private static Cause causeOf(Judge.Judgement judgement) {
+    if (!judgement.violations().isEmpty()) {
+      return Cause.WORKFLOW_FAULT;
+    } else if (judgement.untested() != null) {
+      return Cause.UNTESTED;
+    }
+    return judgement.spoiled() != null || judgement.outcome() == null
+        ? Cause.INFRA_FAULT
+        : Cause.OK;
   }
 
   static Ruling of(Dossier dossier) {
@@ -96,7 +116,7 @@ record Ruling(
             .flatMap(heard -> heard.entry.cases().stream())
             .mapToLong(Ruling::pointsOf)
             .sum();
-    boolean untested =
+    boolean uncrashed =
         worst == Cause.OK
             && (all.isEmpty()
                 || (points == 0
@@ -105,7 +125,7 @@ record Ruling(
     return new Ruling(
         scenario,
         dossier.seed,
-        untested ? Cause.INFRA_FAULT : worst,
+        uncrashed ? Cause.INFRA_FAULT : worst,
         runs(all, heard -> true),
         points,
         runs(all, heard -> heard.passedAs(Outcome.CRASH_RECOVERED)),
@@ -118,7 +138,7 @@ record Ruling(
             .distinct()
             .toList(),
         first.map(heard -> heard.entry.first()).orElse(""),
-        untested ? "no crash was tried" : first.map(Heard::reason).orElse(""));
+        uncrashed ? "no crash was tried" : first.map(Heard::reason).orElse(""));
   }
 
   /** A point is counted with its one plain crash, and not again with the power losses there. */

@@ -36,9 +36,11 @@ record Scoreboard(List<Ruling> rulings) {
     return culprit()
         .map(
             ruling ->
-                (ruling.cause() == Cause.WORKFLOW_FAULT
-                        ? "violated '" + ruling.property() + "'"
-                        : "met an infrastructure fault")
+                switch (ruling.cause()) {
+                      case WORKFLOW_FAULT -> "violated '" + ruling.property() + "'";
+                      case INFRA_FAULT -> "met an infrastructure fault";
+                      case UNTESTED, OK -> "was not tested";
+                    }
                     + " in "
                     + ruling.scenario().name())
         .orElse("passed");

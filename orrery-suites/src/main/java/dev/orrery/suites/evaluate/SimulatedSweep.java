@@ -34,6 +34,7 @@ final class SimulatedSweep {
   private record Survived(String crashCase, Cue cue, List<Stretch> recovery) {}
 
   private final Dossier dossier;
+  private final Supplier<? extends Workflow> workflows;
   private final Baseline baseline;
   private final CrashCases cases;
   private final BooleanSupplier stop;
@@ -43,20 +44,26 @@ final class SimulatedSweep {
   SimulatedSweep(Dossier dossier, Supplier<? extends Workflow> workflows, BooleanSupplier stop) {
     this.dossier = dossier;
     this.stop = stop;
-    Stage stage = new Stage(dossier.graph, workflows);
+    this.workflows = workflows;
+    baseline = baselineOf(dossier.graph, dossier.seed, workflows);
+    cases =
+        new CrashCases(
+            baseline, Stage.WORKFLOW, Stage.DOWNTIME.toNanos(), CrashCases.USUAL_OUTCOMES);
+  }
+
+  private static Baseline baselineOf(
+      Graph graph, long seed, Supplier<? extends Workflow> workflows) {
+    Stage stage = new Stage(graph, workflows);
     Plan plan =
         new Plan(
-            dossier.seed,
+            seed,
             new TreeMap<>(),
             stage.patience().toNanos(),
             List.of(),
             List.of(),
             List.of(),
             List.of());
-    baseline = new Baseline(Subject.of(dossier.graph.scenario.name(), stage), plan);
-    cases =
-        new CrashCases(
-            baseline, Stage.WORKFLOW, Stage.DOWNTIME.toNanos(), CrashCases.USUAL_OUTCOMES);
+    return new Baseline(Subject.of(graph.scenario.name(), stage), plan);
   }
 
   /** Fills the dossier. It belongs on a watched thread. */
@@ -73,11 +80,22 @@ final class SimulatedSweep {
     add(Dossier.NO_CRASH, calm);
     if (!dossier.graph.scenario.allowsHalt() || firstFailure != null) {
       return;
+    } else if (!dossier.hasRequest() && !takesAStepUnobstructed()) {
+      dossier.add(Dossier.NO_CRASH, () -> "no crash", List.of(Observation.Untested.NEVER_RAN));
+      return;
     }
     stretches(calm, calm.prompter().crashPoints(workflow(calm))).forEach(this::strikeFirst);
     if (secondCrash && firstFailure == null) {
       survived.forEach(first -> first.recovery.forEach(points -> strikeAgain(first, points)));
     }
+  }
+
+  /** A halt that asks for nothing looks just like a workflow that does not run. */
+  private boolean takesAStepUnobstructed() {
+    Graph graph = new Graph(dossier.graph.scenario.unobstructed());
+    PlannedRun.Outcome run = baselineOf(graph, dossier.seed, workflows).run(List.of());
+    return Stage.observations(run.machine().journal.events).stream()
+        .anyMatch(Observation.Received.class::isInstance);
   }
 
   private static Slot workflow(PlannedRun.Outcome run) {

@@ -3,6 +3,7 @@ package dev.orrery.suites.evaluate;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
@@ -67,16 +68,36 @@ final class Sitting implements Workers.Tasks<Dossier> {
 
   Result run() {
     Workers.run(plan.size(), settings.workers, this::mustStop, this);
+    boolean whole = stuck || rulings.size() == plan.size();
+    if (!whole) {
+      keepUnfinishedViolations();
+    }
     Scoreboard board = new Scoreboard(rulings);
     Trace trace = firstViolated == null ? null : firstViolated.trace(settings.subject);
-    boolean whole = stuck || rulings.size() == plan.size();
     ObjectNode figures = Json.object();
     board.addTotals(figures);
-    if (whole && bundle != null) {
-      figures.put("hash", bundle.finish(header(), settings.scenarios, rulings, trace));
+    if (bundle != null && (whole || board.cause() == Ruling.Cause.WORKFLOW_FAULT)) {
+      try {
+        BundleWriter.Saved saved =
+            bundle.finish(header(), settings.scenarios, rulings, trace, whole);
+        figures.put("hash", saved.hash());
+        saved.earlier().ifPresent(earlier -> figures.put("earlierBundle", earlier.toString()));
+      } catch (BadInputException e) {
+        // The verdict stands without its bundle.
+        figures.put("unsaved", e.getMessage());
+      }
     }
     figures.putArray("results").addAll(rulings.stream().map(Ruling::toJson).toList());
     return result(board, whole, trace, figures);
+  }
+
+  /** A violation is certain even if its scenario was cut short, or an earlier one was. */
+  private void keepUnfinishedViolations() {
+    for (int index = rulings.size(); index < plan.size(); index++) {
+      if (Ruling.of(plan.get(index)).cause() == Ruling.Cause.WORKFLOW_FAULT) {
+        keep(index, plan.get(index));
+      }
+    }
   }
 
   private boolean mustStop() {
@@ -132,23 +153,26 @@ final class Sitting implements Workers.Tasks<Dossier> {
     if (cutShort) {
       return false;
     }
+    stuck = dossier.isStuck();
+    keep(index, dossier);
+    settings.progress.accept(
+        "scenario " + Text.count(index + 1L) + " of " + Text.count(plan.size()));
+    return !stuck;
+  }
+
+  private void keep(int index, Dossier dossier) {
     Ruling ruling = Ruling.of(dossier);
     SimulatedSweep sweep = simulated.remove(index);
     RealSweep killed = real.remove(index);
-    if (ruling.cause() == Ruling.Cause.WORKFLOW_FAULT
-        && new Scoreboard(rulings).cause() != ruling.cause()) {
-      firstViolated = sweep;
+    if (ruling.cause().compareTo(new Scoreboard(rulings).cause()) > 0) {
+      firstViolated = ruling.cause() == Ruling.Cause.WORKFLOW_FAULT ? sweep : null;
       lastWords = killed == null ? List.of() : killed.lastWords();
     }
     rulings.add(ruling);
     if (bundle != null) {
       bundle.add(dossier);
     }
-    stuck = dossier.isStuck();
     dossier.clear();
-    settings.progress.accept(
-        "scenario " + Text.count(index + 1L) + " of " + Text.count(plan.size()));
-    return !stuck;
   }
 
   private BundleFormat.Header header() {
@@ -174,7 +198,7 @@ final class Sitting implements Workers.Tasks<Dossier> {
     Verdict verdict = whole || culprit.isPresent() ? board.cause().verdict : Verdict.INCONCLUSIVE;
     String property = culprit.map(Ruling::property).orElse(null);
     String unfinished =
-        rulings.size() == plan.size()
+        whole && rulings.size() == plan.size()
             ? ""
             : (stuck ? "the workflow got stuck, so the rest was left out" : "interrupted")
                 + ", after "
@@ -204,6 +228,7 @@ final class Sitting implements Workers.Tasks<Dossier> {
                     : "the workflow last wrote:\n  " + String.join("\n  ", lastWords)),
             board.table(),
             Results.indent(culprit.isPresent() ? unfinished : ""),
+            Results.indent(figures.path("unsaved").asText()),
             Results.indent(
                 settings.command.isEmpty()
                     ? ""

@@ -160,6 +160,12 @@ public record WorkflowScenario(
         name, shape, workers, steps, expected, budget, openIntent, List.of(names));
   }
 
+  /** These steps with nothing in their way, so that any workflow that runs asks for the first. */
+  WorkflowScenario unobstructed() {
+    return new WorkflowScenario(
+        name, shape, workers, steps, Outcome.COMPLETE, null, null, List.of());
+  }
+
   /** Whether a halt can be right, and so whether crashes may be injected. */
   boolean allowsHalt() {
     return expected == Outcome.HALT || expected == Outcome.CRASH_RECOVERED;

@@ -14,9 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -110,6 +113,55 @@ class RealServerTest {
   }
 
   @Test
+  void aServerThatDetachesIsTestedAndThenKilled(@TempDir Path folder) throws IOException {
+    Path pid = folder.resolve("pid");
+    List<String> command =
+        new ArrayList<>(
+            List.of("setsid", "-f", "sh", "-c", "echo $$ > \"$0\"; exec \"$@\"", pid.toString()));
+    command.addAll(FakeProcess.server(new CounterSuite(), Map.of(), Transport.TCP).command);
+    Result result =
+        Conformance.of(new CounterSuite())
+            .over(Transport.TCP)
+            .command(command)
+            .with("timeout", PATIENT)
+            .run();
+    assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.PASSED);
+    assertThat(runs(pid)).isFalse();
+  }
+
+  @Test
+  void aSuiteThatNeverCallsTheServerIsNoPass() {
+    Result result = against(suite -> suite.step("idle", s -> s.check("true", true)), "cat").run();
+    assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(result.text()).contains("no step called the server");
+  }
+
+  @Test
+  void anInterruptedSweepKeepsWhatItFound() {
+    needFaketime();
+    Thread caller = Thread.currentThread();
+    AtomicBoolean broken = new AtomicBoolean();
+    SuiteDefinition suite =
+        declared -> {
+          declared.serverClock(RealServerTest::time);
+          declared.step(
+              "readings",
+              s -> {
+                if (broken.get()) {
+                  caller.interrupt();
+                }
+                Instant first = time(s.client());
+                broken.compareAndSet(
+                    false, !s.check("close", time(s.client()).isBefore(first.plusSeconds(1800))));
+              });
+        };
+    Result result = against(suite, answering(DATE)).workers(1).clockSweep();
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(result.property()).as(result.text()).isEqualTo("step 1: readings");
+    assertThat(result.text()).contains("stopped before the end");
+  }
+
+  @Test
   void anExitIsToldWithTheServersLastWords() {
     Result result = against(RealServerTest::twoCalls, "echo out of luck >&2; exit 9").run();
     assertThat(result.reason())
@@ -191,6 +243,24 @@ class RealServerTest {
     }
     assertThat(conformance.tolerating(Duration.ofMinutes(10)).clockSweep().verdict())
         .isEqualTo(Verdict.PASSED);
+  }
+
+  @Test
+  void aSweepFindsWhatStepsEverywhereWouldHide() {
+    needFaketime();
+    SuiteDefinition evenlySpaced =
+        suite -> {
+          suite.serverClock(RealServerTest::time);
+          suite.step(
+              "readings",
+              s -> {
+                long[] t =
+                    LongStream.generate(() -> time(s.client()).getEpochSecond()).limit(3).toArray();
+                s.check("evenly spaced", Math.abs((t[2] - t[1]) - (t[1] - t[0])) < 1800);
+              });
+        };
+    Result result = against(evenlySpaced, answering(DATE)).clockSweep();
+    assertThat(result.property()).as(result.text()).isEqualTo("step 1: readings");
   }
 
   @Test

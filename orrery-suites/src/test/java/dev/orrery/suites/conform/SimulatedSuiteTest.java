@@ -123,6 +123,7 @@ class SimulatedSuiteTest {
             s -> {
               s.sleep(Duration.ofDays(365));
               s.check("a year has passed", Duration.ofDays(365), s.elapsed());
+              s.client().call("x");
             });
     assertThat(result.verdict()).isEqualTo(Verdict.PASSED);
   }

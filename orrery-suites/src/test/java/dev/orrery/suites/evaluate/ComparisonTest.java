@@ -78,4 +78,16 @@ class ComparisonTest {
     assertThat(result.figure("wins")).isEqualTo(5);
     assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
   }
+
+  @Test
+  void aCandidateWithoutAVerdictSomewhereIsNotBetter() {
+    for (Cause cause : List.of(Cause.INFRA_FAULT, Cause.UNTESTED)) {
+      Result result =
+          compare(
+              join(rulings(0, 9, Cause.OK, 9), rulings(9, 10, cause, 9)),
+              rulings(0, 10, Cause.OK, 1));
+      assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+      assertThat(result.reason()).contains("no verdict in p, seed 00000009");
+    }
+  }
 }

@@ -106,7 +106,9 @@ class UnrulyWorkflowTest {
     WorkflowScenario two =
         WorkflowScenario.pipeline("two", WorkflowStep.effect("a"), WorkflowStep.effect("b"));
     Result result =
-        shell(two.withOpenIntent("a").expectingRecovery(), "exit 1").killAt("effect:b").run();
+        shell(two.withOpenIntent("a").expectingRecovery(), "[ -s intents/a ] && exit 1; " + PERFORM)
+            .killAt("effect:b")
+            .run();
     assertBlames(result, "infra_fault", "the kill at effect:b missed");
   }
 
