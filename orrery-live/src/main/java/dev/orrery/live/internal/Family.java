@@ -134,14 +134,15 @@ final class Family {
     }
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     // A process that forks and exits during one look is missed with its child, so two must agree.
-    while (!living.isEmpty() || !(living = living()).isEmpty()) {
-      if (System.nanoTime() - deadline > 0) {
+    for (int emptyLooks = living.isEmpty() ? 1 : 0; emptyLooks < 2; ) {
+      if (!living.isEmpty() && System.nanoTime() - deadline > 0) {
         throw new IllegalStateException("processes survive SIGKILL: " + living);
       }
       // Unlike Process.destroyForcibly, this leaves the pipes open, and so loses no output.
       living.forEach(ProcessHandle::destroyForcibly);
       LockSupport.parkNanos(500_000);
       living = living();
+      emptyLooks = living.isEmpty() ? emptyLooks + 1 : 0;
     }
   }
 

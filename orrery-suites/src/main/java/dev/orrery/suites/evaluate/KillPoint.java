@@ -20,9 +20,8 @@ record KillPoint(boolean atCheckpoint, String step) {
   }
 
   /**
-   * The points of a scenario: those named, or else all that cannot be missed. Only after the last
-   * checkpoint can a workflow end without first waiting for the outside world. With an open intent
-   * it may halt before any point.
+   * The points of a scenario: those named, or else all. With an open intent a workflow may halt
+   * before any point, so there are then none but those named.
    */
   static List<KillPoint> of(Graph graph, List<KillPoint> named) {
     if (graph.scenario.expected() != WorkflowScenario.Outcome.CRASH_RECOVERED) {
@@ -33,11 +32,9 @@ record KillPoint(boolean atCheckpoint, String step) {
       return List.of();
     }
     List<KillPoint> points = new ArrayList<>();
-    for (int i = 0; i < graph.steps.size(); i++) {
-      points.add(new KillPoint(false, graph.steps.get(i).name()));
-      if (i < graph.steps.size() - 1) {
-        points.add(new KillPoint(true, graph.steps.get(i).name()));
-      }
+    for (WorkflowStep step : graph.steps) {
+      points.add(new KillPoint(false, step.name()));
+      points.add(new KillPoint(true, step.name()));
     }
     return points;
   }

@@ -72,7 +72,10 @@ final class RealLife {
     }
     boolean struck = child.isAlive();
     int status = finish();
-    if (struck && status == KILLED) {
+    // After its last checkpoint a workflow may end before the kill, which leaves the same.
+    boolean endedFirst =
+        kill != null && kill.atCheckpoint() && isReached(kill) && status == Job.COMPLETE;
+    if ((struck && status == KILLED) || endedFirst) {
       return true;
     } else if (status == KILLED) {
       seen.add(

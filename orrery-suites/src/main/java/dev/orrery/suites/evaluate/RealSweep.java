@@ -20,7 +20,7 @@ final class RealSweep {
   /**
    * What the user asked for.
    *
-   * @param kills the points named; if empty, all that cannot be missed
+   * @param kills the points named; if empty, all
    * @param timeout how long the program may go without asking for a step or ending
    * @param output receives what each life wrote, under a file name
    */

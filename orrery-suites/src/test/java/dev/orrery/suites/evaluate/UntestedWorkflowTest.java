@@ -140,6 +140,14 @@ class UntestedWorkflowTest {
   }
 
   @Test
+  void aRestartWithNoOpenIntentIsAlwaysTried() {
+    String forgetful =
+        "cd \"$ORRERY_DIR\"; [ -s checkpoints/b ] && rm intents/* checkpoints/*; sh \"$0\" .";
+    assertThat(evaluation(TWO.expectingRecovery(), forgetful).run().property())
+        .isEqualTo("no checkpointed step runs again");
+  }
+
+  @Test
   void aCheckpointWithoutAnAnswerGivesNoPass() {
     assertUntested(
         evaluation(TWO.expectingRecovery(), "sh \"$0\" \"$ORRERY_DIR\" presume").run(),
