@@ -21,10 +21,5 @@
       <artifactId>orrery-core</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>us.bpsm</groupId>
-      <artifactId>edn-java</artifactId>
-      <version>0.7.1</version>
-    </dependency>
   </dependencies>
 </project>

@@ -42,6 +42,9 @@ final class CheckCutCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (order != null && !output.json && output.directory == null) {
+      throw new BadInputException("--show-order adds to the JSON; give --json or --out as well");
+    }
     classPath.load();
     output.prepare();
     Cuts strict = order == null ? Cuts.exact() : Cuts.exact().showingOrderOf(order);

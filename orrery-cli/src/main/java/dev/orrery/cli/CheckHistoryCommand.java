@@ -47,7 +47,7 @@ final class CheckHistoryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    options.classPath.load();
+    options.loadClassesUnless(Model.names().contains(model), "the model " + model);
     Function<HistoryFile, Model> models = history.models(model);
     output.prepare();
     for (Path file : files) {
@@ -97,6 +97,6 @@ final class CheckHistoryCommand implements Callable<Integer> {
     Linearizability standard = Linearizability.of(against);
     Linearizability check = budget == null ? standard : standard.budget(budget);
     return Findings.of(
-        file.toString(), "linearizable", covered, figures, () -> check.check(read.history()));
+        file.toString(), "linearizable", covered, figures, () -> read.check(check::check));
   }
 }

@@ -18,6 +18,14 @@ final class CheckOptions {
 
   @Mixin ClassPathOption classPath = new ClassPathOption();
 
+  /** Loads the user's classes, or refuses them if what is asked for is built in. */
+  void loadClassesUnless(boolean builtIn, String what) {
+    if (builtIn && !classPath.classpath.isEmpty()) {
+      throw new BadInputException(what + " is built in; leave out --classpath, or name your class");
+    }
+    classPath.load();
+  }
+
   /**
    * What a user's class of this name supplies.
    *

@@ -40,7 +40,8 @@ final class CheckTraceCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    options.classPath.load();
+    boolean bundled = SpecCatalog.all().stream().anyMatch(item -> item.name().equals(spec));
+    options.loadClassesUnless(bundled, "the spec " + spec);
     TraceValidation<?> validation = options.budget == null ? find() : find().budget(options.budget);
     output.prepare();
     List<Path> logs = new ArrayList<>();

@@ -15,6 +15,8 @@ import picocli.CommandLine.Option;
 
 /** The options that say how a history is read, and where its model starts. */
 final class HistoryOptions {
+  private static final List<String> NIL_READS = List.of("empty", "unknown");
+
   @Option(
       names = "--initial",
       paramLabel = "JSON",
@@ -26,8 +28,23 @@ final class HistoryOptions {
       description = "Jepsen's values are [key value], even where the file does not show it.")
   boolean independent;
 
+  @Option(
+      names = "--nil-reads",
+      paramLabel = "empty|unknown",
+      description =
+          "What a read of nil means in Jepsen's formats, where the verdict depends on it.")
+  @Nullable String nilReads;
+
   HistoryFile read(Path file) {
-    return independent ? HistoryFile.readIndependent(file) : HistoryFile.read(file);
+    if (nilReads != null && !NIL_READS.contains(nilReads)) {
+      throw BadInputException.unknown("meaning of --nil-reads", nilReads, NIL_READS);
+    }
+    HistoryFile read = independent ? HistoryFile.readIndependent(file) : HistoryFile.read(file);
+    try {
+      return nilReads == null ? read : read.withNilReads(nilReads.equals("unknown"));
+    } catch (BadInputException e) {
+      throw new BadInputException(file + ": " + e.getMessage(), e);
+    }
   }
 
   /** What a replay needs on its command line. */
@@ -38,6 +55,9 @@ final class HistoryOptions {
     }
     if (independent) {
       words.add("--independent");
+    }
+    if (nilReads != null) {
+      words.add("--nil-reads=" + nilReads);
     }
     return words;
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.check.history.HistoryFile;
+import dev.orrery.check.history.Model;
 import dev.orrery.check.trace.EventLog;
 import dev.orrery.evidence.History;
 import dev.orrery.internal.input.OutputFiles;
@@ -50,8 +51,10 @@ final class ReportCommand implements Callable<Integer> {
     boolean classPath = !options.classPath.classpath.isEmpty();
     if (model == null && (history.initial != null || options.budget != null || classPath)) {
       throw new BadInputException("--initial, --budget and --classpath need a --model");
+    } else if (model == null && history.nilReads != null) {
+      throw new BadInputException("--nil-reads needs a --model");
     }
-    options.classPath.load();
+    options.loadClassesUnless(model != null && Model.names().contains(model), "the model " + model);
     if (output.directory != null) {
       output.prepare();
     }

@@ -82,6 +82,20 @@ class CheckCommandTest {
   }
 
   @Test
+  void anOptionThatWouldDoNothingIsRefused() throws IOException {
+    String own = file("own", "{\"format\":\"orrery-history\",\"version\":1}");
+    String here = folder.toString();
+    for (String option : List.of("--independent", "--nil-reads=empty", "--classpath=" + here)) {
+      Run run = orrery("check", "history", own, "--model", "register", option);
+      assertThat(run.status()).isEqualTo(2);
+      assertThat(run.err()).contains(option.split("=", 2)[0]);
+    }
+    assertThat(orrery("check", "trace", own, "--spec", "raft", "--classpath", here).err())
+        .contains("leave out --classpath");
+    assertThat(orrery("check", "cut", here, "--show-order", "s").err()).contains("--json");
+  }
+
+  @Test
   void aTraceIsValidatedAndExported() throws IOException {
     String trace = folder.resolve("raft-figure-8.jsonl").toString();
     orrery("scenario", "raft-figure-8", "--out", folder.toString());

@@ -23,7 +23,14 @@ import java.util.regex.Pattern;
 public final class ShiVizLog {
   private static final String EXPRESSION = "(?<event>.*)\\n(?<host>\\S*) (?<clock>{.*})";
   private static final Pattern LINE_BREAKS = Pattern.compile("\\R");
-  private static final Pattern NOT_IN_HOST = Pattern.compile("[\\s\\p{Z}\\x{FEFF}%]");
+
+  /** ShiViz keeps its hosts in a plain JavaScript object, which has these names already. */
+  private static final String INHERITED =
+      "constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf"
+          + "|__\\w+__";
+
+  private static final Pattern NOT_IN_HOST =
+      Pattern.compile("[\\s\\p{Z}\\x{FEFF}%]|^(?=(" + INHERITED + ")$).");
 
   private final Appendable out;
   private final Map<String, SortedMap<String, Long>> clocks = new HashMap<>();
@@ -100,7 +107,9 @@ public final class ShiVizLog {
     return text.toString();
   }
 
-  /** A host's name ends at white space, so that is escaped. */
+  /**
+   * A host's name ends at white space, so that is escaped, as is the start of an inherited name.
+   */
   private static String host(String node) {
     return NOT_IN_HOST
         .matcher(node)

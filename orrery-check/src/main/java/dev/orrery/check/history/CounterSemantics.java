@@ -38,7 +38,7 @@ record CounterSemantics(long start) implements Semantics<Long, CounterSemantics.
   }
 
   private static long whole(@Nullable Object value) {
-    if (Values.normal(value) instanceof Long number) {
+    if (Values.numeric(value) instanceof Long number) {
       return number;
     }
     throw new BadInputException("a counter deals in whole numbers, not " + Values.text(value));
@@ -47,6 +47,11 @@ record CounterSemantics(long start) implements Semantics<Long, CounterSemantics.
   @Override
   public @Nullable Long apply(Long state, Change change) {
     return change.before == null || change.before.equals(state) ? state + change.amount : null;
+  }
+
+  @Override
+  public boolean observes(Change change) {
+    return change.before != null;
   }
 
   @Override

@@ -38,6 +38,25 @@ record CustomSemantics<S>(
   }
 
   @Override
+  public boolean observes(Answered answered) {
+    if (readsOnly(answered)) {
+      return true;
+    }
+    // The function is opaque, so it is tried: a call observes if it must return something, or if it
+    // is impossible at the start or straight after itself, as taking a lock is.
+    try {
+      Model.Step<S> step = function.apply(initial, answered.call);
+      S next = step.next();
+      return step.returns()
+          || next == null
+          || function.apply(next, answered.call).next() == null
+          || readers.isEmpty();
+    } catch (RuntimeException e) {
+      return true;
+    }
+  }
+
+  @Override
   public boolean readsOnly(Answered answered) {
     return readers.contains(answered.call.function());
   }

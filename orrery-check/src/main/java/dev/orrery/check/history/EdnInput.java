@@ -7,51 +7,25 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import us.bpsm.edn.EdnException;
-import us.bpsm.edn.Keyword;
-import us.bpsm.edn.Symbol;
-import us.bpsm.edn.Tag;
-import us.bpsm.edn.parser.Parseable;
-import us.bpsm.edn.parser.Scanner;
-import us.bpsm.edn.parser.Scanners;
-import us.bpsm.edn.parser.Token;
 
 /**
- * Streams EDN as lists, sets, maps, text and numbers. Keywords and symbols become text, and tags
- * are dropped, as in Jepsen's own JSON. Values are built from the library's tokens, since its
- * parser neither streams a vector nor limits depth.
+ * A streaming reader of what Clojure prints. That is wider than EDN, and libraries for EDN refuse
+ * it: it has ratios, patterns, vars, and names of any shape. Tags are dropped.
  */
 final class EdnInput {
-  private static final int MOST_DIGITS = 18;
+  private static final int NONE = -2;
 
   private final TextInput input;
-  private final Scanner scanner = Scanners.newScanner();
-  private final Parseable characters;
+  private final EdnAtoms atoms;
 
   /** Closes the vector or list that holds the records, if we are inside one. */
-  private @Nullable Token closer;
+  private int closer = NONE;
 
   private long line;
 
   EdnInput(TextInput input) {
     this.input = input;
-    characters =
-        new Parseable() {
-          @Override
-          public int read() {
-            return input.read();
-          }
-
-          @Override
-          public void unread(int character) {
-            if (character != END_OF_INPUT) {
-              input.unread();
-            }
-          }
-
-          @Override
-          public void close() {}
-        };
+    atoms = new EdnAtoms(input);
   }
 
   /** The line on which the latest record begins. */
@@ -59,28 +33,39 @@ final class EdnInput {
     return line;
   }
 
-  /** The next map of a vector, a list or a bare sequence of them; null at the end. */
-  @Nullable Map<?, ?> nextRecord() {
+  /** The next map of a vector, a list or a bare sequence of them, by name; null at the end. */
+  @Nullable Map<String, @Nullable Object> nextRecord() {
     while (true) {
-      skipToRecord();
-      Object token = nextToken();
-      if (token == Token.END_OF_INPUT && closer == null) {
+      int next = skipToRecord();
+      if (next < 0 && closer == NONE) {
         return null;
-      } else if (token.equals(closer)) {
-        closer = null;
-      } else if (closer == null && (token == Token.BEGIN_VECTOR || token == Token.BEGIN_LIST)) {
-        closer = token == Token.BEGIN_VECTOR ? Token.END_VECTOR : Token.END_LIST;
-      } else if (token == Token.DISCARD) {
-        value(nextToken(), 1);
-      } else if (value(token, 1) instanceof Map<?, ?> record) {
-        return record;
-      } else {
-        throw input.error("expected a map that describes an operation");
+      } else if (next == closer) {
+        input.read();
+        closer = NONE;
+      } else if (closer == NONE && (next == '[' || next == '(')) {
+        closer = input.read() == '[' ? ']' : ')';
+      } else if (!discards(1)) {
+        return fields(value(1));
       }
     }
   }
 
-  private void skipToRecord() {
+  private Map<String, @Nullable Object> fields(@Nullable Object record) {
+    if (!(record instanceof Map<?, ?> map)) {
+      throw input.error(
+          record instanceof Edn.BrokenMap
+              ? Edn.BrokenMap.CAUSE
+              : "expected a map that describes an operation");
+    }
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    map.forEach((key, value) -> fields.put(Edn.name(key), value));
+    if (fields.size() < map.size()) {
+      throw input.error(Edn.BrokenMap.CAUSE);
+    }
+    return fields;
+  }
+
+  private int skipToRecord() {
     input.skipBlanks();
     while (input.peek() == ';' || input.peek() == ',') {
       if (input.read() == ';') {
@@ -90,120 +75,113 @@ final class EdnInput {
     }
     line = input.peek() < 0 ? Math.max(line, 1) : input.line();
     input.startRecord(line);
+    return input.peek();
   }
 
   /** The one value on the rest of a line. */
   @Nullable Object valueOnLine() {
     long start = input.line();
-    Object value = value(nextToken(), 1);
+    Object value = value(1);
     if (input.line() != start) {
       throw input.error("the line is cut off");
     }
     return value;
   }
 
-  private Object nextToken() {
-    while (input.peek() == ' ' || input.peek() == ',') {
-      input.read();
-    }
-    String word = input.peekWord();
-    Object common = word.isEmpty() ? null : commonToken(word);
-    if (common != null) {
-      input.pass(word.length());
-      return common;
-    }
-    if (input.peek() == '0' && input.lookAhead(2).equals("0x")) {
-      return address();
-    }
-    try {
-      return scanner.nextToken(characters);
-    } catch (EdnException | IllegalArgumentException e) {
-      throw input.error("malformed or cut-off EDN: " + e.getMessage());
-    }
-  }
-
-  /**
-   * Plain keywords and numbers are most of a history, and the library's scanner is slow on them.
-   */
-  private static @Nullable Object commonToken(String word) {
-    if (word.charAt(0) == ':') {
-      return word.length() > 1 ? word.substring(1) : null;
-    }
-    long number = 0;
-    for (int i = 0; i < word.length(); i++) {
-      int digit = word.charAt(i) - '0';
-      if (digit < 0 || digit > 9 || i == MOST_DIGITS) {
-        return word.equals("nil") ? Token.NIL : null;
+  /** Skips white space, comments and discarded values, and gives the character that follows. */
+  private int skip(int depth) {
+    while (true) {
+      int next = input.peek();
+      if (next == ' ' || next == ',' || Character.isWhitespace(next)) {
+        input.read();
+      } else if (next == ';') {
+        while (input.peek() >= 0 && input.peek() != '\n') {
+          input.read();
+        }
+      } else if (next != '#' || !discards(depth)) {
+        return next;
       }
-      number = 10 * number + digit;
     }
-    return number;
   }
 
-  /** Clojure prints an object's address, which is not EDN, inside {@code #object[...]}. */
-  private String address() {
-    StringBuilder text = new StringBuilder();
-    while (Character.isLetterOrDigit(input.peek())) {
-      text.append((char) input.read());
+  private boolean discards(int depth) {
+    if (input.peek() != '#' || !input.lookAhead(2).equals("#_")) {
+      return false;
     }
-    return text.toString();
+    input.pass(2);
+    value(depth + 1);
+    return true;
   }
 
-  private @Nullable Object value(Object token, int depth) {
+  private @Nullable Object value(int depth) {
     if (depth > TextInput.MAX_DEPTH) {
       throw input.error("nested deeper than the limit of " + TextInput.MAX_DEPTH);
-    } else if (token instanceof Keyword keyword) {
-      return keyword.getPrefix().isEmpty()
-          ? keyword.getName()
-          : keyword.getPrefix() + "/" + keyword.getName();
-    } else if (token instanceof Symbol || token instanceof Character) {
-      return token.toString();
-    } else if (token instanceof Tag) {
-      return value(nextToken(), depth + 1);
-    } else if (token instanceof Token punctuation) {
-      return compound(punctuation, depth);
     }
-    return token;
-  }
-
-  private @Nullable Object compound(Token token, int depth) {
-    return switch (token) {
-      case NIL -> null;
-      case BEGIN_LIST -> items(Token.END_LIST, depth);
-      case BEGIN_VECTOR -> items(Token.END_VECTOR, depth);
-      case BEGIN_SET -> new LinkedHashSet<@Nullable Object>(items(Token.END_MAP_OR_SET, depth));
-      case BEGIN_MAP -> map(items(Token.END_MAP_OR_SET, depth));
-      case DISCARD, DEFAULT_NAMESPACE_FOLLOWS -> {
-        value(nextToken(), depth + 1);
-        yield value(nextToken(), depth + 1);
+    skip(depth);
+    return switch (atoms.next()) {
+      case '[' -> items(']', depth);
+      case '(' -> items(')', depth);
+      case '{' -> map(items('}', depth), "");
+      case '"' -> atoms.string();
+      case '\\' -> atoms.character();
+      case '#' -> dispatch(depth);
+      case '^' -> {
+        value(depth + 1);
+        yield value(depth + 1);
       }
-      case END_OF_INPUT -> throw input.error("the EDN is cut off by the end of the file");
-      case END_LIST, END_VECTOR, END_MAP_OR_SET ->
+      case ']', ')', '}' ->
           throw input.error(
               "malformed or cut-off EDN: a bracket at line " + input.line() + " does not match");
+      default -> {
+        input.unread();
+        yield atoms.bare();
+      }
     };
   }
 
-  private List<@Nullable Object> items(Token end, int depth) {
-    List<@Nullable Object> items = new ArrayList<>();
-    for (Object token = nextToken(); !token.equals(end); token = nextToken()) {
-      if (token == Token.DISCARD) {
-        value(nextToken(), depth + 1);
-      } else {
-        items.add(value(token, depth + 1));
+  /** What follows a {@code #}. */
+  private @Nullable Object dispatch(int depth) {
+    return switch (atoms.next()) {
+      case '{' -> new LinkedHashSet<@Nullable Object>(items('}', depth));
+      case '"' -> atoms.pattern();
+      case '<' -> atoms.unreadable();
+      case '\'' -> new Edn.Literal("#'" + atoms.word());
+      case '#' -> new Edn.Literal("##" + atoms.word());
+      case ':' -> namespacedMap(atoms.word(), depth);
+      default -> {
+        atoms.word();
+        yield value(depth + 1);
       }
+    };
+  }
+
+  private Object namespacedMap(String namespace, int depth) {
+    skip(depth);
+    if (atoms.next() != '{') {
+      throw input.error("malformed EDN: no map follows #:" + namespace);
     }
+    return map(items('}', depth), namespace + "/");
+  }
+
+  private List<@Nullable Object> items(char end, int depth) {
+    ArrayList<@Nullable Object> items = new ArrayList<>();
+    while (skip(depth) != end) {
+      items.add(value(depth + 1));
+    }
+    input.read();
+    items.trimToSize();
     return items;
   }
 
-  private Map<@Nullable Object, @Nullable Object> map(List<@Nullable Object> items) {
+  private static Object map(List<@Nullable Object> items, String namespace) {
     Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
     for (int i = 0; i + 1 < items.size(); i += 2) {
-      map.put(items.get(i), items.get(i + 1));
+      Object key = items.get(i);
+      if (!namespace.isEmpty() && key instanceof Edn.Name name && !name.name().contains("/")) {
+        key = new Edn.Name(name.prefix(), namespace + name.name());
+      }
+      map.put(key, items.get(i + 1));
     }
-    if (2 * map.size() != items.size()) {
-      throw input.error("a map has a key twice, or a key without a value");
-    }
-    return map;
+    return 2 * map.size() == items.size() ? map : new Edn.BrokenMap();
   }
 }

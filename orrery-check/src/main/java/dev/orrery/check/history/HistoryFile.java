@@ -6,23 +6,31 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.check.internal.Traces;
 import dev.orrery.check.internal.Values;
+import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
+import dev.orrery.evidence.History.Ending;
+import dev.orrery.evidence.History.Entry;
 import dev.orrery.internal.input.JsonInput;
 import dev.orrery.internal.input.TextInput;
 import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
 
 /**
  * A history from a file, whose format is told by its content.
  *
- * <p>Formats differ in what a read of nil and a failed compare-and-set mean. The history has those
- * meanings made explicit, so it can be checked like any other. Its positions are line numbers, if
- * no line holds more than one event.
+ * <p>Formats differ in what a failed compare-and-set means. The history has that made explicit, so
+ * it can be checked like any other. Its positions are line numbers, if no line holds more than one
+ * event. A file can leave open what a read of nil means, or which order its events had: {@link
+ * #check} gives a verdict only where that makes no difference.
  */
 public final class HistoryFile {
   /** The formats that can be read. */
@@ -31,10 +39,12 @@ public final class HistoryFile {
     ORRERY,
     /** The operations in one of Orrery's traces. */
     TRACE,
-    /** Jepsen's EDN, where a read of nil matches any state and a failed cas never happened. */
+    /** Jepsen's EDN, where a failed cas never happened. */
     JEPSEN_EDN,
     /** The same as JSON. */
     JEPSEN_JSON,
+    /** The same as lines of Jepsen's {@code history.txt} or {@code jepsen.log}. */
+    JEPSEN_LOG,
     /** Log lines, where nil is an empty register and a failed cas found another value. */
     PORCUPINE_LOG,
     /** EDN maps of get, put and append, where a missing key reads as empty text. */
@@ -50,14 +60,14 @@ public final class HistoryFile {
   private static final Pattern JSON_START = Pattern.compile("\\[?\\s*\\{\\s*\"");
   private static final int SNIFFED = 4096;
 
-  private final Format format;
-  private final History history;
-  private final boolean knossosTransactions;
+  private static final Set<String> KV = Set.of("get", "put", "append");
 
-  private HistoryFile(Format format, History history, boolean knossosTransactions) {
+  private final Format format;
+  private final Readings readings;
+
+  private HistoryFile(Format format, Readings readings) {
     this.format = format;
-    this.history = history;
-    this.knossosTransactions = knossosTransactions;
+    this.readings = readings;
   }
 
   /**
@@ -91,9 +101,45 @@ public final class HistoryFile {
     return format;
   }
 
-  /** The history. */
+  /** The history, in the order of the lines. A read of nil found nothing. */
   public History history() {
-    return history;
+    return readings.written();
+  }
+
+  /**
+   * This file, with the meaning of its reads of nil settled.
+   *
+   * @param unknown whether they match any state, as in Knossos; otherwise they found nothing
+   * @throws BadInputException if the format leaves no doubt
+   */
+  public HistoryFile withNilReads(boolean unknown) {
+    if (!isJepsen(format)) {
+      throw new BadInputException("--nil-reads is for Jepsen's formats, and this is " + format);
+    }
+    return new HistoryFile(
+        format,
+        unknown ? readings.withNilUnknown() : new Readings(history(), readings.reordered(), false));
+  }
+
+  /**
+   * Applies a check to each history that the file can stand for. The finding is inconclusive if
+   * they disagree.
+   */
+  public Finding check(Function<History, Finding> check) {
+    Finding finding = readings.check(check);
+    if (finding.kind() == Finding.Kind.VIOLATED
+        && isJepsen(format)
+        && IndependentKeys.arePossible(history().entries())) {
+      String hint = "\nEvery value is a pair. If they are [key value], say so with --independent.";
+      return new Finding(finding.kind(), finding.reason() + hint, finding.detail());
+    }
+    return finding;
+  }
+
+  private static boolean isJepsen(Format format) {
+    return format == Format.JEPSEN_EDN
+        || format == Format.JEPSEN_JSON
+        || format == Format.JEPSEN_LOG;
   }
 
   /**
@@ -105,39 +151,67 @@ public final class HistoryFile {
     if (format == Format.PORCUPINE_KV && name.matches("kv|register|cas-register")) {
       return model.startingAt("");
     }
-    return knossosTransactions && name.equals("multi-register") ? model.startingAt(0) : model;
+    boolean knossos =
+        name.equals("multi-register")
+            && isJepsen(format)
+            && history().entries().stream().anyMatch(HistoryFile::isKnossosTransaction);
+    return knossos ? model.startingAt(0) : model;
+  }
+
+  /** Elle spells its accesses {@code r} and {@code w}. */
+  private static boolean isKnossosTransaction(Entry entry) {
+    return entry.value() instanceof List<?> accesses
+        && Entries.isTransaction(accesses)
+        && Edn.name(((List<?>) accesses.get(0)).get(0)).matches("read|write");
   }
 
   private static HistoryFile read(Path file, TextInput input, boolean independent) {
     input.skipBlanks();
     JepsenOps ops = new JepsenOps();
-    BiConsumer<Map<?, ?>, Long> sink = (op, line) -> add(ops, op, input, line);
+    ObjLongConsumer<Map<?, ?>> sink = (op, line) -> add(ops, op, input, line);
     Format format;
-    if (JepsenLog.isNext(input)) {
-      format = Format.PORCUPINE_LOG;
-      JepsenLog.read(input, sink);
-    } else if (JSON_START.matcher(input.lookAhead(SNIFFED)).lookingAt()) {
+    if (JSON_START.matcher(input.lookAhead(SNIFFED)).lookingAt()) {
       format = Format.JEPSEN_JSON;
       JsonInput json = new JsonInput(input);
       ObjectNode record = requireNonNull(json.nextRecord());
-      if (record.path("format").asText().equals(NativeHistory.FORMAT)) {
-        return new HistoryFile(Format.ORRERY, NativeHistory.read(input, json, record), false);
-      } else if (Traces.isHeader(record)) {
-        return new HistoryFile(Format.TRACE, Traces.from(file, NativeHistory::of), false);
+      if (Traces.isHeader(record) || record.path("format").asText().equals(NativeHistory.FORMAT)) {
+        if (independent) {
+          throw input.error("Orrery's own files name their keys; leave out --independent");
+        }
+        return readOwn(file, input, json, record);
       } else if (record.has("function") && !record.has("f")) {
         throw input.error("the first line must be {\"format\":\"orrery-history\",\"version\":1}");
       }
       for (; record != null; record = json.nextRecord()) {
         sink.accept((Map<?, ?>) requireNonNull(Values.plain(record)), json.line());
       }
+    } else if (JepsenLog.isNext(input)) {
+      format = JepsenLog.read(input, sink);
     } else {
       format = Format.JEPSEN_EDN;
       readEdn(input, sink);
     }
-    return interpret(file, ops, format, independent);
+    try {
+      return interpret(ops, format, independent);
+    } catch (BadInputException e) {
+      throw new BadInputException(file + ": " + e.getMessage(), e);
+    }
   }
 
-  private static void readEdn(TextInput input, BiConsumer<Map<?, ?>, Long> sink) {
+  private static HistoryFile readOwn(
+      Path file, TextInput input, JsonInput json, ObjectNode header) {
+    if (Traces.isHeader(header)) {
+      return new HistoryFile(
+          Format.TRACE, new Readings(Traces.from(file, NativeHistory::of), null, false));
+    }
+    Pairing pairing = NativeHistory.read(input, json, header);
+    List<Entry> entries = Collections.unmodifiableList(pairing.entries());
+    return new HistoryFile(
+        Format.ORRERY,
+        new Readings(new History(entries), Readings.byTime(pairing.timestamps(), entries), false));
+  }
+
+  private static void readEdn(TextInput input, ObjLongConsumer<Map<?, ?>> sink) {
     if (input.peek() >= 0 && "[({#;,".indexOf(input.peek()) < 0) {
       throw input.error(
           input.line(), "this is no history: expected JSON, EDN, or lines of Jepsen's log");
@@ -156,16 +230,42 @@ public final class HistoryFile {
     }
   }
 
-  private static HistoryFile interpret(
-      Path file, JepsenOps ops, Format syntax, boolean independent) {
-    try {
-      Format format = ops.arePorcupineKv() ? Format.PORCUPINE_KV : syntax;
-      if (independent || ops.lookIndependent()) {
-        ops.unwrapKeys();
-      }
-      return new HistoryFile(format, ops.history(format), ops.haveKnossosTransactions());
-    } catch (BadInputException e) {
-      throw new BadInputException(file + ": " + e.getMessage(), e);
+  private static HistoryFile interpret(JepsenOps ops, Format syntax, boolean independent) {
+    List<Entry> entries = ops.finish();
+    boolean kv = !entries.isEmpty() && entries.stream().allMatch(HistoryFile::isPorcupineKv);
+    Format format = kv ? Format.PORCUPINE_KV : syntax;
+    if (independent || IndependentKeys.areEvident(entries)) {
+      entries.replaceAll(IndependentKeys::unwrapped);
     }
+    entries.replaceAll(entry -> interpreted(entry, format));
+    ops.timestamps().requireNoReversal(entries);
+    return new HistoryFile(
+        format,
+        new Readings(
+            new History(Collections.unmodifiableList(entries)),
+            ops.hasInvocations()
+                ? Readings.byTime(ops.timestamps(), entries)
+                : Readings.withEarliestInvocations(entries),
+            isJepsen(format) && Readings.hasReadOfNil(entries)));
+  }
+
+  private static boolean isPorcupineKv(Entry entry) {
+    return entry.key() instanceof String
+        && KV.contains(entry.function())
+        && (entry.value() == null || entry.value() instanceof String);
+  }
+
+  /** The entry, with what the format means made explicit. */
+  private static Entry interpreted(Entry entry, Format format) {
+    if (Entries.reads(entry.function()) && !Entries.isTransaction(entry.value())) {
+      boolean missing = entry.ending() == Ending.DONE && entry.result() == null;
+      Object result = missing && format == Format.PORCUPINE_KV ? "" : entry.result();
+      return Entries.holding(entry, entry.key(), null, result);
+    }
+    boolean mismatched =
+        format == Format.PORCUPINE_LOG
+            && entry.function().equals("cas")
+            && entry.ending() == Ending.FAILED;
+    return mismatched ? Entries.ending(entry, Ending.DONE, false) : entry;
   }
 }

@@ -1,61 +1,81 @@
 package dev.orrery.check.history;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.BadInputException;
 import dev.orrery.Call;
 import dev.orrery.check.internal.Values;
-import dev.orrery.evidence.History;
 import dev.orrery.evidence.History.Ending;
 import dev.orrery.evidence.History.Entry;
-import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Pairs operations in Jepsen's shape, and gives them the meaning that their format has. */
+/** Pairs the invocations and completions of clients, given as maps in Jepsen's shape. */
 final class JepsenOps {
-  /** Functions whose completion repeats the argument. */
-  private static final Set<String> ECHOING =
-      Set.of("write", "put", "append", "delete", "cas", "add", "remove", "enqueue");
+  /** Functions whose completion says what was stored, which overrides the invocation. */
+  private static final Set<String> STORING = Set.of("write", "put", "cas", "enqueue");
 
-  private static final Set<String> READING = Set.of("read", "get", "dequeue");
-  private static final Set<String> KV = Set.of("get", "put", "append");
+  /** Functions whose completion repeats the argument. Another value could be a result. */
+  private static final Set<String> ECHOING = Set.of("append", "delete", "add", "remove");
+
+  private static final Set<String> OTHER_FUNCTIONS =
+      Set.of("txn", "acquire", "release", "contains", "transfer", "generate", "send", "poll");
+  private static final Set<String> USUAL_FIELDS =
+      Set.of("process", "type", "f", "key", "value", "time", "index", "error", "node");
+  private static final Set<String> RESULT_FIELDS =
+      Set.of("result", "results", "res", "output", "out", "return", "ret", "response", "val");
   private static final String NO_FUNCTION = "";
 
   private final Pairing pairing = new Pairing();
+  private final Spellings spellings = new Spellings();
+
+  /** The latest invocation of each process, as it was written. */
+  private final Map<String, Map<?, ?>> invocations = new HashMap<>();
 
   /** Whether there are invocations, once the first operation has shown it. */
   private @Nullable Boolean hasInvocations;
 
+  private long highestIndex = Long.MIN_VALUE;
+
   /** Takes one map of a history. */
   void add(Map<?, ?> op, long line) {
-    String process = String.valueOf(op.get("process"));
+    String process = Edn.name(Values.numeric(op.get("process")));
     if (process.equals("nemesis")) {
       return;
     }
-    String type = String.valueOf(op.get("type"));
-    Ending ending = ending(type, op);
-    Call call =
-        new Call(Objects.toString(op.get("f"), NO_FUNCTION), op.get("key"), op.get("value"));
-    if (hasInvocations == null) {
+    Ending ending = ending(op);
+    Call call = new Call(function(op), op.get("key"), op.get("value"));
+    if (isRemark(process, call.function(), ending)) {
+      return;
+    } else if (hasInvocations == null) {
       hasInvocations = ending == null;
-    }
-    if (ending == null && !hasInvocations) {
+    } else if (ending == null && !hasInvocations) {
       throw new BadInputException(
           "this is an invocation, but the operations before it ended without one");
     }
+    Map<?, ?> invocation = ending == null ? Map.of() : invocations.getOrDefault(process, Map.of());
+    requireInOrder(op, invocation);
+    spellings.note(call.key());
     if (ending == null || !hasInvocations) {
+      spellings.note(call.value());
       pairing.invoke(process, process, call, line);
+      pairing.stamp(hasInvocations ? op.get("time") : null);
     }
-    if (ending != null) {
-      end(process, call, ending, line);
+    if (ending == null) {
+      invocations.put(process, op);
+      return;
+    } else if (ending == Ending.DONE) {
+      spellings.note(call.value());
+      requireResultInValue(op, invocation, pairing.inProgress(process, process).function());
     }
+    end(process, call, ending, line);
+    pairing.stamp(op.get("time"));
   }
 
-  private static @Nullable Ending ending(String type, Map<?, ?> op) {
+  private static @Nullable Ending ending(Map<?, ?> op) {
+    String type = Edn.name(op.get("type"));
     return switch (type) {
       case "invoke" -> null;
       case "ok" -> Ending.DONE;
@@ -68,22 +88,89 @@ final class JepsenOps {
     };
   }
 
+  /** Elle's own examples leave out the function of a transaction. */
+  private String function(Map<?, ?> op) {
+    if (op.get("f") != null) {
+      return Edn.name(op.get("f"));
+    }
+    boolean begins = Edn.name(op.get("type")).equals("invoke") || !hasInvocations();
+    return begins && Entries.isTransaction(op.get("value")) ? "txn" : NO_FUNCTION;
+  }
+
+  /** Whether a named process, such as a second nemesis, reports something that nobody invoked. */
+  private boolean isRemark(String process, String function, @Nullable Ending ending) {
+    if (ending == null || !isNamed(process) || pairing.isInProgress(process)) {
+      return false;
+    }
+    return ending == Ending.UNKNOWN
+        ? hasInvocations() || !isOfAModel(function)
+        : hasInvocations() && !isOfAModel(function);
+  }
+
+  private static boolean isNamed(String process) {
+    return !process.equals("null") && !process.chars().allMatch(Character::isDigit);
+  }
+
+  private static boolean isOfAModel(String function) {
+    return Entries.reads(function)
+        || STORING.contains(function)
+        || ECHOING.contains(function)
+        || OTHER_FUNCTIONS.contains(function);
+  }
+
+  /** Some writers give a completion the index of its invocation, which says nothing of order. */
+  private void requireInOrder(Map<?, ?> op, Map<?, ?> invocation) {
+    if (op.get("index") instanceof Long index
+        && index >= 0
+        && !index.equals(invocation.get("index"))) {
+      if (index < highestIndex) {
+        throw new BadInputException(
+            "the lines are out of order: the index %d comes after %d; sort them by index"
+                .formatted(index, highestIndex));
+      }
+      highestIndex = index;
+    }
+  }
+
+  /** A result in another field would be taken for a read of nil, or for a success. */
+  private static void requireResultInValue(Map<?, ?> op, Map<?, ?> invocation, String function) {
+    boolean lacksResult = Entries.reads(function) && op.get("value") == null;
+    for (Map.Entry<?, ?> field : op.entrySet()) {
+      String name = String.valueOf(field.getKey());
+      Object held = field.getValue();
+      if (held == null || USUAL_FIELDS.contains(name) || held.equals(invocation.get(name))) {
+        continue;
+      }
+      boolean misplaced =
+          RESULT_FIELDS.contains(name)
+              ? lacksResult || (held.equals(false) && !Entries.reads(function))
+              : lacksResult && !op.containsKey("value");
+      if (misplaced) {
+        throw new BadInputException(
+            "the result of a %s belongs in the field 'value', but this one has %s in '%s'"
+                .formatted(function, Values.text(held), name));
+      }
+    }
+  }
+
   private void end(String process, Call end, Ending ending, long line) {
     Entry begun = pairing.inProgress(process, process);
     String function = begun.function().equals(NO_FUNCTION) ? end.function() : begun.function();
-    if (!end.function().equals(NO_FUNCTION)) {
-      requireSame("function", function, end.function(), begun);
-    }
-    if (begun.key() != null && end.key() != null) {
-      requireSame("key", begun.key(), end.key(), begun);
+    if (!end.function().equals(NO_FUNCTION) && !end.function().equals(function)) {
+      throw changed("function", function, end.function(), begun);
+    } else if (begun.key() != null && end.key() != null && !begun.key().equals(end.key())) {
+      throw changed("key", begun.key(), end.key(), begun);
     }
     Object argument = begun.value();
     Object result = ending == Ending.DONE ? end.value() : null;
-    if (ECHOING.contains(function) && result != null && !isTransaction(result)) {
-      argument = argument == null ? result : argument;
-      boolean answers = result instanceof Boolean && !result.equals(argument);
-      if (!answers) {
-        requireSame("value", argument, result, begun);
+    boolean repeats = STORING.contains(function) || ECHOING.contains(function);
+    if (repeats && result != null && !Entries.isTransaction(result)) {
+      boolean differs = argument != null && !argument.equals(result);
+      boolean answers = differs && result instanceof Boolean;
+      if (differs && !answers && ECHOING.contains(function)) {
+        throw changed("value", argument, result, begun);
+      } else if (!answers) {
+        argument = result;
         result = null;
       }
     }
@@ -91,140 +178,40 @@ final class JepsenOps {
     pairing.end(process, new Call(function, key, argument), ending, result, line);
   }
 
-  private static void requireSame(String what, Object invoked, Object ended, Entry begun) {
-    if (!invoked.equals(ended)) {
-      throw new BadInputException(
-          "the operation ends with the %s %s, but was invoked at %s with %s"
-              .formatted(what, Values.text(ended), begun.invoked(), Values.text(invoked)));
-    }
+  /** The error for a completion that contradicts its invocation. */
+  static BadInputException changed(
+      String what, @Nullable Object invoked, @Nullable Object ended, Entry begun) {
+    return new BadInputException(
+        "the operation ends with the %s %s, but was invoked at %s with %s"
+            .formatted(what, Values.text(ended), begun.invoked(), Values.text(invoked)));
   }
 
-  private static boolean isTransaction(@Nullable Object value) {
-    return value instanceof List<?> accesses
-        && !accesses.isEmpty()
-        && accesses.stream().allMatch(a -> a instanceof List<?> access && access.size() == 3);
+  boolean hasInvocations() {
+    return Boolean.TRUE.equals(hasInvocations);
   }
 
-  /** Whether these are Porcupine's key-value operations. */
-  boolean arePorcupineKv() {
+  Timestamps timestamps() {
+    return pairing.timestamps();
+  }
+
+  /** The operations of clients, once all maps have been added. */
+  List<Entry> finish() {
     List<Entry> entries = pairing.entries();
-    return !entries.isEmpty()
-        && entries.stream()
-            .allMatch(
-                e ->
-                    e.key() instanceof String
-                        && KV.contains(e.function())
-                        && (e.value() == null || e.value() instanceof String));
-  }
-
-  /** Whether values are plainly {@code [key value]}, as in Jepsen's tests of independent keys. */
-  boolean lookIndependent() {
-    boolean shown = false;
-    for (Entry entry : pairing.entries()) {
-      if (entry.key() != null
-          || !(entry.value() instanceof List<?> pair)
-          || pair.size() != 2
-          || isTransaction(pair)) {
-        return false;
-      }
-      boolean emptyRead = READING.contains(entry.function()) && pair.get(1) == null;
-      boolean nestedCas =
-          entry.function().equals("cas")
-              && pair.get(1) instanceof List
-              && !(pair.get(0) instanceof List);
-      shown |= emptyRead || nestedCas || isTransaction(pair.get(1));
+    entries.removeIf(e -> e.function().equals(NO_FUNCTION) && e.ending() == Ending.FAILED);
+    // To Jepsen only numbers are clients. One with a name that does a client's work is kept, since
+    // its read may be the one that shows the fault.
+    Set<String> ofClients = new HashSet<>();
+    entries.stream().filter(e -> !isNamed(e.process())).forEach(e -> ofClients.add(e.function()));
+    if (!ofClients.isEmpty()) {
+      entries.removeIf(e -> !ofClients.contains(e.function()) && !isOfAModel(e.function()));
     }
-    return shown;
-  }
-
-  /** Moves the key of each {@code [key value]} to where it belongs. */
-  void unwrapKeys() {
-    pairing.entries().replaceAll(JepsenOps::unwrapped);
-  }
-
-  private static Entry unwrapped(Entry entry) {
-    Object wrapped = entry.value() == null ? entry.result() : entry.value();
-    if (wrapped == null && entry.ending() != Ending.DONE) {
-      return entry;
-    }
-    Object key = pair(wrapped, entry).get(0);
-    Object value = entry.value() == null ? null : pair(entry.value(), entry).get(1);
-    Object result = entry.result();
-    if (result != null && !(result instanceof Boolean)) {
-      requireSame("key", String.valueOf(key), String.valueOf(pair(result, entry).get(0)), entry);
-      result = pair(result, entry).get(1);
-    }
-    return new Entry(
-        entry.process(),
-        entry.function(),
-        key,
-        value,
-        entry.ending(),
-        result,
-        entry.invoked(),
-        entry.ended());
-  }
-
-  private static List<?> pair(@Nullable Object value, Entry entry) {
-    if (value instanceof List<?> pair && pair.size() == 2) {
-      return pair;
-    }
-    throw new BadInputException(
-        "the operation at "
-            + entry.invoked()
-            + " has the value "
-            + Values.text(value)
-            + ", which is not [key value]");
-  }
-
-  /** Whether transactions spell their accesses as Knossos does, and not as Elle does. */
-  boolean haveKnossosTransactions() {
-    return pairing.entries().stream()
-        .map(Entry::value)
-        .filter(JepsenOps::isTransaction)
-        .map(accesses -> ((List<?>) ((List<?>) requireNonNull(accesses)).get(0)).get(0))
-        .anyMatch(function -> "read".equals(function) || "write".equals(function));
-  }
-
-  /** The history, with what the format means made explicit. */
-  History history(HistoryFile.Format format) {
-    List<Entry> entries = pairing.entries();
-    entries.removeIf(
-        entry -> entry.function().equals(NO_FUNCTION) && entry.ending() == Ending.FAILED);
-    entries.replaceAll(entry -> interpreted(entry, format));
-    return new History(Collections.unmodifiableList(entries));
-  }
-
-  private static Entry interpreted(Entry entry, HistoryFile.Format format) {
-    Ending ending = entry.ending();
-    Object result = entry.result();
-    boolean reads = READING.contains(entry.function()) && !isTransaction(entry.value());
-    if (format == HistoryFile.Format.PORCUPINE_LOG) {
-      if (entry.function().equals("cas") && ending == Ending.FAILED) {
-        ending = Ending.DONE;
-        result = false;
-      }
-    } else if (format == HistoryFile.Format.PORCUPINE_KV) {
-      result = (reads && ending == Ending.DONE && result == null) ? "" : result;
-    } else if (entry.function().equals("read") && ending == Ending.DONE && result == null) {
-      // To Knossos a read of nil matches any state, so it says as little as one that never ended.
-      ending = Ending.UNKNOWN;
-    } else if (result instanceof List<?> accesses && isTransaction(accesses)) {
-      result = accesses.stream().filter(access -> !isReadOfNil((List<?>) access)).toList();
-    }
-    Object value = reads ? null : entry.value();
-    return new Entry(
-        entry.process(),
-        entry.function(),
-        entry.key(),
-        value,
-        ending,
-        result,
-        entry.invoked(),
-        entry.ended());
-  }
-
-  private static boolean isReadOfNil(List<?> access) {
-    return "read".equals(access.get(0)) && access.get(2) == null;
+    entries.replaceAll(
+        e ->
+            Entries.holding(
+                e,
+                spellings.plain(e.key()),
+                spellings.plain(e.value()),
+                spellings.plain(e.result())));
+    return entries;
   }
 }

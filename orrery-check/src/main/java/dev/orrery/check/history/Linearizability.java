@@ -72,7 +72,7 @@ public final class Linearizability implements Check {
   }
 
   /**
-   * Judges a history. One in which no operation is done is vacuous.
+   * Judges a history. One in which no operation observed what another did is vacuous.
    *
    * @throws BadInputException if an operation is not one of the model's
    */
@@ -87,7 +87,8 @@ public final class Linearizability implements Check {
   /** Gives every part a short try first, so that a hard one cannot hide a plain violation. */
   private <S, E> Finding check(History history, Semantics<S, E> semantics) {
     List<List<Op<E>>> hard = new ArrayList<>();
-    for (List<Op<E>> part : parts(history, semantics)) {
+    List<List<Op<E>>> parts = parts(history, semantics);
+    for (List<Op<E>> part : parts) {
       Shortcut<E> shortcut = semantics.shortcut(part);
       if (shortcut == null) {
         long allowance = ALLOWANCE_PER_PART + ALLOWANCE_PER_OPERATION * part.size();
@@ -102,7 +103,31 @@ public final class Linearizability implements Check {
         return explainer(semantics, part).explain(shortcut.conflict()).toFinding(model, history);
       }
     }
-    return searchInFull(history, semantics, hard);
+    Finding finding = searchInFull(history, semantics, hard);
+    return finding.kind() == Finding.Kind.PASSED ? passedIfObserved(semantics, parts) : finding;
+  }
+
+  /** Writes alone are linearizable whatever the system did with them. */
+  private static <S, E> Finding passedIfObserved(
+      Semantics<S, E> semantics, List<List<Op<E>>> parts) {
+    boolean anyObserved = false;
+    boolean anyChanged = false;
+    for (List<Op<E>> part : parts) {
+      boolean observed = part.stream().anyMatch(op -> op.done() && semantics.observes(op.effect()));
+      boolean changed = part.stream().anyMatch(op -> !semantics.readsOnly(op.effect()));
+      if (observed && changed) {
+        return Finding.passed();
+      }
+      anyObserved |= observed;
+      anyChanged |= changed;
+    }
+    if (!anyObserved) {
+      return Finding.vacuous(
+          "nothing was observed: no read, or other operation that depends on the state, succeeded");
+    }
+    return anyChanged
+        ? Finding.vacuous("nothing that was written was read: the reads are all of other keys")
+        : Finding.passed();
   }
 
   private <S, E> Finding searchInFull(

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * How an object behaves when its operations run one at a time. Operations on different {@link
  * Call#key() keys} concern different objects of the model.
  *
- * <p>Values are compared with {@code equals}, except that whole numbers of any type are compared by
- * value, byte arrays by content, and an {@link Optional} stands for its content or null.
+ * <p>Values are compared with {@code equals}, except that integers of any type are compared by
+ * value (1 is not 1.0), byte arrays by content, and an {@link Optional} stands for its content or
+ * null.
  */
 public final class Model {
   private static final List<Model> BUILT_IN =
@@ -163,6 +164,10 @@ public final class Model {
 
     @Nullable S next() {
       return next;
+    }
+
+    boolean returns() {
+      return returns;
     }
 
     boolean allows(@Nullable Object actual) {

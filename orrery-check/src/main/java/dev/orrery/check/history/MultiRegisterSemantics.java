@@ -115,7 +115,7 @@ final class MultiRegisterSemantics
       throw malformed(access);
     }
     Kind kind =
-        switch (String.valueOf(triple.get(0))) {
+        switch (Edn.name(triple.get(0))) {
           case "read", "r" -> Kind.READ;
           case "write", "w" -> Kind.WRITE;
           case "append" -> Kind.APPEND;
@@ -154,6 +154,11 @@ final class MultiRegisterSemantics
     }
     longer.add(item);
     return longer;
+  }
+
+  @Override
+  public boolean observes(List<Part> parts) {
+    return parts.stream().anyMatch(part -> part.kind == Kind.READ);
   }
 
   @Override

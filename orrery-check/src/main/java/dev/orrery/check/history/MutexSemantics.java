@@ -40,6 +40,11 @@ record MutexSemantics(boolean held) implements Semantics<Boolean, MutexSemantics
   }
 
   @Override
+  public boolean observes(Change change) {
+    return true;
+  }
+
+  @Override
   public boolean readsOnly(Change change) {
     return change.heldBefore == change.heldAfter;
   }

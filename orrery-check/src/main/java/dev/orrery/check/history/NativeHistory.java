@@ -36,7 +36,7 @@ final class NativeHistory {
 
   private NativeHistory() {}
 
-  static History read(TextInput input, JsonInput json, ObjectNode header) {
+  static Pairing read(TextInput input, JsonInput json, ObjectNode header) {
     JsonInput.requireVersion(input, header, VERSION);
     Pairing pairing = new Pairing();
     for (ObjectNode event = json.nextRecord(); event != null; event = json.nextRecord()) {
@@ -47,8 +47,9 @@ final class NativeHistory {
       }
       JsonInput.requireOnly(
           input, event, event.path("type").asText().equals("invoke") ? ON_INVOKE : ON_END);
+      pairing.stamp(Values.plain(event.path("time")));
     }
-    return new History(Collections.unmodifiableList(pairing.entries()));
+    return pairing;
   }
 
   private static void add(Pairing pairing, ObjectNode event, long line) {

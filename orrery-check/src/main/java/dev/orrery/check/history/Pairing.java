@@ -23,6 +23,7 @@ final class Pairing {
   /** Names repeat on every line, and one copy of each is enough. */
   private final Map<String, String> names = new HashMap<>();
 
+  private final Timestamps timestamps = new Timestamps();
   private long position = -1;
 
   /** Begins an operation, which its end will name by the same id. */
@@ -46,6 +47,19 @@ final class Pairing {
             null,
             advance(line),
             Long.MAX_VALUE));
+  }
+
+  /** Gives the latest invocation or end its time, if the file has one. */
+  void stamp(@Nullable Object time) {
+    timestamps.add(position, time);
+  }
+
+  Timestamps timestamps() {
+    return timestamps;
+  }
+
+  boolean isInProgress(Object id) {
+    return open.containsKey(id);
   }
 
   /** The operation in progress with this id. */

@@ -62,6 +62,11 @@ record QueueSemantics(List<Object> initial) implements Semantics<List<Object>, Q
   }
 
   @Override
+  public boolean observes(Use use) {
+    return !(use instanceof Enqueue);
+  }
+
+  @Override
   public boolean readsOnly(Use use) {
     return use instanceof FindEmpty;
   }

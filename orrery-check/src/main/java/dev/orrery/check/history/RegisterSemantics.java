@@ -130,6 +130,11 @@ final class RegisterSemantics
   }
 
   @Override
+  public boolean observes(Access access) {
+    return access.observes();
+  }
+
+  @Override
   public boolean readsOnly(Access access) {
     return !access.writes();
   }

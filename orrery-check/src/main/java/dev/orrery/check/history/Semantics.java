@@ -31,6 +31,9 @@ interface Semantics<S, E> {
   /** Whether the effect leaves every state in which it is possible unchanged. */
   boolean readsOnly(E effect);
 
+  /** Whether the effect, when it is done, tells anything about the state. */
+  boolean observes(E effect);
+
   /** The same model with another initial value. */
   Semantics<S, E> startingAt(@Nullable Object value);
 

@@ -1,5 +1,7 @@
 package dev.orrery.check.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.orrery.BadInputException;
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
@@ -47,7 +49,7 @@ record SetSemantics(Set<Object> initial) implements Semantics<Set<Object>, SetSe
         }
         yield new OnElement(element(entry.value()), answer, null);
       }
-      case "read" -> new Read(done ? elements(entry.result()) : null);
+      case "read" -> new Read(done ? elements(requireNonNullElse(entry.result(), Set.of())) : null);
       default -> throw Semantics.noSuchFunction(entry, "add, remove, contains and read");
     };
   }
@@ -89,6 +91,11 @@ record SetSemantics(Set<Object> initial) implements Semantics<Set<Object>, SetSe
       next.add(change.element);
     }
     return next;
+  }
+
+  @Override
+  public boolean observes(Use use) {
+    return !(use instanceof OnElement change) || change.before != null;
   }
 
   @Override

@@ -33,32 +33,43 @@ public final class Values {
 
   /** A form in which values that mean the same are equal, such as the int 1 and the long 1. */
   public static @Nullable Object normal(@Nullable Object value) {
+    return normal(value, false);
+  }
+
+  /** The normal form in which 1.0 is also 1, for quantities as opposed to stored values. */
+  public static @Nullable Object numeric(@Nullable Object value) {
+    return normal(value, true);
+  }
+
+  private static @Nullable Object normal(@Nullable Object value, boolean byMagnitude) {
     if (value == null || value instanceof Long || value instanceof String) {
       return value;
     } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
       return ((Number) value).longValue();
     } else if (value instanceof BigInteger big && big.bitLength() < Long.SIZE) {
       return big.longValue();
-    } else if (value instanceof Double real && real == Math.rint(real) && Math.abs(real) < EXACT) {
-      return real.longValue();
+    } else if (value instanceof Double real) {
+      boolean whole = byMagnitude && real == Math.rint(real) && Math.abs(real) < EXACT;
+      return whole ? (Object) real.longValue() : value;
     } else if (value instanceof Optional<?> optional) {
-      return normal(optional.orElse(null));
+      return normal(optional.orElse(null), byMagnitude);
     } else if (value instanceof byte[] bytes) {
       return new Bytes(HexFormat.of().formatHex(bytes));
     } else if (value instanceof Set<?> set) {
-      return normalInto(new LinkedHashSet<@Nullable Object>(), set);
+      return normalInto(new LinkedHashSet<@Nullable Object>(), set, byMagnitude);
     } else if (value instanceof Collection<?> list) {
-      return normalInto(new ArrayList<@Nullable Object>(list.size()), list);
+      return normalInto(new ArrayList<@Nullable Object>(list.size()), list, byMagnitude);
     } else if (value instanceof Map<?, ?> map) {
       Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
-      map.forEach((k, v) -> copy.put(normal(k), normal(v)));
+      map.forEach((k, v) -> copy.put(normal(k, byMagnitude), normal(v, byMagnitude)));
       return copy;
     }
     return value;
   }
 
-  private static Object normalInto(Collection<@Nullable Object> copy, Collection<?> items) {
-    items.forEach(item -> copy.add(normal(item)));
+  private static Object normalInto(
+      Collection<@Nullable Object> copy, Collection<?> items, boolean byMagnitude) {
+    items.forEach(item -> copy.add(normal(item, byMagnitude)));
     return copy;
   }
 

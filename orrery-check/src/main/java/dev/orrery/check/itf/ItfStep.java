@@ -49,7 +49,7 @@ public final class ItfStep {
 
   private <T> T read(int state, JsonNode holder, String name, String what, Class<T> type) {
     String place = trace.file() + ": state " + state + ": the " + what + " " + name;
-    JsonNode value = ItfValues.plain(holder.path(name));
+    JsonNode value = new ItfDecoder(type).plain(holder.path(name));
     if (value.isMissingNode() || (value.isNull() && type != Optional.class)) {
       throw new BadInputException(place + " is missing");
     }

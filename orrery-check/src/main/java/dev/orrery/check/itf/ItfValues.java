@@ -1,10 +1,7 @@
 package dev.orrery.check.itf;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.check.internal.Texts;
-import dev.orrery.codec.Codec;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
@@ -13,9 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks, prints and simplifies values as ITF encodes them. */
+/** Checks and prints values as ITF encodes them. */
 final class ItfValues {
-  private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
   private static final Pattern INTEGER = Pattern.compile("-?[0-9]{1,1000}");
 
   private ItfValues() {}
@@ -58,40 +54,6 @@ final class ItfValues {
     return payload.has("#tup")
         ? payload.get("#tup").isEmpty()
         : payload.isObject() && payload.isEmpty();
-  }
-
-  /** The value as ordinary JSON, in the shape that a lenient {@link Codec} reads. */
-  static JsonNode plain(JsonNode value) {
-    BigInteger integer = integer(value);
-    if (integer != null) {
-      return JSON.numberNode(integer);
-    } else if (isVariant(value)) {
-      return plainVariant(value.get("tag").asText(), value.get("value"));
-    }
-    for (String tag : List.of("#tup", "#set", "#map")) {
-      if (value.has(tag)) {
-        return plain(value.get(tag));
-      }
-    }
-    if (value.isArray()) {
-      return JSON.arrayNode().addAll(value.valueStream().map(ItfValues::plain).toList());
-    } else if (value.isObject()) {
-      ObjectNode fields = JSON.objectNode();
-      value.properties().forEach(field -> fields.set(field.getKey(), plain(field.getValue())));
-      return fields;
-    }
-    return value;
-  }
-
-  private static JsonNode plainVariant(String tag, JsonNode payload) {
-    if (tag.equals("Some")) {
-      return plain(payload);
-    } else if (isUnit(payload)) {
-      return tag.equals("None") ? JSON.nullNode() : JSON.textNode(tag);
-    }
-    JsonNode content = plain(payload);
-    ObjectNode variant = content.isObject() ? content.deepCopy() : JSON.objectNode();
-    return variant.put("@type", tag).set("@value", content);
   }
 
   /** The value much as Quint writes it. */

@@ -89,6 +89,15 @@ public final class Claim<S> {
     return either(UnaryOperator.identity(), something);
   }
 
+  /** Whether some state could contradict this claim. Every state allows that nothing happens. */
+  boolean demandsAnything() {
+    return stages.stream()
+        .anyMatch(
+            stage ->
+                !(stage instanceof Either<S> either)
+                    || either.ways.stream().allMatch(Claim::demandsAnything));
+  }
+
   List<Stage<S>> stages() {
     return stages;
   }

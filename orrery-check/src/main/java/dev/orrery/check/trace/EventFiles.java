@@ -156,8 +156,14 @@ final class EventFiles {
     Map<String, Integer> after = new TreeMap<>();
     line.clock.forEach(
         (node, count) -> {
-          Map.Entry<Long, Integer> known =
-              lengthAt.getOrDefault(node, Collections.emptyNavigableMap()).floorEntry(count);
+          NavigableMap<Long, Integer> lengths =
+              lengthAt.getOrDefault(node, Collections.emptyNavigableMap());
+          if (count > 0 && lengths.isEmpty()) {
+            throw line.error(
+                "the clock counts events of %s, but no event of %s has a clock; is its log missing?"
+                    .formatted(node, node));
+          }
+          Map.Entry<Long, Integer> known = lengths.floorEntry(count);
           if (known != null && !node.equals(line.event.node())) {
             after.put(node, known.getValue());
           }

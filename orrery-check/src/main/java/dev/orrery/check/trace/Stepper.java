@@ -159,7 +159,7 @@ final class Stepper<S> {
       Claim.Show<S> show = (Claim.Show<S>) stage;
       Object actual = show.read().apply(state);
       if (!Objects.equals(actual, show.logged())
-          && !Objects.equals(Values.normal(actual), Values.normal(show.logged()))) {
+          && !Objects.equals(Values.numeric(actual), Values.numeric(show.logged()))) {
         if (listener == null) {
           return false;
         }

@@ -139,7 +139,7 @@ public final class TraceValidation<S> implements Check {
    */
   public Finding check(EventLog log) {
     List<Lanes.Item<S>> items = claims(log.events());
-    if (items.stream().noneMatch(Lanes.Item::counts)) {
+    if (items.stream().allMatch(item -> item.claim() != null && !item.claim().demandsAnything())) {
       return Finding.vacuous(
           items.isEmpty() ? "there are no events" : "no event says anything about the spec");
     }

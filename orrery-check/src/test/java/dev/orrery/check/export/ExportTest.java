@@ -42,7 +42,7 @@ class ExportTest {
     @Override
     public void onMessage(Context<Ping> context, NodeId from, Ping ping) {
       received++;
-      context.emit(new Bounced(ping.hops(), 1L << 40, 0.5, null, "two\nlines"));
+      context.emit(new Bounced(ping.hops(), (long) ping.hops() << 40, 0.5, null, "two\nlines"));
       if (ping.hops() < 3) {
         context.send(from, new Ping(ping.hops() + 1));
       }
@@ -52,7 +52,7 @@ class ExportTest {
   private static Trace trace() {
     SystemDefinition players =
         world -> {
-          world.nodes(List.of("a", "b c", "d"), id -> new Player());
+          world.nodes(List.of("a", "b c", "constructor"), id -> new Player());
           world.network(Link.unordered().duplication(0.3));
           world.always("counts", () -> true);
         };
@@ -86,7 +86,7 @@ class ExportTest {
       }
     }
     assertThat(2L * events).isEqualTo(parts[2].lines().count());
-    assertThat(clocks).containsOnlyKeys("a", "b%0020c", "d");
+    assertThat(clocks).containsOnlyKeys("a", "b%0020c", "%0063onstructor");
     assertThat(events)
         .isEqualTo(
             3 + trace.entries().stream().filter(e -> e.step() instanceof Step.Deliver).count());
@@ -99,8 +99,9 @@ class ExportTest {
     JsonNode first = JSON.readTree(events.toString().lines().findFirst().orElseThrow());
     assertThat(first.get("event").asText()).isEqualTo("Bounced");
     assertThat(first.get("args").toString())
-        .isEqualTo(
-            "{\"hops\":0,\"big\":\"1099511627776\",\"part\":\"0.5\",\"text\":\"two\\nlines\"}");
+        .isEqualTo("{\"hops\":0,\"big\":\"0\",\"part\":\"0.5\",\"text\":\"two\\nlines\"}");
+
+    assertThat(events).contains("\"big\":\"1099511627776\"");
 
     StringBuilder steps = new StringBuilder();
     TlcLog.writeSteps(trace(), steps);

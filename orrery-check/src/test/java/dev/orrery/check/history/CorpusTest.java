@@ -32,7 +32,7 @@ class CorpusTest {
     for (String row : rows.subList(1, rows.size())) {
       String[] cells = row.split("\t", -1);
       HistoryFile file = HistoryFile.read(folder.resolve(cells[0]));
-      Finding finding = Linearizability.of(file.model(cells[1])).check(file.history());
+      Finding finding = file.check(Linearizability.of(file.model(cells[1]))::check);
       assertThat(finding.kind()).as("%s: %s", row, finding.reason()).isEqualTo(KINDS.get(cells[2]));
       if (finding.detail() != null) {
         assertThat(finding.detail().get("minimal").asBoolean())

@@ -59,6 +59,42 @@ class LinearizabilityTest {
   }
 
   @Test
+  void aHistoryInWhichNothingWasObservedIsVacuous() {
+    assertObservedBy(Model.register(), done("write", 1, null, 1, 2), done("read", null, 1, 3, 4));
+    assertObservedBy(Model.counter(), done("add", 1, null, 1, 2), done("read", null, 1, 3, 4));
+    assertObservedBy(Model.set(), done("add", 1, null, 1, 2), done("contains", 1, true, 3, 4));
+    assertObservedBy(Model.queue(), done("enqueue", 1, null, 1, 2), done("dequeue", null, 1, 3, 4));
+    List<?> read = List.of(List.of("read", "x", 1));
+    assertObservedBy(
+        Model.multiRegister(),
+        done("txn", List.of(List.of("write", "x", 1)), null, 1, 2),
+        done("txn", read, read, 3, 4));
+    Model own =
+        Model.of(
+            "own",
+            0,
+            (n, call) -> call.function().equals("up") ? Step.to(n + 1) : Step.to(n).returning(n),
+            "read");
+    assertObservedBy(own, done("up", null, "ok", 1, 2), done("read", null, 1, 3, 4));
+  }
+
+  private static void assertObservedBy(Model model, Entry change, Entry read) {
+    assertThat(check(model, change, read).kind()).isEqualTo(Kind.PASSED);
+    for (Ending ending : List.of(Ending.FAILED, Ending.UNKNOWN)) {
+      assertThat(check(model, change, Entries.ending(read, ending, null)).kind())
+          .as("%s", model)
+          .isEqualTo(Kind.VACUOUS);
+    }
+  }
+
+  @Test
+  void readsOfOtherKeysObserveNothing() {
+    Entry write = new Entry("c", "write", 1, "v", Ending.DONE, null, 1, 2);
+    Entry read = new Entry("c", "read", "1", null, Ending.DONE, null, 3, 4);
+    assertThat(check(Model.register(), write, read).kind()).isEqualTo(Kind.VACUOUS);
+  }
+
+  @Test
   void aSpentBudgetIsInconclusiveButHidesNoViolationAtAnotherKey() {
     List<Entry> entries = new ArrayList<>();
     for (int i = 0; i < 40; i++) {

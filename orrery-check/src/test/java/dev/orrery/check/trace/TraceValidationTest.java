@@ -256,6 +256,7 @@ class TraceValidationTest {
             "{'node':'a','type':'Acquired','value':{'token':1.5}}", "should be of type int",
             "{'node':'a','type':'Released','clok':{}}", "did you mean clock",
             "{'node':'a','type':'Released','clock':{'a':1}}", "does not rise",
+            "{'node':'a','type':'Released','clock':{'a':3,'z':1}}", "is its log missing",
             "{'node':'a','type':'Released','receives':7}", "no event sends",
             "{'node':'a','type':'Released','receives':7,'sends':7}", "cycle",
             "{'format':'orrery-events','version':9}", "version 9")
@@ -265,6 +266,17 @@ class TraceValidationTest {
                     .isInstanceOf(BadInputException.class)
                     .hasMessageContaining("log0:2: ")
                     .hasMessageContaining(cause));
+  }
+
+  @Test
+  void claimsThatNothingCouldContradictAreVacuous() {
+    TraceValidation<Lock> unsure =
+        TraceValidation.against(SPEC)
+            .on(Released.class, (event, claim) -> claim.perhaps(then -> then.takes("Release")))
+            .on(SomebodyAcquired.class, (event, claim) -> claim.takes("Grant"));
+    assertThat(check(unsure, "a", new Released()).kind()).isEqualTo(Kind.VACUOUS);
+    assertThat(check(unsure, "a", new SomebodyAcquired(), "a", new Released()).kind())
+        .isEqualTo(Kind.PASSED);
   }
 
   @Test

@@ -1,0 +1,34 @@
+package dev.orrery.check.history;
+
+import org.jspecify.annotations.Nullable;
+
+/** The values of EDN that JSON lacks. */
+final class Edn {
+  private Edn() {}
+
+  /** A keyword, symbol or character, which its prefix tells apart. */
+  record Name(String prefix, String name) {
+    @Override
+    public String toString() {
+      return prefix + name;
+    }
+  }
+
+  /** A ratio, pattern or other value that is only compared, as it is written. */
+  record Literal(String text) {
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
+  /** A map that Clojure printed and cannot read. It does harm only where its value is needed. */
+  record BrokenMap() {
+    static final String CAUSE = "a map has a key twice, or a key without a value";
+  }
+
+  /** The text of a field that names something, whether it is a keyword or a string. */
+  static String name(@Nullable Object value) {
+    return value instanceof Name name ? name.name : String.valueOf(value);
+  }
+}
