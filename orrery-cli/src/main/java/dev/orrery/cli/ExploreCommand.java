@@ -1,5 +1,6 @@
 package dev.orrery.cli;
 
+import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.run.Exploration;
 import java.util.Optional;
@@ -28,7 +29,7 @@ final class ExploreCommand implements Callable<Integer> {
       names = "--order",
       paramLabel = "bfs|dfs",
       description = "Breadth first finds a shortest failure; depth first takes least memory.")
-  Order order = Order.BFS;
+  @Nullable Order order;
 
   @Option(
       names = "--symmetry",
@@ -50,6 +51,7 @@ final class ExploreCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    refuseIdleOptions();
     Exploration exploration = Exploration.of(system.subject(search.name));
     Optional.ofNullable(depth).ifPresent(exploration::depth);
     Optional.ofNullable(walks).ifPresent(exploration::walks);
@@ -74,5 +76,18 @@ final class ExploreCommand implements Callable<Integer> {
         system.classPath.replayOptions());
     output.saveLogs(result);
     return output.status();
+  }
+
+  private void refuseIdleOptions() {
+    if (walks != null && order != null) {
+      throw new BadInputException("--order does nothing with --walks, which are random");
+    } else if (walks == null && search.seed != null) {
+      throw new BadInputException(
+          "--seed does nothing without --walks: an exhaustive search draws nothing");
+    } else if (walks == null && order != Order.DFS && search.noShrink) {
+      throw new BadInputException(
+          "--no-shrink does nothing without --walks or --order dfs: breadth first, a failure is"
+              + " already a shortest one");
+    }
   }
 }

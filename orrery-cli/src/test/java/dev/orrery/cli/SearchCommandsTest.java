@@ -42,7 +42,8 @@ class SearchCommandsTest {
   }
 
   private JsonNode leaseFailure(String command) throws IOException {
-    Run found = orrery(command + " lease --seed 1 --json --out OUT");
+    String seed = command.startsWith("explore") && !command.contains("--walks") ? "" : " --seed 1";
+    Run found = orrery(command + " lease" + seed + " --json --out OUT");
     assertThat(found.status).isEqualTo(1);
     Files.copy(Path.of(found.json().path("trace").asText()), out.resolve("found"));
     return found.json();
@@ -60,6 +61,19 @@ class SearchCommandsTest {
     assertThat(fixed.status).isEqualTo(3);
     assertThat(fixed.out).contains("blocked at step");
     assertThat(orrery("replay OUT/found --set clock=monotonic --lenient").status).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--seed 1",
+        "--no-shrink",
+        "--walks 5 --order bfs",
+        "--walks 5 --symmetry",
+        "--order dfs --depth 3"
+      })
+  void exploreRefusesAnOptionThatDoesNothing(String options) {
+    assertThat(orrery("explore two-phase-commit " + options).status).isEqualTo(2);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.orrery.run;
 
+import dev.orrery.BadInputException;
 import dev.orrery.Bounds;
 import dev.orrery.Result;
 import dev.orrery.Subject;
@@ -31,8 +32,8 @@ public final class Exploration extends Search<Exploration> {
   }
 
   /**
-   * Limits the steps from the start, which makes the search breadth first; or sets the length of a
-   * walk, by default 150.
+   * Limits the steps from the start of a breadth-first search; or sets the length of a walk, by
+   * default 150.
    */
   public Exploration depth(int steps) {
     this.depth = OptionalInt.of((int) positive("depth", steps));
@@ -50,6 +51,8 @@ public final class Exploration extends Search<Exploration> {
 
   /**
    * Counts states as one if they differ only by a renaming of {@link Bounds#interchangeable} nodes.
+   * If the system turns out to tell those nodes apart, it is searched in full, and the result says
+   * why.
    */
   public Exploration withSymmetry() {
     this.symmetric = true;
@@ -71,11 +74,12 @@ public final class Exploration extends Search<Exploration> {
   /**
    * Searches.
    *
-   * @throws BadInputException if a parameter is unknown or has a bad value, or the system cannot
-   *     have symmetry
+   * @throws BadInputException if a parameter is unknown or has a bad value, the system cannot have
+   *     symmetry, or two options exclude each other
    */
   @Override
   public Result run() {
+    refuseIdleOptions();
     Explorer.Settings settings =
         new Explorer.Settings(
             subject,
@@ -91,5 +95,19 @@ public final class Exploration extends Search<Exploration> {
             mustStop(),
             progress);
     return Guard.catching(subject, () -> Explorer.run(settings));
+  }
+
+  private void refuseIdleOptions() {
+    if (walks > 0 && depthFirst) {
+      throw new BadInputException(
+          "walks are random, and not depth first; leave out one of the two");
+    } else if (walks > 0 && symmetric) {
+      throw new BadInputException(
+          "walks keep no states for symmetry to merge; leave out one of the two");
+    } else if (depthFirst && depth.isPresent()) {
+      // Depth first, a state can be met deep down before it is met within the depth.
+      throw new BadInputException(
+          "a search with a depth is breadth first; leave out the depth or the order");
+    }
   }
 }

@@ -36,7 +36,7 @@ class AgainstNaiveExplorerTest {
     if (naive.broken().isEmpty()) {
       assertThat(result.verdict())
           .as("%s%n%s", table, result)
-          .isEqualTo(naive.works() ? Verdict.PASSED : Verdict.INCONCLUSIVE);
+          .isEqualTo(naive.testsSomething() ? Verdict.PASSED : Verdict.INCONCLUSIVE);
       assertThat(result.figure("states")).as("%s", table).isEqualTo(naive.states());
     } else {
       assertThat(result.verdict()).as("%s%n%s", table, result).isEqualTo(Verdict.VIOLATED);

@@ -73,9 +73,17 @@ final class NaiveExplorer {
     return graph.size();
   }
 
-  /** Whether any handler ran, other than those that start a node. */
-  boolean works() {
-    return works;
+  /** Whether handlers ran and changed something, and each rule and property had work to do. */
+  boolean testsSomething() {
+    Set<State> states = graph.keySet();
+    boolean timed = states.stream().anyMatch(state -> state.peers.stream().anyMatch(Peer::timer));
+    boolean live =
+        states.stream().anyMatch(state -> table.cause(state.values()))
+            && states.stream().anyMatch(state -> table.effect(state.values()));
+    return works
+        && states.size() > 1
+        && (timed || !table.quietTimers())
+        && (live || table.goal().compareTo(TableSystem.Goal.EVENTUALLY) < 0);
   }
 
   Set<String> broken() {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.Context;
 import dev.orrery.Result;
 import dev.orrery.SystemDefinition;
+import dev.orrery.Untracked;
 import dev.orrery.Verdict;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Systems that break the rules on which the search relies get an error, and never a pass. */
 class RefusalTest {
-  private static final AtomicInteger TICKETS = new AtomicInteger();
+  @Untracked private static final AtomicInteger TICKETS = new AtomicInteger();
 
   private static String errorOf(BiConsumer<Toy, Context<Object>> action) {
     return errorOf(
@@ -89,7 +90,7 @@ class RefusalTest {
                   world.action("go", Toy.idle(world, "a"), (self, context) -> taken[0]++).atMost(5);
                   world.always("few", () -> taken[0] < 3);
                 }))
-        .contains("changes a variable of the system's definition");
+        .contains("changes the int[] that a lambda in RefusalTest captures");
   }
 
   @Test
@@ -106,19 +107,15 @@ class RefusalTest {
   }
 
   @Test
-  void twoViewsOfOneCollection() {
-    record Twice(List<Integer> list, List<Integer> view) {}
+  void aViewOfANodesListThatIsSent() {
     assertThat(
             errorOf(
                 (self, context) -> {
-                  if (self.held instanceof Twice twice) {
-                    twice.list.add(1);
-                  } else {
-                    List<Integer> list = new ArrayList<>();
-                    self.held = new Twice(list, Collections.unmodifiableList(list));
-                  }
+                  List<Integer> list = new ArrayList<>();
+                  self.held = list;
+                  context.send(B, Collections.unmodifiableList(list));
                 }))
-        .contains("views of one collection");
+        .contains("a message to b shares an object with a", "view of a mutable collection");
   }
 
   @Test
@@ -134,9 +131,14 @@ class RefusalTest {
   }
 
   @Test
-  void aLambdaThatTheJdkComposed() {
-    Predicate<Integer> positive = n -> n > 0;
-    assertThat(errorOf((self, context) -> self.held = positive.and(n -> n < 9)))
-        .contains("Toy.held is a lambda that the JDK made");
+  void aCaptureThatCannotBeCopiedIsNamedByItsField() {
+    assertThat(
+            errorOf(
+                (self, context) -> {
+                  Thread thread = new Thread(() -> {});
+                  Predicate<Integer> alive = n -> thread.isAlive();
+                  self.held = alive.negate();
+                }))
+        .contains("Toy.held.(captured Predicate).(captured Thread) is a java.lang.Thread");
   }
 }

@@ -226,7 +226,7 @@ class SearchTest {
                     })
                 .run();
     assertThat(aimedAt.apply(Integer.class).figure("steps")).isEqualTo(2);
-    assertThat(aimedAt.apply(String.class).verdict()).isEqualTo(Verdict.PASSED);
+    assertThat(aimedAt.apply(String.class).reason()).contains("never strikes");
   }
 
   @Test

@@ -1,12 +1,16 @@
 package dev.orrery.explore;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.orrery.Context;
 import dev.orrery.Node;
 import dev.orrery.NodeId;
 import dev.orrery.NodeRef;
+import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.Untracked;
+import dev.orrery.Verdict;
 import dev.orrery.World;
 import dev.orrery.run.Exploration;
 
@@ -55,5 +59,16 @@ final class Toy implements Node<Object> {
   @Override
   public void onTimer(Context<Object> context, String timer) {
     handler.on(this, context, timer);
+  }
+
+  /** The result of a search, which must have this verdict. */
+  static Result expect(Verdict verdict, Exploration search) {
+    Result result = search.run();
+    assertThat(result.verdict()).as(result.text()).isEqualTo(verdict);
+    return result;
+  }
+
+  static Result expect(Verdict verdict, SystemDefinition definition) {
+    return expect(verdict, search(definition));
   }
 }

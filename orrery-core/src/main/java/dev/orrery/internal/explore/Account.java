@@ -44,13 +44,33 @@ final class Account {
   private final String totals;
   private final ObjectNode figures;
 
-  Account(Explorer.Settings settings, Space space, String totals, ObjectNode figures) {
+  /** What was varied and what became of symmetry, each under its word. */
+  private final Map<String, String> remarks;
+
+  Account(
+      Explorer.Settings settings,
+      Space space,
+      String totals,
+      ObjectNode figures,
+      Map<String, String> remarks) {
     this.settings = settings;
-    this.subject = settings.subject();
+    this.subject = space.launch.subject;
     this.space = space;
     this.world = space.launch.machine.world;
     this.totals = totals;
     this.figures = figures;
+    this.remarks = remarks;
+    remarks.forEach(figures::put);
+  }
+
+  Result inconclusive(String reason) {
+    return Results.plain(Verdict.INCONCLUSIVE, subject.name(), reason, figures);
+  }
+
+  private List<String> remarkLines() {
+    return remarks.entrySet().stream()
+        .map(remark -> String.format(Locale.ROOT, "%-10s%s", remark.getKey(), remark.getValue()))
+        .toList();
   }
 
   /**
@@ -58,6 +78,14 @@ final class Account {
    * replays.
    */
   Result counterexample(Candidates.Candidate found, long impossible) {
+    Result result = traced(found, impossible);
+    String text =
+        Results.paragraphs(result.text(), Results.indent(String.join("\n", remarkLines())));
+    return new Result(
+        result.verdict(), result.property(), result.reason(), text, result.trace(), figures);
+  }
+
+  private Result traced(Candidates.Candidate found, long impossible) {
     Timetable timetable = found.timetable();
     Trail trail = found.trail();
     Launch launch =
@@ -151,16 +179,16 @@ final class Account {
   /**
    * @param cut why the search ended early, if it did
    * @param unjudged why liveness was left out, if it was
+   * @param tooManyVariants whether values of varied parameters were left out
    */
-  Result withoutFailure(@Nullable String cut, @Nullable String unjudged) {
+  Result withoutFailure(@Nullable String cut, @Nullable String unjudged, boolean tooManyVariants) {
     Coverage coverage = space.coverage;
     figures.set("reached", Json.of(coverage.reached()));
     figures.set("neverTaken", Json.of(coverage.neverTaken()));
     List<String> unreached = falses(coverage.reached());
-    boolean overdue =
-        cut == null
-            && !unreached.isEmpty()
-            && (settings.walks() == 0 || figures.path("runs").asLong() >= world.reachWithin);
+    boolean longEnough =
+        settings.walks() == 0 || figures.path("runs").asLong() >= world.reachWithin;
+    boolean overdue = cut == null && !unreached.isEmpty() && longEnough;
     String doubt =
         cut != null
             ? "the search stopped after "
@@ -168,7 +196,9 @@ final class Account {
                 + ", because "
                 + cut
                 + "; nothing broke up to there"
-            : overdue ? "never reached: " + String.join("; ", unreached) : doubt(unjudged);
+            : overdue
+                ? "never reached: " + String.join("; ", unreached)
+                : tooManyVariants ? tooManyVariants() : doubt(unjudged, longEnough);
     Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
     String text =
         Results.paragraphs(
@@ -179,28 +209,42 @@ final class Account {
     return new Result(verdict, overdue ? unreached.get(0) : null, doubt, text, null, figures);
   }
 
-  private String doubt(@Nullable String unjudged) {
+  private String tooManyVariants() {
+    return "nothing broke with "
+        + remarks.get("varied")
+        + ", but the parameters from world.vary have more than "
+        + Variants.MOST
+        + " combinations of values. Set some with --set, or declare"
+        + " bounds().leastVariedValues()";
+  }
+
+  private String doubt(@Nullable String unjudged, boolean longEnough) {
     SortedMap<String, String> gaveUp = space.coverage.gaveUp();
     List<String> idle = falses(space.coverage.checks());
     if (figures.path("events").asLong() == 0 || !space.coverage.hasWorked()) {
       return "nothing can happen: no node sends a message, sets a timer or takes an action within"
           + " the bounds";
+    } else if (figures.path("states").asLong() == 1) {
+      return "there is only one state: no step changes a node. State must be in the fields of"
+          + " nodes, and not marked @Untracked";
     } else if (!gaveUp.isEmpty()) {
       return "the check '" + gaveUp.firstKey() + "' gave up: " + gaveUp.get(gaveUp.firstKey());
     } else if (!idle.isEmpty()) {
       return "the check '" + idle.get(0) + "' had nothing to check in any state";
+    } else if (longEnough && !space.coverage.unmet().isEmpty()) {
+      return String.join("\n", space.coverage.unmet());
     }
-    boolean expected =
-        !world.properties.liveness.isEmpty() && !settings.safetyOnly() && settings.walks() == 0;
+    boolean expected = !world.properties.liveness.isEmpty() && !settings.safetyOnly();
     return expected && unjudged != null
         ? "nothing unsafe happens, but liveness cannot be judged, since "
             + unjudged
-            + "; ask for safety only"
+            + "; ask for safety only, with --safety-only or safetyOnly"
         : "";
   }
 
   private String coverage(@Nullable String unjudged) {
     List<String> lines = new ArrayList<>(List.of("faults    " + faults()));
+    lines.addAll(remarkLines());
     if (space.scope.isTimed()) {
       lines.add(
           "time      "

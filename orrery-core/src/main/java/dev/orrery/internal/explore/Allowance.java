@@ -1,6 +1,5 @@
 package dev.orrery.internal.explore;
 
-import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Text;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
@@ -22,13 +21,18 @@ final class Allowance {
       ManagementFactory.getMemoryPoolMXBeans().stream()
           .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
           .toList();
-  private final long started = System.nanoTime();
+  private final long started;
   private final Explorer.Settings settings;
   private volatile @Nullable String cut;
   private volatile boolean extended;
+  private volatile boolean reachedDepth;
 
-  Allowance(Explorer.Settings settings) {
+  /**
+   * @param started the reading of {@link System#nanoTime()} from which time counts
+   */
+  Allowance(Explorer.Settings settings, long started) {
     this.settings = settings;
+    this.started = started;
   }
 
   /** Cheap enough to ask at every state. */
@@ -42,6 +46,16 @@ final class Allowance {
 
   boolean ranOutOfTime() {
     return timeUp().equals(cut);
+  }
+
+  /** Whether the limit on depth stopped the search, which leaves time and memory for another. */
+  boolean reachedDepth() {
+    return reachedDepth;
+  }
+
+  synchronized void stopAtDepth(int depth) {
+    reachedDepth = cut == null;
+    stop("there are states beyond depth " + Text.count(depth));
   }
 
   synchronized void stop(String why) {
@@ -97,9 +111,5 @@ final class Allowance {
                   / (usage.getMax() > 0 ? usage.getMax() : Runtime.getRuntime().maxMemory()));
     }
     return share;
-  }
-
-  double seconds() {
-    return Results.secondsSince(started);
   }
 }

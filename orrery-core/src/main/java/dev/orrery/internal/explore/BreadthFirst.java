@@ -3,7 +3,6 @@ package dev.orrery.internal.explore;
 import dev.orrery.internal.states.Probe;
 import dev.orrery.internal.states.Start;
 import dev.orrery.internal.states.Successors;
-import dev.orrery.internal.values.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -58,7 +57,7 @@ final class BreadthFirst {
       }
     }
     if (deeper) {
-      crew.allowance.stop("there are states beyond depth " + Text.count(deepest));
+      crew.allowance.stopAtDepth(deepest);
     }
   }
 

@@ -65,8 +65,8 @@ final class Candidates {
   }
 
   private Candidate timed(Trail trail, int originalMoves, Probe probe) {
-    Timetable timetable = space.scope.isTimed() ? null : Stopwatch.time(space, trail);
-    probe.watch();
+    Timetable timetable =
+        space.scope.isTimed() ? null : probe.aside(() -> Stopwatch.time(space, trail));
     return new Candidate(trail, originalMoves, timetable);
   }
 

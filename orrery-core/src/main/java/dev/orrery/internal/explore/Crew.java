@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -45,8 +46,9 @@ final class Crew {
   }
 
   private void run(int count, Consumer<Probe> job, Supplier<String> status) {
+    Phaser defined = new Phaser(count);
     List<Watchdog.Watched<Boolean>> threads =
-        IntStream.range(0, count).mapToObj(i -> Watchdog.start(() -> work(job))).toList();
+        IntStream.range(0, count).mapToObj(i -> Watchdog.start(() -> work(job, defined))).toList();
     List<Watchdog.Watched<Boolean>> running = new ArrayList<>(threads);
     try {
       while (!running.isEmpty()) {
@@ -54,6 +56,7 @@ final class Crew {
       }
     } catch (Watchdog.Hang hang) {
       allowance.stop("a handler does not return");
+      defined.forceTermination();
       throw hang;
     }
     threads.forEach(Watchdog.Watched::result);
@@ -73,9 +76,17 @@ final class Crew {
     }
   }
 
-  private boolean work(Consumer<Probe> job) {
+  private boolean work(Consumer<Probe> job, Phaser defined) {
     try {
-      job.accept(new Probe(space));
+      Probe probe;
+      try {
+        probe = new Probe(space);
+      } finally {
+        // Making a probe runs the definition, which may set static fields.
+        defined.arrive();
+      }
+      defined.awaitAdvance(0);
+      probe.use(job);
     } catch (OutOfMemoryError e) {
       // The heap filled between two reviews.
       allowance.stop(Allowance.MEMORY);

@@ -8,28 +8,21 @@ import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.show.Results;
-import dev.orrery.internal.simulate.Determinism;
-import dev.orrery.internal.states.Enactment;
-import dev.orrery.internal.states.Probe;
 import dev.orrery.internal.states.Space;
-import dev.orrery.internal.states.Start;
-import dev.orrery.internal.states.Trail;
 import dev.orrery.internal.values.Json;
-import dev.orrery.internal.values.Mix;
-import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Parameters;
-import dev.orrery.internal.world.Properties;
 import dev.orrery.internal.world.Recorder;
-import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.world.Watchdog;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One exhaustive search, or series of walks, from the system's definition to the result. */
+/** Runs an exhaustive search, or a series of walks, from the system's definition to the result. */
 public final class Explorer {
   /**
    * What the user asked for.
@@ -51,184 +44,104 @@ public final class Explorer {
       BooleanSupplier interrupted,
       Consumer<String> progress) {}
 
-  private static final int USUAL_WALK = 150;
-
-  /**
-   * Walks that are also taken on a real machine, to see that the system keeps the rules which the
-   * search relies on.
-   */
-  private static final int TRIAL_WALKS = 12;
-
-  private static final int TRIAL_LENGTH = 40;
-
   private final Settings settings;
-  private final Space space;
-  private final Allowance allowance;
-  private final Crew crew;
-  private final Candidates candidates;
-  private final List<Properties.Liveness> liveness;
-  private final ObjectNode figures = Json.object();
-  private String totals = "";
+  private final long started = System.nanoTime();
+  private final Totals totals;
 
-  private Explorer(Settings settings, Launch launch, Allowance allowance, boolean watchesMessages) {
+  /** How the system tells its interchangeable nodes apart, once that is known. */
+  private @Nullable String asymmetry;
+
+  private Explorer(Settings settings) {
     this.settings = settings;
-    this.allowance = allowance;
-    this.liveness = launch.machine.properties.liveness;
-    this.space =
-        new Space(
-            launch,
-            watchesMessages || (!liveness.isEmpty() && !settings.safetyOnly),
-            settings.symmetric);
-    this.crew = new Crew(space, allowance, settings);
-    this.candidates = new Candidates(space, settings.shrinks);
+    this.totals = new Totals(settings);
   }
 
   public static Result run(Settings settings) {
-    Allowance allowance = new Allowance(settings);
     try {
-      Launch launch =
-          Watchdog.call(
-              () ->
-                  Launch.of(
-                      settings.subject,
-                      Parameters.Varier.LEAST,
-                      Launch.recording(Recorder.Detail.FULL)));
-      launch.machine.close();
-      if (launch.machine.hasFailed()) {
-        return launch.failure(launch.header("explore"), "in the script", Json.object());
-      }
-      try {
-        return new Explorer(settings, launch, allowance, false).search();
-      } catch (Space.MessagesMatter e) {
-        return new Explorer(settings, launch, new Allowance(settings), true).search();
-      }
+      return new Explorer(settings).searchVariants(Variants.of(settings));
     } catch (Watchdog.Hang hang) {
       return Results.withoutTrace(hang.failure, settings.subject.name(), "", Json.object());
     }
   }
 
-  private Result search() {
-    List<Start> starts =
-        crew.one(probe -> Optional.of(probe.starts()), "starting").orElse(List.of());
-    List<Start> sound = starts.stream().filter(start -> start.failure() == null).toList();
-    starts.stream()
-        .filter(start -> start.failure() != null)
-        .findFirst()
-        .ifPresent(this::failedToStart);
-    if (!candidates.areEnough() && !sound.isEmpty()) {
-      crew.one(probe -> Optional.of(tryOnRealMachine(probe, sound)), "starting");
-      if (settings.walks > 0) {
-        walk(sound);
-      } else {
-        searchAll(sound);
+  /** Searches each combination in turn, until one has a violation or resources run out. */
+  private Result searchVariants(Variants variants) {
+    List<Map<String, Integer>> combinations = variants.combinations();
+    Result doubtful = null;
+    SpaceSearch last = null;
+    String cut = null;
+    int searched = 0;
+    while (searched < combinations.size() && (last == null || last.leavesResources())) {
+      Map<String, Integer> values = combinations.get(searched++);
+      Launch launch = launch(values);
+      if (launch.machine.hasFailed()) {
+        return launch.failure(launch.header("explore"), "in the script", Json.object());
+      }
+      long walks =
+          settings.walks - settings.walks / combinations.size() * (combinations.size() - searched);
+      SpaceSearch search = search(launch, walks);
+      if (last != null) {
+        search.space.coverage.addAll(last.space.coverage);
+      }
+      last = search;
+      cut = search.cut(searched < combinations.size()).orElse(cut);
+      Result failure =
+          search
+              .failure(account(search, new Variants(List.of(values), false).describe(1)))
+              .orElse(null);
+      if (failure != null && failure.verdict() != Verdict.INCONCLUSIVE) {
+        return failure;
+      }
+      doubtful = doubtful == null ? failure : doubtful;
+    }
+    return doubtful != null
+        ? doubtful
+        : account(requireNonNull(last), variants.describe(searched))
+            .withoutFailure(cut, last.whyLivenessIsNotJudged(), variants.tooMany());
+  }
+
+  private Launch launch(Map<String, Integer> values) {
+    Map<String, String> parameters = new HashMap<>();
+    values.forEach((name, value) -> parameters.put(name, value.toString()));
+    Subject subject = settings.subject.with(parameters);
+    Launch launch =
+        Watchdog.call(
+            () ->
+                Launch.of(
+                    subject, Parameters.Varier.LEAST, Launch.recording(Recorder.Detail.FULL)));
+    launch.machine.close();
+    return launch;
+  }
+
+  /** A search that finds one of its short cuts unsound for this system starts again without it. */
+  private SpaceSearch search(Launch launch, long walks) {
+    boolean watchesMessages = false;
+    while (true) {
+      try {
+        boolean symmetric = settings.symmetric && asymmetry == null;
+        SpaceSearch search =
+            new SpaceSearch(
+                settings, launch, new Allowance(settings, started), watchesMessages, symmetric);
+        search.run(totals, walks);
+        return search;
+      } catch (Space.MessagesMatter e) {
+        watchesMessages = true;
+      } catch (Space.NotSymmetric e) {
+        asymmetry = e.getMessage();
       }
     }
-    figures.put("seconds", allowance.seconds());
-    Account account = new Account(settings, space, totals, figures);
-    Candidates.Candidate found = candidates.best();
-    if (found != null) {
-      return Watchdog.call(() -> account.counterexample(found, candidates.impossible()));
-    } else if (candidates.isOneMissing()) {
-      return untraced();
+  }
+
+  private Account account(SpaceSearch search, String varied) {
+    ObjectNode figures = totals.figures().put("seconds", Results.secondsSince(started));
+    Map<String, String> remarks = new LinkedHashMap<>();
+    if (!varied.isEmpty()) {
+      remarks.put("varied", varied);
     }
-    return account.withoutFailure(
-        settings.walks > 0 && allowance.ranOutOfTime() ? null : allowance.cut(),
-        whyLivenessIsNotJudged());
-  }
-
-  private Result untraced() {
-    if (!allowance.isSpent()) {
-      throw new Refusal(
-          Determinism.error("a property broke, and did not when the same states were met again")
-              .reason());
+    if (asymmetry != null) {
+      remarks.put("symmetry", "not used, since " + asymmetry);
     }
-    String reason =
-        "a property broke, but " + allowance.cut() + " before the way there was found again";
-    return Results.plain(Verdict.INCONCLUSIVE, settings.subject.name(), reason, figures);
-  }
-
-  private void failedToStart(Start start) {
-    Trail trail = new Trail(start, List.of(), requireNonNull(start.failure()));
-    crew.one(probe -> Optional.of(candidates.offer(trail, probe, false)), "tracing a failure");
-  }
-
-  private boolean tryOnRealMachine(Probe probe, List<Start> starts) {
-    for (int i = 0; i < TRIAL_WALKS; i++) {
-      probe.watch();
-      Walk walk =
-          new Walk(starts, i)
-              .run(probe, Math.min(TRIAL_LENGTH, settings.depth.orElse(TRIAL_LENGTH)));
-      Launch launch = Launch.of(settings.subject, Parameters.Varier.LEAST, machine -> {});
-      new Enactment(space, launch, Enactment.Pace.HURRIED)
-          .compare(walk.start, walk.moves.stream().filter(move -> move.failure() == null).toList());
-    }
-    return true;
-  }
-
-  private void walk(List<Start> starts) {
-    Walks walks = new Walks(crew, settings, settings.depth.orElse(USUAL_WALK));
-    walks.run(starts, candidates);
-    walks.addTo(figures);
-    totals = walks.toString();
-  }
-
-  private void searchAll(List<Start> starts) {
-    Extent extent = new Extent();
-    // Depth first, a state can be met deep down before it is met within the depth, and would then
-    // be passed over.
-    if (!settings.depthFirst || settings.depth.isPresent()) {
-      new BreadthFirst(crew, extent)
-          .run(starts, settings.depth.orElse(Integer.MAX_VALUE), candidates);
-    } else if (new DepthFirst(crew, extent).run(starts)) {
-      extent = traceDepthFirst(starts);
-    }
-    if (candidates.best() == null
-        && !candidates.isOneMissing()
-        && !allowance.isSpent()
-        && !liveness.isEmpty()
-        && whyLivenessIsNotJudged() == null) {
-      crew.one(
-          probe ->
-              Graph.of(probe, starts, liveness.size(), allowance)
-                  .map(graph -> findLassos(probe, graph)),
-          "looking for loops");
-    }
-    totals = extent.toString();
-    figures
-        .put("states", extent.states())
-        .put("events", extent.transitions())
-        .put("depth", extent.depth());
-    figures.put("collisionChance", extent.collisionChance()).put("hash", Mix.hex(extent.hash()));
-  }
-
-  private Extent traceDepthFirst(List<Start> starts) {
-    Extent extent = new Extent();
-    candidates.expect();
-    crew.one(
-            probe -> Optional.of(new Pathfinder(probe, allowance, candidates).anywhere(starts)),
-            "tracing a failure")
-        .ifPresent(extent::take);
-    return extent;
-  }
-
-  private boolean findLassos(Probe probe, Graph graph) {
-    for (int property = 0; property < liveness.size() && !candidates.areEnough(); property++) {
-      Failure failure = Failure.violation(liveness.get(property).name(), "");
-      boolean owed = space.launch.machine.properties.isOwed(liveness.get(property));
-      new Lasso(graph, property)
-          .find(probe, owed, failure, trail -> candidates.offer(trail, probe, false));
-    }
-    return true;
-  }
-
-  private @Nullable String whyLivenessIsNotJudged() {
-    if (settings.safetyOnly) {
-      return "only safety was asked for";
-    } else if (settings.walks > 0) {
-      return "a walk is finite";
-    } else if (space.scope.isTimed()) {
-      return "time ends at the horizon";
-    }
-    return settings.symmetric ? "symmetry hides which node is starved" : null;
+    search.space.symmetryChecked().ifPresent(how -> remarks.put("symmetry", how));
+    return new Account(settings, search.space, totals.toString(), figures, remarks);
   }
 }

@@ -36,6 +36,14 @@ final class Extent {
     share.hash = 0;
   }
 
+  /** Adds the extent of a search that has ended. */
+  synchronized void add(Extent other) {
+    states += other.states;
+    transitions += other.transitions;
+    hash += other.hash;
+    depth = Math.max(depth, other.depth);
+  }
+
   synchronized long states() {
     return states;
   }

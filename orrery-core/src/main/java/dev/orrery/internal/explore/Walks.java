@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  * there are.
  */
 final class Walks {
+  private static final int USUAL_LENGTH = 150;
+
   private record Summary(int steps, long hash, @Nullable Walk failed) {}
 
-  private final Crew crew;
   private final Explorer.Settings settings;
   private final int length;
   private final Map<Long, Summary> finished = new HashMap<>();
+  private long goal;
   private long dealt;
   private long firstFailed;
   private long counted;
@@ -34,41 +36,40 @@ final class Walks {
   private int longest;
   private @Nullable Walk failed;
 
-  Walks(Crew crew, Explorer.Settings settings, int length) {
-    this.crew = crew;
+  Walks(Explorer.Settings settings) {
     this.settings = settings;
-    this.length = length;
+    this.length = settings.depth().orElse(USUAL_LENGTH);
   }
 
-  void run(List<Start> starts, Candidates candidates) {
-    while (counted < settings.walks() && !crew.allowance.isSpent() && !candidates.areEnough()) {
+  /** Takes walks until there have been so many in all. */
+  void run(Crew crew, List<Start> starts, Candidates candidates, long total) {
+    goal = total;
+    while (counted < goal && !crew.allowance.isSpent() && !candidates.areEnough()) {
       dealt = counted;
       firstFailed = Long.MAX_VALUE;
       finished.clear();
       failed = null;
-      crew.all(probe -> work(probe, starts), this::toString);
-      Optional.ofNullable(failed).ifPresent(walk -> offer(walk, candidates));
+      crew.all(probe -> work(probe, starts, crew.allowance), this::toString);
+      Optional.ofNullable(failed).ifPresent(walk -> offer(crew, walk, candidates));
     }
   }
 
-  private void offer(Walk walk, Candidates candidates) {
+  private static void offer(Crew crew, Walk walk, Candidates candidates) {
     candidates.expect();
     Trail trail = new Trail(walk.start, walk.moves, requireNonNull(walk.failure));
     crew.one(probe -> Optional.of(candidates.offer(trail, probe, true)), "shrinking a failure");
   }
 
-  private void work(Probe probe, List<Start> starts) {
-    for (long index = deal(); index >= 0; index = deal()) {
+  private void work(Probe probe, List<Start> starts, Allowance allowance) {
+    for (long index = deal(allowance); index >= 0; index = deal(allowance)) {
       Walk walk = new Walk(starts, Mix.of(settings.seed(), index)).run(probe, length);
       finish(
           index, new Summary(walk.moves.size(), walk.hash(), walk.failure == null ? null : walk));
     }
   }
 
-  private synchronized long deal() {
-    return dealt < Math.min(settings.walks(), firstFailed) && !crew.allowance.isSpent()
-        ? dealt++
-        : -1;
+  private synchronized long deal(Allowance allowance) {
+    return dealt < Math.min(goal, firstFailed) && !allowance.isSpent() ? dealt++ : -1;
   }
 
   private synchronized void finish(long index, Summary summary) {

@@ -23,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's machine for running one step of one node, out of any run, to learn its outcomes. */
@@ -39,7 +38,7 @@ final class Bench {
    * @param peer the other end of a connection that closes or opens
    * @param rule the rule that allows it, if it is a fault, or -1
    */
-  private record Trial(
+  record Trial(
       Local local,
       @Nullable Local peer,
       @Nullable Letter letter,
@@ -50,30 +49,50 @@ final class Bench {
           ? local.name + " receiving " + Text.of(letter.payload())
           : StepText.phrase(requireNonNull(step), "");
     }
+
+    /** The nodes whose handlers it can run. */
+    List<Local> participants() {
+      return peer == null ? List.of(local) : List.of(local, peer);
+    }
   }
+
+  /** A crash that is armed to strike inside a handler, and the rule that allows it. */
+  private record ArmedCrash(Step.Crash step, Outcome.Injected fault) {}
 
   final Machine machine;
   private final Scope scope;
   private final Capture capture;
+  private final Coverage coverage;
+  private final SharedArrays sharedArrays;
+  private final OutsideStateGuard guard;
+  private final @Nullable SymmetryCheck symmetryCheck;
 
-  /** What the factories and the actions' code have captured, which no handler may change. */
-  private final List<Object> closures = new ArrayList<>();
+  /** For each node, the most crash points that it has passed in a run of the current trial. */
+  private final long[] crashPoints;
 
-  private final long closuresPrint;
   private long runs;
-  private long crashPoints;
 
-  Bench(Space space) {
+  Bench(Space space, Machine machine, OutsideStateGuard guard) {
     this.scope = space.scope;
     this.capture = space.capture;
-    this.machine = space.newMachine();
+    this.coverage = space.coverage;
+    this.sharedArrays = space.sharedArrays;
+    this.symmetryCheck = space.symmetryCheck;
+    this.guard = guard;
+    this.machine = machine;
+    this.crashPoints = new long[scope.nodes];
     machine.world.hide();
-    machine.world.actions.forEach(action -> closures.add(action.body));
-    machine.world.slots.forEach(slot -> closures.add(slot.factory));
-    this.closuresPrint = Fingerprint.roughly(closures);
   }
 
   Option[] options(Local local) {
+    Option[] options = listOptions(local);
+    if (symmetryCheck != null) {
+      symmetryCheck.checkOptions(local, options, this::listOptions);
+    }
+    return options;
+  }
+
+  private Option[] listOptions(Local local) {
     load(local, false);
     return Options.of(scope, machine.world, local);
   }
@@ -87,39 +106,51 @@ final class Bench {
   }
 
   private Outcome[] outcomes(Trial trial) {
+    Outcome[] outcomes = tryEveryWay(trial);
+    if (symmetryCheck != null) {
+      symmetryCheck.checkStep(trial, outcomes, this::tryEveryWay);
+    }
+    return outcomes;
+  }
+
+  private Outcome[] tryEveryWay(Trial trial) {
     Map<Long, Outcome> distinct = new LinkedHashMap<>();
-    crashPoints = 0;
-    tryEveryDraw(trial, null, -1, distinct);
-    long points = trial.peer == null ? crashPoints : 0;
-    for (int rule :
-        scope.rules(
-            trial.local.index, Fault.Kind.RESTART, Fault.Kind.CRASH, Fault.Kind.POWER_LOSS)) {
-      Fault.Terms fault = machine.world.faults.get(rule);
-      // Between one effect and the next, only the evidence can change.
-      int stride = scope.evidence.isEmpty() ? 2 : 1;
-      for (long point = stride - 1L; point < points && fault.after() == null; point += stride) {
-        tryEveryDraw(
-            trial,
-            new Step.Crash(trial.local.name.name(), fault.kind() == Fault.Kind.POWER_LOSS, point),
-            rule,
-            distinct);
-      }
+    trial.participants().forEach(local -> crashPoints[local.index] = 0);
+    tryEveryDraw(trial, null, distinct);
+    for (Local victim : trial.participants()) {
+      tryEveryCrash(trial, victim, distinct);
     }
     return distinct.values().toArray(Outcome[]::new);
   }
 
-  private void tryEveryDraw(
-      Trial trial, Step.@Nullable Crash crash, int rule, Map<Long, Outcome> distinct) {
+  private void tryEveryCrash(Trial trial, Local victim, Map<Long, Outcome> distinct) {
+    long points = crashPoints[victim.index];
+    // Between one effect and the next, only the evidence can change.
+    int stride = scope.evidence.isEmpty() ? 2 : 1;
+    for (int rule :
+        scope.rules(victim.index, Fault.Kind.RESTART, Fault.Kind.CRASH, Fault.Kind.POWER_LOSS)) {
+      Fault.Terms fault = machine.world.faults.get(rule);
+      for (long point = stride - 1L; point < points && fault.after() == null; point += stride) {
+        Step.Crash crash =
+            new Step.Crash(victim.name.name(), fault.kind() == Fault.Kind.POWER_LOSS, point);
+        tryEveryDraw(
+            trial, new ArmedCrash(crash, new Outcome.Injected(rule, victim.index)), distinct);
+      }
+    }
+  }
+
+  private void tryEveryDraw(Trial trial, @Nullable ArmedCrash crash, Map<Long, Outcome> distinct) {
     Odometer draws = new Odometer(scope.tick);
     Slot slot = machine.world.slots.get(trial.local.index);
+    Slot victim = crash == null ? slot : machine.world.slots.get(crash.fault.node());
     do {
-      Outcome outcome = run(trial, crash, rule, draws);
-      if (crash == null || (!slot.up && slot.exitStatus.isEmpty())) {
+      Outcome outcome = run(trial, crash, draws);
+      if (crash == null || (!victim.up && victim.exitStatus.isEmpty())) {
         distinct.putIfAbsent(outcome.print(), outcome);
       }
       if (runs++ < FIRST_AUDITS || runs % AUDIT_INTERVAL == 0 || trial.step instanceof Step.Start) {
         Node<?> first = slot.up ? slot.node : null;
-        boolean repeats = run(trial, crash, rule, draws).print() == outcome.print();
+        boolean repeats = run(trial, crash, draws).print() == outcome.print();
         audit(trial, first, repeats);
       }
     } while (draws.advance());
@@ -138,55 +169,70 @@ final class Bench {
           slot.node(),
           owned,
           "whatever else can reach it, through a static field or its factory");
+      if (trial.step instanceof Step.Start) {
+        sharedArrays.addCommon(first, slot.node());
+      }
     }
-    if (Fingerprint.roughly(closures) != closuresPrint) {
-      throw new Refusal(
-          "a handler or a node's factory changes a variable of the system's definition. All state"
-              + " must be in the fields of nodes, or in a history variable from world.remember");
-    } else if (!repeats) {
+    if (!repeats) {
+      guard.verify();
       throw new Refusal(
           Determinism.error("from one state, " + trial.describe() + " turned out in two ways")
               .reason());
-    } else if (trial.local.fingerprint(Fingerprint::of) != trial.local.print) {
-      throw new Refusal(
-          "a property, a condition or a timer rule changes the state of "
-              + slot.name()
-              + "; they may only read");
     }
+    Items.verifyUnchanged(trial.local);
   }
 
-  private Outcome run(Trial trial, Step.@Nullable Crash crash, int crashRule, Odometer draws) {
-    List<Local> before =
-        trial.peer == null ? List.of(trial.local) : List.of(trial.local, trial.peer);
+  private Outcome run(Trial trial, @Nullable ArmedCrash crash, Odometer draws) {
+    List<Local> before = trial.participants();
     before.forEach(local -> load(local, true));
     Slot slot = machine.world.slots.get(trial.local.index);
     if (crash != null) {
-      machine.rules.take(crash);
+      machine.rules.take(crash.step);
     }
     List<Lane> emptied = emptiedBy(trial.step, slot);
-    long pointsBefore = slot.crashPoints;
+    boolean ioErrorWaits = !slot.storage.canSuffer(Step.DiskFault.Trouble.IO_ERROR);
+    boolean syncFailureWaits = !slot.storage.canSuffer(Step.DiskFault.Trouble.SYNC_FAILURE);
     draws.rewind();
     take(trial, slot, draws);
-    crashPoints = Math.max(crashPoints, slot.crashPoints - pointsBefore);
+    guard.afterHandler();
+    sharedArrays.verify();
     Failure failure = machine.failure();
     if (failure != null && !failure.isViolation()) {
       throw new Refusal(failure.reason());
     }
-    List<Local> after =
-        before.stream()
-            .map(local -> captured(local, crash != null ? crashRule : trial.rule))
-            .toList();
+    coverDisk(slot, ioErrorWaits, syncFailureWaits);
+    List<Local> after = new ArrayList<>();
+    for (Local local : before) {
+      long passed = machine.world.slots.get(local.index).crashPoints;
+      crashPoints[local.index] = Math.max(crashPoints[local.index], passed);
+      boolean struck = crash != null && crash.fault.node() == local.index;
+      after.add(captured(local, crash != null && struck ? crash.fault.rule() : trial.rule));
+    }
     Journal journal = machine.journal;
     Outcome.Effects effects =
         new Outcome.Effects(
-            after,
-            sent(slot),
+            List.copyOf(after),
+            sent(),
             emptied,
             Past.marksOf(journal, scope),
             Past.eventsOf(journal, scope),
             failure);
-    Outcome.Luck luck = new Outcome.Luck(List.copyOf(draws.drawn), crash, faults(slot, crashRule));
+    Outcome.Luck luck =
+        new Outcome.Luck(
+            List.copyOf(draws.drawn), crash == null ? null : crash.step, faults(before, crash));
     return new Outcome(trial.local, effects, luck, Map.copyOf(machine.properties.reached));
+  }
+
+  /** A fault of the disk only waits, until a handler makes the call that it fails. */
+  private void coverDisk(Slot slot, boolean ioErrorWaited, boolean syncFailureWaited) {
+    if (ioErrorWaited && slot.up && slot.storage.canSuffer(Step.DiskFault.Trouble.IO_ERROR)) {
+      coverage.faults.hadEffect(Fault.Kind.DISK_ERROR, slot.index);
+    }
+    if (syncFailureWaited
+        && slot.up
+        && slot.storage.canSuffer(Step.DiskFault.Trouble.SYNC_FAILURE)) {
+      coverage.faults.hadEffect(Fault.Kind.SYNC_FAILURE, slot.index);
+    }
   }
 
   private void take(Trial trial, Slot slot, Odometer draws) {
@@ -204,7 +250,10 @@ final class Bench {
       machine.deliver(
           requireNonNull(
               machine.network.send(
-                  from, slot, Copier.copy(letter.payload(), slot.context()), letter.ordered)));
+                  from,
+                  slot,
+                  Copier.copy(letter.payload(), slot.context(), Set.of()),
+                  letter.ordered)));
     }
   }
 
@@ -213,8 +262,11 @@ final class Bench {
     machine.setTime(local.time);
     local.surroundings.load(machine, slot, toChange);
     slot.node =
-        local.node == null || !toChange ? local.node : Copier.copy(local.node, slot.context());
+        local.node == null || !toChange
+            ? local.node
+            : Copier.copy(local.node, slot.context(), sharedArrays.arrays());
     slot.disarm();
+    slot.crashPoints = 0;
   }
 
   private Local captured(Local before, int rule) {
@@ -225,14 +277,14 @@ final class Bench {
     return capture.local(machine, slot, restarts && slot.exitStatus.isEmpty());
   }
 
-  private List<Letter> sent(Slot slot) {
+  private List<Letter> sent() {
     List<Letter> sent = new ArrayList<>();
     Set<Object> owned = Capture.nothingOwned();
     for (Envelope message : machine.network.messages()) {
       machine.network.remove(message);
       sent.add(capture.letter(message));
       if (!message.shape.isImmutable()) {
-        checkUnshared(slot, message, owned);
+        checkUnshared(message.channel.from, message, owned);
       }
     }
     return List.copyOf(sent);
@@ -243,7 +295,7 @@ final class Bench {
       throw new Refusal(
           slot.name() + " changes a " + message.shape.name() + " after sending it. Send a copy");
     }
-    Fingerprint.claim(message.payload(), owned);
+    boolean hasViews = Fingerprint.claim(message.payload(), owned);
     if (slot.up && !owned.isEmpty()) {
       Capture.claim(
           slot.name(),
@@ -252,26 +304,34 @@ final class Bench {
           message.to() + ", through a " + message.shape.name() + " that it sends");
     }
     owned.clear();
+    if (slot.up && hasViews) {
+      Fingerprint.claim(slot.node(), owned);
+      Capture.claim("a message to " + message.to(), message.payload(), owned, slot.name());
+      owned.clear();
+    }
   }
 
-  private List<Integer> faults(Slot slot, int crashRule) {
-    List<Integer> faults = new ArrayList<>(crashRule < 0 ? List.of() : List.of(crashRule));
+  private List<Outcome.Injected> faults(List<Local> participants, @Nullable ArmedCrash crash) {
+    List<Outcome.Injected> faults =
+        new ArrayList<>(crash == null ? List.of() : List.of(crash.fault));
     long misbehaved = machine.faultCounts.getOrDefault("buggify", 0L);
     for (int i = 0; i < misbehaved; i++) {
-      faults.add(buggifyRule(slot));
+      faults.add(buggified(participants));
     }
     return List.copyOf(faults);
   }
 
-  private int buggifyRule(Slot slot) {
+  private Outcome.Injected buggified(List<Local> participants) {
     List<Fault.Terms> faults = machine.world.faults;
-    return IntStream.range(0, faults.size())
-        .filter(
-            rule ->
-                faults.get(rule).kind() == Fault.Kind.BUGGIFY
-                    && Declarations.covers(faults.get(rule), slot))
-        .findFirst()
-        .orElseThrow();
+    for (Local local : participants) {
+      for (int rule = 0; rule < faults.size(); rule++) {
+        if (faults.get(rule).kind() == Fault.Kind.BUGGIFY
+            && Declarations.covers(faults.get(rule), machine.world.slots.get(local.index))) {
+          return new Outcome.Injected(rule, local.index);
+        }
+      }
+    }
+    throw new IllegalStateException("no rule allows the point that misbehaved");
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.orrery.internal.states;
 
+import dev.orrery.Fault;
 import dev.orrery.Node;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.values.Shape;
@@ -10,11 +11,13 @@ import dev.orrery.internal.world.Signal;
 import dev.orrery.internal.world.Slot;
 import dev.orrery.trace.Step;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
@@ -32,14 +35,23 @@ public final class Coverage {
   private final Set<String> possible = ConcurrentHashMap.newKeySet();
   private final Set<String> taken = ConcurrentHashMap.newKeySet();
 
+  private final Set<String> timers = ConcurrentHashMap.newKeySet();
+
+  /** What a pass needs to have happened, by the words for its absence, and whether it has. */
+  private final Map<String, Boolean> expected = new LinkedHashMap<>();
+
+  final FaultCoverage faults;
+
   private volatile boolean wrote;
 
   Coverage(Machine start) {
     this.world = start.world;
+    this.faults = new FaultCoverage(world);
     reached.putAll(start.properties.reached);
     start.properties.checks.keySet().forEach(name -> checked.put(name, false));
     world.actions.forEach(action -> possible.add("action " + action.name));
     for (Slot slot : world.slots) {
+      timers.addAll(slot.timers.keySet());
       Stream.of(slot.node().getClass().getMethods())
           .filter(
               method ->
@@ -62,12 +74,22 @@ public final class Coverage {
   void cover(Outcome outcome, @Nullable Letter letter, Step.@Nullable OnNode step) {
     outcome.covered = true;
     outcome.marked.forEach(this::mark);
-    outcome.effects.sent().forEach(sent -> expect(sent.payload().getClass()));
+    outcome.luck.faults().forEach(fault -> faults.wasPossible(fault.rule()));
+    for (Letter sent : outcome.effects.sent()) {
+      expect(sent.payload().getClass());
+      faults.sent(sent.lane);
+    }
+    if (letter != null) {
+      faults.delivered(letter);
+      faults.sent(letter.lane);
+    }
     for (Local local : outcome.effects.locals()) {
       Slot slot = world.slots.get(local.index);
       if (local.surroundings.hasWritten) {
         wrote = true;
+        faults.hadEffect(Fault.Kind.DISK_FULL, local.index);
       }
+      local.surroundings.alarms.forEach(alarm -> timers.add(alarm.name()));
       local.surroundings.alarms.stream()
           .filter(alarm -> alarm.setting().operation() == 0)
           .forEach(alarm -> possible.add("timer " + alarm.name()));
@@ -114,6 +136,54 @@ public final class Coverage {
 
   private static String handler(Slot slot, String method) {
     return Shape.of(slot.node()).name() + "." + method;
+  }
+
+  /**
+   * Notes something without which a pass would be empty.
+   *
+   * @param complaint what to tell the user if it happens under no values of the parameters
+   */
+  public synchronized void require(String complaint, boolean happened) {
+    expected.merge(complaint, happened, Boolean::logicalOr);
+  }
+
+  /** Notes, once the search has ended, whether each declared fault, bound and rule was used. */
+  public void requireDeclarations() {
+    faults.expectations().forEach(this::require);
+    for (String prefix : new TreeSet<>(world.timerRulePrefixes())) {
+      require(
+          "no timer is ever set whose name starts with '"
+              + prefix
+              + "', so its timerRule does nothing; correct the prefix, or leave the rule out",
+          timers.stream().anyMatch(name -> name.startsWith(prefix)));
+    }
+    if (world.bounds.losses.orElse(0) > 0) {
+      require(
+          "bounds().losses allows losses, but no link loses messages; give a link loss(...)",
+          world.wires().stream().anyMatch(wire -> wire.link().loss() > 0));
+    }
+    if (world.bounds.duplicates.orElse(0) > 0) {
+      require(
+          "bounds().duplicates allows duplicates, but no link makes any; give a link"
+              + " duplication(...)",
+          world.wires().stream().anyMatch(wire -> wire.link().duplication() > 0));
+    }
+  }
+
+  /** The complaints about what was required and never happened. */
+  public synchronized List<String> unmet() {
+    return expected.keySet().stream().filter(key -> !expected.getOrDefault(key, false)).toList();
+  }
+
+  /** Adds what a search of the same system, with other values of its parameters, has covered. */
+  public void addAll(Coverage other) {
+    other.reached.forEach(this::mark);
+    other.checked.forEach((name, passed) -> checked.merge(name, passed, Boolean::logicalOr));
+    other.gaveUp.forEach(gaveUp::putIfAbsent);
+    other.expected.forEach(this::require);
+    possible.addAll(other.possible);
+    taken.addAll(other.taken);
+    wrote = wrote || other.wrote;
   }
 
   /** Each {@code sometimes}, and whether it was reached. */

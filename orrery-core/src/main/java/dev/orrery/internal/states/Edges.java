@@ -86,7 +86,11 @@ final class Edges {
             || (moment != null
                 && moment.node().equals(local.name)
                 && moment.rules().contains(rule));
-    return rightMoment && stage.permits(rule, local.index);
+    boolean allowed = rightMoment && stage.permits(rule, local.index);
+    if (allowed) {
+      space.coverage.faults.wasPossible(rule);
+    }
+    return allowed;
   }
 
   /**
@@ -132,8 +136,9 @@ final class Edges {
 
   private boolean isAllowed(Outcome outcome, int counter) {
     Counts counts = counts().plusOne(counter, items);
-    for (int rule : outcome.luck.faults()) {
-      if (!counts.allows(scope.faultCounter(rule), scope) || !stage.permits(rule, outcome.node)) {
+    for (Outcome.Injected fault : outcome.luck.faults()) {
+      int rule = fault.rule();
+      if (!counts.allows(scope.faultCounter(rule), scope) || !stage.permits(rule, fault.node())) {
         return false;
       }
       counts = counts.plusOne(scope.faultCounter(rule), items);
@@ -183,8 +188,9 @@ final class Edges {
 
   private Counts countsAfter(@Nullable Letter letter, @Nullable Outcome outcome, int counter) {
     Counts counts = counts().plusOne(counter, items);
-    for (int rule : outcome == null ? List.<Integer>of() : outcome.luck.faults()) {
-      counts = counts.plusOne(scope.faultCounter(rule), items);
+    for (Outcome.Injected fault :
+        outcome == null ? List.<Outcome.Injected>of() : outcome.luck.faults()) {
+      counts = counts.plusOne(scope.faultCounter(fault.rule()), items);
     }
     return scope.hasAimedFaults
         ? counts.at(letter == null || outcome == null ? null : momentAfter(letter, counts), items)

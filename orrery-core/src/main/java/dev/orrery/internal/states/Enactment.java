@@ -83,10 +83,11 @@ public final class Enactment {
    * Takes moves, and checks after each that the real nodes and messages are those that the search
    * expects.
    *
+   * @param safe whether the search found that no property breaks on the way
    * @throws Refusal if they are not
    */
-  public void compare(Start start, List<Move> moves) {
-    machine.checksProperties = false;
+  public void compare(Start start, List<Move> moves, boolean safe) {
+    machine.checksProperties = safe;
     boot(start);
     compare(start.state);
     for (Move move : moves) {
@@ -123,8 +124,8 @@ public final class Enactment {
                         + " of the search were taken again in one run")
                 .reason()
             + "\n"
-            + "- two fields that are views of one collection, or a constant that is compared with"
-            + " ==");
+            + "- a field marked @Untracked that affects behaviour, or a constant that is compared"
+            + " with ==");
   }
 
   private void boot(Start start) {

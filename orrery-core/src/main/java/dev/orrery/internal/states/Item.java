@@ -17,6 +17,9 @@ abstract class Item {
   /** How it looks under renamings, once symmetry has asked. */
   volatile @Nullable Likeness likeness;
 
+  /** What it becomes under each renaming that {@link SymmetryCheck} tries, once that has asked. */
+  volatile int @Nullable [] images;
+
   /** Its fingerprint, from those of the values that identify it. */
   abstract long fingerprint(ToLongFunction<Object> printOf);
 

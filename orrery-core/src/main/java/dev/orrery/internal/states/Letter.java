@@ -40,6 +40,16 @@ final class Letter extends Item implements Message {
         !ordered && !scope.watchesMessages && lane.duplicates() && scope.duplicatesFreely(false);
   }
 
+  /** A letter like another, on a link that behaves alike. */
+  Letter(Letter original, Lane lane, Object payload) {
+    this.lane = lane;
+    this.ordered = original.ordered;
+    this.payload = payload;
+    this.sentAt = original.sentAt;
+    this.exposed = original.exposed;
+    this.lingers = original.lingers;
+  }
+
   /**
    * Sorts the letters of a state: by link, and then by content. Those that keep their order tie.
    */

@@ -15,6 +15,10 @@ final class Memories extends Item {
     this.values = properties.memories.stream().<Object>map(Supplier::get).toList();
   }
 
+  Memories(List<Object> values) {
+    this.values = values;
+  }
+
   @Override
   long fingerprint(ToLongFunction<Object> printOf) {
     return printOf.applyAsLong(new Identity(values));

@@ -27,9 +27,12 @@ final class Outcome {
    *
    * @param draws the random choices, and with a clock the timers' jitter
    * @param crash a crash to arm first
-   * @param faults the rule of each fault that strikes inside the step
+   * @param faults the faults that strike inside the step
    */
-  record Luck(List<Long> draws, Step.@Nullable Crash crash, List<Integer> faults) {}
+  record Luck(List<Long> draws, Step.@Nullable Crash crash, List<Injected> faults) {}
+
+  /** A fault inside a step: the index of its rule, and of the node that it strikes. */
+  record Injected(int rule, int node) {}
 
   final Effects effects;
   final Luck luck;

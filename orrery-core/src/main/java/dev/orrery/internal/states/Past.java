@@ -1,8 +1,10 @@
 package dev.orrery.internal.states;
 
+import dev.orrery.Context;
 import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Event;
 import dev.orrery.evidence.Evidence;
+import dev.orrery.internal.values.Copier;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Journal;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +70,11 @@ final class Past extends Item {
 
   private static <T> List<T> join(List<T> first, List<T> second) {
     return second.isEmpty() ? first : Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  Past renamed(Context<?> context, UnaryOperator<String> rename) {
+    return new Past(
+        scope, Copier.renamed(marks, context, rename), Copier.renamed(events, context, rename));
   }
 
   Evidence evidence() {

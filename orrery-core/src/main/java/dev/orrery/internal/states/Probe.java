@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Properties;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.world.Watchdog;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ public final class Probe {
   private final Stage stage;
   private final Edges edges;
   private final Mover mover;
+  private final OutsideStateGuard guard;
   private boolean outOfBounds;
 
   /**
@@ -33,15 +36,31 @@ public final class Probe {
   public Probe(Space space) {
     this.space = space;
     this.stage = new Stage(space);
-    this.bench = new Bench(space);
+    Machine forHandlers = space.newMachine();
+    this.guard = new OutsideStateGuard(List.of(forHandlers, stage.machine), space.nodeClasses);
+    this.bench = new Bench(space, forHandlers, guard);
     this.edges = new Edges(space, stage);
     this.mover = new Mover(space, bench, stage, edges);
-    watch();
+    Watchdog.watch(bench.machine);
   }
 
-  /** Has the watchdog look at this probe again, after the thread has driven another machine. */
-  public void watch() {
+  /**
+   * Does a job with this probe, and refuses a system that changes anything outside its nodes
+   * meanwhile. No other thread may run the definition during it.
+   */
+  public void use(Consumer<Probe> job) {
+    guard.reset();
+    job.accept(this);
+    guard.verify();
+  }
+
+  /** Does work, in the middle of a job, that runs the definition and drives another machine. */
+  public <T> T aside(Supplier<T> work) {
+    guard.verify();
+    T result = work.get();
+    guard.reset();
     Watchdog.watch(bench.machine);
+    return result;
   }
 
   /**
@@ -64,6 +83,10 @@ public final class Probe {
   }
 
   private @Nullable Failure judge(int[] state, int length) {
+    guard.afterState();
+    if (space.symmetryCheck != null) {
+      space.symmetryCheck.checkState(stage, state, length);
+    }
     load(state, length);
     Failure failure = stage.judge();
     outOfBounds = failure == null && !stage.isWithinBounds();

@@ -7,6 +7,8 @@ import dev.orrery.internal.world.Parameters;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.world.Slot;
 import dev.orrery.internal.world.Watchdog;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,13 @@ public final class Space {
   public static final class MessagesMatter extends Error {
     MessagesMatter() {
       super(null, null, false, false);
+    }
+  }
+
+  /** The system tells apart nodes that it has declared interchangeable. The message says how. */
+  public static final class NotSymmetric extends Error {
+    NotSymmetric(String how) {
+      super(how, null, false, false);
     }
   }
 
@@ -39,7 +48,10 @@ public final class Space {
   public final Coverage coverage;
   final Items items = new Items();
   final Capture capture;
+  final List<Class<?>> nodeClasses;
+  final SharedArrays sharedArrays = new SharedArrays();
   final @Nullable Symmetry symmetry;
+  final @Nullable SymmetryCheck symmetryCheck;
 
   /**
    * @param watchesMessages whether a lost message must be told from a late one, even if no rule
@@ -50,10 +62,24 @@ public final class Space {
     this.scope = new Scope(launch.machine, watchesMessages);
     this.coverage = new Coverage(launch.machine);
     this.capture = new Capture(scope, items);
+    this.nodeClasses =
+        launch.machine.world.slots.stream().<Class<?>>map(slot -> slot.node().getClass()).toList();
     this.symmetry = symmetric ? new Symmetry(launch.machine.world, scope, items) : null;
+    this.symmetryCheck =
+        symmetry == null ? null : new SymmetryCheck(symmetry, launch.machine.world, scope, items);
     if (launch.isScripted()) {
       checkUnshared(launch.machine);
     }
+  }
+
+  /** Refuses a system whose properties or rules have changed what they were shown. */
+  public void verifyUnchanged() {
+    items.verifyUnchanged();
+  }
+
+  /** How symmetry has been checked, if it is used. */
+  public Optional<String> symmetryChecked() {
+    return Optional.ofNullable(symmetryCheck).map(SymmetryCheck::describe);
   }
 
   private void checkUnshared(Machine machine) {

@@ -123,6 +123,11 @@ final class Stage {
     return scope.evidence.isEmpty() ? null : judge((Past) items.get(data[from + scope.pastAt]));
   }
 
+  /** Whether every check passes the evidence of this state. */
+  boolean passesChecks() {
+    return scope.evidence.isEmpty() || judge((Past) items.get(data[from + scope.pastAt])) == null;
+  }
+
   private @Nullable Failure judge(Past past) {
     List<Failure> known = past.failures;
     if (known == null) {

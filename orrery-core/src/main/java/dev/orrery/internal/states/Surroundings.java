@@ -1,19 +1,23 @@
 package dev.orrery.internal.states;
 
 import dev.orrery.Call;
+import dev.orrery.Context;
 import dev.orrery.Fault;
 import dev.orrery.NodeId;
 import dev.orrery.Untracked;
 import dev.orrery.internal.disk.Image;
+import dev.orrery.internal.values.Copier;
 import dev.orrery.internal.world.Clock;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Slot;
 import dev.orrery.internal.world.Timer;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +87,23 @@ final class Surroundings extends Item {
     this.hasWritten = slot.storage.changes() > 0;
     this.disk = slot.storage.image().copy();
     this.losesPower = scope.rules(slot.index, Fault.Kind.POWER_LOSS).length > 0;
+  }
+
+  /** The same, with every name of a node in it rewritten. */
+  Surroundings(Surroundings original, Context<?> context, UnaryOperator<String> rename) {
+    this.life = original.life;
+    this.hasWritten = original.hasWritten;
+    this.alarms =
+        original.alarms.stream()
+            .map(alarm -> Copier.renamed(alarm.setting, context, rename))
+            .map(setting -> new Alarm(setting.name(), 0, setting))
+            .sorted(Comparator.comparing(Alarm::name))
+            .toList();
+    this.connections = Copier.renamed(original.connections, context, rename);
+    this.operations = Copier.renamed(original.operations, context, rename);
+    this.clock = original.clock;
+    this.disk = Copier.renamed(original.disk, context, rename);
+    this.losesPower = original.losesPower;
   }
 
   boolean isClosedTo(NodeId peer) {

@@ -99,25 +99,32 @@ final class Symmetry {
   }
 
   long print(int[] data, int from, int to) {
-    Item[] parts = IntStream.range(from, to).mapToObj(i -> items.get(data[i])).toArray(Item[]::new);
+    Item[] parts = new Item[to - from];
     long[] weights = weights(data, from, to);
     long[] signatures = new long[names.size()];
     for (int i = 0; i < parts.length; i++) {
+      parts[i] = items.get(data[from + i]);
       long[] own = likeness(parts[i]).signatures;
       for (int node = 0; node < own.length; node++) {
         signatures[node] += weights[i] * own[node];
       }
     }
-    int[] order =
-        IntStream.range(0, names.size())
-            .boxed()
-            .sorted(
-                Comparator.<Integer, Integer>comparing(groups::get)
-                    .thenComparingLong(node -> signatures[node]))
-            .mapToInt(Integer::intValue)
-            .toArray();
+    int[] order = sortedWithinGroups(signatures);
     ToLongFunction<int[]> printOf = candidate -> print(parts, weights, candidate);
     return least(order, 0, realTies(order, signatures, printOf), printOf);
+  }
+
+  /** An insertion sort, since the nodes are few and a stream would cost more than all the rest. */
+  private int[] sortedWithinGroups(long[] signatures) {
+    int[] order = new int[signatures.length];
+    for (int node = 0; node < order.length; node++) {
+      int place = node;
+      for (; place > groups.get(node) && signatures[order[place - 1]] > signatures[node]; place--) {
+        order[place] = order[place - 1];
+      }
+      order[place] = node;
+    }
+    return order;
   }
 
   private long[] weights(int[] data, int from, int to) {
@@ -135,7 +142,8 @@ final class Symmetry {
 
   /** For each place in the order, the end of the stretch of nodes whose orders must be tried. */
   private int[] realTies(int[] order, long[] signatures, ToLongFunction<int[]> printOf) {
-    int[] ends = IntStream.rangeClosed(1, order.length).toArray();
+    int[] ends = new int[order.length];
+    Arrays.setAll(ends, place -> place + 1);
     long orders = 1;
     for (int start = 0, end; start < order.length; start = end) {
       end = start + 1;
@@ -144,7 +152,10 @@ final class Symmetry {
           && groups.get(end).equals(groups.get(start))) {
         end++;
       }
-      long more = IntStream.rangeClosed(1, Math.min(end - start, 8)).reduce(1, (a, b) -> a * b);
+      long more = 1;
+      for (int factor = Math.min(end - start, 8); factor > 1; factor--) {
+        more *= factor;
+      }
       if (more > 1 && orders * more <= MOST_ORDERS && !canAllSwap(order, start, end, printOf)) {
         orders *= more;
         Arrays.fill(ends, start, end, end);
@@ -184,7 +195,9 @@ final class Symmetry {
   private long print(Item[] parts, long[] weights, int[] order) {
     int[] places = new int[order.length];
 
-    IntStream.range(0, order.length).forEach(place -> places[order[place]] = place);
+    for (int place = 0; place < order.length; place++) {
+      places[order[place]] = place;
+    }
     long sum = 0;
     for (int i = 0; i < parts.length; i++) {
       Item item = parts[i];
@@ -193,15 +206,17 @@ final class Symmetry {
       for (int node : likeness.mentioned) {
         key = Mix.of(key, places[node]);
       }
-      sum +=
-          weights[i]
-              * likeness.renamed.computeIfAbsent(
-                  key, unused -> renamed(item, node -> names.get(places[node])));
+      Long print = likeness.renamed.get(key);
+      if (print == null) {
+        print = renamed(item, node -> names.get(places[node]));
+        likeness.renamed.put(key, print);
+      }
+      sum += weights[i] * print;
     }
     return sum;
   }
 
-  private Likeness likeness(Item item) {
+  Likeness likeness(Item item) {
     Likeness likeness = item.likeness;
     if (likeness == null) {
       BitSet mentioned = new BitSet();
@@ -226,12 +241,26 @@ final class Symmetry {
   }
 
   private long renamed(Item item, IntFunction<String> newName) {
-    UnaryOperator<String> rewrite =
-        text ->
-            anyName
-                .matcher(text)
-                .replaceAll(
-                    found -> Matcher.quoteReplacement(newName.apply(names.indexOf(found.group()))));
+    UnaryOperator<String> rewrite = rewriting(newName);
     return item.fingerprint(value -> Fingerprint.renamed(value, rewrite));
+  }
+
+  /** The interchangeable nodes, group after group. */
+  List<String> names() {
+    return names;
+  }
+
+  /** For each of those, where its group starts. */
+  List<Integer> groups() {
+    return groups;
+  }
+
+  /** Rewrites each name in a text, given its place among the {@link #names()}. */
+  UnaryOperator<String> rewriting(IntFunction<String> newName) {
+    return text ->
+        anyName
+            .matcher(text)
+            .replaceAll(
+                found -> Matcher.quoteReplacement(newName.apply(names.indexOf(found.group()))));
   }
 }

@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
@@ -59,8 +58,7 @@ final class Containers {
           EnumMap.class,
           ConcurrentHashMap.class,
           ConcurrentLinkedQueue.class,
-          CopyOnWriteArrayList.class,
-          Arrays.asList().getClass());
+          CopyOnWriteArrayList.class);
 
   private static final List<String> FROZEN =
       List.of(
@@ -87,7 +85,18 @@ final class Containers {
   private Containers() {}
 
   static Nature natureOf(Object container) {
-    return NATURES.get(container.getClass());
+    return natureOfType(container.getClass());
+  }
+
+  static Nature natureOfType(Class<?> type) {
+    return NATURES.get(type);
+  }
+
+  /** Whether adding to a collection or map calls a comparator of the user's. */
+  static boolean hasComparator(Object container) {
+    return (container instanceof SortedSet<?> set && set.comparator() != null)
+        || (container instanceof SortedMap<?, ?> map && map.comparator() != null)
+        || (container instanceof PriorityQueue<?> queue && queue.comparator() != null);
   }
 
   /** Whether a set or map keeps an order that its content does not decide. */

@@ -64,11 +64,17 @@ final class ContentDigest {
       new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
-          boolean engines =
-              UserStatics.isOrrerys(type) && !type.isHidden() && !Shape.ofType(type).isImmutable();
-          return engines
-              || HARMLESS_TYPES.stream().anyMatch(harmless -> harmless.isAssignableFrom(type))
-              || HARMLESS_PACKAGES.stream().anyMatch(type.getName()::startsWith);
+          if (HARMLESS_TYPES.stream().anyMatch(harmless -> harmless.isAssignableFrom(type))
+              || HARMLESS_PACKAGES.stream().anyMatch(type.getName()::startsWith)) {
+            return true;
+          }
+          try {
+            Shape shape = Shape.ofType(type);
+            return UserStatics.isOrrerys(type) && !type.isHidden() && !shape.isImmutable();
+          } catch (LinkageError e) {
+            // A library's class can name a type that is missing from the class path.
+            return true;
+          }
         }
       };
 

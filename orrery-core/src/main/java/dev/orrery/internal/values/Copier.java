@@ -1,9 +1,11 @@
 package dev.orrery.internal.values;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Context;
 import dev.orrery.Disk;
+import dev.orrery.NodeId;
 import dev.orrery.Untracked;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
@@ -17,7 +19,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,19 +43,51 @@ public final class Copier {
       };
 
   private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
-  private final Context<?> context;
+  private final Views views = new Views();
 
-  private Copier(Context<?> context) {
+  /** Fillings of collections whose comparators may read any part of the copy. */
+  private final List<Runnable> fillings = new ArrayList<>();
+
+  /** Ties between views and collections, which can be made once those are full. */
+  private final List<Runnable> ties = new ArrayList<>();
+
+  private final Context<?> context;
+  private final Set<Object> shared;
+  private final @Nullable UnaryOperator<String> rename;
+
+  private Copier(Context<?> context, Set<Object> shared, @Nullable UnaryOperator<String> rename) {
     this.context = context;
+    this.shared = shared;
+    this.rename = rename;
   }
 
   /**
    * A copy, in which any context, disk or source of chance that the state has kept is that of this
    * context.
+   *
+   * @param shared an identity set of arrays that the copy shares with the original
    */
+  public static <T> T copy(T state, Context<?> context, Set<Object> shared) {
+    return new Copier(context, shared, null).whole(state);
+  }
+
+  /** A copy in which every text is rewritten, as {@link Fingerprint#renamed} assumes. */
+  public static <T> T renamed(T state, Context<?> context, UnaryOperator<String> rename) {
+    return new Copier(context, Set.of(), rename).whole(state);
+  }
+
   @SuppressWarnings("unchecked") // a copy has the class of its original, or of the same interface
-  public static <T> T copy(T state, Context<?> context) {
-    return (T) requireNonNull(new Copier(context).copy(state));
+  private <T> T whole(T state) {
+    Object copy;
+    do {
+      copies.clear();
+      fillings.clear();
+      ties.clear();
+      copy = copy(state);
+    } while (views.learn(copies::containsKey));
+    fillings.forEach(Runnable::run);
+    ties.forEach(Runnable::run);
+    return (T) requireNonNull(copy);
   }
 
   /** Whether an object that cannot be read is known to hold no state. */
@@ -66,7 +102,7 @@ public final class Copier {
       return null;
     }
     Shape shape = Shape.of(value);
-    Object known = shape.isImmutable() ? value : copies.get(value);
+    Object known = shape.isImmutable() && rename == null ? value : copies.get(value);
     try {
       return known != null ? known : fresh(value, shape);
     } catch (ReflectiveOperationException e) {
@@ -75,10 +111,13 @@ public final class Copier {
   }
 
   private Object fresh(Object value, Shape shape) throws ReflectiveOperationException {
+    if (views.isOpened(value, shape)) {
+      return shape.viewRole == Views.Role.CURSOR ? cursor(value) : view(value);
+    }
     return switch (shape.kind) {
       case FIELDS, WRAPPER -> shape.isRecord ? rebuilt(value, shape) : filled(value, shape);
-      case LAMBDA -> Shape.isJdk(shape.type) ? value : rebuilt(value, shape);
-      case ARRAY -> array(value);
+      case LAMBDA -> rebuilt(value, shape);
+      case ARRAY -> shared.contains(value) ? value : array(value);
       case SEQUENCE, SET -> collection((Collection<?>) value);
       case MAP -> map((Map<?, ?>) value);
       case HOLDER -> holder(value);
@@ -86,12 +125,47 @@ public final class Copier {
           value instanceof Context
               ? context
               : value instanceof Disk ? context.disk() : context.random();
-      case ATOM, OPAQUE -> value;
+      case ATOM -> rename == null ? value : renamed(value, rename);
+      case OPAQUE -> value;
     };
   }
 
+  private static Object renamed(Object atom, UnaryOperator<String> rename) {
+    if (atom instanceof NodeId id) {
+      return new NodeId(rename.apply(id.name()));
+    }
+    return atom instanceof String text && !rename.apply(text).equals(text)
+        ? rename.apply(text)
+        : atom;
+  }
+
+  private Object view(Object original) {
+    Object copy = noted(original, JdkAccess.allocate(original.getClass()));
+    for (Field field : Views.fieldsOf(original)) {
+      JdkAccess.set(field, copy, copy(JdkAccess.get(field, original)));
+    }
+    Object owner = Views.ownerOf(original);
+    if (owner != null) {
+      // A sublist or an iterator fails unless its list has counted as many changes as before.
+      Object copiedOwner = requireNonNull(copy(owner));
+      Views.field(owner, "modCount")
+          .filter(count -> copiedOwner.getClass() == owner.getClass())
+          .ifPresent(
+              count ->
+                  ties.add(() -> JdkAccess.set(count, copiedOwner, JdkAccess.get(count, owner))));
+    }
+    return copy;
+  }
+
+  private Object cursor(Object original) {
+    Object copy = noted(original, JdkAccess.allocate(original.getClass()));
+    Object owner = requireNonNull(copy(Cursors.ownerOf(original)));
+    ties.add(() -> Cursors.position(copy, original, owner));
+    return copy;
+  }
+
   private Object filled(Object original, Shape shape) throws ReflectiveOperationException {
-    Object copy = noted(original, CONSTRUCTORS.get(shape.type).newInstance());
+    Object copy = noted(original, JdkAccess.allocate(shape.type));
     for (Field field : shape.fields) {
       field.set(copy, copy(field.get(original)));
     }
@@ -106,7 +180,7 @@ public final class Copier {
     List<@Nullable Object> arguments = new ArrayList<>();
     boolean changed = false;
     for (Field field : shape.declared) {
-      Object part = field.get(original);
+      Object part = Shape.capture(field, original);
       Object copy = field.isAnnotationPresent(Untracked.class) ? part : copy(part);
       changed |= differ(part, copy);
       arguments.add(copy);
@@ -115,12 +189,20 @@ public final class Copier {
     if (madeMeanwhile != null) {
       return madeMeanwhile;
     }
-    return changed
-        ? noted(original, CONSTRUCTORS.get(shape.type).newInstance(arguments.toArray()))
-        : original;
+    if (!changed) {
+      return original;
+    }
+    return noted(
+        original,
+        Shape.isJdk(shape.type)
+            ? JdkAccess.newLambda(shape.type, arguments)
+            : CONSTRUCTORS.get(shape.type).newInstance(arguments.toArray()));
   }
 
   private Object array(Object original) {
+    if (rename != null && original instanceof byte[] bytes) {
+      return noted(original, rename.apply(new String(bytes, ISO_8859_1)).getBytes(ISO_8859_1));
+    }
     int length = Array.getLength(original);
     Object copy =
         noted(original, Array.newInstance(original.getClass().getComponentType(), length));
@@ -138,10 +220,15 @@ public final class Copier {
       copies.put(original, copy);
     }
     boolean changed = false;
+    boolean waits = !frozen && Containers.hasComparator(original);
     for (Object item : original) {
       Object itemCopy = copy(item);
       changed |= differ(item, itemCopy);
-      copy.add(itemCopy);
+      if (waits) {
+        fillings.add(() -> copy.add(itemCopy));
+      } else {
+        copy.add(itemCopy);
+      }
     }
     return !frozen ? copy : changed ? Containers.freeze(copy) : original;
   }
@@ -153,11 +240,16 @@ public final class Copier {
       copies.put(original, copy);
     }
     boolean changed = false;
+    boolean waits = !frozen && Containers.hasComparator(original);
     for (Map.Entry<?, ?> entry : original.entrySet()) {
       Object key = copy(entry.getKey());
       Object value = copy(entry.getValue());
       changed |= differ(entry.getKey(), key) || differ(entry.getValue(), value);
-      copy.put(key, value);
+      if (waits) {
+        fillings.add(() -> copy.put(key, value));
+      } else {
+        copy.put(key, value);
+      }
     }
     return !frozen ? copy : changed ? Containers.freeze(copy) : original;
   }
@@ -189,21 +281,10 @@ public final class Copier {
   }
 
   private static Constructor<?> constructorOf(Class<?> type) throws ReflectiveOperationException {
-    if (type.isRecord() || type.isHidden()) {
-      Class<?>[] parameters =
-          Stream.of(Shape.ofType(type).declared).map(Field::getType).toArray(Class<?>[]::new);
-      Constructor<?> constructor = type.getDeclaredConstructor(parameters);
-      constructor.setAccessible(true);
-      return constructor;
-    }
-    // The JDK's way for serialisation libraries to make an object without running its constructor.
-    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-    return (Constructor<?>)
-        factory
-            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-            .invoke(
-                factory.getMethod("getReflectionFactory").invoke(null),
-                type,
-                Object.class.getConstructor());
+    Class<?>[] parameters =
+        Stream.of(Shape.ofType(type).declared).map(Field::getType).toArray(Class<?>[]::new);
+    Constructor<?> constructor = type.getDeclaredConstructor(parameters);
+    constructor.setAccessible(true);
+    return constructor;
   }
 }

@@ -10,8 +10,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,20 +40,30 @@ public final class Fingerprint {
   private final @Nullable Fingerprint outer;
   private final @Nullable UnaryOperator<String> rename;
   private final Set<Object> forbidden;
-  private final boolean lenient;
+  private final Views views;
 
   /** The objects whose identity matters, numbered as they were met. */
   private final IdentityHashMap<Object, Integer> met = new IdentityHashMap<>(4);
 
-  private Fingerprint(
-      @Nullable Fingerprint outer,
-      @Nullable UnaryOperator<String> rename,
-      Set<Object> forbidden,
-      boolean lenient) {
-    this.outer = outer;
+  /** Where the arrays of bytes are collected, if anybody wants them. */
+  private @Nullable Set<Object> byteArrays;
+
+  private boolean lenient;
+
+  private Fingerprint(@Nullable UnaryOperator<String> rename, Set<Object> forbidden) {
+    this.outer = null;
     this.rename = rename;
     this.forbidden = forbidden;
-    this.lenient = lenient;
+    this.views = new Views();
+  }
+
+  private Fingerprint(Fingerprint outer) {
+    this.outer = outer;
+    this.rename = outer.rename;
+    this.forbidden = outer.forbidden;
+    this.views = outer.views;
+    this.byteArrays = outer.byteArrays;
+    this.lenient = outer.lenient;
   }
 
   /**
@@ -60,7 +72,7 @@ public final class Fingerprint {
    * @throws Uncapturable if some part cannot be read or copied
    */
   public static long of(Object state) {
-    return new Fingerprint(null, null, Set.of(), false).print(state, 0);
+    return new Fingerprint(null, Set.of()).whole(state);
   }
 
   /**
@@ -68,28 +80,59 @@ public final class Fingerprint {
    * rewritten.
    */
   public static long renamed(Object state, UnaryOperator<String> rename) {
-    return new Fingerprint(null, rename, Set.of(), false).print(state, 0);
+    return new Fingerprint(rename, Set.of()).whole(state);
   }
 
   /** Passes over what cannot be read. It is good for noticing a change, and not as an identity. */
   public static long roughly(Object state) {
-    return new Fingerprint(null, null, Set.of(), true).print(state, 0);
+    Fingerprint walk = new Fingerprint(null, Set.of());
+    walk.lenient = true;
+    return walk.whole(state);
+  }
+
+  /** The arrays of bytes in a state, as an identity set. */
+  public static Set<Object> byteArrays(Object state) {
+    Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>());
+    Fingerprint walk = new Fingerprint(null, Set.of());
+    walk.byteArrays = found;
+    walk.whole(state);
+    return found;
   }
 
   /**
-   * Adds the mutable objects in a state to an identity set.
+   * Adds the mutable objects in a state to an identity set, and says whether the state has an
+   * unmodifiable view, which could show an object that is added later.
    *
-   * @throws Uncapturable if one is already there
+   * @throws Uncapturable if one is already there, or if a view shows one that is
    */
-  public static void claim(Object state, Set<Object> owned) {
-    Fingerprint walk = new Fingerprint(null, null, owned, false);
-    walk.print(state, 0);
+  public static boolean claim(Object state, Set<Object> owned) {
+    Fingerprint walk = new Fingerprint(null, owned);
+    walk.whole(state);
     for (Object part : walk.met.keySet()) {
-      Shape shape = Shape.of(part);
-      if (shape.fields.length == 0 ? shape.kind != Shape.Kind.FIELDS : hasVariableField(shape)) {
+      if (isMutable(part, Shape.of(part))) {
         owned.add(part);
       }
     }
+    return !walk.views.shown().isEmpty();
+  }
+
+  private static boolean isMutable(Object part, Shape shape) {
+    if (shape.viewRole == Views.Role.VIEW && !(part instanceof Iterator<?>)) {
+      // What it shows has been met too, and decides.
+      return false;
+    }
+    return shape.fields.length == 0
+        ? shape.kind != Shape.Kind.FIELDS && !(part instanceof byte[])
+        : hasVariableField(shape);
+  }
+
+  private long whole(Object state) {
+    long print = print(state, 0);
+    while (views.learn(met::containsKey)) {
+      met.clear();
+      print = print(state, 0);
+    }
+    return print;
   }
 
   private static boolean hasVariableField(Shape shape) {
@@ -105,7 +148,12 @@ public final class Fingerprint {
       return Mix.of(shape.typeHash, atom(value));
     } else if (depth > MAX_DEPTH) {
       return refuse("is nested more than " + Text.count(MAX_DEPTH) + " deep");
-    } else if (hasIdentity(value, shape)) {
+    }
+    boolean opened = views.isOpened(value, shape);
+    if (shape.viewRole == Views.Role.READ_ONLY_VIEW
+        && forbidden.contains(views.shown().get(views.shown().size() - 1))) {
+      return refuse("is a view of a mutable collection");
+    } else if (opened || hasIdentity(value, shape)) {
       Integer number = numberOf(value);
       if (number != null) {
         return Mix.of(AGAIN, number);
@@ -114,14 +162,28 @@ public final class Fingerprint {
       }
       met.put(value, count());
     }
-    return content(value, shape, depth + 1);
+    return opened ? view(value, shape, depth + 1) : content(value, shape, depth + 1);
+  }
+
+  private long view(Object view, Shape shape, int depth) {
+    long print = Mix.of(shape.typeHash, Views.isStale(view) ? 1 : 0);
+    if (shape.viewRole == Views.Role.CURSOR) {
+      return Mix.of(Mix.of(print, Cursors.remaining(view)), print(Cursors.ownerOf(view), depth));
+    }
+    for (Field field : Views.fieldsOf(view)) {
+      Object part = Views.isState(field) ? JdkAccess.get(field, view) : null;
+      if (part instanceof byte[] bytes) {
+        views.noteBehindBuffer(bytes);
+      }
+      print = Mix.of(print, print(part, depth));
+    }
+    return print;
   }
 
   private long content(Object value, Shape shape, int depth) {
     return switch (shape.kind) {
       case FIELDS, WRAPPER -> fields(value, shape, depth);
-      case LAMBDA ->
-          Shape.isJdk(shape.type) ? jdkLambda(value, shape) : fields(value, shape, depth);
+      case LAMBDA -> captures(value, shape, depth);
       case ARRAY ->
           value instanceof byte[] bytes
               ? bytes(bytes)
@@ -137,18 +199,23 @@ public final class Fingerprint {
     };
   }
 
-  /** What it captures cannot be read. A comparator is taken to be the same in every state. */
-  private long jdkLambda(Object value, Shape shape) {
-    return shape.fields.length == 0 || value instanceof Comparator
-        ? shape.typeHash
-        : refuse("is a lambda that the JDK made, as 'and' and 'andThen' do, and cannot be read");
+  private long captures(Object lambda, Shape shape, int depth) {
+    long print = shape.typeHash;
+    for (Field field : shape.fields) {
+      try {
+        print = Mix.of(print, print(Shape.capture(field, lambda), depth));
+      } catch (Uncapturable e) {
+        throw e.under(".(captured " + field.getType().getSimpleName() + ")");
+      }
+    }
+    return print;
   }
 
   /** Arrays of bytes count as values, since they are passed around as such. */
-  private static boolean hasIdentity(Object value, Shape shape) {
+  private boolean hasIdentity(Object value, Shape shape) {
     return switch (shape.kind) {
       case FIELDS, WRAPPER -> !shape.isRecord && !shape.isImmutable();
-      case ARRAY -> !(value instanceof byte[]) && Array.getLength(value) > 0;
+      case ARRAY -> value instanceof byte[] ? views.isLive(value) : Array.getLength(value) > 0;
       case SEQUENCE, SET, MAP -> Containers.natureOf(value) == Containers.Nature.MUTABLE;
       case HOLDER -> !(value instanceof Optional || value instanceof Map.Entry);
       case ATOM, LAMBDA, HANDLE, OPAQUE -> false;
@@ -179,6 +246,9 @@ public final class Fingerprint {
   }
 
   private long bytes(byte[] bytes) {
+    if (byteArrays != null) {
+      byteArrays.add(bytes);
+    }
     return Mix.of(SEQUENCE, atom(new String(bytes, StandardCharsets.ISO_8859_1)));
   }
 
@@ -233,7 +303,7 @@ public final class Fingerprint {
    */
   private long unordered(long tag, Collection<?> items, int depth) {
     List<Member> members = new ArrayList<>(items.size());
-    Fingerprint apart = new Fingerprint(this, rename, forbidden, lenient);
+    Fingerprint apart = new Fingerprint(this);
     for (Object item : items) {
       long print = apart.element(item, members.size(), depth);
       members.add(new Member(item, print, !apart.met.isEmpty()));

@@ -21,6 +21,14 @@ final class JdkAccess {
   private static final Map<Field, MethodHandle> GETTERS = new ConcurrentHashMap<>();
   private static final Map<Field, MethodHandle> SETTERS = new ConcurrentHashMap<>();
 
+  private static final ClassValue<Constructor<?>> BLANKS =
+      new ClassValue<>() {
+        @Override
+        protected Constructor<?> computeValue(Class<?> type) {
+          return unchecked(() -> serialisationConstructor(type, Object.class.getConstructor()));
+        }
+      };
+
   private interface Reflective<T extends @Nullable Object> {
     T call() throws Throwable;
   }
@@ -37,6 +45,11 @@ final class JdkAccess {
     MethodHandle setter =
         SETTERS.computeIfAbsent(field, key -> unchecked(() -> LOOKUP.unreflectSetter(key)));
     JdkAccess.<@Nullable Object>unchecked(() -> setter.invoke(owner, value));
+  }
+
+  /** Makes an object without running a constructor. */
+  static Object allocate(Class<?> type) {
+    return unchecked(() -> BLANKS.get(type).newInstance());
   }
 
   /** Makes a lambda of the same class with other captures. */
@@ -64,7 +77,7 @@ final class JdkAccess {
    * A constructor that makes an object of a class and runs only the given constructor on it. This
    * is the JDK's facility for serialisation libraries.
    */
-  static Constructor<?> serialisationConstructor(Class<?> type, Constructor<?> toRun)
+  private static Constructor<?> serialisationConstructor(Class<?> type, Constructor<?> toRun)
       throws ReflectiveOperationException {
     Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
     return (Constructor<?>)

@@ -5,6 +5,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -152,7 +153,7 @@ public final class OutsideState {
 
   private static boolean isImmutable(Class<?> type) {
     try {
-      return type.isPrimitive() || Shape.ofType(type).isImmutable();
+      return Shape.isImmutable(type, new HashSet<>());
     } catch (LinkageError e) {
       return false;
     }

@@ -116,6 +116,7 @@ public final class Shape {
 
   final Class<?> type;
   final Kind kind;
+  final Views.Role viewRole;
 
   /** The instance fields that count as state, superclasses first. */
   final Field[] fields;
@@ -150,6 +151,7 @@ public final class Shape {
     this.typeHash = Mix.text(type.getName());
     this.isRecord = type.isRecord();
     this.kind = kindOf(type);
+    this.viewRole = Views.roleOf(type);
     boolean open = kind == Kind.FIELDS || kind == Kind.LAMBDA || kind == Kind.WRAPPER;
     List<Field> all = open ? instanceFields(type) : List.of();
     all.forEach(Field::trySetAccessible);
@@ -197,6 +199,11 @@ public final class Shape {
     } catch (IllegalAccessException e) {
       throw new IllegalStateException("cannot read " + field, e);
     }
+  }
+
+  /** The value of a field that may belong to a lambda of the JDK's. */
+  static @Nullable Object capture(Field field, Object owner) {
+    return isJdk(field.getDeclaringClass()) ? JdkAccess.get(field, owner) : read(field, owner);
   }
 
   /** The value inside a {@link Kind#HOLDER}. */
@@ -293,7 +300,7 @@ public final class Shape {
     return fields;
   }
 
-  private static boolean isImmutable(Class<?> type, Set<Class<?>> assumed) {
+  static boolean isImmutable(Class<?> type, Set<Class<?>> assumed) {
     if (type.isPrimitive() || isAtom(type) || !assumed.add(type)) {
       return true;
     } else if (type.isInterface() && type.isSealed()) {

@@ -2,6 +2,7 @@ package dev.orrery.internal.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.Action;
 import dev.orrery.Untracked;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,6 +23,7 @@ class OutsideStateTest {
     static final Set<String> TABLE = new HashSet<>();
     static final Random RANDOM = new Random(1);
     static final Logger LOG = Logger.getLogger("helper");
+    static final Action<?> OF_AN_INTERFACE = null;
     @Untracked static int calls;
 
     private Helper() {}

@@ -52,7 +52,7 @@ class StateCopyTest {
     Set<Object> distinct = new HashSet<>();
     for (int i = 0; i < 300; i++) {
       Object value = draw(random, 0);
-      Object copy = Copier.copy(value, null);
+      Object copy = Copier.copy(value, null, Set.of());
       assertThat(copy).isEqualTo(value);
       assertThat(byPrint.computeIfAbsent(Fingerprint.of(copy), print -> value)).isEqualTo(value);
       distinct.add(value);
@@ -67,7 +67,7 @@ class StateCopyTest {
   void cyclesAndLambdasAreCopiedWhole() {
     Cell cell = new Cell();
     cell.next = cell;
-    Cell copy = Copier.copy(cell, null);
+    Cell copy = Copier.copy(cell, null, Set.of());
     assertThat(Fingerprint.of(copy)).isEqualTo(Fingerprint.of(cell));
     copy.items.add(1);
     assertThat(copy.next).isSameAs(copy);
