@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>orrery-live</artifactId>
-  <description>Nodes on real sockets, and real child processes</description>
+  <description>Nodes on real sockets</description>
 
   <properties>
     <module.name>dev.orrery.live</module.name>

@@ -21,10 +21,5 @@
       <artifactId>orrery-core</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>dev.orrery</groupId>
-      <artifactId>orrery-live</artifactId>
-      <version>${project.version}</version>
-    </dependency>
   </dependencies>
 </project>

@@ -3,9 +3,9 @@ package dev.orrery.benchmarks;
 import com.sun.management.OperatingSystemMXBean;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.live.internal.Child;
-import dev.orrery.live.internal.Command;
 import dev.orrery.suites.evaluate.Evaluation;
+import dev.orrery.suites.internal.process.ChildProcess;
+import dev.orrery.suites.internal.process.Command;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
@@ -43,7 +43,8 @@ public final class EvaluateBenchmark {
 
   /** The interpreter itself. A version manager's wrapper would flatter the simulation. */
   private static String python() {
-    try (Child child = Command.of("python3", "-c", "import sys; print(sys.executable)").start()) {
+    try (ChildProcess child =
+        Command.of("python3", "-c", "import sys; print(sys.executable)").start()) {
       child.await(Duration.ofMinutes(1));
       child.kill();
       return child.stdout().text().strip();

@@ -30,7 +30,7 @@ class ArchitectureTest {
           entry("os", Set.of()),
           entry("jvm", Set.of("os")),
           entry("spark", Set.of()),
-          entry("suites", Set.of("live")),
+          entry("suites", Set.of()),
           entry("report", Set.of("check")),
           entry("junit", Set.of("check", "report")),
           entry("cli", Set.of("check", "protocols", "live", "suites", "jvm", "report")));

@@ -34,7 +34,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one node's handlers on its event loop, and carries out their effects.
+ * The {@link Context} of a live node. It runs the node's handlers on its event loop, and carries
+ * out their effects.
  *
  * <p>The log is flushed before the messages are. So however processes are killed, no log has the
  * receipt of a message whose sending is missing from another.

@@ -31,9 +31,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection for each two nodes, like a FIFO link. The one whose name sorts first dials, and
- * each greets the other. A frame follows its length in four bytes. Whenever a message may have been
- * lost, the node is told of a disconnection.
+ * The TCP transport. It has one connection for each two nodes, and behaves like a FIFO link. The
+ * one whose name sorts first dials, and each greets the other. A frame follows its length in four
+ * bytes. Whenever a message may have been lost, the node is told of a disconnection.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty reports failures to the pipeline
 final class TcpTransport<M> implements Transport<M> {

@@ -10,7 +10,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's named timers. Putting one off, as protocols do for each message, costs a field write.
+ * A live node's named timers. Postponing one, as protocols do for each message, costs a field
+ * write.
  */
 final class Timers {
   /**

@@ -6,7 +6,9 @@ import io.netty.channel.ChannelFuture;
 import java.net.InetSocketAddress;
 import java.util.Map;
 
-/** Carries frames between nodes. All but {@link #bind} runs on the node's thread. */
+/**
+ * A socket that carries frames between live nodes. All but {@link #bind} runs on the node's thread.
+ */
 interface Transport<M> {
   /** What a transport tells its node. */
   interface Receiver<M> {

@@ -19,7 +19,7 @@ import java.net.InetSocketAddress;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One frame to a datagram, like an unordered link. */
+/** The UDP transport. It sends one frame in each datagram, and behaves like an unordered link. */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty reports failures to the pipeline
 final class UdpTransport<M> implements Transport<M> {
   /** The most that a datagram carries over IPv4. */

@@ -26,8 +26,8 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a page's data, script and style into one file. The data is JSON that no parser of HTML can
- * mistake for markup, and the file's policy lets it run this script alone and fetch nothing.
+ * Writes a page's data, script and style as one HTML file. The data is JSON that no parser of HTML
+ * can mistake for markup, and the file's policy lets it run this script alone and fetch nothing.
  */
 final class Html {
   /** In an order in which each constant is defined before another is made from it. */

@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All that a report shows, under the names that its script reads. */
+/** The data of a report, under the names that its script reads. */
 @JsonInclude(Include.NON_EMPTY)
 final class Page {
   String verdict = "";
@@ -27,16 +27,16 @@ final class Page {
   String text = "";
   final List<String> facts = new ArrayList<>();
   final List<String> parameters = new ArrayList<>();
-  List<Pointer> pointers = List.of();
-  List<Pointer> faults = List.of();
+  List<StepLink> pointers = List.of();
+  List<StepLink> faults = List.of();
   boolean shrunk;
 
   /** The tab that is shown first, unless that is the first tab. */
   String opensAt = "";
 
-  @Nullable Run run;
+  @Nullable Diagram run;
   @Nullable Timeline history;
-  @Nullable SnapshotRun snapshots;
+  @Nullable SnapshotDiagram snapshots;
   @Nullable JsonNode rejection;
   @Nullable JsonNode sweep;
   @Nullable JsonNode margins;
@@ -58,7 +58,7 @@ final class Page {
     if (!title.equals(subject) && result.trace() == null) {
       facts.add(subject);
     }
-    facts.addAll(Facts.of(figures));
+    facts.addAll(KeyFigures.of(figures));
     sweep = figures.get("sweep");
     margins = figures.get("margins");
     if (figures.has("faults") && figures.has("runs")) {
@@ -100,9 +100,9 @@ final class Page {
     if (trace.entries().isEmpty()) {
       return;
     }
-    TraceRun traced = new TraceRun(trace);
-    pointers = Pointers.of(trace, traced, detail);
-    faults = Faults.of(trace, traced.run);
+    TraceDiagram traced = new TraceDiagram(trace);
+    pointers = FailureMarkers.of(trace, traced, detail);
+    faults = FaultSummary.of(trace, traced.run);
     if (verdict.equals("violated") && !pointers.isEmpty() && detail.isMissingNode()) {
       // The pointers say all that the result adds, and all there is to say of a liveness failure.
       boolean judged = trace.entries().get(trace.entries().size() - 1).step() instanceof Step.Judge;
@@ -143,6 +143,6 @@ final class Page {
   }
 
   void addSnapshots(List<SnapshotLog.Event> events) {
-    snapshots = SnapshotRun.of(events, detail.path("snapshot").asText());
+    snapshots = SnapshotDiagram.of(events, detail.path("snapshot").asText());
   }
 }

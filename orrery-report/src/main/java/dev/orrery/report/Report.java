@@ -61,7 +61,7 @@ public final class Report {
         .retain("seed", "run")
         .put("system", trace.header().system())
         .put("steps", trace.steps());
-    boolean possible = Pointers.timingOf(trace).path("possible").asBoolean(true);
+    boolean possible = FailureMarkers.timingOf(trace).path("possible").asBoolean(true);
     Verdict verdict =
         property == null ? Verdict.ERROR : possible ? Verdict.VIOLATED : Verdict.INCONCLUSIVE;
     String subject = Objects.requireNonNullElse(property, trace.header().system());

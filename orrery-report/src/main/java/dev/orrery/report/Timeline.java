@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A history as the page draws it.
+ * The data of the timeline of a history's operations.
  *
  * @param total how many operations it has, shown or not
  * @param why where the search for an order got stuck, if it did

@@ -106,7 +106,7 @@ class ReportTest {
                             + IntStream.range(0, 3).filter(i -> !relays.get(i).isUp()).count()));
           };
       Trace trace = Simulation.of(Subject.of("relays", system)).seed(seed).runs(1).run().trace();
-      Run run = Report.of(trace).page().run;
+      Diagram run = Report.of(trace).page().run;
       List<String> drawn =
           IntStream.range(0, run.steps.size()).mapToObj(at -> describe(run, at)).toList();
       assertThat(drawn).as("seed " + seed).isEqualTo(truth);
@@ -116,7 +116,7 @@ class ReportTest {
     assertThat(kinds).contains("discarded", "down");
   }
 
-  private static String describe(Run run, int at) {
+  private static String describe(Diagram run, int at) {
     return run.messages.stream().filter(message -> message.sent <= at && at < message.end).count()
         + " "
         + run.spans.stream()
@@ -126,10 +126,10 @@ class ReportTest {
 
   @Test
   void aTraceOfTooManyStepsKeepsItsEndAndTheStateFromBefore() {
-    Run run = Report.of(ticks(Run.MOST_STEPS + 5, "1")).page().run;
+    Diagram run = Report.of(ticks(Diagram.MOST_STEPS + 5, "1")).page().run;
     assertThat(run.skipped).isEqualTo(5);
     assertThat(run.steps.get(0).number).isEqualTo(6);
-    assertThat(run.before.changes).extracting(Run.Change::field).containsExactly("first", "n");
+    assertThat(run.before.changes).extracting(Diagram.Change::field).containsExactly("first", "n");
   }
 
   @Test

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.check.cut.Cuts;
 import dev.orrery.evidence.Finding;
-import dev.orrery.live.internal.Child;
-import dev.orrery.live.internal.Command;
-import dev.orrery.live.internal.Reply;
+import dev.orrery.suites.internal.process.ChildProcess;
+import dev.orrery.suites.internal.process.Command;
+import dev.orrery.suites.internal.process.ReadResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,12 +32,12 @@ class BankProcessesTest {
 
   @TempDir Path folder;
   private final List<HostileProxy> proxies = new ArrayList<>();
-  private final List<Child> banks = new ArrayList<>();
+  private final List<ChildProcess> banks = new ArrayList<>();
 
   @AfterEach
   void stop() {
     proxies.forEach(HostileProxy::close);
-    banks.forEach(Child::close);
+    banks.forEach(ChildProcess::close);
   }
 
   @Test
@@ -56,13 +56,13 @@ class BankProcessesTest {
     assertThat(fullest.inFlight).isPositive();
 
     tellAll("audit");
-    assertThat(banks.stream().map(Child::kill).toList()).containsOnly(128 + 9);
+    assertThat(banks.stream().map(ChildProcess::kill).toList()).containsOnly(128 + 9);
     banks.clear();
     startAll(List.of(fullest.file.toString()));
     audits.addAll(auditAll());
     tellAll("busy");
     audits.addAll(auditAll());
-    banks.forEach(Child::closeInput);
+    banks.forEach(ChildProcess::closeInput);
     banks.forEach(bank -> assertThat(bank.await(PATIENCE)).hasValue(0));
 
     Finding finding = Cuts.exact().ofKilledProcesses().check(folder.resolve("logs"));
@@ -107,7 +107,7 @@ class BankProcessesTest {
     return banks.stream().map(this::audit).toList();
   }
 
-  private Audit audit(Child bank) {
+  private Audit audit(ChildProcess bank) {
     String line = hear(bank);
     Matcher whole = WHOLE.matcher(line);
     assertThat(whole.matches()).as(line).isTrue();
@@ -122,13 +122,13 @@ class BankProcessesTest {
     banks.forEach(bank -> tell(bank, line));
   }
 
-  private static void tell(Child bank, String line) {
+  private static void tell(ChildProcess bank, String line) {
     assertThat(bank.send(line, PATIENCE)).isTrue();
   }
 
-  private static String hear(Child bank) {
-    Reply reply = bank.receive(PATIENCE);
-    assertThat(reply).as(() -> bank.stderr().text()).isInstanceOf(Reply.Line.class);
-    return ((Reply.Line) reply).text();
+  private static String hear(ChildProcess bank) {
+    ReadResult reply = bank.receive(PATIENCE);
+    assertThat(reply).as(() -> bank.stderr().text()).isInstanceOf(ReadResult.Line.class);
+    return ((ReadResult.Line) reply).text();
   }
 }

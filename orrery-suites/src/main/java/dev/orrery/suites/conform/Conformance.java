@@ -46,13 +46,13 @@ public final class Conformance {
   private static final int USUAL_SERVERS = 4;
 
   /** A run on steady clocks. It has no report if it broke off. */
-  record Played(Result result, @Nullable Report report) {}
+  record SteadyRun(Result result, @Nullable SuiteReport report) {}
 
   /** A clock sweep, with the smallest violation first. */
-  record Swept(Result result, List<Breach> violations) {}
+  record SweepRun(Result result, List<Breach> violations) {}
 
   /** What to run against: a real server, or without one the simulated fake. */
-  private record Against(String words, @Nullable Server server) {}
+  private record ChosenTarget(String words, @Nullable Server server) {}
 
   private final String name;
   private final SuiteDefinition definition;
@@ -185,35 +185,35 @@ public final class Conformance {
     boolean asked = simulated;
     simulated |= transport == null;
     try {
-      return trialOfFlaws();
+      return checkFlaws();
     } finally {
       simulated = asked;
     }
   }
 
-  private Result trialOfFlaws() {
-    FlawTrial.Runs runs =
-        new FlawTrial.Runs() {
+  private Result checkFlaws() {
+    FlawCheck.Runs runs =
+        new FlawCheck.Runs() {
           @Override
-          public Played steady(String flaw) {
+          public SteadyRun steady(String flaw) {
             return Conformance.this.steady(withFlaw(flaw));
           }
 
           @Override
-          public Swept swept(String flaw) {
+          public SweepRun swept(String flaw) {
             return sweep(withFlaw(flaw));
           }
         };
     return guarded(
         () -> {
-          Outline outline = Outline.of(name, definition, parameters);
-          boolean sweeps = outline.flaws().stream().anyMatch(Suite.Flaw::needsClockStep);
+          SuitePlan plan = SuitePlan.of(name, definition, parameters);
+          boolean sweeps = plan.flaws().stream().anyMatch(Suite.Flaw::needsClockStep);
           if (!sweeps
               && (tolerance.isPresent() || oneStepPerRun || drifts || workers.isPresent())) {
             throw new BadInputException(
                 "no flaw of these steps needs a clock sweep, so leave out the options of one");
           }
-          return FlawTrial.run(name, choose(outline, parameters).words(), outline, runs);
+          return FlawCheck.run(name, choose(plan, parameters).words(), plan, runs);
         });
   }
 
@@ -243,84 +243,84 @@ public final class Conformance {
     return new Subject(name, definition, given);
   }
 
-  private Against choose(Outline outline, Map<String, String> given) {
-    Server own = outline.suite().server;
+  private ChosenTarget choose(SuitePlan plan, Map<String, String> given) {
+    Server own = plan.suite().server;
     if (simulated && (transport != null || server != null || !command.isEmpty())) {
       throw new BadInputException("a simulation runs the suite's fake, and no real server");
     } else if (server != null) {
-      return real(server, outline);
+      return real(server, plan);
     } else if (!command.isEmpty()) {
       Transport way = Objects.requireNonNullElse(transport, Transport.STDIO);
       return real(
-          transport == null && own != null ? own.running(command) : way.server(command), outline);
+          transport == null && own != null ? own.running(command) : way.server(command), plan);
     } else if (own != null && transport == null && !simulated) {
-      return real(own, outline);
+      return real(own, plan);
     }
-    outline.requireFake();
+    plan.requireFake();
     if (transport == null && (oneStepPerRun || drifts)) {
       throw new BadInputException(
           "a sweep in simulation always makes one step in each run and measures drift; ask for"
               + " those only with a real server");
     }
     return transport == null
-        ? new Against("in simulation", null)
-        : new Against(
+        ? new ChosenTarget("in simulation", null)
+        : new ChosenTarget(
             "over " + transport.words(), FakeProcess.server(definition, given, transport));
   }
 
-  private static Against real(Server real, Outline outline) {
-    if (!outline.flaw().equals(Suite.SOUND)) {
+  private static ChosenTarget real(Server real, SuitePlan plan) {
+    if (!plan.flaw().equals(Suite.SOUND)) {
       throw new BadInputException(
-          "flaw=" + outline.flaw() + " is for the fake, and would do nothing to a real server");
+          "flaw=" + plan.flaw() + " is for the fake, and would do nothing to a real server");
     }
-    return new Against("against " + Text.clip(real.command.get(0), 60), real);
+    return new ChosenTarget("against " + Text.clip(real.command.get(0), 60), real);
   }
 
-  private Played steady(Map<String, String> given) {
-    Outline outline = Outline.of(name, definition, given);
-    Against against = choose(outline, given);
+  private SteadyRun steady(Map<String, String> given) {
+    SuitePlan plan = SuitePlan.of(name, definition, given);
+    ChosenTarget against = choose(plan, given);
     Server real = against.server();
     if (real == null) {
       return simulate(given, against.words());
     }
     Optional<String> missing = real.whyUnavailable();
     if (missing.isPresent()) {
-      return new Played(
+      return new SteadyRun(
           Results.plain(Verdict.INCONCLUSIVE, name, missing.get(), Json.object()), null);
     }
-    RealRun run = RealRun.of(outline, real, null, ClockWatch.ofMachine());
-    return new Played(run.result(name, against.words()), run.report());
+    RealRun run = RealRun.of(plan, real, null, ClockMonitor.ofMachine());
+    return new SteadyRun(run.result(name, against.words()), run.report());
   }
 
-  private Played simulate(Map<String, String> given, String words) {
-    AtomicReference<@Nullable Report> reported = new AtomicReference<>();
+  private SteadyRun simulate(Map<String, String> given, String words) {
+    AtomicReference<@Nullable SuiteReport> reported = new AtomicReference<>();
     Result run =
         ScenarioRun.run(
             new Subject(
                 name, world -> SimulatedTarget.play(definition, world, reported::set), given));
-    Report report = reported.get();
-    return new Played(report == null ? run : report.result(name, words, run.trace()), report);
+    SuiteReport report = reported.get();
+    return new SteadyRun(report == null ? run : report.result(name, words, run.trace()), report);
   }
 
-  private Swept sweep(Map<String, String> given) {
-    Played steady = steady(given);
-    Report report = steady.report();
+  private SweepRun sweep(Map<String, String> given) {
+    SteadyRun steady = steady(given);
+    SuiteReport report = steady.report();
     if (report == null || steady.result().verdict() != Verdict.PASSED) {
-      return new Swept(steady.result(), List.of());
+      return new SweepRun(steady.result(), List.of());
     }
-    Outline outline = Outline.of(name, definition, given);
-    Against against = choose(outline, given);
+    SuitePlan plan = SuitePlan.of(name, definition, given);
+    ChosenTarget against = choose(plan, given);
     Server real = against.server();
     long started = System.nanoTime();
-    Swept swept =
+    SweepRun swept =
         real == null
             ? sweepInSimulation(given, report, requireNonNull(steady.result().trace()))
             : sweepReal(given, real, against.words(), report);
-    return new Swept(
+    return new SweepRun(
         join(steady.result(), swept, Results.secondsSince(started)), swept.violations());
   }
 
-  private Swept sweepInSimulation(Map<String, String> given, Report report, Trace steady) {
+  private SweepRun sweepInSimulation(Map<String, String> given, SuiteReport report, Trace steady) {
     int threads = workers.orElse(Runtime.getRuntime().availableProcessors());
     BooleanSupplier stop = Thread.currentThread()::isInterrupted;
     ClockSweeper.Settings settings =
@@ -337,26 +337,27 @@ public final class Conformance {
     ClockSweeper.Findings findings =
         ClockSweeper.run(settings, SimulatedTarget.gaps(steady, report));
     findings.result().figures().remove("seed");
-    return new Swept(findings.result(), findings.violations());
+    return new SweepRun(findings.result(), findings.violations());
   }
 
-  private Swept sweepReal(Map<String, String> given, Server real, String words, Report report) {
-    RealSweep.Settings settings =
-        new RealSweep.Settings(
+  private SweepRun sweepReal(
+      Map<String, String> given, Server real, String words, SuiteReport report) {
+    RealClockSweep.Settings settings =
+        new RealClockSweep.Settings(
             new Promise(List.of(), tolerance),
             oneStepPerRun || tolerance.isPresent(),
             drifts,
             workers.orElse(USUAL_SERVERS),
             progress);
-    RealSweep sweep =
-        new RealSweep(() -> Outline.of(name, definition, given), real, report, settings);
+    RealClockSweep sweep =
+        new RealClockSweep(() -> SuitePlan.of(name, definition, given), real, report, settings);
     Account account = sweep.run(name, words);
     Result result = account.result(null, "", Json.object().put("runs", sweep.runs()));
-    return new Swept(result, account.margins().violations());
+    return new SweepRun(result, account.margins().violations());
   }
 
   /** A sweep's result, with the steady run that it began from. */
-  private static Result join(Result steady, Swept swept, double seconds) {
+  private static Result join(Result steady, SweepRun swept, double seconds) {
     Result sweep = swept.result();
     ObjectNode figures = steady.figures().deepCopy();
     figures.remove(List.of("steps", "hash"));

@@ -7,7 +7,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON-RPC request put to a fake, and what the fake makes of it. */
+/** One JSON-RPC request to a fake, with the fake's response. */
 final class Exchange implements Fake.Context {
   private final Supplier<Instant> wallClock;
   private final LongSupplier nanoTime;

@@ -81,7 +81,7 @@ final class FakeProcess {
   public static void main(String[] args) throws IOException, ClassNotFoundException {
     SuiteDefinition suite = UserClasses.instance(Class.forName(args[0]), SuiteDefinition.class);
     Map<String, String> parameters = Words.settings(List.of(args).subList(2, args.length));
-    FakeProcess process = new FakeProcess(Outline.of(args[0], suite, parameters).newFake());
+    FakeProcess process = new FakeProcess(SuitePlan.of(args[0], suite, parameters).newFake());
     Transport transport = Transport.valueOf(args[1]);
     if (transport == Transport.STDIO) {
       OutputStream answers = System.out;

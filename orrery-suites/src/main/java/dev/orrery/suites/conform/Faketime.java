@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The wall clock of one child process, set through libfaketime. Its monotonic clock is left be. */
+/**
+ * The wall clock of one child process, set through libfaketime. Its monotonic clock is not changed.
+ */
 final class Faketime {
   /** The system property that names the library, where it is not in a usual place. */
   static final String PROPERTY = "orrery.faketime";

@@ -22,14 +22,19 @@ import org.jspecify.annotations.Nullable;
  * @param machineSteps the steps that the machine's own clock took meanwhile
  * @param doubt why the server's clock may not have been changed as asked
  */
-record RealRun(Report report, List<ClockWatch.Seen> machineSteps, Optional<String> doubt) {
-  /** Runs the suite. To meddle with the server's clock it needs libfaketime, and a way to ask. */
-  static RealRun of(Outline outline, Server server, @Nullable Meddling meddling, ClockWatch watch) {
-    try (watch) {
-      watch.start();
+record RealRun(
+    SuiteReport report, List<ClockMonitor.ClockStep> machineSteps, Optional<String> doubt) {
+  /** Runs the suite. To change the server's clock it needs libfaketime, and a way to ask. */
+  static RealRun of(
+      SuitePlan plan,
+      Server server,
+      @Nullable ClockPerturbation perturbation,
+      ClockMonitor monitor) {
+    try (monitor) {
+      monitor.start();
       Path scratch = Files.createTempDirectory("orrery-conform");
       try {
-        return in(scratch, outline, server, meddling, watch);
+        return in(scratch, plan, server, perturbation, monitor);
       } finally {
         Folders.delete(scratch);
       }
@@ -39,32 +44,37 @@ record RealRun(Report report, List<ClockWatch.Seen> machineSteps, Optional<Strin
   }
 
   private static RealRun in(
-      Path scratch, Outline outline, Server server, @Nullable Meddling meddling, ClockWatch watch)
+      Path scratch,
+      SuitePlan plan,
+      Server server,
+      @Nullable ClockPerturbation perturbation,
+      ClockMonitor monitor)
       throws IOException {
     Faketime faketime =
-        meddling == null || !meddling.node().equals(SimulatedTarget.SERVER)
+        perturbation == null || !perturbation.node().equals(SimulatedTarget.SERVER)
             ? null
             : new Faketime(
                 Faketime.library().orElseThrow(),
                 scratch,
-                meddling.driftOf(SimulatedTarget.SERVER));
+                perturbation.driftOf(SimulatedTarget.SERVER));
     Path data = Files.createDirectory(scratch.resolve("data"));
     RunningServer running =
         new RunningServer(
-            server, outline.timeout(), data, faketime == null ? Map.of() : faketime.environment());
+            server, plan.timeout(), data, faketime == null ? Map.of() : faketime.environment());
     try (running) {
       running.awaitListening();
       ServerClock clock =
           faketime == null
               ? null
-              : new ServerClock(faketime, running, requireNonNull(outline.suite().serverClock));
-      Report report = SuiteRun.play(outline, new RealTarget(running, watch, meddling, clock));
-      if (clock != null && meddling != null && !meddling.shift().kind().isStep()) {
-        clock.confirmDrift(meddling.shift());
+              : new ServerClock(faketime, running, requireNonNull(plan.suite().serverClock));
+      SuiteReport report =
+          SuiteRun.play(plan, new RealTarget(running, monitor, perturbation, clock));
+      if (clock != null && perturbation != null && !perturbation.shift().kind().isStep()) {
+        clock.confirmDrift(perturbation.shift());
       }
       boolean failed = report.firstFailure().isPresent();
       return new RealRun(
-          report, watch.steps(), clock == null ? Optional.empty() : clock.doubt(failed));
+          report, monitor.steps(), clock == null ? Optional.empty() : clock.doubt(failed));
     } finally {
       if (faketime != null) {
         Faketime.cleanUpAfter(running.pid());
@@ -72,11 +82,11 @@ record RealRun(Report report, List<ClockWatch.Seen> machineSteps, Optional<Strin
     }
   }
 
-  /** The account of a run in which nothing was meddled with. */
+  /** The account of a run in which no clock was changed. */
   Result result(String suite, String against) {
     Result result = report.result(suite, against, null);
     ArrayNode seen = result.figures().putArray("machineClockSteps");
-    for (ClockWatch.Seen step : machineSteps) {
+    for (ClockMonitor.ClockStep step : machineSteps) {
       seen.addObject()
           .put("at", step.at().toString())
           .put("afterNanos", step.after())
@@ -85,7 +95,7 @@ record RealRun(Report report, List<ClockWatch.Seen> machineSteps, Optional<Strin
     // A failed step has those before it among its notes already.
     String others =
         machineSteps.stream()
-            .map(ClockWatch.Seen::toString)
+            .map(ClockMonitor.ClockStep::toString)
             .filter(line -> !result.text().contains(line))
             .collect(Collectors.joining("\n"));
     return new Result(

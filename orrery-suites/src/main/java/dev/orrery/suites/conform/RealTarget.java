@@ -8,13 +8,13 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A real server and real time, with a clock meddled with if a sweep asks for that. */
+/** The target that is a real server in real time. In a sweep it also steps or drifts a clock. */
 final class RealTarget implements Target {
   private static final double MILLION = 1e6;
 
   private final RunningServer server;
-  private final ClockWatch watch;
-  private final @Nullable Meddling meddling;
+  private final ClockMonitor monitor;
+  private final @Nullable ClockPerturbation perturbation;
   private final @Nullable ServerClock serverClock;
   private final long began = System.nanoTime();
   private final double clientRate;
@@ -23,16 +23,16 @@ final class RealTarget implements Target {
 
   RealTarget(
       RunningServer server,
-      ClockWatch watch,
-      @Nullable Meddling meddling,
+      ClockMonitor monitor,
+      @Nullable ClockPerturbation perturbation,
       @Nullable ServerClock serverClock) {
     this.server = server;
-    this.watch = watch;
-    this.meddling = meddling;
+    this.monitor = monitor;
+    this.perturbation = perturbation;
     this.serverClock = serverClock;
     this.clientRate =
-        1 + (meddling == null ? 0 : meddling.driftOf(SimulatedTarget.CLIENT)) / MILLION;
-    meddle();
+        1 + (perturbation == null ? 0 : perturbation.driftOf(SimulatedTarget.CLIENT)) / MILLION;
+    perturb();
   }
 
   @Override
@@ -41,19 +41,19 @@ final class RealTarget implements Target {
       return server.call(client, operation, parameters);
     } finally {
       operations++;
-      meddle();
+      perturb();
     }
   }
 
   /** Steps as soon as an operation ends, so that the next is prepared by the new time. */
-  private void meddle() {
-    if (meddling == null || !meddling.stepsBefore(operations)) {
+  private void perturb() {
+    if (perturbation == null || !perturbation.stepsBefore(operations)) {
       return;
     }
     if (serverClock == null) {
-      clientOffset += meddling.shift().signed();
+      clientOffset += perturbation.shift().signed();
     } else {
-      serverClock.step(meddling.shift());
+      serverClock.step(perturbation.shift());
     }
   }
 
@@ -86,7 +86,7 @@ final class RealTarget implements Target {
   @Override
   public StepResult ended(StepResult result) {
     return result.outcome() == StepResult.Outcome.FAILED
-        ? result.noting(watch.steps().stream().map(ClockWatch.Seen::toString).toList())
+        ? result.noting(monitor.steps().stream().map(ClockMonitor.ClockStep::toString).toList())
         : result;
   }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.orrery.internal.values.Json;
 import org.jspecify.annotations.Nullable;
 
-/** What a server answers. */
+/** A server's answer to a call. */
 public sealed interface Reply {
   /** It did as asked. */
   record Ok(JsonNode result) implements Reply {

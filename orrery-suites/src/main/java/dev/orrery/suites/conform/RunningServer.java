@@ -4,12 +4,12 @@ import static java.time.Duration.ofMillis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.internal.values.Text;
-import dev.orrery.live.internal.Child;
-import dev.orrery.live.internal.Command;
-import dev.orrery.live.internal.Reply.Line;
-import dev.orrery.live.internal.Reply.Silence;
-import dev.orrery.live.internal.Reply.TooLong;
 import dev.orrery.suites.conform.Target.NoReply;
+import dev.orrery.suites.internal.process.ChildProcess;
+import dev.orrery.suites.internal.process.Command;
+import dev.orrery.suites.internal.process.ReadResult.Line;
+import dev.orrery.suites.internal.process.ReadResult.Silence;
+import dev.orrery.suites.internal.process.ReadResult.TooLong;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -51,7 +51,7 @@ final class RunningServer implements AutoCloseable {
   private final @Nullable Protocol protocol;
   private final Duration timeout;
   private final InetSocketAddress address;
-  private final Child child;
+  private final ChildProcess child;
   private final JsonRpc stdio = new JsonRpc();
   private final Map<Integer, Protocol.Connection> connections = new ConcurrentHashMap<>();
   private @Nullable String neverListened;
@@ -129,8 +129,8 @@ final class RunningServer implements AutoCloseable {
           ? overStdio(operation, parameters)
           : overSocket(protocol, client, operation, parameters);
     } catch (NoReply e) {
-      Child.requireJvmRunning();
-      throw new NoReply(e.getMessage() + lastWords());
+      ChildProcess.requireJvmRunning();
+      throw new NoReply(e.getMessage() + lastOutput());
     }
   }
 
@@ -216,7 +216,7 @@ final class RunningServer implements AutoCloseable {
     return new NoReply(whyGone().orElse(otherwise));
   }
 
-  private String lastWords() {
+  private String lastOutput() {
     List<String> lines = child.stderr().lastLines(LAST_LINES);
     if (lines.isEmpty() && protocol != null) {
       lines = child.stdout().lastLines(LAST_LINES);

@@ -1,7 +1,7 @@
 package dev.orrery.suites.conform;
 
 import dev.orrery.BadInputException;
-import dev.orrery.live.internal.Command;
+import dev.orrery.suites.internal.process.Command;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -15,7 +15,10 @@ import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Meddles with a real server's wall clock, and asks the server whether that took effect. */
+/**
+ * A real server's wall clock. It is stepped through libfaketime, and the server is asked the time
+ * to confirm each change.
+ */
 final class ServerClock {
   /** The client that asks, which is none of the suite's. */
   private static final int ASKER = -1;

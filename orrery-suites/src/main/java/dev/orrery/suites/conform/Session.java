@@ -6,9 +6,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a step does its work with. A failed check fails the step, which goes on to its other checks.
- * A step must tell the time and wait through its session, so that a simulation can skip the waiting
- * and a clock sweep can step the client's clock.
+ * A step's access to the server, to checks and to time. A failed check fails the step, which goes
+ * on to its other checks. A step must tell the time and wait through its session, so that a
+ * simulation can skip the waiting and a clock sweep can step the client's clock.
  */
 public interface Session {
   /** The client that all steps share. */

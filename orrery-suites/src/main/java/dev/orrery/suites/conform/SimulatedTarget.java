@@ -97,26 +97,26 @@ final class SimulatedTarget implements Target {
   private final Script script;
   private final JsonRpc rpc = new JsonRpc();
 
-  private SimulatedTarget(Outline outline, World world) {
-    timeout = outline.timeout();
-    server = world.node(SERVER, () -> new ServerNode(outline.newFake()));
+  private SimulatedTarget(SuitePlan plan, World world) {
+    timeout = plan.timeout();
+    server = world.node(SERVER, () -> new ServerNode(plan.newFake()));
     client = world.node(CLIENT, ClientNode::new);
     world.network(LINK);
     // The run is over when the script is, under any driver.
     world.phases(Duration.ZERO, Duration.ZERO);
-    for (Suite.Step step : outline.suite().steps) {
+    for (Suite.Step step : plan.suite().steps) {
       world.check(step.toString(), new StepCheck(step.number));
     }
     script = world.script();
   }
 
   /** Declares and plays a suite. Each step is a check of the world, by the same name. */
-  static void play(SuiteDefinition definition, World world, Consumer<Report> onReport) {
-    Outline outline = Outline.of(definition, world);
-    outline.requireFake();
-    SimulatedTarget target = new SimulatedTarget(outline, world);
+  static void play(SuiteDefinition definition, World world, Consumer<SuiteReport> onReport) {
+    SuitePlan plan = SuitePlan.of(definition, world);
+    plan.requireFake();
+    SimulatedTarget target = new SimulatedTarget(plan, world);
     target.script.startAll();
-    Report report = SuiteRun.play(outline, target);
+    SuiteReport report = SuiteRun.play(plan, target);
     onReport.accept(report);
     if (report.verdict() == Verdict.ERROR) {
       StepResult broken = report.firstFailure().orElseThrow();
@@ -125,7 +125,7 @@ final class SimulatedTarget implements Target {
   }
 
   /** The place before each operation of a run, by the number of steps before it, with its label. */
-  static SortedMap<Long, String> gaps(Trace trace, Report report) {
+  static SortedMap<Long, String> gaps(Trace trace, SuiteReport report) {
     SortedMap<Long, String> gaps = new TreeMap<>();
     long lastEnded = 0;
     for (Entry entry : trace.entries()) {

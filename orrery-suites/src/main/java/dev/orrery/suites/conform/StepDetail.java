@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * What a failed step puts in the detail of a failure, and so in a trace.
+ * The number and the failed checks of a failed step, as stored in a failure's detail and so in a
+ * trace.
  *
  * @param step its number, or 0 if the failure is not a step's
  * @param missed the names of the checks that failed

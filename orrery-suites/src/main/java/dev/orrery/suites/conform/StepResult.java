@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a step ended.
+ * The result of one step of a suite.
  *
  * @param checks the name of each check made, in order
  * @param missed the names of those that failed

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Where a {@link SuiteDefinition} declares its steps, its fake and its server. */
+/** The builder in which a {@link SuiteDefinition} declares its steps, its fake and its server. */
 public final class Suite {
   static final String SOUND = "none";
 

@@ -10,33 +10,33 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a suite's steps in order against one target. */
+/** One run of a suite, which takes its steps in order against one target. */
 final class SuiteRun {
   static final String INTERRUPTED = "interrupted";
 
   final Target target;
   final long began;
-  private final Outline outline;
+  private final SuitePlan plan;
   private final List<StepResult> results = new ArrayList<>();
-  private final List<Report.Operation> operations = new ArrayList<>();
+  private final List<SuiteReport.Operation> operations = new ArrayList<>();
   private int clients = 1;
   private boolean readWallClock;
 
   /** That of the running step. A client may be made in one step and used in another. */
   private @Nullable StepSession session;
 
-  private SuiteRun(Outline outline, Target target) {
-    this.outline = outline;
+  private SuiteRun(SuitePlan plan, Target target) {
+    this.plan = plan;
     this.target = target;
     this.began = target.nanoTime();
   }
 
-  static Report play(Outline outline, Target target) {
-    SuiteRun run = new SuiteRun(outline, target);
-    for (Suite.Step step : outline.suite().steps) {
+  static SuiteReport play(SuitePlan plan, Target target) {
+    SuiteRun run = new SuiteRun(plan, target);
+    for (Suite.Step step : plan.suite().steps) {
       run.results.add(target.ended(run.takeUnlessInterrupted(step)));
     }
-    return new Report(run.results, run.operations, run.readWallClock);
+    return new SuiteReport(run.results, run.operations, run.readWallClock);
   }
 
   /** What the earlier steps found stands, however the run ends. */
@@ -49,7 +49,7 @@ final class SuiteRun {
   }
 
   private StepResult take(Suite.Step step) {
-    if (!outline.chosen().contains(step.number)) {
+    if (!plan.chosen().contains(step.number)) {
       return StepResult.unrun(step, StepResult.Outcome.NOT_RUN, "it was left out");
     } else if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException(INTERRUPTED);
@@ -86,7 +86,7 @@ final class SuiteRun {
   }
 
   private Reply call(int client, String operation, JsonNode parameters) {
-    operations.add(new Report.Operation(results.size() + 1, operation, parameters.deepCopy()));
+    operations.add(new SuiteReport.Operation(results.size() + 1, operation, parameters.deepCopy()));
     try {
       return target.call(client, operation, parameters);
     } catch (Target.NoReply e) {

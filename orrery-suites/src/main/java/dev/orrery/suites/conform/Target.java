@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** What one run of a suite talks to, and the client's clocks. */
+/** The server under test, real or simulated, together with the client's clocks. */
 interface Target {
   /** The server gave no proper reply. */
   final class NoReply extends Exception {

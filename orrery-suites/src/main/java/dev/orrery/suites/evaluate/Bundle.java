@@ -16,12 +16,12 @@ import java.util.stream.Collectors;
 /**
  * A bundle that has been read and found sound.
  *
- * @param rulings derived afresh from the evidence
+ * @param results derived afresh from the evidence
  */
 record Bundle(
     BundleFormat.Header header,
     List<WorkflowScenario> corpus,
-    List<Ruling> rulings,
+    List<ScenarioResult> results,
     Manifest manifest) {
   private static final int MOST_DIFFERENCES = 10;
 
@@ -65,35 +65,35 @@ record Bundle(
     BundleFormat.Header header = header(directory.resolve(BundleFormat.HEADER));
     List<WorkflowScenario> corpus =
         lines(directory.resolve(BundleFormat.CORPUS), BundleFormat.SCENARIOS::decode);
-    List<Ruling> rulings = new ArrayList<>();
+    List<ScenarioResult> results = new ArrayList<>();
     boolean interrupted = manifest.digests().containsKey(BundleFormat.INTERRUPTED);
-    for (Dossier dossier :
-        Dossier.plan(corpus, header.seeds().stream().map(Seeds::parse).toList())) {
-      String evidence = BundleFormat.evidenceFile(dossier);
-      if (!interrupted || manifest.digests().containsKey(evidence)) {
-        rulings.add(rule(dossier, directory.resolve(evidence)));
-        if (dossier.isStuck() && !interrupted) {
+    for (ScenarioEvidence evidence :
+        ScenarioEvidence.plan(corpus, header.seeds().stream().map(Seeds::parse).toList())) {
+      String file = BundleFormat.evidenceFile(evidence);
+      if (!interrupted || manifest.digests().containsKey(file)) {
+        results.add(resultOf(evidence, directory.resolve(file)));
+        if (evidence.isStuck() && !interrupted) {
           break;
         }
-        dossier.clear();
+        evidence.clear();
       }
     }
-    if (interrupted && new Scoreboard(rulings).cause() != Ruling.Cause.WORKFLOW_FAULT) {
-      throw unfounded("an interrupted evaluation leaves a bundle only if it found a violation");
+    if (interrupted && new ResultSummary(results).cause() != ScenarioResult.Cause.WORKFLOW_FAULT) {
+      throw inconsistent("an interrupted evaluation leaves a bundle only if it found a violation");
     }
     List<String> stored = lines(directory.resolve(BundleFormat.RESULTS), line -> line);
-    if (rulings.isEmpty() || stored.size() != rulings.size()) {
-      throw unfounded(
+    if (results.isEmpty() || stored.size() != results.size()) {
+      throw inconsistent(
           BundleFormat.RESULTS
               + " has "
               + Text.count(stored.size(), "result")
               + ", and the evidence gives "
-              + rulings.size());
+              + results.size());
     }
-    for (int i = 0; i < rulings.size(); i++) {
-      String derived = rulings.get(i).toJson().toString();
+    for (int i = 0; i < results.size(); i++) {
+      String derived = results.get(i).toJson().toString();
       if (!derived.equals(stored.get(i))) {
-        throw unfounded(
+        throw inconsistent(
             BundleFormat.RESULTS
                 + ":"
                 + (i + 1)
@@ -103,7 +103,7 @@ record Bundle(
                 + derived);
       }
     }
-    return new Bundle(header, corpus, rulings, manifest);
+    return new Bundle(header, corpus, results, manifest);
   }
 
   private static BundleFormat.Header header(Path file) throws Damaged {
@@ -122,16 +122,16 @@ record Bundle(
     return lines(file, BundleFormat.HEADERS::decode).get(0);
   }
 
-  private static Ruling rule(Dossier dossier, Path file) throws Damaged {
-    List<Dossier.Entry> entries = lines(file, BundleFormat.ENTRIES::decode);
+  private static ScenarioResult resultOf(ScenarioEvidence evidence, Path file) throws Damaged {
+    List<ScenarioEvidence.Entry> entries = lines(file, BundleFormat.ENTRIES::decode);
     try {
       entries.forEach(
           entry ->
-              entry.cases().forEach(one -> dossier.add(one, entry::first, entry.observations())));
-      return Ruling.of(dossier);
+              entry.cases().forEach(one -> evidence.add(one, entry::first, entry.observations())));
+      return ScenarioResult.of(evidence);
     } catch (RuntimeException e) {
       // The judge is written for what the evaluator sees, and someone has written something else.
-      throw unfounded(file + ": this is not evidence of its scenario");
+      throw inconsistent(file + ": this is not evidence of its scenario");
     }
   }
 
@@ -146,12 +146,12 @@ record Bundle(
         }
       }
     } catch (BadInputException e) {
-      throw unfounded(String.valueOf(e.getMessage()));
+      throw inconsistent(String.valueOf(e.getMessage()));
     }
     return values;
   }
 
-  private static Damaged unfounded(String reason) {
+  private static Damaged inconsistent(String reason) {
     return new Damaged("the verdicts follow from the evidence", reason);
   }
 }

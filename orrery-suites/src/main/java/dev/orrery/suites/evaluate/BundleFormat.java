@@ -22,7 +22,7 @@ final class BundleFormat {
 
   static final Codec<Header> HEADERS = Codec.of(Header.class);
   static final Codec<WorkflowScenario> SCENARIOS = Codec.of(WorkflowScenario.class);
-  static final Codec<Dossier.Entry> ENTRIES = Codec.of(Dossier.Entry.class);
+  static final Codec<ScenarioEvidence.Entry> ENTRIES = Codec.of(ScenarioEvidence.Entry.class);
 
   /**
    * What was evaluated, and by whom.
@@ -40,8 +40,8 @@ final class BundleFormat {
 
   private BundleFormat() {}
 
-  static String evidenceFile(Dossier dossier) {
-    return "evidence/" + dossier.stem() + ".jsonl";
+  static String evidenceFile(ScenarioEvidence evidence) {
+    return "evidence/" + evidence.stem() + ".jsonl";
   }
 
   static <T> byte[] lines(List<T> values, Function<T, String> toJson) {

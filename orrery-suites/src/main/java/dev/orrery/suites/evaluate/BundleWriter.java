@@ -85,10 +85,10 @@ final class BundleWriter implements AutoCloseable {
     }
   }
 
-  void add(Dossier dossier) {
+  void add(ScenarioEvidence evidence) {
     add(
-        BundleFormat.evidenceFile(dossier),
-        BundleFormat.lines(dossier.entries(), BundleFormat.ENTRIES::encode));
+        BundleFormat.evidenceFile(evidence),
+        BundleFormat.lines(evidence.entries(), BundleFormat.ENTRIES::encode));
   }
 
   /**
@@ -100,12 +100,12 @@ final class BundleWriter implements AutoCloseable {
   Saved finish(
       BundleFormat.Header header,
       List<WorkflowScenario> corpus,
-      List<Ruling> rulings,
+      List<ScenarioResult> results,
       @Nullable Trace trace,
       boolean whole) {
     add(BundleFormat.HEADER, BundleFormat.lines(List.of(header), BundleFormat.HEADERS::encode));
     add(BundleFormat.CORPUS, BundleFormat.lines(corpus, BundleFormat.SCENARIOS::encode));
-    add(BundleFormat.RESULTS, BundleFormat.lines(rulings, ruling -> ruling.toJson().toString()));
+    add(BundleFormat.RESULTS, BundleFormat.lines(results, result -> result.toJson().toString()));
     if (!whole) {
       add(BundleFormat.INTERRUPTED, "The evaluation was interrupted.\n".getBytes(UTF_8));
     }
@@ -146,7 +146,7 @@ final class BundleWriter implements AutoCloseable {
   private boolean mustBeKept(Manifest next) {
     try {
       Bundle earlier = Bundle.read(target);
-      return new Scoreboard(earlier.rulings()).cause() == Ruling.Cause.WORKFLOW_FAULT
+      return new ResultSummary(earlier.results()).cause() == ScenarioResult.Cause.WORKFLOW_FAULT
           && !earlier.manifest().equals(next);
     } catch (Bundle.Damaged | BadInputException nobodyKnowsWhatItHolds) {
       return true;

@@ -34,13 +34,15 @@ public final class Bundles {
               Results.indent(reason));
       return new Result(Verdict.VIOLATED, e.property, reason, text, null, figures);
     }
-    Scoreboard board = new Scoreboard(bundle.rulings());
-    figures.put("recorded", Text.word(board.cause().verdict)).put("hash", bundle.manifest().hash());
-    board.addTotals(figures);
+    ResultSummary summary = new ResultSummary(bundle.results());
+    figures
+        .put("recorded", Text.word(summary.cause().verdict))
+        .put("hash", bundle.manifest().hash());
+    summary.addTotals(figures);
     String totals =
         Text.count(bundle.manifest().digests().size(), "file")
             + " intact, "
-            + Text.count(bundle.rulings().size(), "verdict")
+            + Text.count(bundle.results().size(), "verdict")
             + " derived again";
     String text =
         Results.paragraphs(
@@ -49,7 +51,7 @@ public final class Bundles {
                 "it records that "
                     + bundle.header().name()
                     + " "
-                    + board.outcome()
+                    + summary.outcome()
                     + "\nsha256 "
                     + bundle.manifest().hash()));
     return new Result(Verdict.PASSED, null, "", text, null, figures);
@@ -76,7 +78,7 @@ public final class Bundles {
       throw new BadInputException(
           refusal + "their corpora differ; evaluate both with the same scenarios");
     }
-    return new Comparison(ours.rulings(), theirs.rulings())
+    return new Comparison(ours.results(), theirs.results())
         .result(candidate + " against " + baseline);
   }
 

@@ -6,7 +6,7 @@ import dev.orrery.Verdict;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
-import dev.orrery.suites.evaluate.Ruling.Cause;
+import dev.orrery.suites.evaluate.ScenarioResult.Cause;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -22,24 +22,24 @@ final class Comparison {
   private static final double SIGNIFICANT = 0.05;
 
   private record Pair(String scenario, long seed) {
-    static Pair of(Ruling ruling) {
-      return new Pair(ruling.scenario().name(), ruling.seed());
+    static Pair of(ScenarioResult result) {
+      return new Pair(result.scenario().name(), result.seed());
     }
   }
 
-  private final List<Ruling> candidate;
+  private final List<ScenarioResult> candidate;
   private int wins;
   private int losses;
   private int ties;
   private int infraFaults;
   private int unpaired;
 
-  Comparison(List<Ruling> candidate, List<Ruling> baseline) {
+  Comparison(List<ScenarioResult> candidate, List<ScenarioResult> baseline) {
     this.candidate = candidate;
-    Map<Pair, Ruling> others = new HashMap<>();
-    baseline.forEach(ruling -> others.put(Pair.of(ruling), ruling));
-    for (Ruling ours : candidate) {
-      Ruling theirs = others.remove(Pair.of(ours));
+    Map<Pair, ScenarioResult> others = new HashMap<>();
+    baseline.forEach(result -> others.put(Pair.of(result), result));
+    for (ScenarioResult ours : candidate) {
+      ScenarioResult theirs = others.remove(Pair.of(ours));
       if (theirs == null) {
         unpaired++;
       } else if (!ours.cause().isDecided() || !theirs.cause().isDecided()) {
@@ -55,7 +55,7 @@ final class Comparison {
   }
 
   /** A pass beats a violation. Of two passes, that wins which recovers from more of its crashes. */
-  private static int sign(Ruling ours, Ruling theirs) {
+  private static int sign(ScenarioResult ours, ScenarioResult theirs) {
     if (ours.cause() != Cause.OK || theirs.cause() != Cause.OK) {
       return theirs.cause().compareTo(ours.cause());
     }
@@ -87,8 +87,8 @@ final class Comparison {
             + " with an infrastructure fault, "
             + Text.count(unpaired, "result")
             + " with no partner";
-    Optional<Ruling> broken =
-        candidate.stream().filter(ruling -> ruling.cause() == Cause.WORKFLOW_FAULT).findFirst();
+    Optional<ScenarioResult> broken =
+        candidate.stream().filter(result -> result.cause() == Cause.WORKFLOW_FAULT).findFirst();
     if (broken.isPresent()) {
       String reason =
           "the candidate is rejected: it breaks an invariant in "
@@ -110,14 +110,14 @@ final class Comparison {
             Text.count(ties, "tie"),
             p,
             leftOut);
-    Optional<Ruling> undecided =
-        candidate.stream().filter(ruling -> !ruling.cause().isDecided()).findFirst();
+    Optional<ScenarioResult> undecided =
+        candidate.stream().filter(result -> !result.cause().isDecided()).findFirst();
     if (p > SIGNIFICANT || (wins > losses && undecided.isPresent())) {
       String reason =
           undecided
               .map(
-                  ruling ->
-                      "the candidate has no verdict in " + ruling.place() + "\n" + ruling.reason())
+                  result ->
+                      "the candidate has no verdict in " + result.place() + "\n" + result.reason())
               .orElse(
                   wins + losses + ties == 0
                       ? "there is no pair to compare; evaluate both with the same seeds"

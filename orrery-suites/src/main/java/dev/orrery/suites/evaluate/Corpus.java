@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where an {@link EvaluationDefinition} declares its scenarios and its workflow. */
+/** The builder in which an {@link EvaluationDefinition} declares its scenarios and its workflow. */
 public final class Corpus {
   /** The parameter that picks one scenario. */
   static final String SCENARIO = "scenario";

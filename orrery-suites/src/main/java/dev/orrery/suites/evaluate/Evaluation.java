@@ -6,9 +6,9 @@ import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.internal.launch.Guard;
 import dev.orrery.internal.show.Results;
-import dev.orrery.live.internal.Command;
 import dev.orrery.run.Catalog;
 import dev.orrery.suites.internal.Definitions;
+import dev.orrery.suites.internal.process.Command;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -156,7 +156,7 @@ public final class Evaluation {
     Result result = Guard.catching(subject, () -> evaluate(subject, stop));
     result
         .figures()
-        .putIfAbsent("cause", result.figures().textNode(Ruling.Cause.INFRA_FAULT.words()));
+        .putIfAbsent("cause", result.figures().textNode(ScenarioResult.Cause.INFRA_FAULT.words()));
     result.figures().put("seed", Seeds.format(seed)).put("seconds", Results.secondsSince(started));
     return result;
   }
@@ -174,8 +174,8 @@ public final class Evaluation {
     }
     List<Long> all = LongStream.range(0, seeds).map(i -> seed + i).boxed().toList();
     List<KillPoint> points = kills.stream().distinct().toList();
-    Sitting.Settings settings =
-        new Sitting.Settings(
+    EvaluationRun.Settings settings =
+        new EvaluationRun.Settings(
             subject,
             corpus,
             killable(corpus.chosen()),
@@ -188,10 +188,10 @@ public final class Evaluation {
             stop,
             progress);
     if (bundle == null) {
-      return new Sitting(settings, null).run();
+      return new EvaluationRun(settings, null).run();
     }
     try (BundleWriter writer = new BundleWriter(bundle)) {
-      return new Sitting(settings, writer).run();
+      return new EvaluationRun(settings, writer).run();
     }
   }
 
@@ -214,7 +214,7 @@ public final class Evaluation {
     return kills.isEmpty()
         ? scenarios
         : recovering.stream()
-            .filter(one -> !KillPoint.of(new Graph(one), kills).isEmpty())
+            .filter(one -> !KillPoint.of(new StepGraph(one), kills).isEmpty())
             .toList();
   }
 

@@ -24,6 +24,6 @@ public interface EvaluationDefinition extends SystemDefinition {
             .filter(one -> one.expected() == WorkflowScenario.Outcome.CRASH_RECOVERED)
             .findFirst()
             .orElse(chosen.get(0));
-    new Stage(new Graph(scenario), corpus.workflows()).define(world);
+    new Stage(new StepGraph(scenario), corpus.workflows()).define(world);
   }
 }

@@ -8,7 +8,7 @@ import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.sweep.Baseline;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Machine;
-import dev.orrery.live.internal.Child;
+import dev.orrery.suites.internal.process.ChildProcess;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.FileSystem;
@@ -20,7 +20,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Who judged, and how hard. Two bundles can be compared only if these are equal.
+ * The version and settings of the evaluator that made a bundle. Two bundles can be compared only if
+ * these are equal.
  *
  * @param rules the version of the invariants and of the contract
  * @param code a digest of the classes that run and judge a workflow, so that a change to them shows
@@ -37,7 +38,7 @@ record Evaluator(int rules, String code, String crashes, List<String> killAt) {
   private static final List<Class<?>> PACKAGES =
       List.of(
           Evaluator.class,
-          Child.class,
+          ChildProcess.class,
           Baseline.class,
           PlannedRun.class,
           Clockwork.class,

@@ -1,6 +1,9 @@
 package dev.orrery.suites.evaluate;
 
-/** What must hold in every run. Where several break, the first here names the violation. */
+/**
+ * The invariants that must hold in every run. Where several break, the first here names the
+ * violation.
+ */
 enum Invariant {
   NO_RERUN("no checkpointed step runs again"),
   NO_EFFECT_TWICE("no effect twice"),

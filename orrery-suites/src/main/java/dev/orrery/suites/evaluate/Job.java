@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a {@link Workflow} is asked to do, and all that it can do it with. It may be used only while
- * one of that workflow's handlers runs.
+ * A {@link Workflow}'s steps, disk and access to the outside world. It may be used only while one
+ * of that workflow's handlers runs.
  */
 public interface Job {
   /** The exit status when every step is complete. */

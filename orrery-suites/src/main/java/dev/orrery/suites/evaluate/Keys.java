@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.BadInputException;
 import java.util.HexFormat;
 
-/** Names as file names: distinct, free of dots and slashes, and alike where case is ignored. */
+/**
+ * Encodes names as file names: distinct, free of dots and slashes, and alike where case is ignored.
+ */
 final class Keys {
   private static final int LONGEST = 120;
   private static final int DIGEST_DIGITS = 32;

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Where a real workflow is killed.
+ * A point at which a real workflow is killed.
  *
  * @param atCheckpoint when the step's checkpoint appears; otherwise when its request arrives
  */
@@ -23,7 +23,7 @@ record KillPoint(boolean atCheckpoint, String step) {
    * The points of a scenario: those named, or else all. With an open intent a workflow may halt
    * before any point, so there are then none but those named.
    */
-  static List<KillPoint> of(Graph graph, List<KillPoint> named) {
+  static List<KillPoint> of(StepGraph graph, List<KillPoint> named) {
     if (graph.scenario.expected() != WorkflowScenario.Outcome.CRASH_RECOVERED) {
       return List.of();
     } else if (!named.isEmpty()) {

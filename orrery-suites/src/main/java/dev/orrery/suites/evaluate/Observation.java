@@ -1,6 +1,9 @@
 package dev.orrery.suites.evaluate;
 
-/** Something that the evaluator saw for itself. Names here are part of the bundle's format. */
+/**
+ * An event of a run that the evaluator observed. Names here are part of the bundle's format, and of
+ * the hashes of stored traces.
+ */
 sealed interface Observation {
   /** A life of the workflow began. Any but the first follows a crash. */
   record Started(Records disk) implements Observation {}

@@ -1,6 +1,9 @@
 package dev.orrery.suites.evaluate;
 
-/** What the workflow's disk holds at one moment: a mark for each declared step, in their order. */
+/**
+ * The state of the workflow's intents and checkpoints at one moment: a mark for each declared step,
+ * in their order.
+ */
 record Records(String intents, String checkpoints) {
   static final String INTENTS = "intents";
   static final String CHECKPOINTS = "checkpoints";

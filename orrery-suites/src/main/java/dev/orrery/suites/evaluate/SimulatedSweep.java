@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs one scenario in simulation: with no crash, at every crash point, and in every recovery. */
 final class SimulatedSweep {
   /** Crash points in a row at which a crash leaves just the same, so that one's runs do for all. */
-  private record Stretch(long first, long last) {
+  private record PointRange(long first, long last) {
     String crashCase(int disk) {
       String points = first == last ? Long.toString(first) : first + "-" + last;
       return disk == 0 ? "c" + points : "p" + points + "." + disk;
@@ -31,34 +31,35 @@ final class SimulatedSweep {
   }
 
   /** A first crash, and the points of its recovery. */
-  private record Survived(String crashCase, Cue cue, List<Stretch> recovery) {}
+  private record FirstCrash(String crashCase, Cue cue, List<PointRange> recovery) {}
 
-  private final Dossier dossier;
+  private final ScenarioEvidence evidence;
   private final Supplier<? extends Workflow> workflows;
   private final Baseline baseline;
   private final CrashCases cases;
   private final BooleanSupplier stop;
-  private final List<Survived> survived = new ArrayList<>();
+  private final List<FirstCrash> survived = new ArrayList<>();
   private @Nullable Find firstFailure;
 
-  SimulatedSweep(Dossier dossier, Supplier<? extends Workflow> workflows, BooleanSupplier stop) {
-    this.dossier = dossier;
+  SimulatedSweep(
+      ScenarioEvidence evidence, Supplier<? extends Workflow> workflows, BooleanSupplier stop) {
+    this.evidence = evidence;
     this.stop = stop;
     this.workflows = workflows;
-    baseline = baselineOf(dossier.graph, dossier.seed, workflows);
+    baseline = baselineOf(evidence.graph, evidence.seed, workflows);
     cases =
         new CrashCases(
             baseline, Stage.WORKFLOW, Stage.DOWNTIME.toNanos(), CrashCases.USUAL_OUTCOMES);
   }
 
   private static Baseline baselineOf(
-      Graph graph, long seed, Supplier<? extends Workflow> workflows) {
+      StepGraph graph, long seed, Supplier<? extends Workflow> workflows) {
     Stage stage = new Stage(graph, workflows);
     Plan plan =
         new Plan(
             seed,
             new TreeMap<>(),
-            stage.patience().toNanos(),
+            stage.timeLimit().toNanos(),
             List.of(),
             List.of(),
             List.of(),
@@ -66,34 +67,36 @@ final class SimulatedSweep {
     return new Baseline(Subject.of(graph.scenario.name(), stage), plan);
   }
 
-  /** Fills the dossier. It belongs on a watched thread. */
+  /** Fills the evidence. It belongs on a watched thread. */
   void run(boolean secondCrash) {
     Find broken = baseline.confirm(List.of());
     if (broken != null && !broken.failure().isViolation()) {
-      dossier.add(
-          Dossier.NO_CRASH,
+      evidence.add(
+          ScenarioEvidence.NO_CRASH,
           () -> "no crash",
           List.of(new Observation.Spoiled(broken.failure().reason())));
       return;
     }
-    PlannedRun.Outcome calm = baseline.run(List.of());
-    add(Dossier.NO_CRASH, calm);
-    if (!dossier.graph.scenario.allowsHalt() || firstFailure != null) {
+    PlannedRun.Outcome uncrashed = baseline.run(List.of());
+    add(ScenarioEvidence.NO_CRASH, uncrashed);
+    if (!evidence.graph.scenario.allowsHalt() || firstFailure != null) {
       return;
-    } else if (!dossier.hasRequest() && !takesAStepUnobstructed()) {
-      dossier.add(Dossier.NO_CRASH, () -> "no crash", List.of(Observation.Untested.NEVER_RAN));
+    } else if (!evidence.hasRequest() && !takesAStepUnobstructed()) {
+      evidence.add(
+          ScenarioEvidence.NO_CRASH, () -> "no crash", List.of(Observation.Untested.NEVER_RAN));
       return;
     }
-    stretches(calm, calm.prompter().crashPoints(workflow(calm))).forEach(this::strikeFirst);
+    ranges(uncrashed, uncrashed.prompter().crashPoints(workflow(uncrashed)))
+        .forEach(this::crashFirst);
     if (secondCrash && firstFailure == null) {
-      survived.forEach(first -> first.recovery.forEach(points -> strikeAgain(first, points)));
+      survived.forEach(first -> first.recovery.forEach(points -> crashAgain(first, points)));
     }
   }
 
   /** A halt that asks for nothing looks just like a workflow that does not run. */
   private boolean takesAStepUnobstructed() {
-    Graph graph = new Graph(dossier.graph.scenario.unobstructed());
-    PlannedRun.Outcome run = baselineOf(graph, dossier.seed, workflows).run(List.of());
+    StepGraph graph = new StepGraph(evidence.graph.scenario.unobstructed());
+    PlannedRun.Outcome run = baselineOf(graph, evidence.seed, workflows).run(List.of());
     return Stage.observations(run.machine().journal.events).stream()
         .anyMatch(Observation.Received.class::isInstance);
   }
@@ -102,39 +105,39 @@ final class SimulatedSweep {
     return run.machine().world.slot(Stage.WORKFLOW);
   }
 
-  private static List<Stretch> stretches(PlannedRun.Outcome run, long points) {
-    List<Stretch> stretches = new ArrayList<>();
+  private static List<PointRange> ranges(PlannedRun.Outcome run, long points) {
+    List<PointRange> ranges = new ArrayList<>();
     Slot slot = workflow(run);
     long first = 0;
     for (long next = 1; next <= points; next++) {
       if (next == points || !run.prompter().isTwin(slot, next)) {
-        stretches.add(new Stretch(first, next - 1));
+        ranges.add(new PointRange(first, next - 1));
         first = next;
       }
     }
-    return stretches;
+    return ranges;
   }
 
-  private void strikeFirst(Stretch points) {
-    strike(
+  private void crashFirst(PointRange points) {
+    crash(
         List.of(),
         points,
         (run, disk, of) -> {
           add(points.crashCase(disk), run);
-          List<Stretch> recovery =
-              stretches(run, run.prompter().recoveryPoints(CrashCases.USUAL_RECOVERY));
-          survived.add(new Survived(points.crashCase(disk), run.plan().cues().get(0), recovery));
+          List<PointRange> recovery =
+              ranges(run, run.prompter().recoveryPoints(CrashCases.USUAL_RECOVERY));
+          survived.add(new FirstCrash(points.crashCase(disk), run.plan().cues().get(0), recovery));
         });
   }
 
-  private void strikeAgain(Survived first, Stretch points) {
-    strike(
+  private void crashAgain(FirstCrash first, PointRange points) {
+    crash(
         List.of(first.cue),
         points,
         (run, disk, of) -> add(first.crashCase + "+" + points.crashCase(disk), run));
   }
 
-  private void strike(List<Cue> earlier, Stretch points, CrashCases.Visitor visitor) {
+  private void crash(List<Cue> earlier, PointRange points, CrashCases.Visitor visitor) {
     if (!stop.getAsBoolean()) {
       cases.strike(earlier, points.first, visitor);
     }
@@ -157,14 +160,14 @@ final class SimulatedSweep {
     if (firstFailure == null && failure != null && failure.isViolation()) {
       firstFailure = baseline.findOf(run);
     }
-    dossier.add(
+    evidence.add(
         crashCase, () -> run.plan().cues().isEmpty() ? "no crash" : CrashCases.describe(run), seen);
   }
 
   /** Notes a handler that never returned. Its stack is left out, since that differs each time. */
   void hung(Watchdog.Hang hang) {
     firstFailure = firstFailure == null ? baseline.findOf(hang) : firstFailure;
-    dossier.add(
+    evidence.add(
         "hang",
         () -> "",
         List.of(new Observation.Broke("a handler of the workflow does not return", true)));
@@ -179,7 +182,7 @@ final class SimulatedSweep {
     if (firstFailure == null) {
       return null;
     }
-    Subject subject = whole.with(Corpus.SCENARIO, dossier.graph.scenario.name());
+    Subject subject = whole.with(Corpus.SCENARIO, evidence.graph.scenario.name());
     return new Baseline(subject, baseline.plan())
         .explain(firstFailure, "evaluate", false, () -> false, Json.object())
         .trace();

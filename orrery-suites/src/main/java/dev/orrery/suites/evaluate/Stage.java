@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One scenario as a system of two nodes: the workflow, and the outside world that it acts on. */
+/**
+ * The simulated system of one scenario, which has two nodes: the workflow, and the outside world
+ * that it acts on. This class's name is part of its messages' hashes in stored traces.
+ */
 final class Stage implements SystemDefinition {
   static final String WORKFLOW = "workflow";
   static final String ENDS = "the workflow ends";
@@ -56,12 +59,12 @@ final class Stage implements SystemDefinition {
     }
   }
 
-  private final Graph graph;
+  private final StepGraph graph;
   private final Supplier<? extends Workflow> workflows;
   private final Image firstDisk;
   private final Duration work;
 
-  Stage(Graph graph, Supplier<? extends Workflow> workflows) {
+  Stage(StepGraph graph, Supplier<? extends Workflow> workflows) {
     this.graph = graph;
     this.workflows = workflows;
     this.firstDisk =
@@ -70,7 +73,7 @@ final class Stage implements SystemDefinition {
   }
 
   /** Ample time for a workflow to end in. */
-  Duration patience() {
+  Duration timeLimit() {
     return work.multipliedBy(10).plusHours(1);
   }
 
@@ -89,9 +92,9 @@ final class Stage implements SystemDefinition {
           Fault.powerLoss().on(workflow).lasting(DOWNTIME, DOWNTIME));
     }
     world.eventually(ENDS, () -> workflow.exitStatus().isPresent());
-    Hearing hearing = new Hearing();
+    CachedViolations cached = new CachedViolations();
     for (Invariant invariant : Invariant.values()) {
-      world.check(invariant.words, new InvariantCheck(invariant, hearing));
+      world.check(invariant.words, new InvariantCheck(invariant, cached));
     }
   }
 
@@ -102,21 +105,21 @@ final class Stage implements SystemDefinition {
   }
 
   /** Judges a run's evidence once for all the checks. */
-  private final class Hearing {
-    private @Nullable Evidence heard;
+  private final class CachedViolations {
+    private @Nullable Evidence checked;
     private Map<Invariant, String> violations = Map.of();
 
     @SuppressWarnings("ReferenceEquality")
     Map<Invariant, String> violations(Evidence evidence) {
-      if (evidence != heard) {
-        heard = evidence;
-        violations = Judge.of(graph, observations(evidence.events())).violations();
+      if (evidence != checked) {
+        checked = evidence;
+        violations = RunChecker.of(graph, observations(evidence.events())).violations();
       }
       return violations;
     }
   }
 
-  private record InvariantCheck(Invariant invariant, Hearing hearing) implements Check {
+  private record InvariantCheck(Invariant invariant, CachedViolations cached) implements Check {
     @Override
     public Set<Part> reads() {
       return Set.of(Part.EVENTS_IN_ORDER);
@@ -124,7 +127,7 @@ final class Stage implements SystemDefinition {
 
     @Override
     public Finding check(Evidence evidence) {
-      String reason = hearing.violations(evidence).get(invariant);
+      String reason = cached.violations(evidence).get(invariant);
       return reason == null ? Finding.passed() : Finding.violated(reason);
     }
   }
@@ -133,13 +136,13 @@ final class Stage implements SystemDefinition {
   private static final class Outside implements Node<Mail> {
     private record View(int running) {}
 
-    private final Graph graph;
+    private final StepGraph graph;
     private final Map<String, Perform> running = new HashMap<>();
     private final NodeId workflow = new NodeId(WORKFLOW);
     private long life;
     private int requests;
 
-    Outside(Graph graph) {
+    Outside(StepGraph graph) {
       this.graph = graph;
     }
 

@@ -16,11 +16,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One life of a {@link Workflow}, as a node that notes what the disk holds whenever it matters. */
+/**
+ * The node that runs a {@link Workflow} from one start to its crash or exit, and records what the
+ * disk holds whenever it matters.
+ */
 final class WorkflowNode implements Node<Mail>, Job {
   private record View() {}
 
-  private final Graph graph;
+  private final StepGraph graph;
   private final Workflow workflow;
   private final NodeId outside;
   private @Nullable Context<Mail> context;
@@ -29,7 +32,7 @@ final class WorkflowNode implements Node<Mail>, Job {
   /** Tells answers to this life from those to an earlier one. */
   private long life;
 
-  WorkflowNode(Graph graph, Workflow workflow, NodeId outside) {
+  WorkflowNode(StepGraph graph, Workflow workflow, NodeId outside) {
     this.graph = graph;
     this.workflow = workflow;
     this.outside = outside;

@@ -203,7 +203,7 @@ public record WorkflowScenario(
     } else if (budget == null) {
       return null;
     }
-    Map<String, Long> starts = Graph.earliestStarts(steps);
+    Map<String, Long> starts = StepGraph.earliestStarts(steps);
     for (String step : budget.completed()) {
       if (starts.getOrDefault(step, Long.MAX_VALUE) >= budget.millis()) {
         return "'" + step + "' is no step that can start within the budget";

@@ -207,8 +207,8 @@ class RealServerTest {
   void aStepOfTheMachinesClockIsNotedBesideAFailure() {
     AtomicLong stepped = new AtomicLong();
     AtomicLong monotonic = new AtomicLong();
-    ClockWatch watch =
-        new ClockWatch(
+    ClockMonitor monitor =
+        new ClockMonitor(
             () -> Instant.EPOCH.plusNanos(monotonic.get()).plusMillis(stepped.get()),
             monotonic::get);
     SuiteDefinition suite =
@@ -216,14 +216,14 @@ class RealServerTest {
             declared.step(
                 "unlucky",
                 s -> {
-                  synchronized (watch) {
+                  synchronized (monitor) {
                     monotonic.set(ofSeconds(5).toNanos());
                     stepped.set(-800);
                   }
                   s.check("in order", false);
                 });
     RealRun run =
-        RealRun.of(Outline.of("s", suite, Map.of()), Server.stdio(List.of("cat")), null, watch);
+        RealRun.of(SuitePlan.of("s", suite, Map.of()), Server.stdio(List.of("cat")), null, monitor);
     Result result = run.result("s", "");
     assertThat(result.reason())
         .contains(

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.suites.evaluate.Ruling.Cause;
+import dev.orrery.suites.evaluate.ScenarioResult.Cause;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,21 +15,21 @@ class ComparisonTest {
   private static final WorkflowScenario SCENARIO =
       WorkflowScenario.pipeline("p", WorkflowStep.effect("a")).expectingRecovery();
 
-  private static List<Ruling> rulings(int from, int to, Cause cause, int recovered) {
+  private static List<ScenarioResult> results(int from, int to, Cause cause, int recovered) {
     List<String> broken = cause == Cause.WORKFLOW_FAULT ? List.of("no effect twice") : List.of();
     return IntStream.range(from, to)
         .mapToObj(
             seed ->
-                new Ruling(
+                new ScenarioResult(
                     SCENARIO, seed, cause, 10, 10, recovered, 10 - recovered, 0, 0, broken, "", ""))
         .toList();
   }
 
-  private static List<Ruling> join(List<Ruling> some, List<Ruling> more) {
+  private static List<ScenarioResult> join(List<ScenarioResult> some, List<ScenarioResult> more) {
     return Stream.concat(some.stream(), more.stream()).toList();
   }
 
-  private static Result compare(List<Ruling> candidate, List<Ruling> baseline) {
+  private static Result compare(List<ScenarioResult> candidate, List<ScenarioResult> baseline) {
     return new Comparison(candidate, baseline).result("");
   }
 
@@ -51,10 +51,10 @@ class ComparisonTest {
 
   @Test
   void sixWinsDecideAndFiveDoNot() {
-    List<Ruling> baseline = rulings(0, 6, Cause.OK, 3);
-    assertThat(compare(rulings(0, 6, Cause.OK, 4), baseline).verdict()).isEqualTo(Verdict.PASSED);
-    assertThat(compare(rulings(0, 6, Cause.OK, 2), baseline).verdict()).isEqualTo(Verdict.VIOLATED);
-    assertThat(compare(rulings(0, 5, Cause.OK, 4), baseline).verdict())
+    List<ScenarioResult> baseline = results(0, 6, Cause.OK, 3);
+    assertThat(compare(results(0, 6, Cause.OK, 4), baseline).verdict()).isEqualTo(Verdict.PASSED);
+    assertThat(compare(results(0, 6, Cause.OK, 2), baseline).verdict()).isEqualTo(Verdict.VIOLATED);
+    assertThat(compare(results(0, 5, Cause.OK, 4), baseline).verdict())
         .isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(compare(baseline, baseline).figure("ties")).isEqualTo(6);
   }
@@ -63,8 +63,8 @@ class ComparisonTest {
   void oneViolationRejectsEvenWithoutAPartner() {
     Result result =
         compare(
-            join(rulings(0, 20, Cause.OK, 9), rulings(20, 21, Cause.WORKFLOW_FAULT, 9)),
-            rulings(0, 20, Cause.OK, 1));
+            join(results(0, 20, Cause.OK, 9), results(20, 21, Cause.WORKFLOW_FAULT, 9)),
+            results(0, 20, Cause.OK, 1));
     assertThat(result.property()).isEqualTo("no effect twice");
   }
 
@@ -72,8 +72,8 @@ class ComparisonTest {
   void infrastructureFaultsAreLeftOutAndCounted() {
     Result result =
         compare(
-            join(rulings(0, 2, Cause.INFRA_FAULT, 9), rulings(2, 8, Cause.OK, 9)),
-            join(rulings(0, 7, Cause.OK, 1), rulings(7, 8, Cause.INFRA_FAULT, 1)));
+            join(results(0, 2, Cause.INFRA_FAULT, 9), results(2, 8, Cause.OK, 9)),
+            join(results(0, 7, Cause.OK, 1), results(7, 8, Cause.INFRA_FAULT, 1)));
     assertThat(result.figure("infraFaults")).isEqualTo(3);
     assertThat(result.figure("wins")).isEqualTo(5);
     assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
@@ -84,8 +84,8 @@ class ComparisonTest {
     for (Cause cause : List.of(Cause.INFRA_FAULT, Cause.UNTESTED)) {
       Result result =
           compare(
-              join(rulings(0, 9, Cause.OK, 9), rulings(9, 10, cause, 9)),
-              rulings(0, 10, Cause.OK, 1));
+              join(results(0, 9, Cause.OK, 9), results(9, 10, cause, 9)),
+              results(0, 10, Cause.OK, 1));
       assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
       assertThat(result.reason()).contains("no verdict in p, seed 00000009");
     }

@@ -1,0 +1,173 @@
+package dev.orrery.report;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orrery.BadInputException;
+import dev.orrery.internal.show.StepText;
+import dev.orrery.internal.values.Text;
+import dev.orrery.trace.Entry;
+import dev.orrery.trace.MessageId;
+import dev.orrery.trace.Step;
+import dev.orrery.trace.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Marks where a run goes wrong, with flags in the diagram and lines for the first screen. */
+final class FailureMarkers {
+  private static final int MOST_CHANGES = 3;
+
+  private final Trace trace;
+  private final TraceDiagram traced;
+  private final Diagram run;
+  private final List<StepLink> lines = new ArrayList<>();
+
+  private FailureMarkers(Trace trace, TraceDiagram traced) {
+    this.trace = trace;
+    this.traced = traced;
+    this.run = traced.run;
+  }
+
+  /** Flags the run, and returns the lines. */
+  static List<StepLink> of(Trace trace, TraceDiagram traced, JsonNode detail) {
+    FailureMarkers pointers = new FailureMarkers(trace, traced);
+    if (detail.path("kind").asText().equals("trace-validation")) {
+      pointers.rejection(detail.path("event").path("step").asLong(-1));
+    } else if (trace.outcome().property() != null && detail.isMissingNode()) {
+      pointers.violation();
+    }
+    pointers.timing();
+    return pointers.lines;
+  }
+
+  private void rejection(long step) {
+    run.step(step)
+        .ifPresent(
+            row -> {
+              row.flag = "leaves the spec";
+              run.opensAt = step;
+              lines.add(new StepLink(step, "is where the run leaves the spec."));
+            });
+  }
+
+  private void violation() {
+    Diagram.Row last = run.steps.get(run.steps.size() - 1);
+    Optional<Diagram.Span> watched =
+        run.spans.stream().filter(span -> List.of("loop", "watch").contains(span.kind)).findAny();
+    if (watched.isPresent() && last.kind.equals("judge")) {
+      last.flag = "still not true";
+      liveness(watched.get(), last);
+    } else {
+      last.flag = "breaks here";
+      lines.add(new StepLink(last.number, "breaks it: " + describe(last)));
+    }
+  }
+
+  private void liveness(Diagram.Span span, Diagram.Row last) {
+    Diagram.Row first = run.steps.get(span.from);
+    long length = last.number - first.number - 1;
+    String loop =
+        length == 0
+            ? "reaches a state in which the system may stay for ever, and it is not true there."
+            : "begins a loop of "
+                + Text.count(length, "step")
+                + " that can repeat for ever, and it is true nowhere in the loop.";
+    String wait =
+        "begins the "
+            + Text.duration(last.time - first.time)
+            + " in which it had to come true, after faults had stopped. It never did.";
+    lines.add(new StepLink(first.number, span.kind.equals("loop") ? loop : wait));
+  }
+
+  private String describe(Diagram.Row row) {
+    Diagram.Arrow message = row.message == null ? null : run.messages.get(row.message);
+    String what =
+        message != null && row.kind.equals("deliver")
+            ? run.nodes.get(message.to)
+                + " receives "
+                + Text.clip(message.text, 80)
+                + " from "
+                + run.nodes.get(message.from)
+            : phrase(row);
+    String changes =
+        row.changes.stream()
+            .limit(MOST_CHANGES)
+            .map(
+                c ->
+                    c.field()
+                        + " becomes "
+                        + (c.value().isEmpty() ? "none" : Text.clip(c.value(), 40)))
+            .collect(joining(", "));
+    return what + (changes.isEmpty() ? "" : ", and " + changes) + ".";
+  }
+
+  private String phrase(Diagram.Row row) {
+    Entry last = trace.entries().get(trace.entries().size() - 1);
+    if (last.step() instanceof Step.Fire) {
+      return row.threads.isEmpty() ? row.what + " fires at " + row.who : row.who + " " + row.what;
+    }
+    return StepText.phrase(last);
+  }
+
+  /** An exhaustive search says which messages must be how late for its timers to fire first. */
+  static JsonNode timingOf(Trace trace) {
+    try {
+      return new ObjectMapper().readTree(trace.header().about().getOrDefault("timing", "{}"));
+    } catch (JsonProcessingException e) {
+      throw new BadInputException("the 'timing' in the trace's header is not JSON", e);
+    }
+  }
+
+  private void timing() {
+    JsonNode timing = timingOf(trace);
+    if (!timing.has("text") || run.steps.stream().noneMatch(row -> row.kind.equals("fire"))) {
+      return;
+    }
+    Long step = null;
+    String slow =
+        timing.path("possible").asBoolean()
+            ? "must take over " + Text.duration(timing.path("nanos").asLong())
+            : "could not be slow enough";
+    for (JsonNode id : timing.path("messages")) {
+      Optional<Diagram.Arrow> message = traced.message(messageId(id));
+      message.ifPresent(arrow -> arrow.flag = slow);
+      Long overtaker = message.map(arrow -> flagTimers(arrow, timing.path("timers"))).orElse(null);
+      step = step == null ? overtaker : step;
+    }
+    String text = timing.path("text").asText();
+    lines.add(
+        new StepLink(
+            step, (step == null ? "Timing: " : "fires a timer first, which ") + text + "."));
+  }
+
+  private static MessageId messageId(JsonNode id) {
+    return new MessageId(
+        id.path("from").asText(),
+        id.path("to").asText(),
+        id.path("number").asLong(),
+        id.path("type").asText());
+  }
+
+  /** Flags the named timers that fire while a message is on its way, and returns the first. */
+  private @Nullable Long flagTimers(Diagram.Arrow message, JsonNode timers) {
+    Long first = null;
+    for (int at = message.sent + 1; at < Math.min(message.end, run.steps.size()); at++) {
+      if (trace.entries().get(at).step() instanceof Step.Fire fire
+          && timers.valueStream().anyMatch(timer -> isNamed(timer, fire))) {
+        Diagram.Row row = run.steps.get(at);
+        row.flag = row.flag.isEmpty() ? "fires before " + message.type + " arrives" : row.flag;
+        first = first == null ? row.number : first;
+      }
+    }
+    return first;
+  }
+
+  private static boolean isNamed(JsonNode timer, Step.Fire fire) {
+    return timer.path("node").asText().equals(fire.node())
+        && timer.path("timer").asText().equals(fire.timer());
+  }
+}

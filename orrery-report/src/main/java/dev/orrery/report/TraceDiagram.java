@@ -1,0 +1,194 @@
+package dev.orrery.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.orrery.internal.show.StepText;
+import dev.orrery.internal.show.TraceText;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Hosted;
+import dev.orrery.internal.world.Recorder;
+import dev.orrery.internal.world.Steps;
+import dev.orrery.trace.Entry;
+import dev.orrery.trace.MessageId;
+import dev.orrery.trace.Step;
+import dev.orrery.trace.Trace;
+import dev.orrery.tracefile.TraceFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Builds the diagram of a trace, following each message from its sending to its delivery or loss.
+ */
+final class TraceDiagram {
+  private static final int LONGEST_EVENT = 1_000;
+
+  final Diagram run = new Diagram();
+
+  private final FaultSpans conditions = new FaultSpans(run);
+  private final Map<MessageId, Integer> flying = new LinkedHashMap<>();
+  private final Map<MessageId, Diagram.Arrow> all = new HashMap<>();
+
+  TraceDiagram(Trace trace) {
+    List<Entry> entries = trace.entries();
+    trace.header().nodes().forEach(run::lane);
+    run.hasState = true;
+    run.timed = entries.get(entries.size() - 1).nanos() > entries.get(0).nanos();
+    run.opensAt = trace.steps();
+    if (!(entries.get(0).step() instanceof Step.Boot)) {
+      conditions.allDown();
+    }
+    entries.forEach(this::add);
+    inFlight().forEach(message -> message.held |= conditions.holds(message));
+  }
+
+  Optional<Diagram.Arrow> message(MessageId id) {
+    return Optional.ofNullable(all.get(id));
+  }
+
+  private Stream<Diagram.Arrow> inFlight() {
+    return flying.values().stream().map(run.messages::get);
+  }
+
+  private void add(Entry entry) {
+    int at = run.steps.size();
+    Step step = entry.step();
+    Diagram.Row row = row(entry);
+    run.steps.add(row);
+    Diagram.Arrow concerned = step instanceof Step.OnMessage on ? follow(on, entry, row, at) : null;
+    for (MessageId id : entry.discarded()) {
+      Integer index = flying.remove(id);
+      if (index != null) {
+        run.messages.get(index).ends(at, false);
+      }
+    }
+    for (Entry.Sent sent : entry.sent()) {
+      Diagram.Arrow message = launch(sent.message(), sent.text(), at);
+      if (step instanceof Step.Duplicate && concerned != null) {
+        message.copy = true;
+        message.origin = Objects.requireNonNullElse(concerned.origin, concerned.sent);
+      }
+    }
+    boolean releases =
+        step instanceof Step.Heal || step instanceof Step.Resume || step instanceof Step.Settle;
+    List<Diagram.Arrow> blocked =
+        releases ? inFlight().filter(m -> conditions.blockedSince(m) != null).toList() : List.of();
+    conditions.apply(step, row, at);
+    for (Diagram.Arrow message : blocked) {
+      if (conditions.blockedSince(message) == null) {
+        message.held = true;
+        message.because = at;
+      }
+    }
+  }
+
+  private Diagram.Arrow follow(Step.OnMessage step, Entry entry, Diagram.Row row, int at) {
+    if (!flying.containsKey(step.message())) {
+      // Only a trace that has been edited lacks the sending.
+      launch(step.message(), entry.text(), at);
+    }
+    int index = requireNonNull(flying.get(step.message()));
+    Diagram.Arrow message = run.messages.get(index);
+    row.message = index;
+    if (step instanceof Step.Deliver) {
+      message.held |= entry.notes().stream().anyMatch(note -> note.startsWith(Recorder.DELAYED));
+    } else if (step instanceof Step.Drop) {
+      message.because = conditions.blockedSince(message);
+    }
+    if (!(step instanceof Step.Duplicate)) {
+      flying.remove(step.message());
+      message.ends(at, step instanceof Step.Deliver);
+    }
+    return message;
+  }
+
+  private Diagram.Arrow launch(MessageId id, String text, int at) {
+    String shown = text.isEmpty() ? id.type() : text;
+    Diagram.Arrow message =
+        new Diagram.Arrow(run.lane(id.from()), run.lane(id.to()), id.type(), shown, at);
+    flying.put(id, run.messages.size());
+    all.put(id, message);
+    run.messages.add(message);
+    return message;
+  }
+
+  private Diagram.Row row(Entry entry) {
+    Step step = entry.step();
+    Diagram.Row row = new Diagram.Row(entry.number(), entry.nanos(), TraceFile.kind(step));
+    if (!(step instanceof Step.OnMessage)) {
+      StepText.Columns columns = StepText.columns(step, entry.text());
+      row.who = columns.who();
+      row.what = columns.what();
+    }
+    row.fault = StepText.isFault(step) && !(step instanceof Step.Duplicate);
+    row.down = entry.down().stream().map(run::lane).toList();
+    row.lanes = lanes(step).stream().map(run::lane).toList();
+    row.changes =
+        entry.changes().stream()
+            .map(
+                change ->
+                    new Diagram.Change(run.lane(change.node()), change.field(), change.after()))
+            .toList();
+    row.threads =
+        entry.threads().stream()
+            .map(
+                t ->
+                    new Diagram.ThreadState(
+                        run.lane(t.node()), t.id(), t.name(), t.state(), t.place()))
+            .toList();
+    if (step instanceof Step.Fire && !row.threads.isEmpty()) {
+      // A host has one timer, for whichever of its threads wakes next.
+      row.what =
+          "runs " + row.threads.stream().map(Diagram.ThreadState::name).collect(joining(", "));
+    }
+    row.clockSteps = entry.notes().contains(Recorder.CLOCK_STEPS);
+    row.fault |= entry.notes().stream().anyMatch(FaultSummary::isStrike);
+    row.events = events(entry);
+    splitNotes(entry, row);
+    return row;
+  }
+
+  /** The nodes at which a step happens. What befalls a message or a link happens at none. */
+  private List<String> lanes(Step step) {
+    if (step instanceof Step.Boot) {
+      return List.copyOf(run.nodes);
+    } else if (step instanceof Step.Deliver deliver) {
+      return List.of(deliver.message().to());
+    }
+    return step instanceof Step.OnNode ? Steps.nodesOf(step) : List.of();
+  }
+
+  private static List<String> events(Entry entry) {
+    Stream<String> emitted =
+        entry.events().stream().map(event -> "emits " + event.type() + " " + event.value());
+    return Stream.concat(TraceText.operations(entry).stream(), emitted)
+        .map(text -> Text.clip(text, LONGEST_EVENT))
+        .toList();
+  }
+
+  /** What hosts print is kept among the notes, as a mark, the host's name, a colon and the line. */
+  private void splitNotes(Entry entry, Diagram.Row row) {
+    row.notes = new ArrayList<>();
+    row.output = new ArrayList<>();
+    for (String note : entry.notes()) {
+      Optional<Integer> printer =
+          row.lanes.stream().filter(lane -> note.startsWith(outputOf(lane))).findFirst();
+      if (printer.isPresent()) {
+        int lane = printer.get();
+        row.output.add(new Diagram.Line(lane, note.substring(outputOf(lane).length())));
+      } else {
+        row.notes.add(note);
+      }
+    }
+  }
+
+  private String outputOf(int lane) {
+    return Hosted.OUTPUT + run.nodes.get(lane) + ": ";
+  }
+}

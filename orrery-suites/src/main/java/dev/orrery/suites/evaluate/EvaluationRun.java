@@ -1,0 +1,245 @@
+package dev.orrery.suites.evaluate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.Seeds;
+import dev.orrery.Subject;
+import dev.orrery.Verdict;
+import dev.orrery.internal.show.Results;
+import dev.orrery.internal.show.TraceText;
+import dev.orrery.internal.sweep.Workers;
+import dev.orrery.internal.values.Json;
+import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Watchdog;
+import dev.orrery.trace.Trace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One evaluation under way. It runs the scenarios in parallel, takes their results in order, and
+ * sums up.
+ */
+final class EvaluationRun implements Workers.Tasks<ScenarioEvidence> {
+  /** What the user asked for; see {@link Evaluation}. */
+  record Settings(
+      Subject subject,
+      Corpus corpus,
+      List<WorkflowScenario> scenarios,
+      List<Long> seeds,
+      int workers,
+      boolean secondCrash,
+      List<String> command,
+      List<KillPoint> kills,
+      Duration timeout,
+      BooleanSupplier stop,
+      Consumer<String> progress) {}
+
+  private final Settings settings;
+  private final @Nullable BundleWriter bundle;
+  private final List<ScenarioEvidence> plan;
+  private final List<ScenarioResult> results = new ArrayList<>();
+
+  // Each holds a sweep until its evidence has been accepted.
+  private final Map<Integer, SimulatedSweep> simulated = new ConcurrentHashMap<>();
+  private final Map<Integer, KillSweep> real = new ConcurrentHashMap<>();
+
+  private @Nullable SimulatedSweep firstViolated;
+
+  private List<String> lastOutput = List.of();
+  private boolean stuck;
+  private volatile boolean cutShort;
+
+  EvaluationRun(Settings settings, @Nullable BundleWriter bundle) {
+    this.settings = settings;
+    this.bundle = bundle;
+    this.plan = ScenarioEvidence.plan(settings.scenarios, settings.seeds);
+  }
+
+  Result run() {
+    Workers.run(plan.size(), settings.workers, this::mustStop, this);
+    boolean whole = stuck || results.size() == plan.size();
+    if (!whole) {
+      keepUnfinishedViolations();
+    }
+    ResultSummary summary = new ResultSummary(results);
+    Trace trace = firstViolated == null ? null : firstViolated.trace(settings.subject);
+    ObjectNode figures = Json.object();
+    summary.addTotals(figures);
+    if (bundle != null && (whole || summary.cause() == ScenarioResult.Cause.WORKFLOW_FAULT)) {
+      try {
+        BundleWriter.Saved saved =
+            bundle.finish(header(), settings.scenarios, results, trace, whole);
+        figures.put("hash", saved.hash());
+        saved.earlier().ifPresent(earlier -> figures.put("earlierBundle", earlier.toString()));
+      } catch (BadInputException e) {
+        // The verdict stands without its bundle.
+        figures.put("unsaved", e.getMessage());
+      }
+    }
+    figures.putArray("results").addAll(results.stream().map(ScenarioResult::toJson).toList());
+    return result(summary, whole, trace, figures);
+  }
+
+  /** A violation is certain even if its scenario was cut short, or an earlier one was. */
+  private void keepUnfinishedViolations() {
+    for (int index = results.size(); index < plan.size(); index++) {
+      if (ScenarioResult.of(plan.get(index)).cause() == ScenarioResult.Cause.WORKFLOW_FAULT) {
+        keep(index, plan.get(index));
+      }
+    }
+  }
+
+  private boolean mustStop() {
+    if (settings.stop.getAsBoolean()) {
+      cutShort = true;
+    }
+    return cutShort;
+  }
+
+  @Override
+  public ScenarioEvidence run(int index) {
+    ScenarioEvidence evidence = plan.get(index);
+    if (settings.command.isEmpty()) {
+      SimulatedSweep sweep =
+          new SimulatedSweep(evidence, settings.corpus.workflows(), this::mustStop);
+      simulated.put(index, sweep);
+      sweep.run(settings.secondCrash);
+      return evidence;
+    }
+    KillSweep sweep =
+        new KillSweep(
+            evidence,
+            new KillSweep.Settings(
+                settings.command,
+                settings.subject.parameters(),
+                settings.kills,
+                settings.timeout,
+                this::mustStop,
+                this::keepOutput));
+    real.put(index, sweep);
+    try {
+      sweep.run();
+    } catch (CancellationException e) {
+      cutShort = true;
+    }
+    return evidence;
+  }
+
+  private void keepOutput(String name, byte[] content) {
+    if (bundle != null) {
+      bundle.add(BundleFormat.OUTPUT + name, content);
+    }
+  }
+
+  @Override
+  public ScenarioEvidence hung(int index, Watchdog.Hang hang) {
+    requireNonNull(simulated.get(index)).hung(hang);
+    return plan.get(index);
+  }
+
+  @Override
+  public boolean accept(int index, ScenarioEvidence evidence) {
+    if (cutShort) {
+      return false;
+    }
+    stuck = evidence.isStuck();
+    keep(index, evidence);
+    settings.progress.accept(
+        "scenario " + Text.count(index + 1L) + " of " + Text.count(plan.size()));
+    return !stuck;
+  }
+
+  private void keep(int index, ScenarioEvidence evidence) {
+    ScenarioResult result = ScenarioResult.of(evidence);
+    SimulatedSweep sweep = simulated.remove(index);
+    KillSweep killed = real.remove(index);
+    if (result.cause().compareTo(new ResultSummary(results).cause()) > 0) {
+      firstViolated = result.cause() == ScenarioResult.Cause.WORKFLOW_FAULT ? sweep : null;
+      lastOutput = killed == null ? List.of() : killed.lastOutput();
+    }
+    results.add(result);
+    if (bundle != null) {
+      bundle.add(evidence);
+    }
+    evidence.clear();
+  }
+
+  private BundleFormat.Header header() {
+    String crashes =
+        !settings.command.isEmpty() ? Evaluator.KILL : settings.secondCrash ? "twice" : "once";
+    try {
+      return new BundleFormat.Header(
+          BundleFormat.NAME,
+          BundleFormat.VERSION,
+          Evaluator.current(crashes, settings.kills.stream().map(KillPoint::toString).toList()),
+          settings.subject.name(),
+          settings.subject.parameters(),
+          settings.command,
+          settings.seeds.stream().map(Seeds::format).toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Result result(
+      ResultSummary summary, boolean whole, @Nullable Trace trace, ObjectNode figures) {
+    Optional<ScenarioResult> firstWorst = summary.firstWorst();
+    Verdict verdict =
+        whole || firstWorst.isPresent() ? summary.cause().verdict : Verdict.INCONCLUSIVE;
+    String property = firstWorst.map(ScenarioResult::property).orElse(null);
+    String unfinished =
+        whole && results.size() == plan.size()
+            ? ""
+            : (stuck ? "the workflow got stuck, so the rest was left out" : "interrupted")
+                + ", after "
+                + results.size()
+                + " of "
+                + Text.count(plan.size(), "result");
+    String reason =
+        firstWorst
+            .map(
+                result -> result.cause().words() + " in " + result.place() + "\n" + result.reason())
+            .orElse(unfinished);
+    String seeds =
+        "seed "
+            + Seeds.format(settings.seeds.get(0))
+            + (settings.seeds.size() > 1 ? " and " + (settings.seeds.size() - 1) + " more" : "");
+    String text =
+        Results.paragraphs(
+            Results.headline(
+                verdict,
+                Objects.requireNonNullElse(property, settings.subject.name()),
+                summary.totals() + ", " + seeds),
+            Results.indent(reason),
+            trace == null ? "" : TraceText.counterexample(trace),
+            Results.indent(
+                lastOutput.isEmpty()
+                    ? ""
+                    : "the workflow last wrote:\n  " + String.join("\n  ", lastOutput)),
+            summary.table(),
+            Results.indent(firstWorst.isPresent() ? unfinished : ""),
+            Results.indent(figures.path("unsaved").asText()),
+            Results.indent(
+                settings.command.isEmpty()
+                    ? ""
+                    : "not checked: whether files are synced, which no kill can show"));
+    if (!settings.command.isEmpty()) {
+      figures.put("syncsChecked", false);
+    }
+    return new Result(verdict, property, reason, text, trace, figures);
+  }
+}
