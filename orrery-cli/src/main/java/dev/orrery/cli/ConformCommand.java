@@ -2,12 +2,8 @@ package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
-import dev.orrery.internal.input.Words;
 import dev.orrery.suites.conform.Conformance;
-import dev.orrery.suites.conform.JUnitXml;
 import dev.orrery.suites.conform.Transport;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,17 +86,18 @@ final class ConformCommand implements Callable<Integer> {
       throw new BadInputException(
           "--flaws sweeps the clock where a flaw needs it; leave out --clock-sweep");
     }
-    Conformance conformance = configured();
+    Conformance conformance = configured().junitXml(output.folder());
     output.prepare();
     Result result =
         Interruption.interrupting(
             flaws ? conformance::flaws : clockSweep ? conformance::clockSweep : conformance::run);
-    Optional<Path> xml = writeXml(result);
-    xml.ifPresent(file -> result.figures().put("junit", file.toString()));
+    if (result.figures().has("unsaved")) {
+      output.reject(new BadInputException(result.figures().path("unsaved").asText()));
+    }
     output.save(
         result, name + (clockSweep ? "-clock-sweep" : ""), system.classPath.replayOptions());
-    if (!output.json) {
-      xml.ifPresent(file -> output.narrate("junit   " + file));
+    if (!output.json && result.figures().has("junit")) {
+      output.narrate("junit   " + result.figures().path("junit").asText());
     }
     return output.status();
   }
@@ -120,15 +117,5 @@ final class ConformCommand implements Callable<Integer> {
       conformance.oneStepPerRun();
     }
     return drift ? conformance.measuringDrift() : conformance;
-  }
-
-  /** A file that cannot be written must not cost the result. */
-  private Optional<Path> writeXml(Result result) {
-    try {
-      return Optional.of(JUnitXml.save(result, output.folder(), Words.fileName("TEST-" + name)));
-    } catch (IOException e) {
-      output.cannotSave("the JUnit XML", e);
-      return Optional.empty();
-    }
   }
 }

@@ -12,6 +12,8 @@ import dev.orrery.internal.clocks.Account;
 import dev.orrery.internal.clocks.Breach;
 import dev.orrery.internal.clocks.ClockSweeper;
 import dev.orrery.internal.clocks.Promise;
+import dev.orrery.internal.input.OutputFiles;
+import dev.orrery.internal.input.Words;
 import dev.orrery.internal.launch.Guard;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Json;
@@ -20,7 +22,10 @@ import dev.orrery.run.Catalog;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.suites.internal.Definitions;
 import dev.orrery.trace.Trace;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,10 +51,20 @@ public final class Conformance {
   private static final int USUAL_SERVERS = 4;
 
   /** A run on steady clocks. It has no report if it broke off. */
-  record SteadyRun(Result result, @Nullable SuiteReport report) {}
+  record SteadyRun(Result result, @Nullable SuiteReport report) {
+    SuiteResult withCases() {
+      return new SuiteResult(
+          result,
+          report == null ? List.of() : report.steps().stream().map(StepResult::testCase).toList());
+    }
+  }
 
   /** A clock sweep, with the smallest violation first. */
-  record SweepRun(Result result, List<Breach> violations) {}
+  record SweepRun(Result result, List<Breach> violations, List<TestCase> cases) {
+    SuiteResult withCases() {
+      return new SuiteResult(result, cases);
+    }
+  }
 
   /** What to run against: a real server, or without one the simulated fake. */
   private record ChosenTarget(String words, @Nullable Server server) {}
@@ -65,6 +80,7 @@ public final class Conformance {
   private boolean oneStepPerRun;
   private boolean drifts;
   private OptionalInt workers = OptionalInt.empty();
+  private @Nullable Path xmlFolder;
   private Consumer<String> progress = line -> {};
 
   private Conformance(String name, SuiteDefinition definition) {
@@ -154,6 +170,15 @@ public final class Conformance {
     return this;
   }
 
+  /**
+   * Writes JUnit XML to {@code TEST-SUITE.xml} in this folder. The figure {@code junit} names the
+   * file, or else {@code unsaved} says why it could not be written.
+   */
+  public Conformance junitXml(Path folder) {
+    xmlFolder = folder;
+    return this;
+  }
+
   /** Receives a line on how a sweep is going, from any thread. */
   public Conformance onProgress(Consumer<String> listener) {
     progress = listener;
@@ -162,7 +187,7 @@ public final class Conformance {
 
   /** Runs the suite once. A simulated run's result has its trace. */
   public Result run() {
-    return guarded(() -> steady(parameters).result());
+    return guarded(() -> steady(parameters).withCases());
   }
 
   /**
@@ -170,7 +195,7 @@ public final class Conformance {
    * between its operations. Reports the smallest step that breaks a check, and its place.
    */
   public Result clockSweep() {
-    return guarded(() -> sweep(parameters).result());
+    return guarded(() -> sweep(parameters).withCases());
   }
 
   /**
@@ -223,20 +248,38 @@ public final class Conformance {
         : subject(parameters).with("flaw", flaw).parameters();
   }
 
-  private Result guarded(Supplier<Result> work) {
+  private Result guarded(Supplier<SuiteResult> work) {
     long started = System.nanoTime();
+    List<TestCase> cases = new ArrayList<>();
     Result result =
         Guard.catching(
             subject(parameters),
             () -> {
               try {
-                return work.get();
+                SuiteResult found = work.get();
+                cases.addAll(found.cases());
+                return found.result();
               } catch (CancellationException e) {
                 return Results.plain(Verdict.INCONCLUSIVE, name, "interrupted", Json.object());
               }
             });
-    result.figures().put("suite", name).put("seconds", Results.secondsSince(started));
+    double seconds = Results.secondsSince(started);
+    result.figures().put("suite", name).put("seconds", seconds);
+    if (xmlFolder != null) {
+      save(
+          new JUnitXml(name, new SuiteResult(result, cases), seconds), xmlFolder, result.figures());
+    }
     return result;
+  }
+
+  /** A file that cannot be written must not cost the result. */
+  private void save(JUnitXml xml, Path folder, ObjectNode figures) {
+    try {
+      figures.put("junit", xml.save(folder, Words.fileName("TEST-" + name)).toString());
+    } catch (IOException e) {
+      figures.put(
+          "unsaved", folder + ": the JUnit XML cannot be written (" + OutputFiles.cause(e) + ")");
+    }
   }
 
   private Subject subject(Map<String, String> given) {
@@ -306,7 +349,7 @@ public final class Conformance {
     SteadyRun steady = steady(given);
     SuiteReport report = steady.report();
     if (report == null || steady.result().verdict() != Verdict.PASSED) {
-      return new SweepRun(steady.result(), List.of());
+      return new SweepRun(steady.result(), List.of(), steady.withCases().cases());
     }
     SuitePlan plan = SuitePlan.of(name, definition, given);
     ChosenTarget against = choose(plan, given);
@@ -316,8 +359,16 @@ public final class Conformance {
         real == null
             ? sweepInSimulation(given, report, requireNonNull(steady.result().trace()))
             : sweepReal(given, real, against.words(), report);
-    return new SweepRun(
-        join(steady.result(), swept, Results.secondsSince(started)), swept.violations());
+    Result found = swept.result();
+    TestCase test =
+        new TestCase(
+            "clock sweep",
+            StepResult.Outcome.of(found.verdict()),
+            found.reason(),
+            Results.secondsSince(started));
+    List<TestCase> cases = new ArrayList<>(steady.withCases().cases());
+    cases.add(test);
+    return new SweepRun(join(steady.result(), swept, test), swept.violations(), cases);
   }
 
   private SweepRun sweepInSimulation(Map<String, String> given, SuiteReport report, Trace steady) {
@@ -337,7 +388,7 @@ public final class Conformance {
     ClockSweeper.Findings findings =
         ClockSweeper.run(settings, SimulatedTarget.gaps(steady, report));
     findings.result().figures().remove("seed");
-    return new SweepRun(findings.result(), findings.violations());
+    return new SweepRun(findings.result(), findings.violations(), List.of());
   }
 
   private SweepRun sweepReal(
@@ -353,11 +404,11 @@ public final class Conformance {
         new RealClockSweep(() -> SuitePlan.of(name, definition, given), real, report, settings);
     Account account = sweep.run(name, words);
     Result result = account.result(null, "", Json.object().put("runs", sweep.runs()));
-    return new SweepRun(result, account.margins().violations());
+    return new SweepRun(result, account.margins().violations(), List.of());
   }
 
   /** A sweep's result, with the steady run that it began from. */
-  private static Result join(Result steady, SweepRun swept, double seconds) {
+  private static Result join(Result steady, SweepRun swept, TestCase test) {
     Result sweep = swept.result();
     ObjectNode figures = steady.figures().deepCopy();
     figures.remove(List.of("steps", "hash"));
@@ -369,8 +420,7 @@ public final class Conformance {
         .distinct()
         .sorted()
         .forEach(failed::add);
-    JUnitXml.addCase(
-        figures, "clock sweep", StepResult.Outcome.of(sweep.verdict()), sweep.reason(), seconds);
+    test.addTo(figures);
     String text =
         Results.paragraphs(
             sweep.text(), "on steady clocks: " + steady.figures().path("summary").asText());

@@ -29,6 +29,7 @@ final class FlawCheck {
   private final Runs runs;
   private final ObjectNode figures = Json.object();
   private final List<List<String>> rows = new ArrayList<>();
+  private final List<TestCase> cases = new ArrayList<>();
   private final Set<Check> exercised = new HashSet<>();
   private final List<String> mistaken = new ArrayList<>();
   private final List<String> undecided = new ArrayList<>();
@@ -39,25 +40,25 @@ final class FlawCheck {
     this.runs = runs;
   }
 
-  static Result run(String suite, String against, SuitePlan plan, Runs runs) {
+  static SuiteResult run(String suite, String against, SuitePlan plan, Runs runs) {
     Conformance.SteadyRun sound = runs.steady(Suite.SOUND);
     SuiteReport report = sound.report();
     if (report == null || sound.result().verdict() != Verdict.PASSED) {
-      return sound.result();
+      return sound.withCases();
     }
     FlawCheck check = new FlawCheck(runs);
     check.add(Suite.SOUND, StepResult.Outcome.OK, "passes", report.summary());
     List<Suite.Flaw> flaws = plan.flaws();
     if (flaws.stream().anyMatch(Suite.Flaw::needsClockStep)) {
       // A sweep that fails the sound fake too would seem to catch every clock flaw.
-      Result swept = runs.swept(Suite.SOUND).result();
-      if (swept.verdict() != Verdict.PASSED) {
-        return swept;
+      Conformance.SweepRun swept = runs.swept(Suite.SOUND);
+      if (swept.result().verdict() != Verdict.PASSED) {
+        return swept.withCases();
       }
       check.add(Suite.SOUND + ", in a clock sweep", StepResult.Outcome.OK, "passes", "");
     }
     flaws.forEach(check::judgeUnlessInterrupted);
-    return check.result(suite, against, flaws.size(), report);
+    return new SuiteResult(check.result(suite, against, flaws.size(), report), check.cases);
   }
 
   private void judgeUnlessInterrupted(Suite.Flaw flaw) {
@@ -134,7 +135,9 @@ final class FlawCheck {
   private void add(String flaw, StepResult.Outcome outcome, String finding, String detail) {
     rows.add(List.of(flaw, finding, detail));
     String reason = detail.isEmpty() ? finding : finding + ": " + detail;
-    JUnitXml.addCase(figures, "flaw " + flaw, outcome, reason, Results.secondsSince(lastAdded));
+    TestCase test = new TestCase("flaw " + flaw, outcome, reason, Results.secondsSince(lastAdded));
+    cases.add(test);
+    test.addTo(figures);
     lastAdded = System.nanoTime();
     if (outcome != StepResult.Outcome.OK) {
       (outcome == StepResult.Outcome.FAILED ? mistaken : undecided).add(flaw);

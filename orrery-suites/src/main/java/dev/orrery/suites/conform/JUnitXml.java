@@ -2,8 +2,6 @@ package dev.orrery.suites.conform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.internal.input.OutputFiles;
@@ -12,15 +10,16 @@ import java.io.InputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Writes what {@link Conformance} found in the XML that build servers read. */
-public final class JUnitXml {
-  private static final String CASES = "results";
+/** Writes test cases in the XML that build servers read. */
+final class JUnitXml {
 
   private static final Pattern OWN_START =
       Pattern.compile(
@@ -31,27 +30,31 @@ public final class JUnitXml {
           (  <testcase classname=\\1|</testsuite>)\
           """);
 
-  private JUnitXml() {}
+  private final String suite;
+  private final List<TestCase> cases;
+  private final double seconds;
 
   /**
    * A document with one test case for each step, flaw or sweep. A step that was not run is skipped.
    * One that could not run is an error, so that only a pass looks like one.
    */
-  public static String of(Result result) {
-    ObjectNode figures = result.figures().deepCopy();
+  JUnitXml(String suite, SuiteResult found, double seconds) {
+    this.suite = legal(suite);
+    this.cases = new ArrayList<>(found.cases());
+    this.seconds = seconds;
+    Result result = found.result();
     if (result.verdict() != Verdict.PASSED
-        && count(figures, StepResult.Outcome.FAILED) == 0
-        && count(figures, StepResult.Outcome.COULD_NOT_RUN) == 0) {
-      addCase(
-          figures,
-          "the run",
-          StepResult.Outcome.of(result.verdict()),
-          result.reason(),
-          figures.path("seconds").asDouble());
+        && count(StepResult.Outcome.FAILED) + count(StepResult.Outcome.COULD_NOT_RUN) == 0) {
+      cases.add(
+          new TestCase(
+              "the run", StepResult.Outcome.of(result.verdict()), result.reason(), seconds));
     }
+  }
+
+  private String text() {
     StringWriter text = new StringWriter();
     try {
-      write(figures, XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text));
+      write(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text));
     } catch (XMLStreamException e) {
       throw new IllegalStateException("writing to a string cannot fail", e);
     }
@@ -64,9 +67,9 @@ public final class JUnitXml {
    *
    * @return the file
    */
-  public static Path save(Result result, Path folder, String stem) throws IOException {
+  Path save(Path folder, String stem) throws IOException {
     return OutputFiles.save(
-        folder, stem, ".xml", JUnitXml::isOwn, out -> out.write(of(result).getBytes(UTF_8)));
+        folder, stem, ".xml", JUnitXml::isOwn, out -> out.write(text().getBytes(UTF_8)));
   }
 
   private static boolean isOwn(Path file) {
@@ -77,42 +80,32 @@ public final class JUnitXml {
     }
   }
 
-  /** Adds a test case to a result's figures, and returns it. */
-  static ObjectNode addCase(
-      ObjectNode figures, String name, StepResult.Outcome outcome, String reason, double seconds) {
-    ObjectNode added = figures.withArrayProperty(CASES).addObject();
-    added.put("name", name).put("outcome", outcome.words()).put("seconds", seconds);
-    return reason.isEmpty() ? added : added.put("reason", reason);
-  }
-
-  private static void write(ObjectNode figures, XMLStreamWriter xml) throws XMLStreamException {
-    String suite = legal(figures.path("suite").asText("suite"));
+  private void write(XMLStreamWriter xml) throws XMLStreamException {
     xml.writeStartDocument("UTF-8", "1.0");
     xml.writeCharacters("\n");
     xml.writeStartElement("testsuite");
     xml.writeAttribute("name", suite);
-    xml.writeAttribute("tests", Integer.toString(figures.path(CASES).size()));
-    xml.writeAttribute("failures", Long.toString(count(figures, StepResult.Outcome.FAILED)));
-    xml.writeAttribute("errors", Long.toString(count(figures, StepResult.Outcome.COULD_NOT_RUN)));
-    xml.writeAttribute("skipped", Long.toString(count(figures, StepResult.Outcome.NOT_RUN)));
-    xml.writeAttribute("time", timeOf(figures));
-    for (JsonNode test : figures.path(CASES)) {
+    xml.writeAttribute("tests", Integer.toString(cases.size()));
+    xml.writeAttribute("failures", Long.toString(count(StepResult.Outcome.FAILED)));
+    xml.writeAttribute("errors", Long.toString(count(StepResult.Outcome.COULD_NOT_RUN)));
+    xml.writeAttribute("skipped", Long.toString(count(StepResult.Outcome.NOT_RUN)));
+    xml.writeAttribute("time", time(seconds));
+    for (TestCase test : cases) {
       xml.writeCharacters("\n  ");
-      writeCase(suite, test, xml);
+      writeCase(test, xml);
     }
     xml.writeCharacters("\n");
     xml.writeEndDocument();
     xml.close();
   }
 
-  private static void writeCase(String suite, JsonNode test, XMLStreamWriter xml)
-      throws XMLStreamException {
+  private void writeCase(TestCase test, XMLStreamWriter xml) throws XMLStreamException {
     xml.writeStartElement("testcase");
     xml.writeAttribute("classname", suite);
-    xml.writeAttribute("name", legal(test.path("name").asText()));
-    xml.writeAttribute("time", timeOf(test));
-    String reason = legal(test.path("reason").asText());
-    StepResult.Outcome outcome = outcome(test);
+    xml.writeAttribute("name", legal(test.name()));
+    xml.writeAttribute("time", time(test.seconds()));
+    String reason = legal(test.reason());
+    StepResult.Outcome outcome = test.outcome();
     if (outcome != StepResult.Outcome.OK || !reason.isEmpty()) {
       xml.writeStartElement(
           switch (outcome) {
@@ -133,17 +126,12 @@ public final class JUnitXml {
     xml.writeEndElement();
   }
 
-  private static String timeOf(JsonNode timed) {
-    return String.format(Locale.ROOT, "%.3f", timed.path("seconds").asDouble());
+  private static String time(double seconds) {
+    return String.format(Locale.ROOT, "%.3f", seconds);
   }
 
-  private static StepResult.Outcome outcome(JsonNode test) {
-    return StepResult.Outcome.valueOf(
-        test.path("outcome").asText().toUpperCase(Locale.ROOT).replace(' ', '_'));
-  }
-
-  private static long count(JsonNode figures, StepResult.Outcome outcome) {
-    return figures.path(CASES).valueStream().filter(test -> outcome(test) == outcome).count();
+  private long count(StepResult.Outcome outcome) {
+    return cases.stream().filter(test -> test.outcome() == outcome).count();
   }
 
   /** XML 1.0 has no way to write some characters, and a server can send any. */

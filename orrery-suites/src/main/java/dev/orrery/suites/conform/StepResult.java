@@ -54,6 +54,10 @@ record StepResult(
     return String.join("\n", notes);
   }
 
+  TestCase testCase() {
+    return new TestCase(title(), outcome, reason(), nanos / 1e9);
+  }
+
   StepResult noting(List<String> more) {
     List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
     return new StepResult(number, name, outcome, checks, missed, all, thrown, nanos);

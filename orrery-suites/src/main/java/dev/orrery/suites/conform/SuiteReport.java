@@ -122,9 +122,7 @@ record SuiteReport(List<StepResult> steps, List<Operation> operations, boolean r
     ArrayNode failed = figures.putArray("failedSteps");
     with(StepResult.Outcome.FAILED).forEach(step -> failed.add(step.number()));
     for (StepResult step : steps) {
-      JUnitXml.addCase(figures, step.title(), step.outcome(), step.reason(), step.nanos() / 1e9)
-          .put("step", step.number())
-          .put("checks", step.checks().size());
+      step.testCase().addTo(figures).put("step", step.number()).put("checks", step.checks().size());
     }
     return figures;
   }

@@ -127,7 +127,11 @@ record Bundle(
     try {
       entries.forEach(
           entry ->
-              entry.cases().forEach(one -> evidence.add(one, entry::first, entry.observations())));
+              entry
+                  .cases()
+                  .forEach(
+                      one ->
+                          evidence.add(CrashCase.read(one), entry::first, entry.observations())));
       return ScenarioResult.of(evidence);
     } catch (RuntimeException e) {
       // The judge is written for what the evaluator sees, and someone has written something else.

@@ -119,10 +119,7 @@ final class BundleWriter implements AutoCloseable {
       }
       Manifest manifest = Manifest.of(scratch);
       Optional<Path> earlier = clearTarget(manifest);
-      // First, so that a bundle that is cut off now is still known for one.
-      OutputFiles.write(
-          target.resolve(Manifest.FILE), out -> out.write(manifest.text().getBytes(UTF_8)));
-      copy(manifest.digests().keySet(), scratch, target);
+      fillTarget(manifest);
       return new Saved(manifest.hash(), earlier);
     } catch (IOException e) {
       throw unwritable(e);
@@ -141,6 +138,19 @@ final class BundleWriter implements AutoCloseable {
     }
     Folders.delete(target.resolve(BundleFormat.OUTPUT));
     return Optional.ofNullable(aside);
+  }
+
+  private void fillTarget(Manifest manifest) throws IOException {
+    try {
+      // First, so that a bundle that is cut off by a kill is still known for one.
+      OutputFiles.write(
+          target.resolve(Manifest.FILE), out -> out.write(manifest.text().getBytes(UTF_8)));
+      copy(manifest.digests().keySet(), scratch, target);
+    } catch (IOException e) {
+      manifest.digests().keySet().forEach(name -> target.resolve(name).toFile().delete());
+      target.resolve(Manifest.FILE).toFile().delete();
+      throw e;
+    }
   }
 
   private boolean mustBeKept(Manifest next) {

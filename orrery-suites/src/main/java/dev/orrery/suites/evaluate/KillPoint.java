@@ -40,8 +40,8 @@ record KillPoint(boolean atCheckpoint, String step) {
   }
 
   /** Its crash case in the evidence. */
-  String crashCase() {
-    return kind() + ":" + Keys.of(step);
+  CrashCase crashCase() {
+    return CrashCase.kill(kind(), Keys.of(step));
   }
 
   private String kind() {

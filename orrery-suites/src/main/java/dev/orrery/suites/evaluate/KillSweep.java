@@ -64,7 +64,7 @@ final class KillSweep {
     } else if (cause == ScenarioResult.Cause.OK
         && !evidence.hasRequest()
         && !takesAStepUnobstructed()) {
-      add(ScenarioEvidence.NO_CRASH, "no kill", List.of(Observation.Untested.NEVER_RAN));
+      add(CrashCase.NONE, "no kill", List.of(Observation.Untested.NEVER_RAN));
       return;
     }
     List<KillPoint> kills = KillPoint.of(evidence.graph, settings.kills);
@@ -90,7 +90,7 @@ final class KillSweep {
       KillPoint first = new KillPoint(false, graph.steps.get(0).name());
       runProcess(graph, directory, first, Duration.ZERO, "unobstructed", seen);
     } catch (IOException | UncheckedIOException e) {
-      add(ScenarioEvidence.NO_CRASH, "no kill", List.of(unusable(e)));
+      add(CrashCase.NONE, "no kill", List.of(unusable(e)));
     }
     return seen.stream().anyMatch(Observation.Received.class::isInstance);
   }
@@ -101,14 +101,14 @@ final class KillSweep {
    * @param watch how long to look, after the kill, for an engine that survived it
    */
   private void runOnce(@Nullable KillPoint kill, Duration watch) {
-    String crashCase = kill == null ? ScenarioEvidence.NO_CRASH : kill.crashCase();
+    CrashCase crashCase = kill == null ? CrashCase.NONE : kill.crashCase();
     String words = kill == null ? "no kill" : "kill at " + kill;
     StepGraph graph = evidence.graph;
     List<Observation> seen = new ArrayList<>();
     try (WorkDirectory directory = new WorkDirectory(graph)) {
       directory.prepare(evidence.seed, settings.parameters);
-      if (runProcess(graph, directory, kill, watch, crashCase + ".1", seen)) {
-        runProcess(graph, directory, null, Duration.ZERO, crashCase + ".2", seen);
+      if (runProcess(graph, directory, kill, watch, crashCase.label() + ".1", seen)) {
+        runProcess(graph, directory, null, Duration.ZERO, crashCase.label() + ".2", seen);
         noteUnanswered(directory.records(), seen);
       }
     } catch (IOException | UncheckedIOException e) {
@@ -126,7 +126,7 @@ final class KillSweep {
     return new Observation.Spoiled("the workflow's directory cannot be used: " + e);
   }
 
-  private void add(String crashCase, String words, List<Observation> seen) {
+  private void add(CrashCase crashCase, String words, List<Observation> seen) {
     ScenarioResult.Cause found = ScenarioResult.causeOf(evidence.graph, seen);
     if (found.compareTo(cause) > 0) {
       cause = found;

@@ -9,9 +9,6 @@ import java.util.function.Supplier;
 
 /** The evidence of one scenario under one seed. Runs that looked alike share an entry. */
 final class ScenarioEvidence {
-  /** The crash case of the run in which nothing is crashed. */
-  static final String NO_CRASH = "none";
-
   private static final int MOST_CASES = 100_000;
 
   /**
@@ -26,6 +23,8 @@ final class ScenarioEvidence {
   final long seed;
 
   private final Map<List<Observation>, Entry> entries = new LinkedHashMap<>();
+
+  private long points;
 
   ScenarioEvidence(StepGraph graph, long seed) {
     this.graph = graph;
@@ -50,11 +49,17 @@ final class ScenarioEvidence {
     return Keys.of(graph.scenario.name()) + "." + Seeds.format(seed);
   }
 
-  void add(String crashCase, Supplier<String> words, List<Observation> observations) {
+  /** How many crash points the runs cover. */
+  long points() {
+    return points;
+  }
+
+  void add(CrashCase crashCase, Supplier<String> words, List<Observation> observations) {
+    points += crashCase.points();
     entries
         .computeIfAbsent(observations, seen -> new Entry(words.get(), seen, new ArrayList<>()))
         .cases()
-        .add(crashCase);
+        .add(crashCase.label());
   }
 
   /** An entry with very many cases is given in parts, so that no line is too long to be read. */

@@ -12,8 +12,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +37,6 @@ record ScenarioResult(
     List<String> invariants,
     String crash,
     String reason) {
-
-  private static final Pattern STRETCH = Pattern.compile("([0-9]+)-([0-9]+)");
 
   /** Who is to blame. Where runs differ, the later here prevails. */
   enum Cause {
@@ -111,11 +107,7 @@ record ScenarioResult(
         all.stream().map(CheckedRun::cause).max(Comparator.naturalOrder()).orElse(Cause.OK);
     Optional<CheckedRun> first =
         all.stream().filter(checked -> worst != Cause.OK && checked.cause() == worst).findFirst();
-    long points =
-        all.stream()
-            .flatMap(checked -> checked.entry.cases().stream())
-            .mapToLong(ScenarioResult::pointsOf)
-            .sum();
+    long points = evidence.points();
     boolean uncrashed =
         worst == Cause.OK
             && (all.isEmpty()
@@ -139,20 +131,6 @@ record ScenarioResult(
             .toList(),
         first.map(checked -> checked.entry.first()).orElse(""),
         uncrashed ? "no crash was tried" : first.map(CheckedRun::reason).orElse(""));
-  }
-
-  /** A point is counted with its one plain crash, and not again with the power losses there. */
-  private static long pointsOf(String crashCase) {
-    if (crashCase.contains(":")) {
-      return 1;
-    } else if (!crashCase.startsWith("c", crashCase.lastIndexOf('+') + 1)) {
-      return 0;
-    }
-    long points = 1;
-    for (Matcher stretch = STRETCH.matcher(crashCase); stretch.find(); ) {
-      points *= Long.parseLong(stretch.group(2)) - Long.parseLong(stretch.group(1)) + 1;
-    }
-    return points;
   }
 
   private static long runs(List<CheckedRun> all, Predicate<CheckedRun> chosen) {

@@ -24,14 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class SimulatedSweep {
   /** Crash points in a row at which a crash leaves just the same, so that one's runs do for all. */
   private record PointRange(long first, long last) {
-    String crashCase(int disk) {
-      String points = first == last ? Long.toString(first) : first + "-" + last;
-      return disk == 0 ? "c" + points : "p" + points + "." + disk;
+    CrashCase crashCase(int disk) {
+      return CrashCase.simulated(first, last, disk);
     }
   }
 
   /** A first crash, and the points of its recovery. */
-  private record FirstCrash(String crashCase, Cue cue, List<PointRange> recovery) {}
+  private record FirstCrash(CrashCase crashCase, Cue cue, List<PointRange> recovery) {}
 
   private final ScenarioEvidence evidence;
   private final Supplier<? extends Workflow> workflows;
@@ -72,18 +71,17 @@ final class SimulatedSweep {
     Find broken = baseline.confirm(List.of());
     if (broken != null && !broken.failure().isViolation()) {
       evidence.add(
-          ScenarioEvidence.NO_CRASH,
+          CrashCase.NONE,
           () -> "no crash",
           List.of(new Observation.Spoiled(broken.failure().reason())));
       return;
     }
     PlannedRun.Outcome uncrashed = baseline.run(List.of());
-    add(ScenarioEvidence.NO_CRASH, uncrashed);
+    add(CrashCase.NONE, uncrashed);
     if (!evidence.graph.scenario.allowsHalt() || firstFailure != null) {
       return;
     } else if (!evidence.hasRequest() && !takesAStepUnobstructed()) {
-      evidence.add(
-          ScenarioEvidence.NO_CRASH, () -> "no crash", List.of(Observation.Untested.NEVER_RAN));
+      evidence.add(CrashCase.NONE, () -> "no crash", List.of(Observation.Untested.NEVER_RAN));
       return;
     }
     ranges(uncrashed, uncrashed.prompter().crashPoints(workflow(uncrashed)))
@@ -134,7 +132,7 @@ final class SimulatedSweep {
     crash(
         List.of(first.cue),
         points,
-        (run, disk, of) -> add(first.crashCase + "+" + points.crashCase(disk), run));
+        (run, disk, of) -> add(first.crashCase.then(points.crashCase(disk)), run));
   }
 
   private void crash(List<Cue> earlier, PointRange points, CrashCases.Visitor visitor) {
@@ -143,7 +141,7 @@ final class SimulatedSweep {
     }
   }
 
-  private void add(String crashCase, PlannedRun.Outcome run) {
+  private void add(CrashCase crashCase, PlannedRun.Outcome run) {
     List<Observation> seen = Stage.observations(run.machine().journal.events);
     Failure failure = run.failure();
     if (failure != null && !failure.isViolation()) {
@@ -155,7 +153,8 @@ final class SimulatedSweep {
     } else if (run.prompter().struck().size() < run.plan().cues().size()) {
       seen.add(
           new Observation.Spoiled(
-              Determinism.error("a later run never reached crash point " + crashCase).reason()));
+              Determinism.error("a later run never reached crash point " + crashCase.label())
+                  .reason()));
     }
     if (firstFailure == null && failure != null && failure.isViolation()) {
       firstFailure = baseline.findOf(run);
@@ -168,7 +167,7 @@ final class SimulatedSweep {
   void hung(Watchdog.Hang hang) {
     firstFailure = firstFailure == null ? baseline.findOf(hang) : firstFailure;
     evidence.add(
-        "hang",
+        CrashCase.HANG,
         () -> "",
         List.of(new Observation.Broke("a handler of the workflow does not return", true)));
   }

@@ -9,16 +9,22 @@ import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.Replay;
+import java.io.IOException;
 import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.w3c.dom.Element;
 import org.xml.sax.InputSource;
 
 class SimulatedSuiteTest {
+  @TempDir Path folder;
+
   /** Passes, fails twice, needs the failure, opts out, needs that, and passes again. */
   private static void everyOutcome(Suite suite) {
     suite.fake(flaw -> (operation, parameters, context) -> Reply.ok("<&\u0001\ud800"));
@@ -72,7 +78,7 @@ class SimulatedSuiteTest {
 
   @Test
   void theXmlIsWellFormedWhateverTheServerSent() throws Exception {
-    String xml = JUnitXml.of(Conformance.of(SimulatedSuiteTest::everyOutcome).run());
+    String xml = xmlOf(SimulatedSuiteTest::everyOutcome);
     Element suite =
         DocumentBuilderFactory.newInstance()
             .newDocumentBuilder()
@@ -94,11 +100,16 @@ class SimulatedSuiteTest {
   }
 
   @Test
-  void onlyCheckedWorkIsAPass() {
+  void onlyCheckedWorkIsAPass() throws IOException {
     assertThat(run(s -> s.client().call("x")).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     Result assumed = run(s -> s.check("true", true), s -> s.assume("pigs fly", false));
     assertThat(assumed.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-    assertThat(JUnitXml.of(run())).contains("errors=\"1\"");
+    assertThat(
+            xmlOf(
+                suite ->
+                    suite.fake(
+                        flaw -> (operation, parameters, context) -> new Reply.Ok(parameters))))
+        .contains("errors=\"1\"");
     assertThat(run(s -> assertThat(1).isEqualTo(2)).verdict()).isEqualTo(Verdict.VIOLATED);
     Result broken = run(s -> s.check("a number", 1, Integer.valueOf("one")));
     assertThat(broken.verdict()).isEqualTo(Verdict.ERROR);
@@ -173,5 +184,10 @@ class SimulatedSuiteTest {
     assertThatThrownBy(Conformance.of(suite -> {})::run).hasMessageContaining("has no fake");
     assertThatThrownBy(() -> Conformance.named("java.lang.String"))
         .hasMessageContaining("SuiteDefinition");
+  }
+
+  private String xmlOf(SuiteDefinition suite) throws IOException {
+    Result result = Conformance.of(suite).junitXml(folder).run();
+    return Files.readString(Path.of(result.figures().path("junit").asText()));
   }
 }
