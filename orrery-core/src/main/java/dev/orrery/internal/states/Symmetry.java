@@ -257,10 +257,15 @@ final class Symmetry {
 
   /** Rewrites each name in a text, given its place among the {@link #names()}. */
   UnaryOperator<String> rewriting(IntFunction<String> newName) {
-    return text ->
-        anyName
-            .matcher(text)
-            .replaceAll(
-                found -> Matcher.quoteReplacement(newName.apply(names.indexOf(found.group()))));
+    return text -> {
+      // Nearly every text is a node's id, and the pattern costs many times what this does.
+      int place = names.indexOf(text);
+      return place >= 0
+          ? newName.apply(place)
+          : anyName
+              .matcher(text)
+              .replaceAll(
+                  found -> Matcher.quoteReplacement(newName.apply(names.indexOf(found.group()))));
+    };
   }
 }
