@@ -80,8 +80,8 @@ public final class Exploration extends Search<Exploration> {
   @Override
   public Result run() {
     refuseIdleOptions();
-    Explorer.Settings settings =
-        new Explorer.Settings(
+    Explorer.ExploreOptions settings =
+        new Explorer.ExploreOptions(
             subject,
             workers,
             depth,

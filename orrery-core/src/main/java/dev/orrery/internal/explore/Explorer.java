@@ -8,7 +8,7 @@ import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.show.Results;
-import dev.orrery.internal.states.Space;
+import dev.orrery.internal.states.StateSpace;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.world.Parameters;
 import dev.orrery.internal.world.Recorder;
@@ -30,7 +30,7 @@ public final class Explorer {
    * @param nanos the real time allowed
    * @param walks how many random walks, or zero for an exhaustive search
    */
-  public record Settings(
+  public record ExploreOptions(
       Subject subject,
       int workers,
       OptionalInt depth,
@@ -44,32 +44,32 @@ public final class Explorer {
       BooleanSupplier interrupted,
       Consumer<String> progress) {}
 
-  private final Settings settings;
+  private final ExploreOptions settings;
   private final long started = System.nanoTime();
-  private final Totals totals;
+  private final ExplorationTotals totals;
 
   /** How the system tells its interchangeable nodes apart, once that is known. */
   private @Nullable String asymmetry;
 
-  private Explorer(Settings settings) {
+  private Explorer(ExploreOptions settings) {
     this.settings = settings;
-    this.totals = new Totals(settings);
+    this.totals = new ExplorationTotals(settings);
   }
 
-  public static Result run(Settings settings) {
+  public static Result run(ExploreOptions settings) {
     try {
-      return new Explorer(settings).searchVariants(Variants.of(settings));
+      return new Explorer(settings).searchCombinations(ParameterCombinations.of(settings));
     } catch (Watchdog.Hang hang) {
       return Results.withoutTrace(hang.failure, settings.subject.name(), "", Json.object());
     }
   }
 
   /** Searches each combination in turn, until one has a violation or resources run out. */
-  private Result searchVariants(Variants variants) {
+  private Result searchCombinations(ParameterCombinations variants) {
     List<Map<String, Integer>> combinations = variants.combinations();
     Result doubtful = null;
-    SpaceSearch last = null;
-    String cut = null;
+    StateSpaceSearch last = null;
+    String stopReason = null;
     int searched = 0;
     while (searched < combinations.size() && (last == null || last.leavesResources())) {
       Map<String, Integer> values = combinations.get(searched++);
@@ -79,15 +79,16 @@ public final class Explorer {
       }
       long walks =
           settings.walks - settings.walks / combinations.size() * (combinations.size() - searched);
-      SpaceSearch search = search(launch, walks);
+      StateSpaceSearch search = search(launch, walks);
       if (last != null) {
         search.space.coverage.addAll(last.space.coverage);
       }
       last = search;
-      cut = search.cut(searched < combinations.size()).orElse(cut);
+      stopReason = search.stopReason(searched < combinations.size()).orElse(stopReason);
       Result failure =
           search
-              .failure(account(search, new Variants(List.of(values), false).describe(1)))
+              .failure(
+                  formatter(search, new ParameterCombinations(List.of(values), false).describe(1)))
               .orElse(null);
       if (failure != null && failure.verdict() != Verdict.INCONCLUSIVE) {
         return failure;
@@ -96,8 +97,8 @@ public final class Explorer {
     }
     return doubtful != null
         ? doubtful
-        : account(requireNonNull(last), variants.describe(searched))
-            .withoutFailure(cut, last.whyLivenessIsNotJudged(), variants.tooMany());
+        : formatter(requireNonNull(last), variants.describe(searched))
+            .withoutFailure(stopReason, last.whyLivenessIsNotJudged(), variants.tooMany());
   }
 
   private Launch launch(Map<String, Integer> values) {
@@ -113,26 +114,28 @@ public final class Explorer {
     return launch;
   }
 
-  /** A search that finds one of its short cuts unsound for this system starts again without it. */
-  private SpaceSearch search(Launch launch, long walks) {
-    boolean watchesMessages = false;
+  /**
+   * Searches one state space, and starts again without any reduction that turns out unsound for it.
+   */
+  private StateSpaceSearch search(Launch launch, long walks) {
+    boolean tracksLosses = false;
     while (true) {
       try {
         boolean symmetric = settings.symmetric && asymmetry == null;
-        SpaceSearch search =
-            new SpaceSearch(
-                settings, launch, new Allowance(settings, started), watchesMessages, symmetric);
+        StateSpaceSearch search =
+            new StateSpaceSearch(
+                settings, launch, new ResourceBudget(settings, started), tracksLosses, symmetric);
         search.run(totals, walks);
         return search;
-      } catch (Space.MessagesMatter e) {
-        watchesMessages = true;
-      } catch (Space.NotSymmetric e) {
+      } catch (StateSpace.InFlightMessagesRead e) {
+        tracksLosses = true;
+      } catch (StateSpace.NotSymmetric e) {
         asymmetry = e.getMessage();
       }
     }
   }
 
-  private Account account(SpaceSearch search, String varied) {
+  private ExplorationFormatter formatter(StateSpaceSearch search, String varied) {
     ObjectNode figures = totals.figures().put("seconds", Results.secondsSince(started));
     Map<String, String> remarks = new LinkedHashMap<>();
     if (!varied.isEmpty()) {
@@ -142,6 +145,6 @@ public final class Explorer {
       remarks.put("symmetry", "not used, since " + asymmetry);
     }
     search.space.symmetryChecked().ifPresent(how -> remarks.put("symmetry", how));
-    return new Account(settings, search.space, totals.toString(), figures, remarks);
+    return new ExplorationFormatter(settings, search.space, totals.toString(), figures, remarks);
   }
 }

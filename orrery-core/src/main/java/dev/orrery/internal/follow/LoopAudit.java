@@ -2,8 +2,8 @@ package dev.orrery.internal.follow;
 
 import dev.orrery.TimerRule;
 import dev.orrery.internal.show.StepText;
-import dev.orrery.internal.values.Fingerprint;
 import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.StateFingerprint;
 import dev.orrery.internal.world.Envelope;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Network;
@@ -102,7 +102,7 @@ final class LoopAudit {
           Mix.of(
               print,
               slot.isUp()
-                  ? Fingerprint.roughly(List.of(slot.node(), Set.copyOf(slot.timers.keySet())))
+                  ? StateFingerprint.roughly(List.of(slot.node(), Set.copyOf(slot.timers.keySet())))
                   : 0);
     }
     return print;

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-/** Which of the allowed faults a search has been able to inject. */
+/** The record of which allowed faults a search has been able to inject. */
 final class FaultCoverage {
   private record Effect(Fault.Kind kind, int node) {}
 
@@ -42,15 +42,15 @@ final class FaultCoverage {
     effects.add(new Effect(kind, node));
   }
 
-  void sent(Lane lane) {
-    if (lane.from() != lane.to()) {
-      hadEffect(Fault.Kind.PARTITION, lane.from());
-      hadEffect(Fault.Kind.PARTITION, lane.to());
+  void sent(ChannelInfo channel) {
+    if (channel.from() != channel.to()) {
+      hadEffect(Fault.Kind.PARTITION, channel.from());
+      hadEffect(Fault.Kind.PARTITION, channel.to());
     }
   }
 
-  void delivered(Letter letter) {
-    deliveries.add(new Delivery(letter.payload().getClass(), letter.lane.to()));
+  void delivered(InternedMessage message) {
+    deliveries.add(new Delivery(message.payload().getClass(), message.channel.to()));
   }
 
   /** For each allowed fault, the words for its never striking, and whether it did strike. */
@@ -58,7 +58,7 @@ final class FaultCoverage {
     Map<String, Boolean> struck = new LinkedHashMap<>();
     for (int rule = 0; rule < possible.length; rule++) {
       Fault.Terms fault = world.faults.get(rule);
-      if (Scope.limitOf(fault) > 0) {
+      if (SearchConfig.limitOf(fault) > 0) {
         struck.merge(complaint(fault), strikes(rule, fault), Boolean::logicalAnd);
       }
     }
@@ -69,7 +69,8 @@ final class FaultCoverage {
     return switch (fault.kind()) {
       case RESTART, CRASH, STOP, POWER_LOSS, DISCONNECT, BUGGIFY, BIT_FLIP -> possible[rule];
       case DISK_FULL, DISK_ERROR, SYNC_FAILURE -> possible[rule] && mattered(fault.kind(), fault);
-      // These mostly need no moves of their own, since the search delays any step for any time.
+      // These mostly need no transitions of their own, since the search delays any step for any
+      // time.
       case PARTITION, CLOG -> mattered(Fault.Kind.PARTITION, fault) && isTriggered(fault);
       case PAUSE, LATE_TIMERS, CLOCK_STEP, CLOCK_DRIFT ->
           timed ? possible[rule] : isTriggered(fault);

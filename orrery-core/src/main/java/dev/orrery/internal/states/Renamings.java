@@ -27,12 +27,12 @@ final class Renamings {
   /** Whether every permutation is here. */
   final boolean areAll;
 
-  private final Symmetry symmetry;
+  private final SymmetryReduction symmetry;
   private final Declarations world;
-  private final Scope scope;
-  private final Items items;
+  private final SearchConfig config;
+  private final ComponentTable components;
 
-  /** For each renaming, the new place of each of {@link Symmetry#names()}. */
+  /** For each renaming, the new place of each of {@link SymmetryReduction#names()}. */
   private final List<List<Integer>> permutations;
 
   /** For each renaming, the new index of each of the world's nodes. */
@@ -40,11 +40,15 @@ final class Renamings {
 
   private final List<UnaryOperator<String>> rewritings = new ArrayList<>();
 
-  Renamings(Symmetry symmetry, Declarations world, Scope scope, Items items) {
+  Renamings(
+      SymmetryReduction symmetry,
+      Declarations world,
+      SearchConfig config,
+      ComponentTable components) {
     this.symmetry = symmetry;
     this.world = world;
-    this.scope = scope;
-    this.items = items;
+    this.config = config;
+    this.components = components;
     List<String> names = symmetry.names();
     List<Integer> identity = IntStream.range(0, names.size()).boxed().toList();
     Set<List<Integer>> found = new LinkedHashSet<>(swapsOf(identity));
@@ -56,7 +60,7 @@ final class Renamings {
     this.nodes = new int[found.size()][];
     for (int i = 0; i < nodes.length; i++) {
       List<Integer> places = permutations.get(i);
-      nodes[i] = IntStream.range(0, scope.nodes).toArray();
+      nodes[i] = IntStream.range(0, config.nodes).toArray();
       for (int place = 0; place < names.size(); place++) {
         nodes[i][world.slot(names.get(place)).index] =
             world.slot(names.get(places.get(place))).index;
@@ -113,10 +117,10 @@ final class Renamings {
     return rewritings.get(renaming);
   }
 
-  /** Such as {@code n-1 from n-2}. */
+  /** Names two nodes that a renaming exchanges, such as {@code n-1 from n-2}. */
   String describe(int renaming) {
     int moved =
-        IntStream.range(0, scope.nodes).filter(i -> node(renaming, i) != i).min().orElseThrow();
+        IntStream.range(0, config.nodes).filter(i -> node(renaming, i) != i).min().orElseThrow();
     return world.slots.get(moved).name() + " from " + world.slots.get(node(renaming, moved)).name();
   }
 
@@ -124,53 +128,58 @@ final class Renamings {
     return Copier.renamed(value, anyContext(), text(renaming));
   }
 
-  /** The id of what an item becomes. */
-  int item(int renaming, int id) {
-    Item item = items.get(id);
-    int[] images = item.images;
+  /** The id of a component's image under a renaming. */
+  int component(int renaming, int id) {
+    StateComponent component = components.get(id);
+    int[] images = component.images;
     if (images == null) {
-      images = imagesOf(item);
-      item.images = images;
+      images = imagesOf(component);
+      component.images = images;
     }
     return images[renaming];
   }
 
-  /** Renamings that agree on the nodes which an item names give the same item. */
-  private int[] imagesOf(Item item) {
-    int[] mentioned = symmetry.likeness(item).mentioned;
+  /**
+   * A component's images under all renamings. Those that agree on the nodes which it names share
+   * one.
+   */
+  private int[] imagesOf(StateComponent component) {
+    int[] mentioned = symmetry.signature(component).mentioned;
     Map<List<Integer>, Integer> known = new HashMap<>();
-    known.put(IntStream.of(mentioned).boxed().toList(), item.id);
+    known.put(IntStream.of(mentioned).boxed().toList(), component.id);
     int[] images = new int[count()];
     Arrays.setAll(
         images,
         renaming ->
             known.computeIfAbsent(
                 IntStream.of(mentioned).mapToObj(permutations.get(renaming)::get).toList(),
-                unused -> items.intern(renamed(renaming, item)).id));
+                unused -> components.intern(renamed(renaming, component)).id));
     return images;
   }
 
-  private Item renamed(int renaming, Item item) {
-    if (item instanceof Local local) {
+  private StateComponent renamed(int renaming, StateComponent component) {
+    if (component instanceof LocalState local) {
       Slot slot = world.slots.get(node(renaming, local.index));
-      return new Local(
+      return new LocalState(
           slot.index,
           slot.id(),
           local.node == null ? null : Copier.renamed(local.node, slot.context(), text(renaming)),
-          (Surroundings) items.get(item(renaming, local.surroundings.id)),
+          (NodeEnvironment) components.get(component(renaming, local.environment.id)),
           local.time);
-    } else if (item instanceof Letter letter) {
-      Lane lane = scope.lane(node(renaming, letter.lane.from()), node(renaming, letter.lane.to()));
-      return new Letter(letter, lane, value(renaming, letter.payload()));
-    } else if (item instanceof Surroundings surroundings) {
-      return new Surroundings(surroundings, anyContext(), text(renaming));
-    } else if (item instanceof Memories memories) {
-      return new Memories(value(renaming, memories.values));
+    } else if (component instanceof InternedMessage message) {
+      ChannelInfo channel =
+          config.channel(
+              node(renaming, message.channel.from()), node(renaming, message.channel.to()));
+      return new InternedMessage(message, channel, value(renaming, message.payload()));
+    } else if (component instanceof NodeEnvironment environment) {
+      return new NodeEnvironment(environment, anyContext(), text(renaming));
+    } else if (component instanceof HistoryValues memories) {
+      return new HistoryValues(value(renaming, memories.values));
     }
-    return ((Past) item).renamed(anyContext(), text(renaming));
+    return ((EvidenceState) component).renamed(anyContext(), text(renaming));
   }
 
-  /** Only a node object can hold a context. */
+  /** A context for copying values that hold none, as only a node object can. */
   private Context<?> anyContext() {
     return world.slots.get(0).context();
   }

@@ -1,6 +1,6 @@
 package dev.orrery.internal.states;
 
-import dev.orrery.internal.values.Fingerprint;
+import dev.orrery.internal.values.StateFingerprint;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Set;
@@ -20,9 +20,9 @@ final class SharedArrays {
 
   /** Notes the arrays that two independent results of one step have in common. */
   void addCommon(Object first, Object second) {
-    Set<Object> common = Fingerprint.byteArrays(first);
+    Set<Object> common = StateFingerprint.byteArrays(first);
     if (!common.isEmpty()) {
-      common.retainAll(Fingerprint.byteArrays(second));
+      common.retainAll(StateFingerprint.byteArrays(second));
       common.forEach(array -> add((byte[]) array));
     }
   }

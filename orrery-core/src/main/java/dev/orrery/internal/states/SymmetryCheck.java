@@ -1,7 +1,7 @@
 package dev.orrery.internal.states;
 
-import dev.orrery.internal.values.Fingerprint;
 import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.values.StateFingerprint;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Failure;
@@ -25,21 +25,25 @@ import java.util.stream.Stream;
  * relies. Every step that the search runs is also run renamed, and must give the renamed outcomes;
  * every state that it visits is also judged renamed, and must get the same answers.
  *
- * <p>A difference is thrown as {@link Space.NotSymmetric}.
+ * <p>A difference is thrown as {@link StateSpace.NotSymmetric}.
  */
 final class SymmetryCheck {
   private static final int UNCHANGED = -1;
 
   private final Renamings renamings;
   private final Declarations world;
-  private final Scope scope;
-  private final Items items;
+  private final SearchConfig config;
+  private final ComponentTable components;
 
-  SymmetryCheck(Symmetry symmetry, Declarations world, Scope scope, Items items) {
-    this.renamings = new Renamings(symmetry, world, scope, items);
+  SymmetryCheck(
+      SymmetryReduction symmetry,
+      Declarations world,
+      SearchConfig config,
+      ComponentTable components) {
+    this.renamings = new Renamings(symmetry, world, config, components);
     this.world = world;
-    this.scope = scope;
-    this.items = items;
+    this.config = config;
+    this.components = components;
   }
 
   String describe() {
@@ -51,104 +55,110 @@ final class SymmetryCheck {
   }
 
   /** Checks that the same timers, actions and faults are possible at a renamed node. */
-  void checkOptions(Local local, Option[] options, Function<Local, Option[]> list) {
-    Map<Local, Long> known = new HashMap<>();
+  void checkLocalEvents(
+      LocalState local, LocalEvent[] events, Function<LocalState, LocalEvent[]> list) {
+    Map<LocalState, Long> known = new HashMap<>();
     for (int i = 0; i < renamings.count(); i++) {
       int renaming = i;
       require(
           renaming,
           () -> "the condition of an action",
           () ->
-              digest(options, renaming)
+              digest(events, renaming)
                   == known.computeIfAbsent(
                       image(renaming, local), other -> digest(list.apply(other), UNCHANGED)));
     }
   }
 
-  private long digest(Option[] options, int renaming) {
+  private long digest(LocalEvent[] events, int renaming) {
     long sum = 0;
-    for (Option option : options) {
-      sum += Mix.of(Mix.of(option.counter, option.rule), print(option.step, renaming));
+    for (LocalEvent event : events) {
+      sum += Mix.of(Mix.of(event.counter, event.rule), fingerprint(event.step, renaming));
     }
     return sum;
   }
 
   /** Checks that a renamed step has the renamed outcomes. */
-  void checkStep(Bench.Trial trial, Outcome[] outcomes, Function<Bench.Trial, Outcome[]> run) {
-    if (!trial.local().surroundings.life.everStarted()) {
+  void checkStep(
+      TransitionEvaluator.StepInput input,
+      StepOutcome[] outcomes,
+      Function<TransitionEvaluator.StepInput, StepOutcome[]> run) {
+    if (!input.local().environment.status.everStarted()) {
       // Nodes may start differently, as long as they behave alike from then on.
       return;
     }
-    Map<Bench.Trial, Set<Long>> known = new HashMap<>();
-    known.put(trial, digests(outcomes, UNCHANGED));
+    Map<TransitionEvaluator.StepInput, Set<Long>> known = new HashMap<>();
+    known.put(input, digests(outcomes, UNCHANGED));
     for (int i = 0; i < renamings.count(); i++) {
       int renaming = i;
       require(
           renaming,
-          () -> "the step '" + trial.describe() + "'",
+          () -> "the step '" + input.describe() + "'",
           () ->
               digests(outcomes, renaming)
                   .equals(
                       known.computeIfAbsent(
-                          image(renaming, trial), other -> digests(run.apply(other), UNCHANGED))));
+                          image(renaming, input), other -> digests(run.apply(other), UNCHANGED))));
     }
   }
 
-  private Bench.Trial image(int renaming, Bench.Trial trial) {
-    Local peer = trial.peer();
-    Letter letter = trial.letter();
-    Step.OnNode step = trial.step();
-    return new Bench.Trial(
-        image(renaming, trial.local()),
+  private TransitionEvaluator.StepInput image(int renaming, TransitionEvaluator.StepInput input) {
+    LocalState peer = input.peer();
+    InternedMessage message = input.message();
+    Step.OnNode step = input.step();
+    return new TransitionEvaluator.StepInput(
+        image(renaming, input.local()),
         peer == null ? null : image(renaming, peer),
-        letter == null ? null : items.letter(renamings.item(renaming, letter.id)),
+        message == null ? null : components.message(renamings.component(renaming, message.id)),
         step == null ? null : renamings.value(renaming, step),
-        trial.rule());
+        input.rule());
   }
 
-  private Local image(int renaming, Local local) {
-    return items.local(renamings.item(renaming, local.id));
+  private LocalState image(int renaming, LocalState local) {
+    return components.local(renamings.component(renaming, local.id));
   }
 
-  private Set<Long> digests(Outcome[] outcomes, int renaming) {
+  private Set<Long> digests(StepOutcome[] outcomes, int renaming) {
     return Stream.of(outcomes).map(each -> digest(each, renaming)).collect(Collectors.toSet());
   }
 
-  /** The order of messages counts only within a link that keeps it. */
-  private long digest(Outcome outcome, int renaming) {
-    Outcome.Effects effects = outcome.effects;
+  /**
+   * Hashes an outcome under a renaming. The order of messages counts only within a FIFO channel.
+   */
+  private long digest(StepOutcome outcome, int renaming) {
+    StepOutcome.Effects effects = outcome.effects;
     Failure failure = effects.failure();
     if (failure != null) {
       return Mix.text(failure.property());
     }
     long sum = 0;
     if (outcome.addsEvidence() || !outcome.marked.isEmpty()) {
-      sum = print(List.of(effects.marks(), effects.events(), outcome.marked), renaming);
+      sum = fingerprint(List.of(effects.marks(), effects.events(), outcome.marked), renaming);
     }
-    for (Outcome.Injected fault : outcome.luck.faults()) {
+    for (StepOutcome.Injected fault : outcome.nondeterminism.faults()) {
       sum += Mix.of(fault.rule(), node(renaming, fault.node()));
     }
-    for (Local local : effects.locals()) {
-      sum += items.get(item(renaming, local.id)).print;
+    for (LocalState local : effects.locals()) {
+      sum += components.get(component(renaming, local.id)).fingerprint;
     }
     Map<Integer, Integer> ahead = new HashMap<>();
-    for (Letter letter : effects.sent()) {
-      int place = letter.ordered ? ahead.merge(letter.lane.index(), 1, Integer::sum) : 0;
-      sum += Mix.of(items.get(item(renaming, letter.id)).print, place);
+    for (InternedMessage message : effects.sent()) {
+      int place = message.ordered ? ahead.merge(message.channel.index(), 1, Integer::sum) : 0;
+      sum += Mix.of(components.get(component(renaming, message.id)).fingerprint, place);
     }
     return sum;
   }
 
-  /** Checks all that looks at a whole state. It leaves another state on the stage. */
-  void checkState(Stage stage, int[] state, int length) {
-    stage.load(state, 0, length);
-    List<Question> questions = questions(stage, state);
+  /** Checks the properties, bounds and rules of a state. It leaves another state loaded. */
+  void checkState(PropertyEvaluator propertyEvaluator, int[] state, int length) {
+    propertyEvaluator.load(state, 0, length);
+    List<StateQuery> questions = questions(propertyEvaluator, state);
     long[] answers = new long[questions.size()];
     Arrays.setAll(answers, i -> answer(questions.get(i), UNCHANGED));
-    int[] renamed = Arrays.copyOf(state, scope.watchesMessages ? length : scope.lettersAt);
+    int[] renamed = Arrays.copyOf(state, config.tracksLosses ? length : config.messagesAt);
     for (int renaming = 0; renaming < renamings.count(); renaming++) {
       if (rename(renaming, state, renamed)) {
-        stage.load(renamed, 0, renamed.length);
+        propertyEvaluator.load(renamed, 0, renamed.length);
         for (int i = 0; i < answers.length; i++) {
           if (questions.get(i).expected(answers[i], renaming)
               != answer(questions.get(i), renaming)) {
@@ -159,13 +169,13 @@ final class SymmetryCheck {
     }
   }
 
-  /** Says whether the result differs from the state. */
+  /** Renames a state into an array, and says whether the result needs to be checked. */
   private boolean rename(int renaming, int[] state, int[] result) {
     try {
       for (int place = 0; place < result.length; place++) {
-        if (place != scope.countsAt) {
-          int target = place < scope.nodes ? renamings.node(renaming, place) : place;
-          result[target] = renamings.item(renaming, state[place]);
+        if (place != config.usageAt) {
+          int target = place < config.nodes ? renamings.node(renaming, place) : place;
+          result[target] = renamings.component(renaming, state[place]);
         }
       }
     } catch (RuntimeException e) {
@@ -178,14 +188,16 @@ final class SymmetryCheck {
         || !world.properties.memories.isEmpty();
   }
 
-  /** Something that is asked of the state on the stage, given the renaming that led to it. */
-  private final class Question {
+  /**
+   * A property, bound or rule to evaluate on the loaded state, given the renaming that led to it.
+   */
+  private final class StateQuery {
     private final String kind;
     private final String name;
     private final IntUnaryOperator ask;
     private final boolean answersWithItem;
 
-    Question(String kind, String name, boolean answersWithItem, IntUnaryOperator ask) {
+    StateQuery(String kind, String name, boolean answersWithItem, IntUnaryOperator ask) {
       this.kind = kind;
       this.name = name;
       this.answersWithItem = answersWithItem;
@@ -197,53 +209,58 @@ final class SymmetryCheck {
     }
 
     long expected(long answer, int renaming) {
-      return answersWithItem && answer >= 0 ? renamings.item(renaming, (int) answer) : answer;
+      return answersWithItem && answer >= 0 ? renamings.component(renaming, (int) answer) : answer;
     }
   }
 
-  private List<Question> questions(Stage stage, int[] state) {
-    List<Question> questions = new ArrayList<>();
-    Properties properties = stage.machine.properties;
+  private List<StateQuery> questions(PropertyEvaluator propertyEvaluator, int[] state) {
+    List<StateQuery> questions = new ArrayList<>();
+    Properties properties = propertyEvaluator.machine.properties;
     for (List<Properties.Named> named : List.of(properties.always, properties.sometimes)) {
       named.forEach(each -> questions.add(whether("the property", each.name(), each.condition())));
     }
-    questions.add(whether("a check", "", stage::passesChecks));
-    questions.add(whether("the condition of bounds().within", "", stage::isWithinBounds));
-    questions.add(whether("the condition of noDeadlockUntil", "", stage::mayStop));
-    for (int node = 0; node < scope.nodes; node++) {
-      addQuestionsAbout(items.local(state[node]), stage, questions);
+    questions.add(whether("a check", "", propertyEvaluator::passesChecks));
+    questions.add(
+        whether("the condition of bounds().within", "", propertyEvaluator::isWithinBounds));
+    questions.add(whether("the condition of noDeadlockUntil", "", propertyEvaluator::mayStop));
+    for (int node = 0; node < config.nodes; node++) {
+      addQuestionsAbout(components.local(state[node]), propertyEvaluator, questions);
     }
     if (!properties.memories.isEmpty()) {
-      // It comes last, since it changes what the stage shows.
-      questions.add(new Question("a history variable", "", true, renaming -> stage.remember()));
+      // It comes last, since it changes the loaded state.
+      questions.add(
+          new StateQuery("a history variable", "", true, renaming -> propertyEvaluator.remember()));
     }
     return questions;
   }
 
-  private void addQuestionsAbout(Local local, Stage stage, List<Question> questions) {
+  private void addQuestionsAbout(
+      LocalState local, PropertyEvaluator propertyEvaluator, List<StateQuery> questions) {
     for (int i = 0; i < world.faults.size(); i++) {
       int rule = i;
       if (world.faults.get(rule).when() != null) {
-        IntUnaryOperator ask = r -> stage.permits(rule, node(r, local.index)) ? 1 : 0;
-        questions.add(new Question("the condition of a fault", "", false, ask));
+        IntUnaryOperator ask = r -> propertyEvaluator.permits(rule, node(r, local.index)) ? 1 : 0;
+        questions.add(new StateQuery("the condition of a fault", "", false, ask));
       }
     }
-    for (int i = 0; world.hasTimerRules() && i < local.surroundings.alarms.size(); i++) {
-      String timer = local.surroundings.alarms.get(i).name();
+    for (int i = 0; world.hasTimerRules() && i < local.environment.timerStates.size(); i++) {
+      String timer = local.environment.timerStates.get(i).name();
       IntUnaryOperator ask =
           r -> {
             String renamed = r == UNCHANGED ? timer : renamings.text(r).apply(timer);
-            return stage.waits(world.slots.get(node(r, local.index)).id(), renamed) ? 1 : 0;
+            return propertyEvaluator.waits(world.slots.get(node(r, local.index)).id(), renamed)
+                ? 1
+                : 0;
           };
-      questions.add(new Question("the rule of the timer", timer, false, ask));
+      questions.add(new StateQuery("the rule of the timer", timer, false, ask));
     }
   }
 
-  private Question whether(String kind, String name, BooleanSupplier condition) {
-    return new Question(kind, name, false, renaming -> condition.getAsBoolean() ? 1 : 0);
+  private StateQuery whether(String kind, String name, BooleanSupplier condition) {
+    return new StateQuery(kind, name, false, renaming -> condition.getAsBoolean() ? 1 : 0);
   }
 
-  private static long answer(Question question, int renaming) {
+  private static long answer(StateQuery question, int renaming) {
     try {
       return question.ask.applyAsInt(renaming);
     } catch (RuntimeException | AssertionError | StackOverflowError e) {
@@ -262,21 +279,21 @@ final class SymmetryCheck {
     }
   }
 
-  private Space.NotSymmetric difference(int renaming, String what) {
-    return new Space.NotSymmetric(what + " tells " + renamings.describe(renaming));
+  private StateSpace.NotSymmetric difference(int renaming, String what) {
+    return new StateSpace.NotSymmetric(what + " tells " + renamings.describe(renaming));
   }
 
   private int node(int renaming, int node) {
     return renaming == UNCHANGED ? node : renamings.node(renaming, node);
   }
 
-  private int item(int renaming, int id) {
-    return renaming == UNCHANGED ? id : renamings.item(renaming, id);
+  private int component(int renaming, int id) {
+    return renaming == UNCHANGED ? id : renamings.component(renaming, id);
   }
 
-  private long print(Object value, int renaming) {
+  private long fingerprint(Object value, int renaming) {
     return renaming == UNCHANGED
-        ? Fingerprint.of(value)
-        : Fingerprint.renamed(value, renamings.text(renaming));
+        ? StateFingerprint.of(value)
+        : StateFingerprint.renamed(value, renamings.text(renaming));
   }
 }

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash of all that can be reached from some objects, for noticing a change. Unlike {@link
- * Fingerprint} it refuses nothing: it passes over what is harmless, unreadable or too far away.
+ * StateFingerprint} it refuses nothing: it passes over what is harmless, unreadable or too far
+ * away.
  */
 final class ContentDigest {
   private static final int MAX_OBJECTS = 200_000;
@@ -152,7 +153,7 @@ final class ContentDigest {
     };
   }
 
-  /** An object of the JDK's, or of a user's class that extends one. */
+  /** Hashes an object of the JDK's, or of a user's class that extends one. */
   private long closed(Object value, Shape shape, int depth) {
     if (value instanceof CharSequence || value instanceof Number) {
       return Mix.text(value.toString());

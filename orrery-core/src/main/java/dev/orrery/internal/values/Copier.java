@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a deep copy of a state that {@link Fingerprint} accepts. It shares what cannot change, and
- * the fields marked {@link Untracked}.
+ * Makes a deep copy of a state that {@link StateFingerprint} accepts. It shares what cannot change,
+ * and the fields marked {@link Untracked}.
  */
 public final class Copier {
   private static final ClassValue<Constructor<?>> CONSTRUCTORS =
@@ -43,7 +43,7 @@ public final class Copier {
       };
 
   private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
-  private final Views views = new Views();
+  private final JdkViews views = new JdkViews();
 
   /** Fillings of collections whose comparators may read any part of the copy. */
   private final List<Runnable> fillings = new ArrayList<>();
@@ -71,7 +71,7 @@ public final class Copier {
     return new Copier(context, shared, null).whole(state);
   }
 
-  /** A copy in which every text is rewritten, as {@link Fingerprint#renamed} assumes. */
+  /** A copy in which every text is rewritten, as {@link StateFingerprint#renamed} assumes. */
   public static <T> T renamed(T state, Context<?> context, UnaryOperator<String> rename) {
     return new Copier(context, Set.of(), rename).whole(state);
   }
@@ -91,7 +91,7 @@ public final class Copier {
   }
 
   /** Whether an object that cannot be read is known to hold no state. */
-  static boolean isInert(Object value) {
+  static boolean isStateless(Object value) {
     return value.getClass() == Object.class
         || value instanceof Comparator
         || value instanceof Charset;
@@ -112,7 +112,7 @@ public final class Copier {
 
   private Object fresh(Object value, Shape shape) throws ReflectiveOperationException {
     if (views.isOpened(value, shape)) {
-      return shape.viewRole == Views.Role.CURSOR ? cursor(value) : view(value);
+      return shape.viewRole == JdkViews.Role.LINKED_ITERATOR ? iterator(value) : view(value);
     }
     return switch (shape.kind) {
       case FIELDS, WRAPPER -> shape.isRecord ? rebuilt(value, shape) : filled(value, shape);
@@ -141,14 +141,14 @@ public final class Copier {
 
   private Object view(Object original) {
     Object copy = noted(original, JdkAccess.allocate(original.getClass()));
-    for (Field field : Views.fieldsOf(original)) {
+    for (Field field : JdkViews.fieldsOf(original)) {
       JdkAccess.set(field, copy, copy(JdkAccess.get(field, original)));
     }
-    Object owner = Views.ownerOf(original);
+    Object owner = JdkViews.ownerOf(original);
     if (owner != null) {
       // A sublist or an iterator fails unless its list has counted as many changes as before.
       Object copiedOwner = requireNonNull(copy(owner));
-      Views.field(owner, "modCount")
+      JdkViews.field(owner, "modCount")
           .filter(count -> copiedOwner.getClass() == owner.getClass())
           .ifPresent(
               count ->
@@ -157,10 +157,10 @@ public final class Copier {
     return copy;
   }
 
-  private Object cursor(Object original) {
+  private Object iterator(Object original) {
     Object copy = noted(original, JdkAccess.allocate(original.getClass()));
-    Object owner = requireNonNull(copy(Cursors.ownerOf(original)));
-    ties.add(() -> Cursors.position(copy, original, owner));
+    Object owner = requireNonNull(copy(JdkIterators.ownerOf(original)));
+    ties.add(() -> JdkIterators.position(copy, original, owner));
     return copy;
   }
 
@@ -175,7 +175,7 @@ public final class Copier {
     return copy;
   }
 
-  /** The fields of records and lambdas cannot be set, so they go through their constructors. */
+  /** Copies a record or a lambda through its constructor, since its fields cannot be set. */
   private Object rebuilt(Object original, Shape shape) throws ReflectiveOperationException {
     List<@Nullable Object> arguments = new ArrayList<>();
     boolean changed = false;
@@ -214,13 +214,14 @@ public final class Copier {
   }
 
   private Object collection(Collection<?> original) {
-    boolean frozen = Containers.natureOf(original) == Containers.Nature.FROZEN;
-    Collection<@Nullable Object> copy = Containers.emptyLike(original, this::copy);
-    if (!frozen) {
+    boolean unmodifiable =
+        JdkContainers.mutabilityOf(original) == JdkContainers.Mutability.UNMODIFIABLE;
+    Collection<@Nullable Object> copy = JdkContainers.emptyLike(original, this::copy);
+    if (!unmodifiable) {
       copies.put(original, copy);
     }
     boolean changed = false;
-    boolean waits = !frozen && Containers.hasComparator(original);
+    boolean waits = !unmodifiable && JdkContainers.hasComparator(original);
     for (Object item : original) {
       Object itemCopy = copy(item);
       changed |= differ(item, itemCopy);
@@ -230,17 +231,18 @@ public final class Copier {
         copy.add(itemCopy);
       }
     }
-    return !frozen ? copy : changed ? Containers.freeze(copy) : original;
+    return !unmodifiable ? copy : changed ? JdkContainers.unmodifiable(copy) : original;
   }
 
   private Object map(Map<?, ?> original) {
-    boolean frozen = Containers.natureOf(original) == Containers.Nature.FROZEN;
-    Map<@Nullable Object, @Nullable Object> copy = Containers.emptyLike(original, this::copy);
-    if (!frozen) {
+    boolean unmodifiable =
+        JdkContainers.mutabilityOf(original) == JdkContainers.Mutability.UNMODIFIABLE;
+    Map<@Nullable Object, @Nullable Object> copy = JdkContainers.emptyLike(original, this::copy);
+    if (!unmodifiable) {
       copies.put(original, copy);
     }
     boolean changed = false;
-    boolean waits = !frozen && Containers.hasComparator(original);
+    boolean waits = !unmodifiable && JdkContainers.hasComparator(original);
     for (Map.Entry<?, ?> entry : original.entrySet()) {
       Object key = copy(entry.getKey());
       Object value = copy(entry.getValue());
@@ -251,7 +253,7 @@ public final class Copier {
         copy.put(key, value);
       }
     }
-    return !frozen ? copy : changed ? Containers.freeze(copy) : original;
+    return !unmodifiable ? copy : changed ? JdkContainers.unmodifiable(copy) : original;
   }
 
   private Object holder(Object original) {
@@ -267,7 +269,7 @@ public final class Copier {
       copy.set(copy(reference.get()));
       return copy;
     }
-    return noted(original, Containers.copyOfPlain(original));
+    return noted(original, JdkContainers.copyOfPlain(original));
   }
 
   private Object noted(Object original, Object copy) {

@@ -7,9 +7,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 
 /**
- * What {@link Hasher} does with the fields of one class, as a single method handle. The JVM
- * compiles that to plain loads, where reflection pays for a call and a box with each field of each
- * message.
+ * A compiled hash of the fields of one class, as a single method handle, for {@link Hasher}. The
+ * JVM turns that into plain loads, where reflection pays for a call and a box with each field.
  */
 final class FieldHasher {
   /** Takes a hasher, the object and the depth. */

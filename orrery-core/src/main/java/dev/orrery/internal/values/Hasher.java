@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hasher {
   /** Below this depth a walk keeps track of where it has been, in case it is going in circles. */
-  private static final int WARY_DEPTH = 12;
+  private static final int CYCLE_CHECK_DEPTH = 12;
 
   private static final int MAX_DEPTH = 500;
 
@@ -45,7 +45,7 @@ public final class Hasher {
   }
 
   private long hash(Object value, Shape shape, int depth) {
-    if (depth > WARY_DEPTH && (depth > MAX_DEPTH || isRevisit(value, shape))) {
+    if (depth > CYCLE_CHECK_DEPTH && (depth > MAX_DEPTH || isRevisit(value, shape))) {
       return shape.nameHash();
     }
     return switch (shape.kind) {

@@ -44,7 +44,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What reflection has learnt about one class: how to take its instances apart. */
+/** The cached reflection data of one class: its kind, its fields and whether it is immutable. */
 public final class Shape {
   /** The ways of taking an object apart. */
   enum Kind {
@@ -116,7 +116,7 @@ public final class Shape {
 
   final Class<?> type;
   final Kind kind;
-  final Views.Role viewRole;
+  final JdkViews.Role viewRole;
 
   /** The instance fields that count as state, superclasses first. */
   final Field[] fields;
@@ -148,10 +148,11 @@ public final class Shape {
     this.type = type;
     this.name = nameOf(type);
     this.nameHash = Mix.text(name);
-    this.typeHash = Mix.text(type.getName());
+    TypeTag tag = type.getAnnotation(TypeTag.class);
+    this.typeHash = tag == null ? Mix.text(type.getName()) : tag.value();
     this.isRecord = type.isRecord();
     this.kind = kindOf(type);
-    this.viewRole = Views.roleOf(type);
+    this.viewRole = JdkViews.roleOf(type);
     boolean open = kind == Kind.FIELDS || kind == Kind.LAMBDA || kind == Kind.WRAPPER;
     List<Field> all = open ? instanceFields(type) : List.of();
     all.forEach(Field::trySetAccessible);

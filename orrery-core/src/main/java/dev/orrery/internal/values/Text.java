@@ -189,7 +189,9 @@ public final class Text {
     return "{" + some(items.stream().map(show).sorted().toList(), text -> text) + "}";
   }
 
-  /** Shows both ends of a long list, since logs change at the end and queues at the front. */
+  /**
+   * Abbreviates a long list to both its ends, since logs change at the end and queues at the front.
+   */
   private static <T extends @Nullable Object> String some(List<T> items, Function<T, String> show) {
     StringJoiner parts = new StringJoiner(", ");
     int size = items.size();

@@ -54,11 +54,12 @@ class StateCopyTest {
       Object value = draw(random, 0);
       Object copy = Copier.copy(value, null, Set.of());
       assertThat(copy).isEqualTo(value);
-      assertThat(byPrint.computeIfAbsent(Fingerprint.of(copy), print -> value)).isEqualTo(value);
+      assertThat(byPrint.computeIfAbsent(StateFingerprint.of(copy), print -> value))
+          .isEqualTo(value);
       distinct.add(value);
       Set<Object> owned = Collections.newSetFromMap(new IdentityHashMap<>());
-      Fingerprint.claim(value, owned);
-      Fingerprint.claim(copy, owned);
+      StateFingerprint.claim(value, owned);
+      StateFingerprint.claim(copy, owned);
     }
     assertThat(byPrint).hasSameSizeAs(distinct);
   }
@@ -68,7 +69,7 @@ class StateCopyTest {
     Cell cell = new Cell();
     cell.next = cell;
     Cell copy = Copier.copy(cell, null, Set.of());
-    assertThat(Fingerprint.of(copy)).isEqualTo(Fingerprint.of(cell));
+    assertThat(StateFingerprint.of(copy)).isEqualTo(StateFingerprint.of(cell));
     copy.items.add(1);
     assertThat(copy.next).isSameAs(copy);
     assertThat(List.of(copy.size.getAsInt(), cell.size.getAsInt())).containsExactly(1, 0);
@@ -77,9 +78,9 @@ class StateCopyTest {
   @Test
   void oneObjectTwiceDiffersFromTwoEqualOnesAndOrderCountsWhereItIsKept() {
     Cell cell = new Cell();
-    assertThat(Fingerprint.of(new Pair(cell, cell)))
-        .isNotEqualTo(Fingerprint.of(new Pair(cell, new Cell())));
-    assertThat(Fingerprint.of(new LinkedHashSet<>(List.of(1, 2))))
-        .isNotEqualTo(Fingerprint.of(new LinkedHashSet<>(List.of(2, 1))));
+    assertThat(StateFingerprint.of(new Pair(cell, cell)))
+        .isNotEqualTo(StateFingerprint.of(new Pair(cell, new Cell())));
+    assertThat(StateFingerprint.of(new LinkedHashSet<>(List.of(1, 2))))
+        .isNotEqualTo(StateFingerprint.of(new LinkedHashSet<>(List.of(2, 1))));
   }
 }

@@ -1,0 +1,121 @@
+package dev.orrery.internal.states;
+
+import dev.orrery.Node;
+import dev.orrery.internal.values.Shape;
+import dev.orrery.internal.values.StateFingerprint;
+import dev.orrery.internal.values.UnsupportedStateException;
+import dev.orrery.internal.world.Envelope;
+import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Refusal;
+import dev.orrery.internal.world.Slot;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+
+/**
+ * Captures the contents of a machine as interned state components, and refuses what cannot be
+ * captured.
+ */
+final class StateCapture {
+  private static final String WHAT_TO_DO =
+      ". An exhaustive search must copy and compare every state. Mark a field that does not affect"
+          + " behaviour, such as a logger, with @Untracked; take time and chance from the context;"
+          + " keep threads and sockets out of nodes";
+
+  private final SearchConfig config;
+  private final ComponentTable components;
+
+  StateCapture(SearchConfig config, ComponentTable components) {
+    this.config = config;
+    this.components = components;
+  }
+
+  /** Captures one node, whose object the machine must not change afterwards. */
+  LocalState local(Machine machine, Slot slot, boolean restarts) {
+    Node<?> node = slot.up ? slot.node() : null;
+    try {
+      NodeEnvironment environment =
+          components.intern(new NodeEnvironment(config, machine, slot, restarts));
+      return components.intern(
+          new LocalState(
+              slot.index, slot.id(), node, environment, config.isTimed() ? machine.now() : 0));
+    } catch (UnsupportedStateException e) {
+      throw refusal("the state of " + slot.name(), node == null ? slot.operations : node, e);
+    }
+  }
+
+  InternedMessage message(Envelope envelope) {
+    try {
+      return components.intern(new InternedMessage(config, envelope));
+    } catch (UnsupportedStateException e) {
+      throw refusal("a message from " + envelope.from(), envelope.payload(), e);
+    }
+  }
+
+  HistoryValues memories(Machine machine) {
+    HistoryValues memories = new HistoryValues(machine.properties);
+    try {
+      return components.intern(memories);
+    } catch (UnsupportedStateException e) {
+      throw refusal("a history variable", memories.values, e);
+    }
+  }
+
+  /** The whole state of a machine, which must not move on. */
+  int[] state(Machine machine) {
+    SuccessorBuffer state = new SuccessorBuffer(config, components, null);
+    int[] head = new int[config.messagesAt];
+    machine.world.slots.forEach(slot -> head[slot.index] = local(machine, slot, false).id);
+    int[] used = new int[config.limits.length];
+    for (int i = 0; i < machine.world.actions.size(); i++) {
+      if (config.actionCounter(i) != SearchConfig.UNBOUNDED) {
+        used[config.actionCounter(i)] = machine.world.actions.get(i).taken;
+      }
+    }
+    head[config.usageAt] = components.intern(new BoundUsage(used, null)).id;
+    head[config.evidenceAt] =
+        components.intern(
+                new EvidenceState(
+                    config,
+                    EvidenceState.marksOf(machine.journal, config),
+                    EvidenceState.eventsOf(machine.journal, config)))
+            .id;
+    head[config.historyAt] = memories(machine).id;
+    state.begin(head, head.length, state.sumOf(head, head.length), -1, machine.network.size());
+    machine.network.messages().forEach(envelope -> state.send(message(envelope).id));
+    state.end();
+    return state.get(0);
+  }
+
+  /** Refuses a mutable object that is reachable both from a part and from one claimed before. */
+  static void claim(String whose, Object part, Set<Object> owned, String sharedWith) {
+    try {
+      StateFingerprint.claim(part, owned);
+    } catch (UnsupportedStateException e) {
+      throw new Refusal(
+          whose
+              + " shares an object with "
+              + sharedWith
+              + ": "
+              + Shape.of(part).name()
+              + e.getMessage()
+              + ". No two machines of a real system could. Pass a copy or an immutable value, such"
+              + " as List.copyOf gives; or mark a field that does not affect behaviour, such as a"
+              + " logger, with @Untracked");
+    }
+  }
+
+  static Set<Object> nothingOwned() {
+    return Collections.newSetFromMap(new IdentityHashMap<>());
+  }
+
+  private static Refusal refusal(String what, Object root, UnsupportedStateException cause) {
+    String path = cause.getMessage();
+    try {
+      StateFingerprint.of(root);
+    } catch (UnsupportedStateException fromRoot) {
+      path = Shape.of(root).name() + fromRoot.getMessage();
+    }
+    return new Refusal(what + " cannot be captured: " + path + WHAT_TO_DO);
+  }
+}
