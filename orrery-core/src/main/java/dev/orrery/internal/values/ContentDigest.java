@@ -40,7 +40,7 @@ final class ContentDigest {
   private static final int MAX_DEPTH = 200;
 
   private static final List<Class<?>> HARMLESS_TYPES =
-      List.of(Thread.class, ClassLoader.class, Executor.class, Reference.class, WeakHashMap.class);
+      List.of(Thread.class, ClassLoader.class, Reference.class, WeakHashMap.class);
 
   /** Loggers, test frameworks, and serialisers that fill caches as they are used. */
   private static final List<String> HARMLESS_PACKAGES =
@@ -65,7 +65,8 @@ final class ContentDigest {
       new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
-          if (HARMLESS_TYPES.stream().anyMatch(harmless -> harmless.isAssignableFrom(type))
+          if ((Executor.class.isAssignableFrom(type) && Shape.isJdk(type) && !type.isHidden())
+              || HARMLESS_TYPES.stream().anyMatch(harmless -> harmless.isAssignableFrom(type))
               || HARMLESS_PACKAGES.stream().anyMatch(type.getName()::startsWith)) {
             return true;
           }
@@ -157,6 +158,8 @@ final class ContentDigest {
   private long closed(Object value, Shape shape, int depth) {
     if (value instanceof CharSequence || value instanceof Number) {
       return Mix.text(value.toString());
+    } else if (value instanceof ThreadLocal<?> local) {
+      return of(local.get(), depth);
     } else if (value instanceof CountDownLatch latch) {
       return latch.getCount();
     } else if (value instanceof Semaphore semaphore) {

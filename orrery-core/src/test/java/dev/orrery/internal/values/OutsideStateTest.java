@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.IntPredicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -24,9 +25,18 @@ class OutsideStateTest {
     static final Random RANDOM = new Random(1);
     static final Logger LOG = Logger.getLogger("helper");
     static final Action<?> OF_AN_INTERFACE = null;
+    static final ThreadLocal<Integer> CURRENT = ThreadLocal.withInitial(() -> 0);
+    static final Backlog BACKLOG = new Backlog(new ArrayList<>());
     @Untracked static int calls;
 
     private Helper() {}
+  }
+
+  record Backlog(List<Runnable> tasks) implements Executor {
+    @Override
+    public void execute(Runnable task) {
+      tasks.add(task);
+    }
   }
 
   enum Registry {
@@ -65,6 +75,8 @@ class OutsideStateTest {
     assertThat(change(this, () -> Helper.TABLE.add("x"))).contains("Helper.TABLE");
     assertThat(change(this, () -> Helper.TABLE.add("x"))).isEmpty();
     assertThat(change(this, Helper.RANDOM::nextInt)).contains("Helper.RANDOM");
+    assertThat(change(this, () -> Helper.CURRENT.set(1))).contains("Helper.CURRENT");
+    assertThat(change(this, () -> Helper.BACKLOG.execute(() -> {}))).contains("Helper.BACKLOG");
     assertThat(change(this, () -> Registry.INSTANCE.count++)).contains("Registry.INSTANCE");
   }
 
