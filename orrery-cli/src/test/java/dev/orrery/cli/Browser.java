@@ -25,6 +25,8 @@ import org.openqa.selenium.logging.LoggingPreferences;
 
 /** Headless Chromium, as a reader would use it. */
 final class Browser implements AutoCloseable {
+  static final int USUAL_WIDTH = 1280;
+
   private final ChromeDriver driver;
 
   /** Starts the Chromium on the PATH, or skips the test. */
@@ -54,9 +56,18 @@ final class Browser implements AutoCloseable {
                 .usingDriverExecutable(chromedriver.orElseThrow())
                 .build(),
             options);
+    resize(USUAL_WIDTH);
+  }
+
+  void resize(int width) {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", 1280, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+        Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  void back() {
+    driver.navigate().back();
+    settle();
   }
 
   private static Optional<File> onPath(String... names) {

@@ -12,83 +12,17 @@ import dev.orrery.Verdict;
 import dev.orrery.internal.values.Text;
 import dev.orrery.report.Report;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** Real reports of each kind, written by the command line and opened from disk. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ReportPageTest {
-  private static final String SELECTED = ".summary h2";
-
-  @TempDir Path folder;
-  private Browser browser;
-  private final Set<String> opened = new HashSet<>();
-
-  @BeforeEach
-  void startBrowser() {
-    // Here, and not once for the class, so that each test shows as skipped without a browser.
-    browser = browser == null ? new Browser() : browser;
-  }
-
-  @AfterAll
-  void stopBrowser() {
-    if (browser != null) {
-      browser.close();
-    }
-  }
-
-  @AfterEach
-  void nothingWasLoggedOrFetched() throws IOException {
-    if (browser != null) {
-      assertThat(browser.console()).isEmpty();
-      assertThat(browser.requests()).isNotEmpty().allMatch(opened::contains);
-    }
-  }
-
-  private static String specimen(String method) {
-    return Specimens.class.getName() + "#" + method;
-  }
-
-  /** Runs a command, and returns its last result. */
-  private JsonNode orrery(String command, Object... more) throws IOException {
-    List<String> arguments = new ArrayList<>(List.of(command.split(" ", -1)));
-    Stream.of(more).map(String::valueOf).forEach(arguments::add);
-    arguments.addAll(List.of("--json", "--out", folder.toString()));
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    Main.run(new PrintWriter(out), new PrintWriter(err), arguments.toArray(String[]::new));
-    List<String> lines = out.toString().lines().toList();
-    assertThat(lines).as(err.toString()).isNotEmpty();
-    return new ObjectMapper().readTree(lines.getLast());
-  }
-
-  private JsonNode open(String command, Object... more) throws IOException {
-    JsonNode result = orrery(command, more);
-    open(Path.of(result.required("report").asText()), "");
-    return result;
-  }
-
-  private void open(Path page, String fragment) {
-    opened.add(page.toUri().toString());
-    browser.open(page.toUri() + fragment);
-  }
-
+class ReportPageTest extends BrowserTests {
   @Test
   void theFirstScreenSaysWhatBrokeWhyAndHowToReplay() throws IOException {
     JsonNode result = open("simulate lease --seed 1 --runs 5000 --workers 1");
@@ -199,9 +133,10 @@ class ReportPageTest {
   @Test
   void markupInMessagesNamesAndNotesShowsAsThoseCharacters() throws IOException {
     open("scenario", specimen("hostile"));
-    for (String place : List.of("h1", ".phrase", ".changed:first-child ins", ".step.selected")) {
+    for (String place : List.of("h1", ".phrase", ".changed:first-child ins")) {
       assertThat(browser.text(place)).contains("</script><img src=x onerror=alert(1)>");
     }
+    assertThat(browser.text(".step.selected .what")).startsWith("Ping[</script><img src=x");
     assertThat(browser.evaluate("document.title")).isEqualTo("violated: " + Specimens.HOSTILE);
     assertThat(browser.texts(".lane-name title")).contains("<b>a");
     browser.press(Keys.ARROW_UP);
@@ -286,6 +221,9 @@ class ReportPageTest {
     assertThat(browser.texts(".cut-line")).hasSize(1);
     assertThat(browser.texts(".space-time .arrow.notable")).isNotEmpty();
     assertThat(browser.texts(".channel.wrong")).isNotEmpty();
+    assertThat(browser.texts(".cut-line.wrong")).hasSize(1);
+    assertThat(browser.texts(".space-time .wrong-record")).isNotEmpty();
+    assertThat(browser.texts(".space-time .arrow.wrong")).isNotEmpty();
     String before = browser.text(SELECTED);
     browser.press(Keys.ARROW_UP);
     assertThat(browser.text(SELECTED)).startsWith("Event").isNotEqualTo(before);
@@ -305,7 +243,7 @@ class ReportPageTest {
     int crossing = 0;
     for (int option = 1; option <= browser.texts("option").size(); option++) {
       browser.choose("option:nth-child(" + option + ")");
-      assertThat(browser.texts(".channel.wrong")).isEmpty();
+      assertThat(browser.texts(".wrong, .wrong-record")).isEmpty();
       crossing += browser.texts(".channel").size();
     }
     assertThat(crossing).isPositive();

@@ -203,4 +203,36 @@ final class Specimens {
           ThisHost.get().always("the shop stays open", false);
         });
   }
+
+  /** A host that logs much in one step, and publishes a value in it. */
+  static void chatty(World world) {
+    world.host(
+        "shop",
+        () -> {
+          Runnable work =
+              () -> {
+                for (int line = 0; line < 100; line++) {
+                  System.out.println("stocking shelf " + line + ".");
+                }
+                ThisHost.get().publish("open", true);
+              };
+          Thread.sleep(1000);
+          new Thread(work, "a clerk whose name is long enough to fill a row, ".repeat(4)).start();
+          Thread.sleep(1000);
+          ThisHost.get().always("the shop stays open", false);
+        });
+  }
+
+  /** A message from a to c passes b's lane just where b takes a step. */
+  static void crossing(World world) {
+    var a = world.node("a", Listener::new);
+    var b = world.node("b", Listener::new);
+    var c = world.node("c", Listener::new);
+    world.always("c hears nothing", () -> c.state().count == 0);
+    Script script = world.script();
+    script.startAll();
+    script.call(a, "say", (node, context) -> context.send(c.id(), new Ping("over b")));
+    script.call(b, "wait", (node, context) -> {});
+    script.runFor(ofSeconds(1));
+  }
 }

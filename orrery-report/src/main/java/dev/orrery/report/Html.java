@@ -35,6 +35,7 @@ final class Html {
       List.of(
           "dom",
           "words",
+          "address",
           "run",
           "axis",
           "marks",

@@ -2,16 +2,23 @@
 
 import { ROW, stepsBetween } from "./axis.js";
 import { classes, el, useLayoutEffect, useMemo, useRef, useViewport } from "./dom.js";
-import { arrow, mark, shapeOf, styleOf } from "./marks.js";
-import { countWhile, phrase, subject } from "./run.js";
-import { clip, count, moment } from "./words.js";
+import { arrow, bowAround, mark, shapeOf, styleOf } from "./marks.js";
+import { countWhile, rowOf } from "./run.js";
+import { clip, clipWords, count, moment } from "./words.js";
 
 const HEAD = 28;
 const CHARACTER = 7.3;
 const LABEL_HEIGHT = 15;
-const LEAST_LABELS_WIDTH = 330;
+const NOTE_CHARACTER = 6.8;
+const USUAL_LABELS_WIDTH = 330;
+/** Where the labels would have less than this, the diagram scrolls sideways. */
+const LEAST_LABELS_WIDTH = 180;
+/** A window narrower than this has no column of times. */
+const NARROW = 560;
 /** How far beyond the viewport the drawing reaches. */
 const MARGIN = 200;
+/** The characters of a row that each of its parts may claim. */
+const SHARE = 28;
 const MOST_ARROWS = 500;
 /** How far towards its receiver a message gets that does not arrive. */
 const SHORT = 0.72;
@@ -92,10 +99,11 @@ function draw(scene) {
 function makeScene(props, viewport) {
   const { run, axis, shown, selected, hiddenLanes, matches, mode } = props;
   const order = run.nodes.map((_, lane) => lane).filter((lane) => !hiddenLanes.has(lane));
-  const gutter = mode === "time" ? 84 : 24 + String(run.steps.at(-1).number).length * CHARACTER + (run.timed ? 66 : 0);
+  const timed = run.timed && viewport.width >= NARROW;
+  const gutter = mode === "time" ? 84 : 24 + String(run.steps.at(-1).number).length * CHARACTER + (timed ? 66 : 0);
   const laneWidth = Math.max(
-    58,
-    Math.min(130, (viewport.width - gutter - LEAST_LABELS_WIDTH) / Math.max(1, order.length)),
+    46,
+    Math.min(130, (viewport.width - gutter - USUAL_LABELS_WIDTH) / Math.max(1, order.length)),
   );
   const xs = [];
   order.forEach((lane, place) => (xs[lane] = Math.round(gutter + (place + 0.5) * laneWidth)));
@@ -103,12 +111,21 @@ function makeScene(props, viewport) {
   const [top, bottom] = [viewport.top - ROW, viewport.top + viewport.height];
   const rank = (index) => {
     const step = run.steps[index];
-    const reasons = [step.changes, matches?.has(index), step.fault, step.down, step.flag, index === selected];
+    const reasons = [
+      step.output,
+      step.changes,
+      matches?.has(index),
+      step.fault,
+      step.down,
+      step.flag,
+      index === selected,
+    ];
     return reasons.findLastIndex(Boolean);
   };
   const drawn = stepsBetween(run, shown, axis, top - 2 * ROW, bottom, rank);
   return {
     ...props,
+    timed,
     order,
     xs,
     gutter,
@@ -116,7 +133,7 @@ function makeScene(props, viewport) {
     labels,
     drawn,
     labelled: spaced(drawn, axis, rank),
-    width: Math.max(viewport.width, labels + LEAST_LABELS_WIDTH - 10),
+    width: viewport.width - labels >= LEAST_LABELS_WIDTH ? viewport.width : labels + USUAL_LABELS_WIDTH,
     height: viewport.height,
     top: viewport.top,
     y: (index) => axis.y(index) - viewport.top + HEAD,
@@ -157,7 +174,7 @@ function head(scene) {
     "g.head",
     null,
     el("rect", { width: scene.width, height: HEAD }),
-    el("text.faint", { x: 8, y: 18 }, mode === "time" ? "time ↓" : run.timed ? "step, time ↓" : run.unit),
+    el("text.faint", { x: 8, y: 18 }, mode === "time" ? "time ↓" : scene.timed ? "step, time ↓" : run.unit),
     scene.order.map(name),
     el("text.faint", { x: scene.labels, y: 18 }, "what happens"),
   );
@@ -186,38 +203,40 @@ function stepRow(scene, index) {
     faulty: step.fault,
   });
   const left = mode === "time" ? scene.gutter : 0;
-  const flag = step.flag ? `◀ ${step.flag}` : "";
-  let room = Math.floor((scene.width - scene.labels - 6) / CHARACTER) - flag.length - 1;
-  const part = (name, text) => {
-    const shown = room > 3 && text ? `${clip(text, room)} ` : "";
-    room -= shown.length;
-    return shown && el(`tspan.${name}`, null, shown);
-  };
-  const effects = [
-    ...(step.notes ?? []),
-    ...(step.output ?? []).map((line) => `“${line.text}”`),
-    ...(step.changes ?? []).map((change) => `${change.field}=${change.value ?? "none"}`),
-  ];
   return el(
     "g.step",
     { key: index, class: state, "data-step": step.number },
     el("rect", { x: left + 1, y: y - 10, width: scene.width - left - 2, height: 20, rx: 3 }),
-    mode !== "time" && el("text.faint.end", { x: scene.gutter - (run.timed ? 76 : 10), y: y + 4 }, step.number),
-    mode !== "time" && run.timed && el("text.faint.end", { x: scene.gutter - 6, y: y + 4 }, moment(step.time)),
-    el(
-      "text.label",
-      { x: scene.labels, y: y + 4 },
-      part("faint", mode === "time" ? `${step.number}` : ""),
-      part(
-        "who",
-        step.kind === "deliver" ? run.nodes[step.lanes[0]] : run.messages[step.message] ? "" : subject(run, step),
-      ),
-      part("faint", step.kind === "deliver" && run.messages[step.message] ? "gets" : ""),
-      part("what", phrase(run, step)),
-      part("faint", step.kind === "boot" ? "" : effects.slice(0, 6).join(" ")),
-      flag && el("tspan.flag", null, flag),
-    ),
+    mode !== "time" && el("text.faint.end", { x: scene.gutter - (scene.timed ? 76 : 10), y: y + 4 }, step.number),
+    mode !== "time" && scene.timed && el("text.faint.end", { x: scene.gutter - 6, y: y + 4 }, moment(step.time)),
+    el("text.label", { x: scene.labels, y: y + 4 }, label(scene, step)),
   );
+}
+
+/** A step's words. The flag, the name, the changes and the output each get their share, however long the rest is. */
+function label(scene, step) {
+  const row = { number: scene.mode === "time" ? `${step.number}` : "", ...rowOf(scene.run, step) };
+  const fitted = {};
+  let room = Math.floor((scene.width - scene.labels - 6) / CHARACTER);
+  const fit = (name, most) => {
+    fitted[name] = row[name] && most > Math.min(row[name].length, 7) ? `${clipWords(row[name], most - 1)} ` : "";
+    room -= fitted[name].length;
+  };
+  for (const name of ["flag", "number", "who"]) fit(name, room);
+  fit("gets", room > SHARE ? room : 0);
+  const effects = ["changes", "logged", "notes"].filter((name) => row[name]);
+  const reserved = effects.reduce((sum, name) => sum + Math.min(row[name].length + 1, SHARE), 0);
+  fit("what", Math.max(Math.min(room, SHARE), room - reserved));
+  // The shorter effects go first, and leave to the longer what they do not need.
+  effects.sort((a, b) => row[a].length - row[b].length);
+  effects.forEach((name, i) => fit(name, Math.floor(room / (effects.length - i))));
+  return Object.keys(row).map((name) => fitted[name] && el(`tspan.${name}`, null, fitted[name]));
+}
+
+/** A note among the lanes ends before the labels begin. */
+function note(scene, x, y, text, name = "note") {
+  const room = Math.floor((scene.labels - x - 4) / NOTE_CHARACTER);
+  return room > 3 && el(`text.${name}`, { x, y }, clipWords(text, room));
 }
 
 /** The top and the height of the part of a span that is in sight, or nothing. */
@@ -252,7 +271,7 @@ function lanes(scene) {
         `g.life.${span.kind}`,
         null,
         el("rect", { x: xs[0] - 5, width: 10, ...box }),
-        box.height > 40 && span.label !== "not started" && el("text.note", { x: xs[0] + 9, y: box.y + 24 }, span.label),
+        box.height > 40 && span.label !== "not started" && note(scene, xs[0] + 9, box.y + 24, span.label),
       ),
     ),
   );
@@ -278,7 +297,7 @@ function bandLabels(scene) {
     const y = Math.max(box.y + 13, free);
     if (y > box.y + box.height) return null;
     free = y + 14;
-    return el("text.note.band-label", { x: box.x + 22, y }, clip(span.label, Math.floor((scene.labels - box.x) / 6.4)));
+    return note(scene, box.x + 22, y, span.label, "note.band-label");
   });
 }
 
@@ -292,18 +311,21 @@ function arrows(scene) {
     const reach = message.fate === "flying" && !isNotable(scene, id) ? message.sent + 1 : message.end;
     if (reach >= first && xs[message.from] && xs[message.to] && !hiddenTypes.has(message.type)) inSight.push(id);
   }
+  const marksByX = new Map(scene.order.map((lane) => [xs[lane], []]));
+  for (const index of [...scene.drawn].sort((a, b) => a - b))
+    for (const lane of run.steps[index].lanes ?? []) marksByX.get(xs[lane])?.push(scene.y(index));
   const stride = Math.ceil(inSight.length / MOST_ARROWS);
   return inSight
     .filter((id) => id % stride === 0 || run.steps[selected].message === id || isNotable(scene, id))
     .slice(0, 2 * MOST_ARROWS)
-    .map((id) => messageArrow(scene, id));
+    .map((id) => messageArrow(scene, id, marksByX));
 }
 
 function isNotable(scene, id) {
   return scene.run.messages[id].flag || scene.cut?.crossing.has(id);
 }
 
-function messageArrow(scene, id) {
+function messageArrow(scene, id, marksByX) {
   const { run, xs, selected } = scene;
   const message = run.messages[id];
   const arrives = message.fate === "delivered";
@@ -321,9 +343,16 @@ function messageArrow(scene, id) {
     selected: run.steps[selected].message === id,
     dim: scene.causes && !(scene.causes[message.end] && run.steps[message.end].message === id),
     notable: isNotable(scene, id),
+    wrong:
+      scene.cut?.crossing.has(id) && scene.cut.wrong.some(({ from, to }) => from === message.from && to === message.to),
   });
   const [from, to] = x1 === x2 ? [[x1, y1], end] : trimmed([x1, y1], end, scene.height);
-  const drawing = arrow(styleOf(message), from, to, { key: id, class: state, arrives });
+  const drawing = arrow(styleOf(message), from, to, {
+    key: id,
+    class: state,
+    arrives,
+    bow: bowAround(from, to, marksByX),
+  });
   if (!message.flag) return drawing;
   const y = Math.min(Math.max((from[1] + to[1]) / 2, HEAD + 14), scene.height - 8);
   return el("g", { key: id }, drawing, el("text.note.flag", { x: (from[0] + to[0]) / 2 + 8, y }, message.flag));
@@ -352,14 +381,17 @@ function marks(scene) {
   });
 }
 
-/** A snapshot's cut: through each node at the step in which it recorded its state. */
+/** A snapshot's cut: through each node at the step in which it recorded its state. A node whose record is wrong is marked. */
 function cutLine(scene) {
   const points = scene.order
     .filter((lane) => scene.cut?.at[lane] !== undefined)
     .map((lane) => [scene.xs[lane], scene.y(scene.cut.at[lane])]);
   const reach = scene.laneWidth * 0.3;
   const d = points.map(([x, y], i) => `${i ? "L" : "M"}${x - reach} ${y}H${x + reach}`).join("");
-  return d && el("path.cut-line", { d });
+  const wrong = new Set(scene.cut?.wrong.map((channel) => channel.to).filter((lane) => scene.xs[lane]));
+  const cross = (lane) =>
+    el("text.note.flag.middle.wrong-record", { x: scene.xs[lane], y: scene.y(scene.cut.at[lane]) - 9 }, "✕ wrong");
+  return d && [el("path.cut-line", { d, class: classes({ wrong: scene.cut.wrong.length }) }), [...wrong].map(cross)];
 }
 
 /** An arrow from the end of a lasso's loop back to its start. */

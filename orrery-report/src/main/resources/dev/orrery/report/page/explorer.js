@@ -9,18 +9,25 @@ import { causesOf, countWhile, indexLanes, searchable } from "./run.js";
 import { count } from "./words.js";
 
 const PAGE = 20;
+const SMALL = { small: true };
 const MOST_OVERVIEW_MARKS = 300;
 
-/** The selection is a step's number. It lives in the page's address, so that a link can give it. */
-export function Explorer({ run, step, onStep, jumps, cut, tools, children }) {
+/** The selection is a step's number. It is part of the reader's place, with the search and the filters. */
+export function Explorer({ run, place, onPlace, jumps, cut, tools, children }) {
+  const { step, search: query = "", hideNode, hideType } = place;
   const first = run.steps[0].number;
   const selected = Math.min(Math.max((step ?? run.opensAt) - first, 0), run.steps.length - 1);
-  const onSelect = (index) => index !== undefined && onStep(first + index);
+  const onSelect = (index, how) => index !== undefined && onPlace({ step: first + index }, how);
   const [{ mode, zoom }, setScale] = useState({ mode: "steps", zoom: firstZoom(run, "steps") });
-  const [hiddenLanes, setHiddenLanes] = useState(new Set());
-  const [hiddenTypes, setHiddenTypes] = useState(new Set());
   const [dimming, setDimming] = useState(false);
-  const [query, setQuery] = useState("");
+  const hiddenLanes = useMemo(
+    () => new Set(run.nodes.flatMap((name, lane) => (hideNode.includes(name) ? [lane] : []))),
+    [run, hideNode],
+  );
+  const hiddenTypes = useMemo(() => new Set(hideType), [hideType]);
+  const setHiddenLanes = (hidden) => onPlace({ hideNode: [...hidden].map((lane) => run.nodes[lane]) }, SMALL);
+  const setHiddenTypes = (hidden) => onPlace({ hideType: [...hidden] }, SMALL);
+  const wanted = query.trim().toLowerCase();
 
   const lanes = useMemo(() => indexLanes(run), [run]);
   const key = useMemo(() => legend(run), [run]);
@@ -28,14 +35,14 @@ export function Explorer({ run, step, onStep, jumps, cut, tools, children }) {
   const shown = useMemo(() => shownSteps(run, hiddenLanes, hiddenTypes), [run, hiddenLanes, hiddenTypes]);
   const axis = useMemo(() => makeAxis(run, shown, mode, zoom), [run, shown, mode, zoom]);
   const causes = useMemo(() => (dimming ? causesOf(run, selected) : null), [run, dimming, selected]);
-  const found = useMatches(run, shown, query);
+  const { found, hidden } = useMatches(run, shown, wanted);
   const matches = useMemo(() => found && new Set(found), [found]);
 
   const [least, most] = zoomLimits(run, mode);
   const onZoom = (factor) => setScale({ mode, zoom: Math.min(Math.max(zoom * factor, least), most) });
   const onMode = (other) => setScale({ mode: other, zoom: firstZoom(run, other) });
   const move = (by) =>
-    onSelect(neighbour(causes ? shown.filter((index) => causes[index] || by > 0) : shown, selected, by));
+    onSelect(neighbour(causes ? shown.filter((index) => causes[index] || by > 0) : shown, selected, by), SMALL);
   const searchBox = useRef();
   useKeys({
     ArrowDown: () => move(1),
@@ -73,9 +80,10 @@ export function Explorer({ run, step, onStep, jumps, cut, tools, children }) {
       "aria-pressed": dimming,
       title: "Dim all that is not a cause of the selected step (c)",
     }),
-    search(searchBox, query, setQuery, found, selected, onSelect),
+    search(searchBox, query, (text) => onPlace({ search: text }, SMALL), { found, hidden }, selected, onSelect),
     el("span.faint.hint", null, "Click a step, or use ↑ ↓"),
   );
+  const notices = [run.skipped > 0 && tooLong(run), missing(run, step, selected)].filter(Boolean);
   const view = {
     run,
     axis,
@@ -96,22 +104,30 @@ export function Explorer({ run, step, onStep, jumps, cut, tools, children }) {
     "div.explorer",
     null,
     toolbar,
-    run.skipped > 0 && el("p.notice", null, tooLong(run, step)),
+    notices.length > 0 && el("p.notice", null, notices.join(" ")),
     el(
       "div.picture",
       null,
       el("div.frame", null, h(Diagram, view), h(Overview, { run, axis, selected, found, onSelect })),
       key,
     ),
-    h(Inspector, { run, lanes, selected, hiddenLanes, onSelect }, children),
+    h(Inspector, { run, lanes, selected, hiddenLanes, wanted, onSelect }, children),
   );
 }
 
-function tooLong(run, wanted) {
-  const first = run.steps[0].number;
-  const missed = wanted < first ? ` Step ${count(wanted)} is before them.` : "";
+function tooLong(run) {
   const last = count(run.steps.length, run.unit);
-  return `This is too long to show whole. These are the last ${last}, from ${run.unit} ${count(first)}.${missed}`;
+  return `This is too long to show whole. These are the last ${last}, from ${run.unit} ${count(run.steps[0].number)}.`;
+}
+
+/** Says so if a link names another step than the one that is shown. */
+function missing(run, wanted, selected) {
+  const shown = run.steps[selected].number;
+  return (
+    wanted !== undefined &&
+    wanted !== shown &&
+    `There is no ${run.unit} ${count(wanted)} here, so ${run.unit} ${count(shown)} is shown.`
+  );
 }
 
 function typesOf(run) {
@@ -126,21 +142,31 @@ function neighbour(list, selected, by) {
   return list[Math.min(Math.max(place + by, 0), list.length - 1)];
 }
 
-function useMatches(run, shown, query) {
-  const wanted = query.trim().toLowerCase();
+/** The shown steps that have some text, and how many more the filters hide. */
+function useMatches(run, shown, wanted) {
   const texts = useMemo(() => (wanted ? run.steps.map((step) => searchable(run, step)) : []), [run, wanted !== ""]);
-  return useMemo(
-    () => (wanted ? shown.filter((index) => texts[index].includes(wanted)) : null),
-    [texts, shown, wanted],
-  );
+  return useMemo(() => {
+    if (!wanted) return { found: null, hidden: 0 };
+    const matching = texts.map((text) => text.includes(wanted));
+    const found = shown.filter((index) => matching[index]);
+    return { found, hidden: matching.filter(Boolean).length - found.length };
+  }, [texts, shown, wanted]);
 }
 
-function search(ref, query, setQuery, found, selected, onSelect) {
+function search(ref, query, setQuery, { found, hidden }, selected, onSelect) {
   const go = (by) => {
     const next = neighbour(found ?? [], selected, by);
     onSelect((next - selected) * by > 0 ? next : found?.at(by > 0 ? 0 : -1));
   };
-  const onKeyDown = (event) => event.key === "Enter" && go(event.shiftKey ? -1 : 1);
+  const onKeyDown = (event) => {
+    if (event.key === "Enter") go(event.shiftKey ? -1 : 1);
+    if (event.key === "Escape") {
+      // The search stays, and the keys go back to the diagram.
+      event.preventDefault();
+      event.target.blur();
+    }
+  };
+  const filtered = hidden ? `, and ${count(hidden)} more hidden by the filters` : "";
   const place = found?.indexOf(selected) + 1;
   return el(
     "div.search",
@@ -161,7 +187,7 @@ function search(ref, query, setQuery, found, selected, onSelect) {
         button("↑", () => go(-1), { "aria-label": "Previous match" }),
         button("↓", () => go(1), { "aria-label": "Next match" }),
       ),
-      el("output", null, `${place ? `${count(place)} of ` : ""}${count(found.length)} found`),
+      el("output", null, `${place ? `${count(place)} of ` : ""}${count(found.length)} found${filtered}`),
     ],
   );
 }

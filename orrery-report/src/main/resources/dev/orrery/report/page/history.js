@@ -1,18 +1,6 @@
 // A history as a timeline: a row for each client, and a bar from each call to its answer.
 
-import {
-  button,
-  choice,
-  classes,
-  el,
-  section,
-  useKeys,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-  useViewport,
-} from "./dom.js";
+import { button, choice, classes, el, section, useKeys, useLayoutEffect, useMemo, useRef, useViewport } from "./dom.js";
 import { clip, count } from "./words.js";
 
 const TRACK = 36;
@@ -25,11 +13,17 @@ const ENDINGS = {
   unknown: "It had no answer, so it may take effect at any later time, or never.",
 };
 
-export function HistoryView({ history, onStep }) {
+export function HistoryView({ history, onStep, place, onPlace }) {
   const all = history.operations;
   const conflict = useMemo(() => all.filter((operation) => operation.role === "conflict"), [all]);
-  const [scope, setScope] = useState(conflict.length ? "culprits" : "all");
-  const [selected, setSelected] = useState(conflict.at(-1) ?? all[0]);
+  const usual = conflict.at(-1) ?? all[0];
+  const selected = all.find((operation) => operation.index === place.operation) ?? usual;
+  // What is selected is always drawn.
+  const scope = place.scope !== "all" && conflict.length > 0 && selected.role ? "culprits" : "all";
+  const setSelected = (operation, how) =>
+    onPlace({ operation: operation.index, scope: scope === "all" ? scope : "" }, how);
+  const setScope = (other) =>
+    onPlace(other === "all" ? { scope: other } : { scope: "", operation: (selected.role ? selected : usual).index });
   const operations = useMemo(() => (scope === "all" ? all : all.filter((operation) => operation.role)), [all, scope]);
   const timeline = useMemo(() => layOut(operations), [operations]);
   const scroller = useRef();
@@ -43,7 +37,9 @@ export function HistoryView({ history, onStep }) {
     measure();
   }, [timeline, selected]);
   const move = (by) =>
-    setSelected(operations[Math.min(Math.max(operations.indexOf(selected) + by, 0), operations.length - 1)]);
+    setSelected(operations[Math.min(Math.max(operations.indexOf(selected) + by, 0), operations.length - 1)], {
+      small: true,
+    });
   useKeys({ ArrowRight: () => move(1), ArrowDown: () => move(1), ArrowLeft: () => move(-1), ArrowUp: () => move(-1) });
 
   const scopes = [

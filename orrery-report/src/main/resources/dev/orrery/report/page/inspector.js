@@ -1,14 +1,33 @@
 // The panel beside the diagram: one step, and the world after it.
 
-import { button, classes, el, section } from "./dom.js";
-import { fieldsAt, inFlightAt, outputAt, phrase, spansAt, subject, threadsAt } from "./run.js";
+import { button, classes, el, h, section, useLayoutEffect, useRef, useState } from "./dom.js";
+import {
+  fieldText,
+  fieldsAt,
+  inFlightAt,
+  outputAt,
+  phrase,
+  quoted,
+  spansAt,
+  subject,
+  threadText,
+  threadsAt,
+} from "./run.js";
 import { count, duration, moment } from "./words.js";
 
 const MOST_IN_FLIGHT = 40;
 const MOST_LINES = 30;
+const MORE_LINES = 300;
 const MOST_NODES = 60;
 
-export function Inspector({ run, lanes, selected, hiddenLanes, onSelect, children }) {
+export function Inspector({ run, lanes, selected, hiddenLanes, wanted, onSelect, children }) {
+  const panel = useRef();
+  const isFound = (text) => wanted !== "" && text.toLowerCase().includes(wanted);
+  useLayoutEffect(() => {
+    const found = panel.current.querySelector(".found");
+    if (found)
+      panel.current.scrollTop += overhang(found.getBoundingClientRect(), panel.current.getBoundingClientRect());
+  }, [selected, wanted]);
   const step = run.steps[selected];
   const spans = spansAt(run, selected);
   const involved = step.lanes ?? [];
@@ -16,20 +35,25 @@ export function Inspector({ run, lanes, selected, hiddenLanes, onSelect, childre
   const order = run.hasState ? [...involved, ...others] : [];
   return el(
     "aside.inspector",
-    { "aria-label": "The selected step" },
+    { ref: panel, "aria-label": "The selected step" },
     children,
-    stepSummary(run, selected, onSelect),
+    stepSummary(run, selected, onSelect, isFound),
     order.length > 0 &&
       section(
         "states",
         "State after this step",
-        order.slice(0, MOST_NODES).map((lane) => nodeState(run, lanes[lane], lane, selected, spans)),
+        order.slice(0, MOST_NODES).map((lane) => nodeState(run, lanes[lane], lane, selected, spans, isFound)),
         order.length > MOST_NODES &&
           el("p.faint", null, `and ${count(order.length - MOST_NODES, "more node")}; filter by node to see them`),
       ),
     networkFaults(spans),
     inFlight(run, selected, onSelect),
   );
+}
+
+/** How far a frame must scroll to have a box in its middle, or 0 if the box is in sight. */
+function overhang(box, frame) {
+  return box.top >= frame.top && box.bottom <= frame.bottom ? 0 : box.top - frame.top - frame.height / 2;
 }
 
 export function stepLink(run, index, onSelect) {
@@ -39,7 +63,7 @@ export function stepLink(run, index, onSelect) {
     : `an earlier ${run.unit}`;
 }
 
-function stepSummary(run, index, onSelect) {
+function stepSummary(run, index, onSelect, isFound) {
   const step = run.steps[index];
   const message = run.messages[step.message];
   const sent = run.steps[message?.sent];
@@ -58,7 +82,12 @@ function stepSummary(run, index, onSelect) {
       ),
       run.timed && ` at ${moment(step.time, 6)}`,
     ),
-    el("p.phrase", null, subject(run, step) && el("b", null, `${subject(run, step)} `), phrase(run, step)),
+    el(
+      "p.phrase",
+      { class: classes({ found: isFound(`${subject(run, step)} ${phrase(run, step)}`) }) },
+      subject(run, step) && el("b", null, `${subject(run, step)} `),
+      phrase(run, step),
+    ),
     step.flag && el("p.flag", null, `◀ ${step.flag}`),
     message && el("p.faint", null, "Sent in ", stepLink(run, message.sent, onSelect), flight),
     message?.because >= 0 &&
@@ -68,11 +97,11 @@ function stepSummary(run, index, onSelect) {
         message.fate === "lost" ? "Lost because of " : "Held up until ",
         stepLink(run, message.because, onSelect),
       ),
-    facts.map((fact) => el("p.fact", null, fact)),
+    facts.map((fact) => el("p.fact", { class: classes({ found: isFound(fact) }) }, fact)),
   );
 }
 
-function nodeState(run, lane, number, index, spans) {
+function nodeState(run, lane, number, index, spans, isFound) {
   const status = spans.filter((span) => ["down", "paused", "timers"].includes(span.kind) && span.lanes[0] === number);
   const down = status.some((span) => span.kind === "down");
   const fields = fieldsAt(lane, index);
@@ -87,43 +116,49 @@ function nodeState(run, lane, number, index, spans) {
       status.map((span) => el("span.badge", null, span.label)),
     ),
     down && fields.length > 0 && el("p.faint", null, "Its last state:"),
-    el("dl", null, fields.map(field)),
+    el(
+      "dl",
+      null,
+      fields.map((one) => field(one, isFound)),
+    ),
     threads.length > 0 &&
       el(
         "ul.threads",
         { "aria-label": "Threads" },
-        threads.map((one) => thread(one, index)),
+        threads.map((one) => thread(one, index, isFound)),
       ),
-    output(run, lane, index),
+    h(Output, { run, lane, index, isFound }),
   );
 }
 
-function field({ name, value, changed, before }) {
+function field({ name, value, changed, before }, isFound) {
   const now = el("ins", null, value || "none");
   return el(
     "div",
-    { class: classes({ changed }) },
+    { class: classes({ changed, found: changed && isFound(fieldText(name, value)) }) },
     el("dt", null, name),
     el("dd", null, changed ? (before ? [el("del", null, before), " → ", now] : now) : value),
   );
 }
 
-function thread({ name, state, place, at }, index) {
+function thread({ name, state, place, at }, index, isFound) {
+  const changed = at === index;
   return el(
     "li",
-    { class: classes({ changed: at === index }) },
+    { class: classes({ changed, found: changed && isFound(threadText({ name, state, place })) }) },
     el("b", null, name ?? ""),
     ` ${state}`,
     place && el("span.faint", null, ` at ${place}`),
   );
 }
 
-function output(run, lane, index) {
-  const { lines, earlier } = outputAt(lane, index, MOST_LINES);
+function Output({ run, lane, index, isFound }) {
+  const [most, setMost] = useState(MOST_LINES);
+  const { found, lines, earlier } = outputAt(lane, index, most, isFound);
   const line = ({ at, text }) =>
     el(
       "li",
-      { class: classes({ changed: at === index }) },
+      { class: classes({ changed: at === index, found: at === index && isFound(quoted({ text })) }) },
       el("span.faint", null, `${moment(run.steps[at].time)} `),
       text,
     );
@@ -132,7 +167,13 @@ function output(run, lane, index) {
     el(
       "ol.output",
       { "aria-label": "Output" },
-      earlier > 0 && el("li.faint", null, count(earlier, "earlier line")),
+      found.map(line),
+      earlier > 0 &&
+        el(
+          "li",
+          null,
+          button(count(earlier, "earlier line"), () => setMost(most + MORE_LINES), { class: "link" }),
+        ),
       lines.map(line),
     )
   );

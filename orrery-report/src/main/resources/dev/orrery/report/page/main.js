@@ -1,7 +1,8 @@
 // The page: its header, and a tab for each kind of evidence that it has.
 
+import { useAddress } from "./address.js";
 import { CampaignView } from "./campaign.js";
-import { button, el, h, render, useEffect, useErrorBoundary, useState } from "./dom.js";
+import { button, el, h, render, useErrorBoundary } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Header } from "./header.js";
 import { HistoryView } from "./history.js";
@@ -10,52 +11,29 @@ import { RejectionView } from "./rejection.js";
 import { SnapshotView } from "./snapshot.js";
 import { SweepView } from "./sweep.js";
 
-/** The tab and the step that the address names, as in #step=12 or #tab=history. */
-function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const step = /^\d+$/.test(address.get("step")) ? Number(address.get("step")) : undefined;
-  return { tab: address.get("tab") ?? (step === undefined ? undefined : "diagram"), step };
-}
-
-function writeAddress({ tab, step }) {
-  const parts = [
-    ...(tab === "diagram" && step !== undefined ? [] : [`tab=${tab}`]),
-    ...(step === undefined ? [] : [`step=${step}`]),
-  ];
-  try {
-    history.replaceState(null, "", `#${parts.join("&")}`);
-  } catch {
-    // A sandboxed frame has no address to keep, and a browser may limit how often it changes.
-  }
-}
-
 function Report({ page }) {
-  const [place, setPlace] = useState({ ...readAddress(), jumps: 0 });
-  useEffect(() => {
-    const follow = () => setPlace((old) => ({ ...readAddress(), jumps: old.jumps + 1 }));
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
-  }, []);
-  const go = (tab, step) => {
-    writeAddress({ tab, step });
-    setPlace({ tab, step, jumps: place.jumps + 1 });
-  };
-  const onStep = page.run && ((step) => go("diagram", step));
-  const { step, jumps } = place;
+  const onStep = page.run && ((step) => go("diagram", { step }));
+  const view = (name) => ({ place: placeIn(name), jumps, onPlace: (changes, how) => go(name, changes, how) });
   const tabs = [
     page.sweep && ["sweep", page.sweep.kind === "crash" ? "Crash points" : "Clock steps", () => h(SweepView, page)],
     page.rejection && ["spec", "Against the spec", () => h(RejectionView, { rejection: page.rejection, onStep })],
     page.snapshots && [
       "snapshots",
       "Snapshots",
-      () => h(SnapshotView, { snapshots: page.snapshots, step, jumps, onStep: (to) => go("snapshots", to) }),
+      () => h(SnapshotView, { snapshots: page.snapshots, ...view("snapshots") }),
     ],
-    page.history && ["history", "Operations", () => h(HistoryView, { history: page.history, onStep })],
-    page.run && ["diagram", "Diagram", () => h(Explorer, { run: page.run, step, jumps, onStep })],
+    page.history && [
+      "history",
+      "Operations",
+      () => h(HistoryView, { history: page.history, onStep, ...view("history") }),
+    ],
+    page.run && ["diagram", "Diagram", () => h(Explorer, { run: page.run, ...view("diagram") })],
     page.campaign && ["coverage", "Coverage", () => h(CampaignView, page)],
     page.text && ["text", "As text", () => el("div.sheet", null, el("pre.wide.account", null, page.text))],
   ].filter(Boolean);
-  const current = tabs.find(([name]) => name === place.tab) ?? tabs.find(([name]) => name === page.opensAt) ?? tabs[0];
+  const first = tabs.find(([name]) => name === page.opensAt) ?? tabs[0];
+  const { tab: open, jumps, placeIn, go } = useAddress(first?.[0]);
+  const current = tabs.find(([name]) => name === open) ?? first;
   const tab = ([name, title]) => button(title, () => go(name), { role: "tab", "aria-selected": name === current[0] });
   return [
     patterns(),

@@ -1,7 +1,10 @@
 // The shapes of the diagram. Each kind differs in form, so that none is known by colour alone.
 
 import { classes, el } from "./dom.js";
+import { countWhile } from "./run.js";
 
+const CLEARANCE = 8;
+const BOWS = [0, 6, -6, 12, -12, 18, -18, 27, -27];
 const CROSS = "M-4.5-4.5 4.5 4.5M4.5-4.5-4.5 4.5";
 const DOT = "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0";
 const RING = "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0";
@@ -57,16 +60,39 @@ export function styleOf(message) {
   return message.copy ? "copy" : message.held ? "held" : "delivered";
 }
 
-/** An arrow. One that does not arrive ends in a cross if it was lost, and else in a ring. */
-export function arrow(style, [x1, y1], [x2, y2], { arrives, ...attributes }) {
+/** An arrow. One that does not arrive ends in a cross if it was lost, and else in a ring. `bow` bends it down. */
+export function arrow(style, [x1, y1], [x2, y2], { arrives, bow = 0, ...attributes }) {
   const toItself = x1 === x2;
-  const angle = toItself ? 160 : (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
-  const d = toItself ? `M${x1} ${y1}C${x1 + 34} ${y1} ${x1 + 34} ${y2 - 10} ${x2} ${y2}` : `M${x1} ${y1}L${x2} ${y2}`;
+  const [x, y] = [(x1 + x2) / 2, (y1 + y2) / 2 + 2 * bow];
+  const angle = toItself ? 160 : (Math.atan2(y2 - y, x2 - x) * 180) / Math.PI;
+  const d = `M${x1} ${y1}${toItself ? `C${x1 + 34} ${y1} ${x1 + 34} ${y2 - 10}` : `Q${x} ${y}`} ${x2} ${y2}`;
   const head = "M-4 0-13-4-13 4Z" + (style === "copy" ? "M-12 0-21-4-21 4Z" : "");
   const tip = arrives
     ? el("path.head", { d: head, transform: `translate(${x2} ${y2}) rotate(${angle})` })
     : el("path.tip", { d: style === "lost" ? CROSS : DOT, transform: `translate(${x2} ${y2})` });
   return el(`g.arrow.${style}`, attributes, el("path.line", { d }), tip);
+}
+
+/**
+ * How far to bend an arrow so that it misses the marks on the lanes that it crosses. One that ran through a mark would
+ * read as two messages.
+ */
+export function bowAround([x1, y1], [x2, y2], marksByX) {
+  const crossed = [...marksByX].filter(([x]) => (x - x1) * (x - x2) < 0);
+  const clearance = (bow) => {
+    let least = CLEARANCE;
+    for (const [x, ys] of crossed) {
+      const t = (x - x1) / (x2 - x1);
+      const y = y1 + t * (y2 - y1) + 4 * t * (1 - t) * bow;
+      const stretch = Math.hypot(1, (y2 - y1 + 4 * (1 - 2 * t) * bow) / (x2 - x1));
+      const next = countWhile(ys, (other) => other < y);
+      for (const near of ys.slice(Math.max(0, next - 1), next + 1))
+        least = Math.min(least, Math.abs(near - y) / stretch);
+    }
+    return least;
+  };
+  if (clearance(0) >= CLEARANCE) return 0;
+  return BOWS.map((bow) => [bow, clearance(bow)]).reduce((best, other) => (other[1] > best[1] ? other : best))[0];
 }
 
 /** The hatching of bands, defined once for the whole page. */

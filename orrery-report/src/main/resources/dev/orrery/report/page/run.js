@@ -57,9 +57,16 @@ export function threadsAt(lane, index) {
     .filter((thread) => thread && thread.at > died && (thread.state !== "ended" || thread.at === index));
 }
 
-export function outputAt(lane, index, most) {
+/** A lane's last lines after a step, and before them those of the step's own that a search has found. */
+export function outputAt(lane, index, most, isFound) {
   const end = countWhile(lane.output, (line) => line.at <= index);
-  return { lines: lane.output.slice(Math.max(0, end - most), end), earlier: Math.max(0, end - most) };
+  const start = Math.max(0, end - most);
+  const own = lane.output.slice(
+    countWhile(lane.output, (line) => line.at < index),
+    start,
+  );
+  const found = own.filter((line) => isFound(quoted(line))).slice(0, most);
+  return { found, lines: lane.output.slice(start, end), earlier: start };
 }
 
 export function spansAt(run, index) {
@@ -110,17 +117,50 @@ export function subject(run, step) {
   return message ? `${run.nodes[message.from]} → ${run.nodes[message.to]}` : (step.who ?? "");
 }
 
-/** All of a step's text, in lower case, for a search. */
+export function quoted(line) {
+  return `“${line.text ?? ""}”`;
+}
+
+export function assignment(field, value) {
+  return `${field}=${value || "none"}`;
+}
+
+/** The parts of a step's row in the diagram. */
+export function rowOf(run, step) {
+  const delivers = step.kind === "deliver";
+  const message = run.messages[step.message];
+  const shown = step.kind === "boot" ? {} : step;
+  return {
+    who: delivers ? run.nodes[step.lanes[0]] : message ? "" : subject(run, step),
+    gets: delivers && message ? "gets" : "",
+    what: phrase(run, step),
+    changes: (shown.changes ?? NONE).map((change) => assignment(change.field, change.value)).join(" "),
+    logged: (shown.output ?? NONE).map(quoted).join(" "),
+    notes: (shown.notes ?? NONE).join(" "),
+    flag: step.flag ? `◀ ${step.flag}` : "",
+  };
+}
+
+/** All of a step's text, as its row and the panel have it, in lower case, for a search. */
 export function searchable(run, step) {
   return [
-    subject(run, step),
-    phrase(run, step),
-    ...(step.changes ?? NONE).map((change) => `${change.field}: ${change.value ?? ""}`),
+    Object.values(rowOf(run, step)).filter(Boolean).join(" "),
+    `${subject(run, step)} ${phrase(run, step)}`,
+    ...(step.changes ?? NONE).map((change) => fieldText(change.field, change.value)),
     ...(step.notes ?? NONE),
     ...(step.events ?? NONE),
-    ...(step.output ?? NONE).map((line) => line.text),
-    ...(step.threads ?? NONE).map((thread) => thread.name),
+    ...(step.output ?? NONE).map(quoted),
+    ...(step.threads ?? NONE).map(threadText),
   ]
     .join("\n")
     .toLowerCase();
+}
+
+/** A field in each of the ways in which a reader might type it. */
+export function fieldText(field, value) {
+  return `${assignment(field, value)}\n${field}: ${value ?? ""}\n${field} ${value ?? ""}`;
+}
+
+export function threadText({ name, state, place }) {
+  return `${name ?? ""} ${state}${place ? ` at ${place}` : ""}`;
 }

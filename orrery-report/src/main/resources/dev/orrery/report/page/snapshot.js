@@ -1,30 +1,27 @@
 // A snapshot as its cut across the lanes, with the messages that cross it.
 
-import { classes, el, h, section, useMemo, useState } from "./dom.js";
+import { classes, el, h, section, useMemo } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { count } from "./words.js";
 
-export function SnapshotView({ snapshots, step, onStep, jumps }) {
+export function SnapshotView({ snapshots, place, onPlace, jumps }) {
   const { run, cuts } = snapshots;
-  const [name, setName] = useState(snapshots.opensAt);
-  const chosen = cuts.find((cut) => cut.name === name);
+  const named = (wanted) => cuts.find((cut) => cut.name === wanted);
+  const chosen = named(place.snapshot) ?? named(snapshots.opensAt);
   const cut = useMemo(() => crossings(run, chosen), [run, chosen]);
   const middle = (parts) =>
     parts.map((part) => part.step).sort((a, b) => a - b)[parts.length >> 1] + run.steps[0].number;
-  const onChange = (event) => {
-    setName(event.target.value);
-    onStep(middle(cuts.find((other) => other.name === event.target.value).parts));
-  };
+  const onChange = ({ target }) => onPlace({ snapshot: target.value, step: middle(named(target.value).parts) });
   const options = cuts.map((other) => el("option", { value: other.name }, other.name));
-  const tools = el("label", null, "Snapshot ", el("select", { value: name, onChange }, options));
+  const tools = el("label", null, "Snapshot ", el("select", { value: chosen.name, onChange }, options));
   return h(
     Explorer,
-    { run, step: step ?? middle(chosen.parts), onStep, jumps, cut, tools },
+    { run, place: { ...place, step: place.step ?? middle(chosen.parts) }, onPlace, jumps, cut, tools },
     contents(run, chosen, cut),
   );
 }
 
-/** Where a cut meets each lane, and which messages have one end on each side of it. */
+/** Where a cut meets each lane, which messages have one end on each side of it, and what each channel recorded. */
 function crossings(run, chosen) {
   const at = [];
   for (const part of chosen.parts) at[part.lane] = part.step;
@@ -35,22 +32,33 @@ function crossings(run, chosen) {
     if (at[message.from] !== undefined && at[message.to] !== undefined && sentInside !== receivedInside)
       crossing.set(id, { ...message, backwards: receivedInside });
   });
-  return { at, crossing };
+  const channels = channelsOf(chosen, crossing);
+  return { at, crossing, channels, wrong: channels.filter((channel) => channel.wrong) };
+}
+
+function channelsOf(chosen, crossing) {
+  const channels = new Map();
+  const channel = ({ from, to }) => {
+    const key = `${from} ${to}`;
+    if (!channels.has(key)) channels.set(key, { from, to, crossing: [], backwards: [], recorded: null });
+    return channels.get(key);
+  };
+  for (const message of crossing.values())
+    channel(message)[message.backwards ? "backwards" : "crossing"].push(message.text);
+  for (const log of chosen.channels ?? []) channel(log).recorded = log.messages ?? [];
+  const isWrong = (one) =>
+    one.backwards.length > 0 || (one.recorded !== null && list(one.recorded) !== list(one.crossing));
+  return [...channels.values()]
+    .filter((one) => one.crossing.length || one.backwards.length || one.recorded?.length)
+    .map((one) => ({ ...one, wrong: isWrong(one) }))
+    .sort((a, b) => b.wrong - a.wrong);
+}
+
+function list(texts) {
+  return texts.length ? texts.join(", ") : "nothing";
 }
 
 function contents(run, chosen, cut) {
-  const channels = new Map();
-  const channel = ({ from, to }) => {
-    const key = `${run.nodes[from]} → ${run.nodes[to]}`;
-    if (!channels.has(key)) channels.set(key, { crossing: [], backwards: [], recorded: null });
-    return channels.get(key);
-  };
-  for (const message of cut.crossing.values())
-    channel(message)[message.backwards ? "backwards" : "crossing"].push(message.text);
-  for (const log of chosen.channels ?? []) channel(log).recorded = log.messages ?? [];
-  const busy = [...channels].filter(
-    ([, { crossing, backwards, recorded }]) => crossing.length || backwards.length || recorded?.length,
-  );
   const missing = run.nodes.filter((_, lane) => cut.at[lane] === undefined);
   return section(
     "cut",
@@ -61,9 +69,7 @@ function contents(run, chosen, cut) {
       "The thick line is the cut: all above it is in the snapshot. A message that crosses it (drawn bold) must be recorded as in flight.",
     ),
     el("h3", null, `${count(cut.crossing.size, "message")} across the cut`),
-    busy
-      .map(channelLog)
-      .sort((a, b) => (b.props.class.includes("wrong") ? 1 : 0) - (a.props.class.includes("wrong") ? 1 : 0)),
+    cut.channels.map((channel) => channelLog(run, channel)),
     el("h3", null, "Recorded states"),
     el(
       "dl",
@@ -74,14 +80,12 @@ function contents(run, chosen, cut) {
   );
 }
 
-function channelLog([name, { crossing, backwards, recorded }]) {
-  const list = (texts) => (texts.length ? texts.join(", ") : "nothing");
-  const wrong = backwards.length > 0 || (recorded !== null && list(recorded) !== list(crossing));
+function channelLog(run, { from, to, crossing, backwards, recorded, wrong }) {
   const line = (term, text) => el("div", null, el("dt", null, term), el("dd", null, text));
   return el(
     "div.channel",
     { class: classes({ wrong }) },
-    el("b", null, name),
+    el("b", null, `${run.nodes[from]} → ${run.nodes[to]}`),
     el(
       "span",
       { class: wrong ? "flag" : "faint" },

@@ -26,3 +26,10 @@ export function roundUp(number) {
   const power = 10 ** Math.floor(Math.log10(number));
   return power * [1, 2, 5, 10].find((factor) => power * factor >= number);
 }
+
+/** Like clip, but it ends between two words unless that would lose most of what fits. */
+export function clipWords(text, most) {
+  if (text.length <= most) return text;
+  const end = text.lastIndexOf(" ", most - 2);
+  return end >= most / 3 ? `${text.slice(0, end)} …` : clip(text, most);
+}
