@@ -110,6 +110,14 @@ class OutputTest {
   }
 
   @Test
+  void theEventLogsOfAFailureOutlastALaterRun() throws IOException {
+    String simulate = "simulate snapshot --set nodes=3 --seed 1 --workers 1 --out @o";
+    String hash = json(simulate + " --set sequencer=false").path("hash").asText();
+    orrery(simulate + " --runs 1");
+    assertThat(orrery("check cut @o/logs-" + hash + " --out @checked")).isEqualTo(1);
+  }
+
+  @Test
   void theSavedResultOfAViolationOutlastsAPass() throws IOException {
     Files.writeString(
         folder.resolve("h.edn"),

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.internal.input.TextInput;
 import dev.orrery.internal.input.Words;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Shape;
@@ -14,6 +15,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
@@ -64,10 +66,12 @@ public final class EventWriter implements Closeable {
       throw new IOException("it holds the event logs of a live run");
     }
     for (NodeLog log : earlier) {
-      Files.delete(log.file());
+      retire(log.file(), trace.outcome().hash());
     }
+    boolean passed = trace.outcome().property() == null && trace.outcome().reason().isEmpty();
     for (String node : trace.header().nodes()) {
-      ObjectNode header = header(node, 1).put("trace", trace.outcome().hash());
+      ObjectNode header =
+          header(node, 1).put("trace", trace.outcome().hash()).put("passed", passed);
       try (EventWriter log = new EventWriter(file(directory, node, 1), header)) {
         for (Entry.Emitted event : byNode.getOrDefault(node, List.of())) {
           log.append(event.type(), event.value());
@@ -75,6 +79,21 @@ public final class EventWriter implements Closeable {
       }
     }
     return true;
+  }
+
+  /**
+   * Deletes an earlier log, unless it is of another failure, whose logs get a folder of their own.
+   */
+  private static void retire(Path log, String nextHash) throws IOException {
+    String first = TextInput.read(log, input -> String.valueOf(input.nextLine()));
+    JsonNode header = JSON.readTree(first);
+    String hash = header.path("trace").asText();
+    if (hash.equals(nextHash) || header.path("passed").asBoolean()) {
+      Files.delete(log);
+    } else {
+      Path folder = Files.createDirectories(log.resolveSibling(Words.fileName("logs-" + hash)));
+      Files.move(log, folder.resolve(log.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+    }
   }
 
   /** Adds an event. It may stay in memory until {@link #flush}. */
