@@ -1,12 +1,14 @@
 package dev.orrery.cli;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
+import dev.orrery.check.history.HistoryCheck;
 import dev.orrery.check.history.HistoryFile;
 import dev.orrery.check.history.Linearizability;
-import dev.orrery.check.history.Model;
 import dev.orrery.check.trace.EventLog;
+import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
@@ -16,14 +18,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "history", description = "Check that histories are linearizable.")
+@Command(
+    name = "history",
+    description = "Check histories for linearizability, isolation or lost records.")
 final class CheckHistoryCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
@@ -37,8 +39,9 @@ final class CheckHistoryCommand implements Callable<Integer> {
       required = true,
       paramLabel = "M",
       description =
-          "register, cas-register, multi-register, kv, mutex, set, queue, counter, or a class that"
-              + " is a Supplier<Model>.")
+          "For linearizability: register, cas-register, multi-register, kv, mutex, set, queue,"
+              + " counter, or a class that is a Supplier<Model>. For isolation: list-append or"
+              + " rw-register. Also bank, unique-ids, log, counter-bounds and set-contents.")
   String model = "";
 
   @Mixin HistoryOptions history = new HistoryOptions();
@@ -47,23 +50,18 @@ final class CheckHistoryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    options.loadClassesUnless(Model.names().contains(model), "the model " + model);
-    Function<HistoryFile, Model> models = history.models(model);
+    HistoryChecker checker = HistoryChecker.of(model, history, options);
     output.prepare();
     for (Path file : files) {
       try {
         HistoryFile read = history.read(file);
-        check(file, read, models.apply(read));
+        Findings.print(
+            output, judge(file, read, checker), report -> withEvidence(report, file, read));
       } catch (BadInputException e) {
         output.reject(e);
       }
     }
     return output.status();
-  }
-
-  private void check(Path file, HistoryFile read, Model against) {
-    Result result = judge(file, read, against, options.budget);
-    Findings.print(output, result, report -> withEvidence(report, file, read));
   }
 
   static Report withEvidence(Report report, Path file, HistoryFile read) {
@@ -72,11 +70,11 @@ final class CheckHistoryCommand implements Callable<Integer> {
         : report.history(read.history());
   }
 
-  static Result judge(Path file, HistoryFile read, Model against, @Nullable Long budget) {
+  static Result judge(Path file, HistoryFile read, HistoryChecker checker) {
     List<History.Entry> entries = read.history().entries();
     ObjectNode figures =
         Json.object()
-            .put("model", against.name())
+            .put("model", checker.model())
             .put("dialect", read.format().toString())
             .put("operations", entries.size());
     List<String> endings = new ArrayList<>();
@@ -94,9 +92,28 @@ final class CheckHistoryCommand implements Callable<Integer> {
                 + String.join(", ", endings)
                 + "), read as "
                 + read.format();
-    Linearizability standard = Linearizability.of(against);
-    Linearizability check = budget == null ? standard : standard.budget(budget);
+    if (checker.level() != null) {
+      figures.put("isolation", checker.property());
+      covered += covered.isEmpty() ? "" : ", at " + checker.level();
+    }
+    HistoryCheck check = checker.check().apply(read);
     return Findings.of(
-        file.toString(), "linearizable", covered, figures, () -> read.check(check::check));
+        file.toString(),
+        checker.property(),
+        covered,
+        figures,
+        () -> {
+          Finding finding = read.check(check);
+          if (!(check instanceof Linearizability)) {
+            listAnomalies(finding, figures.putArray("anomalies"));
+          }
+          return finding;
+        });
+  }
+
+  private static void listAnomalies(Finding finding, ArrayNode types) {
+    if (finding.kind() == Finding.Kind.VIOLATED && finding.detail() != null) {
+      finding.detail().path("anomalies").forEach(anomaly -> types.add(anomaly.path("type")));
+    }
   }
 }

@@ -1,19 +1,15 @@
 package dev.orrery.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.orrery.BadInputException;
 import dev.orrery.check.history.HistoryFile;
-import dev.orrery.check.history.Model;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say how a history is read, and where its model starts. */
+/** The options that say how a history is read, and what it is checked against. */
 final class HistoryOptions {
   private static final List<String> NIL_READS = List.of("empty", "unknown");
 
@@ -35,6 +31,24 @@ final class HistoryOptions {
           "What a read of nil means in Jepsen's formats, where the verdict depends on it.")
   @Nullable String nilReads;
 
+  @Option(
+      names = "--isolation",
+      paramLabel = "LEVEL",
+      description =
+          "For list-append and rw-register: read-uncommitted, read-committed, repeatable-read,"
+              + " snapshot-isolation or serializable, each also with strong-session- or strong-"
+              + " before it. The default is strict-serializable.")
+  @Nullable String isolation;
+
+  @Option(
+      names = "--total",
+      paramLabel = "N",
+      description = "For bank: the money in all accounts. The default is that of the first read.")
+  @Nullable Long total;
+
+  @Option(names = "--negative-balances", description = "For bank: accounts may be overdrawn.")
+  boolean negativeBalances;
+
   HistoryFile read(Path file) {
     if (nilReads != null && !NIL_READS.contains(nilReads)) {
       throw BadInputException.unknown("meaning of --nil-reads", nilReads, NIL_READS);
@@ -50,39 +64,28 @@ final class HistoryOptions {
   /** What a replay needs on its command line. */
   List<String> replayOptions() {
     List<String> words = new ArrayList<>();
-    if (initial != null) {
-      words.add("--initial=" + initial);
+    Optional.ofNullable(initial).ifPresent(value -> words.add("--initial=" + value));
+    Optional.ofNullable(nilReads).ifPresent(value -> words.add("--nil-reads=" + value));
+    Optional.ofNullable(isolation).ifPresent(value -> words.add("--isolation=" + value));
+    Optional.ofNullable(total).ifPresent(value -> words.add("--total=" + value));
+    if (negativeBalances) {
+      words.add("--negative-balances");
     }
     if (independent) {
       words.add("--independent");
     }
-    if (nilReads != null) {
-      words.add("--nil-reads=" + nilReads);
-    }
     return words;
   }
 
-  /** The model of this name, for each file. */
-  Function<HistoryFile, Model> models(String model) {
-    if (!Model.names().contains(model)) {
-      Model own = CheckOptions.supplied(model, Model.class, "model", Model.names());
-      if (initial != null) {
-        throw new BadInputException("--initial is for built-in models only");
+  /**
+   * Refuses the first option that was given and is not among these. Any file can be independent.
+   */
+  void allowOnly(String where, String... allowed) {
+    for (String word : replayOptions()) {
+      String option = word.split("=", 2)[0];
+      if (!option.equals("--independent") && !List.of(allowed).contains(option)) {
+        throw new BadInputException(option + " does nothing " + where + "; leave it out");
       }
-      return file -> own;
-    } else if (initial == null) {
-      return file -> file.model(model);
-    }
-    try {
-      Object value =
-          new ObjectMapper()
-              .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-              .readValue(initial, Object.class);
-      Model started = Model.named(model).startingAt(value);
-      return file -> started;
-    } catch (JsonProcessingException e) {
-      throw new BadInputException(
-          "--initial takes JSON, such as 0 or '\"text\"', not " + initial, e);
     }
   }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.check.history.HistoryFile;
-import dev.orrery.check.history.Model;
 import dev.orrery.check.trace.EventLog;
 import dev.orrery.evidence.History;
 import dev.orrery.internal.input.OutputFiles;
@@ -51,16 +50,16 @@ final class ReportCommand implements Callable<Integer> {
     boolean classPath = !options.classPath.classpath.isEmpty();
     if (model == null && (history.initial != null || options.budget != null || classPath)) {
       throw new BadInputException("--initial, --budget and --classpath need a --model");
-    } else if (model == null && history.nilReads != null) {
-      throw new BadInputException("--nil-reads needs a --model");
+    } else if (model == null) {
+      history.allowOnly("without a --model");
     }
-    options.loadClassesUnless(model != null && Model.names().contains(model), "the model " + model);
+    HistoryChecker checker = model == null ? null : HistoryChecker.of(model, history, options);
     if (output.directory != null) {
       output.prepare();
     }
     for (Path file : files) {
       try {
-        report(file);
+        report(file, checker);
       } catch (BadInputException e) {
         output.reject(e);
       }
@@ -68,7 +67,7 @@ final class ReportCommand implements Callable<Integer> {
     return output.status();
   }
 
-  private void report(Path file) {
+  private void report(Path file, @Nullable HistoryChecker checker) {
     Path folder = output.directory == null ? file.resolveSibling("") : output.directory;
     Trace trace = EventLog.isTrace(file) ? TraceFile.read(file) : null;
     if (trace != null && model == null && history.independent) {
@@ -77,10 +76,9 @@ final class ReportCommand implements Callable<Integer> {
     OutputFiles.requireWritable(folder.toAbsolutePath());
     ObjectNode json = Json.object().put("file", file.toString());
     Report report;
-    if (model != null) {
+    if (model != null && checker != null) {
       HistoryFile read = history.read(file);
-      Result result =
-          CheckHistoryCommand.judge(file, read, history.models(model).apply(read), options.budget);
+      Result result = CheckHistoryCommand.judge(file, read, checker);
       json.setAll(result.toJson().retain("verdict", "property"));
       report = CheckHistoryCommand.withEvidence(Report.of(result), file, read);
       report.replay(checkCommand(file, model));

@@ -11,7 +11,9 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -93,6 +95,60 @@ class CheckCommandTest {
     assertThat(orrery("check", "trace", own, "--spec", "raft", "--classpath", here).err())
         .contains("leave out --classpath");
     assertThat(orrery("check", "cut", here, "--show-order", "s").err()).contains("--json");
+  }
+
+  @Test
+  void transactionsAreCheckedAtALevelAndReported() throws IOException {
+    String transaction =
+        """
+        {"process":%d,"type":"invoke","f":"txn","value":[["r",%d,null],["append",%d,1]]}
+        {"process":%1$d,"type":"ok","f":"txn","value":[["r",%2$d,[]],["append",%3$d,1]]}
+        """;
+    String skew =
+        file("skew.json", transaction.formatted(0, 1, 2) + transaction.formatted(1, 2, 1));
+    Map.of("snapshot-isolation", "[]", "serializable", "[\"G2-item\"]")
+        .forEach(
+            (level, anomalies) ->
+                assertThat(checkHistory(skew, "list-append", "--isolation", level, "--json").out())
+                    .contains("\"anomalies\":" + anomalies, "\"isolation\":\"" + level));
+    assertThat(checkHistory(skew, "list-append").out())
+        .startsWith("VIOLATED")
+        .contains("not strict-serializable");
+    assertThat(checkHistory(skew, "list-append", "--isolation", "serialisable").err())
+        .contains("did you mean serializable");
+
+    assertThat(
+            orrery("report", skew, "--model", "list-append", "--isolation", "serializable")
+                .status())
+        .isZero();
+    assertThat(folder.resolve("skew.html")).isNotEmptyFile();
+  }
+
+  @Test
+  void eachModelTakesOnlyItsOwnOptions() throws IOException {
+    String bank = file("bank", READ.replace("%d", "{0 -1, 1 11}"));
+    assertThat(checkHistory(bank, "bank", "--total", "10", "--negative-balances").status())
+        .isZero();
+    assertThat(checkHistory(bank, "bank", "--total", "10").out()).contains("negative-balance");
+    for (String wrong :
+        List.of(
+            "register --isolation=serializable",
+            "register --total=1",
+            "mutex --nil-reads=empty",
+            "bank --initial=1",
+            "log --budget=5",
+            "rw-register --negative-balances",
+            "list-append --budget=5")) {
+      String[] words = wrong.split(" ", -1);
+      assertThat(checkHistory(bank, words[0], words[1]).err()).as(wrong).contains("leave");
+    }
+  }
+
+  private Run checkHistory(String file, String model, String... options) {
+    Stream<String> command =
+        Stream.of(
+            "check", "history", file, "--model", model, "--out", folder.resolve("out").toString());
+    return orrery(Stream.concat(command, Stream.of(options)).toArray(String[]::new));
   }
 
   @Test

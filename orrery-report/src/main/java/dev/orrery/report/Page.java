@@ -84,6 +84,10 @@ final class Page {
     }
   }
 
+  private boolean isAboutOperations() {
+    return isOf("linearizability") || isOf("anomalies");
+  }
+
   private boolean isOf(String kind) {
     return detail.path("kind").asText().equals(kind);
   }
@@ -114,7 +118,7 @@ final class Page {
     addSnapshots(SnapshotLog.of(trace));
     if (opensAt.isEmpty()
         && sweep == null
-        && !isOf("linearizability")
+        && !isAboutOperations()
         && !isOf("cut")
         && rejection == null) {
       opensAt = "diagram";
@@ -132,11 +136,13 @@ final class Page {
   }
 
   void addHistory(History operations, List<Long> steps) {
-    JsonNode found = isOf("linearizability") ? detail : MissingNode.getInstance();
+    JsonNode found = isAboutOperations() ? detail : MissingNode.getInstance();
     Timeline timeline = Timeline.of(operations, steps, found);
     history = timeline.operations().isEmpty() ? null : timeline;
     if (history != null && !found.isMissingNode()) {
       opensAt = sweep == null ? "history" : opensAt;
+    }
+    if (history != null && isOf("linearizability") && !verdict.equals("inconclusive")) {
       // The rest of it is a table of the operations, which the timeline shows better.
       reason = reason.lines().findFirst().orElse("").replace("marked *", "marked ✕");
     }

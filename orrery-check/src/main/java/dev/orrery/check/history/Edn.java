@@ -1,5 +1,8 @@
 package dev.orrery.check.history;
 
+import java.util.AbstractList;
+import java.util.RandomAccess;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The values of EDN that JSON lacks. */
@@ -19,6 +22,39 @@ final class Edn {
     @Override
     public String toString() {
       return text;
+    }
+  }
+
+  /** A vector or list. A long history has tens of millions, so each is no more than its array. */
+  static final class Items extends AbstractList<@Nullable Object> implements RandomAccess {
+    private final @Nullable Object[] items;
+
+    Items(@Nullable Object[] items) {
+      this.items = items;
+    }
+
+    @Override
+    public @Nullable Object get(int index) {
+      return items[index];
+    }
+
+    @Override
+    public int size() {
+      return items.length;
+    }
+
+    @Override
+    public void forEach(Consumer<? super @Nullable Object> action) {
+      for (Object item : items) {
+        action.accept(item);
+      }
+    }
+
+    @Override
+    public @Nullable Object set(int index, @Nullable Object item) {
+      Object before = items[index];
+      items[index] = item;
+      return before;
     }
   }
 

@@ -21,6 +21,9 @@ final class EdnInput {
   /** Closes the vector or list that holds the records, if we are inside one. */
   private int closer = NONE;
 
+  /** The items read so far of all the collections that are open. */
+  private final List<@Nullable Object> unfinished = new ArrayList<>();
+
   private long line;
 
   EdnInput(TextInput input) {
@@ -164,13 +167,17 @@ final class EdnInput {
   }
 
   private List<@Nullable Object> items(char end, int depth) {
-    ArrayList<@Nullable Object> items = new ArrayList<>();
+    int first = unfinished.size();
     while (skip(depth) != end) {
-      items.add(value(depth + 1));
+      Object item = value(depth + 1);
+      unfinished.add(item);
     }
     input.read();
-    items.trimToSize();
-    return items;
+    @Nullable Object[] items = new Object[unfinished.size() - first];
+    for (int i = items.length - 1; i >= 0; i--) {
+      items[i] = unfinished.remove(first + i);
+    }
+    return new Edn.Items(items);
   }
 
   private static Object map(List<@Nullable Object> items, String namespace) {

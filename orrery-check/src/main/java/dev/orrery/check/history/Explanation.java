@@ -1,5 +1,9 @@
 package dev.orrery.check.history;
 
+import static dev.orrery.check.internal.Operations.describe;
+import static dev.orrery.check.internal.Operations.process;
+import static dev.orrery.check.internal.Operations.span;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -8,7 +12,6 @@ import dev.orrery.check.internal.Texts;
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.values.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -101,15 +104,6 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
         + ".";
   }
 
-  private static String span(History.Entry entry) {
-    return entry.invoked() + ".." + (entry.ending() == History.Ending.DONE ? entry.ended() : "?");
-  }
-
-  private static String process(History.Entry entry) {
-    String name = entry.process();
-    return name.chars().allMatch(Character::isDigit) ? "process " + name : name;
-  }
-
   private JsonNode detail(Model model, List<Integer> shown, List<History.Entry> entries) {
     ObjectNode detail = JsonNodeFactory.instance.objectNode();
     detail.put("kind", "linearizability").put("version", 1).put("model", model.name());
@@ -125,14 +119,5 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
       end.order.forEach(index -> describe(order.addObject(), index, entries.get(index)));
     }
     return detail;
-  }
-
-  private static ObjectNode describe(ObjectNode json, int index, History.Entry entry) {
-    json.put("index", index).put("process", entry.process()).put("text", Texts.operation(entry));
-    if (entry.key() != null) {
-      json.put("key", Values.text(entry.key()));
-    }
-    json.put("ending", Text.word(entry.ending())).put("invoked", entry.invoked());
-    return entry.ending() == History.Ending.DONE ? json.put("ended", entry.ended()) : json;
   }
 }

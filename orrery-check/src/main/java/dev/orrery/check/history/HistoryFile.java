@@ -20,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
 
@@ -116,16 +115,17 @@ public final class HistoryFile {
     if (!isJepsen(format)) {
       throw new BadInputException("--nil-reads is for Jepsen's formats, and this is " + format);
     }
-    return new HistoryFile(
-        format,
-        unknown ? readings.withNilUnknown() : new Readings(history(), readings.reordered(), false));
+    return new HistoryFile(format, unknown ? readings.withNilUnknown() : readings.withNilEmpty());
   }
 
   /**
    * Applies a check to each history that the file can stand for. The finding is inconclusive if
    * they disagree.
    */
-  public Finding check(Function<History, Finding> check) {
+  public Finding check(HistoryCheck check) {
+    if (!(check instanceof Linearizability)) {
+      return readings.withNilEmpty().check(check);
+    }
     Finding finding = readings.check(check);
     if (finding.kind() == Finding.Kind.VIOLATED
         && isJepsen(format)
@@ -246,7 +246,7 @@ public final class HistoryFile {
             ops.hasInvocations()
                 ? Readings.byTime(ops.timestamps(), entries)
                 : Readings.withEarliestInvocations(entries),
-            isJepsen(format) && Readings.hasReadOfNil(entries)));
+            isJepsen(format)));
   }
 
   private static boolean isPorcupineKv(Entry entry) {

@@ -21,7 +21,8 @@ final class JepsenOps {
   private static final Set<String> ECHOING = Set.of("append", "delete", "add", "remove");
 
   private static final Set<String> OTHER_FUNCTIONS =
-      Set.of("txn", "acquire", "release", "contains", "transfer", "generate", "send", "poll");
+      Set.of(
+          "txn", "acquire", "release", "contains", "transfer", "generate", "send", "poll", "drain");
   private static final Set<String> USUAL_FIELDS =
       Set.of("process", "type", "f", "key", "value", "time", "index", "error", "node");
   private static final Set<String> RESULT_FIELDS =

@@ -4,16 +4,14 @@ import dev.orrery.BadInputException;
 import dev.orrery.check.history.OrderSearch.OutOfBudget;
 import dev.orrery.check.history.OrderSearch.Outcome;
 import dev.orrery.check.history.OrderSearch.Stuck;
+import dev.orrery.check.internal.Operations;
 import dev.orrery.check.internal.Values;
-import dev.orrery.evidence.Check;
-import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Instances are immutable, and their findings depend on the history alone.
  */
-public final class Linearizability implements Check {
+public final class Linearizability implements HistoryCheck {
   /** The work that a check may do, beyond an allowance for each operation, unless it is told. */
   private static final long DEFAULT_BUDGET = 50_000_000;
 
@@ -61,21 +59,12 @@ public final class Linearizability implements Check {
     return new Linearizability(model, units);
   }
 
-  @Override
-  public Set<Part> reads() {
-    return Set.of(Part.HISTORY);
-  }
-
-  @Override
-  public Finding check(Evidence evidence) {
-    return check(evidence.history());
-  }
-
   /**
    * Judges a history. One in which no operation observed what another did is vacuous.
    *
    * @throws BadInputException if an operation is not one of the model's
    */
+  @Override
   public Finding check(History history) {
     if (history.entries().stream().noneMatch(entry -> entry.ending() == History.Ending.DONE)) {
       return Finding.vacuous(
@@ -193,16 +182,7 @@ public final class Linearizability implements Check {
           entry.invoked(),
           done ? entry.ended() : Long.MAX_VALUE);
     } catch (BadInputException e) {
-      throw new BadInputException(
-          "the operation of process "
-              + entry.process()
-              + " at "
-              + entry.invoked()
-              + " does not fit the model "
-              + model
-              + ": "
-              + e.getMessage(),
-          e);
+      throw Operations.misfit(entry, model, String.valueOf(e.getMessage()));
     }
   }
 }

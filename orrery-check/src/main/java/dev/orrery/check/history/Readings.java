@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param written the plain reading: lines are in real-time order, and nil is a value
  * @param reordered the same operations in another order that the file supports, if there is one
- * @param nilMayBeUnknown whether a read of nil may be one whose result was not recorded
+ * @param nilMayBeUnknown whether the format has reads of nil whose result was not recorded
  */
 record Readings(History written, @Nullable Reordered reordered, boolean nilMayBeUnknown) {
   /** Only Knossos's registers take nil for unknown, and they have none of these. */
-  private static final Set<String> NOT_OF_REGISTERS = Set.of("add", "remove", "transfer");
+  private static final Set<String> NOT_OF_REGISTERS = Set.of("add", "remove");
 
   /**
    * Another order.
@@ -62,9 +61,14 @@ record Readings(History written, @Nullable Reordered reordered, boolean nilMayBe
   }
 
   /** Whether there is a read that Knossos would let match any state. */
-  static boolean hasReadOfNil(List<Entry> entries) {
+  private static boolean hasReadOfNil(List<Entry> entries) {
     return entries.stream().noneMatch(entry -> NOT_OF_REGISTERS.contains(entry.function()))
         && entries.stream().anyMatch(entry -> !withoutNil(entry).equals(entry));
+  }
+
+  /** These readings, with every read of nil taken for one that found nothing. */
+  Readings withNilEmpty() {
+    return new Readings(written, reordered, false);
   }
 
   /** These readings, with every read of nil taken for one whose result is unknown. */
@@ -77,7 +81,7 @@ record Readings(History written, @Nullable Reordered reordered, boolean nilMayBe
         false);
   }
 
-  Finding check(Function<History, Finding> check) {
+  Finding check(HistoryCheck check) {
     Finding asWritten = check(written, check);
     if (reordered == null || (reordered.looser && asWritten.kind() != Kind.VIOLATED)) {
       return asWritten;
@@ -91,12 +95,15 @@ record Readings(History written, @Nullable Reordered reordered, boolean nilMayBe
         : Finding.inconclusive(reordered.doubt + ". In the order of the times:\n" + other.reason());
   }
 
-  private Finding check(History history, Function<History, Finding> check) {
-    Finding strict = check.apply(history);
-    if (!nilMayBeUnknown || strict.kind() == Kind.PASSED || strict.kind() == Kind.VACUOUS) {
+  private Finding check(History history, HistoryCheck check) {
+    Finding strict = check.check(history);
+    if (!nilMayBeUnknown
+        || strict.kind() == Kind.PASSED
+        || strict.kind() == Kind.VACUOUS
+        || !hasReadOfNil(history.entries())) {
       return strict;
     }
-    Finding lenient = check.apply(withoutNil(history));
+    Finding lenient = check.check(withoutNil(history));
     if (lenient.kind() == Kind.VIOLATED) {
       return lenient;
     }

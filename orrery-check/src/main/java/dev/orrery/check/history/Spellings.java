@@ -1,13 +1,11 @@
 package dev.orrery.check.history;
 
 import dev.orrery.BadInputException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +21,9 @@ final class Spellings {
 
   /** Learns the names in a value. All values must be noted before any is made plain. */
   void note(@Nullable Object value) {
-    if (value instanceof String || value instanceof Edn.Name) {
+    if (value instanceof Long) {
+      return;
+    } else if (value instanceof String || value instanceof Edn.Name) {
       Object earlier = first.putIfAbsent(Edn.name(value), value);
       if (earlier != null && !earlier.equals(value)) {
         clashing.add(Edn.name(value));
@@ -42,10 +42,12 @@ final class Spellings {
   @Nullable Object plain(@Nullable Object value) {
     if (value instanceof Edn.Name name) {
       return clashing.contains(name.name()) ? name : name.name();
-    } else if (value instanceof List<?> list) {
-      return plainList(list);
+    } else if (value instanceof Edn.Items items) {
+      makePlain(items);
     } else if (value instanceof Set<?> set) {
-      return new LinkedHashSet<@Nullable Object>(plainList(new ArrayList<>(set)));
+      Set<@Nullable Object> copy = new LinkedHashSet<>();
+      set.forEach(item -> copy.add(plain(item)));
+      return copy;
     } else if (value instanceof Map<?, ?> map) {
       Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
       map.forEach((key, item) -> copy.put(plain(key), plain(item)));
@@ -54,16 +56,15 @@ final class Spellings {
     return value;
   }
 
-  /** Most lists hold only numbers, and are not copied. */
-  private List<?> plainList(List<?> list) {
-    List<@Nullable Object> copy = null;
-    for (int i = 0; i < list.size(); i++) {
-      Object item = list.get(i);
-      if (item != null && !(item instanceof Number)) {
-        copy = copy == null ? new ArrayList<>(list) : copy;
-        copy.set(i, plain(item));
+  /** A copy of every list would double the memory that a history takes. */
+  private void makePlain(Edn.Items items) {
+    for (int i = 0; i < items.size(); i++) {
+      Object item = items.get(i);
+      if (item instanceof Edn.Items inner) {
+        makePlain(inner);
+      } else if (item != null && !(item instanceof Long)) {
+        items.set(i, plain(item));
       }
     }
-    return copy == null ? list : copy;
   }
 }

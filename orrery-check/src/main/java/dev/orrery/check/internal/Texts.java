@@ -1,6 +1,7 @@
 package dev.orrery.check.internal;
 
 import dev.orrery.evidence.History;
+import java.util.List;
 import java.util.Set;
 
 /** Keeps values in messages to a length that can be read. */
@@ -11,6 +12,10 @@ public final class Texts {
 
   /** An operation as in {@code write 1} or {@code read -> 2}. */
   public static String operation(History.Entry entry) {
+    if (entry.function().equals("txn") && entry.result() instanceof List<?> accesses) {
+      // The result repeats the argument, with the values read filled in.
+      return "txn " + Values.text(accesses);
+    }
     boolean returns =
         entry.ending() == History.Ending.DONE
             && (entry.result() != null

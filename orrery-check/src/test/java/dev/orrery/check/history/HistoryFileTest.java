@@ -43,7 +43,7 @@ class HistoryFileTest {
   }
 
   private static Finding check(String model, HistoryFile file) {
-    return file.check(Linearizability.of(file.model(model))::check);
+    return file.check(Linearizability.of(file.model(model)));
   }
 
   private static String edn(String... operations) {
