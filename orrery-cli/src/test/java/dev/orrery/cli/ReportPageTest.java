@@ -172,6 +172,21 @@ class ReportPageTest extends BrowserTests {
   }
 
   @Test
+  void aCycleOfTransactionsIsDrawn() throws IOException {
+    String history =
+        """
+        {:process 0 :type :ok :f :txn :value [[:r :x []] [:append :y 1]]}
+        {:process 1 :type :ok :f :txn :value [[:r :y []] [:append :x 1]]}
+        """;
+    Path file = Files.writeString(folder.resolve("skew.edn"), history);
+    open("check history --model list-append --isolation serializable", file);
+    assertThat(browser.text(".reason")).contains("G2-item", "This rules out repeatable-read");
+    assertThat(browser.texts(".ring text")).containsExactly("rw", "rw", "T1", "T2");
+    assertThat(browser.texts(".anomaly li"))
+        .contains("T1 read x = [], and so missed T2's append of 1.");
+  }
+
+  @Test
   void aHistoryPicksOutWhatCannotBeOrdered() throws IOException {
     String history =
         Stream.of(

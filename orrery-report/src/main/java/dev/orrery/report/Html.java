@@ -43,6 +43,7 @@ final class Html {
           "inspector",
           "explorer",
           "snapshot",
+          "anomalies",
           "history",
           "rejection",
           "sweep",

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param total how many operations it has, shown or not
  * @param why where the search for an order got stuck, if it did
+ * @param anomalies what a check other than linearizability found
  */
-record Timeline(List<Bar> operations, int total, String why) {
+record Timeline(List<Bar> operations, int total, String why, @Nullable JsonNode anomalies) {
   /** The most operations that a page shows. */
   static final int MOST_OPERATIONS = 100_000;
 
@@ -26,11 +27,13 @@ record Timeline(List<Bar> operations, int total, String why) {
   /**
    * One operation.
    *
+   * @param name what the anomalies call it, if they do
    * @param role {@code conflict} or {@code context}, if the check gave it one
    * @param step the number of the step that called it, if there is a trace
    */
   record Bar(
       int index,
+      @Nullable String name,
       String process,
       @Nullable String key,
       String text,
@@ -41,7 +44,7 @@ record Timeline(List<Bar> operations, int total, String why) {
       @Nullable Long step) {}
 
   /**
-   * The timeline of a history, with what the check of its linearizability said of it.
+   * The timeline of a history, with what a check said of it.
    *
    * @param steps for each operation the step that called it; empty without a trace
    */
@@ -61,7 +64,8 @@ record Timeline(List<Bar> operations, int total, String why) {
       }
     }
     int total = Math.max(entries.size(), bars.size());
-    return new Timeline(List.copyOf(bars.values()), total, detail.path("why").asText());
+    return new Timeline(
+        List.copyOf(bars.values()), total, detail.path("why").asText(), detail.get("anomalies"));
   }
 
   private static boolean isAmong(Bar bar, List<History.Entry> entries) {
@@ -74,6 +78,7 @@ record Timeline(List<Bar> operations, int total, String why) {
   private static Bar bar(JsonNode told, @Nullable Long step) {
     return new Bar(
         told.path("index").asInt(),
+        told.path("name").textValue(),
         told.path("process").asText(),
         told.has("key") ? told.get("key").asText() : null,
         told.path("text").asText(),
@@ -88,6 +93,7 @@ record Timeline(List<Bar> operations, int total, String why) {
     boolean ends = entry.ending() != History.Ending.UNKNOWN && entry.ended() != Long.MAX_VALUE;
     return new Bar(
         index,
+        null,
         entry.process(),
         entry.key() == null ? null : Values.text(entry.key()),
         Texts.operation(entry),

@@ -1,7 +1,5 @@
 package dev.orrery.check.transactions;
 
-import dev.orrery.check.transactions.Rules.Cycles;
-import dev.orrery.check.transactions.Rules.Order;
 import dev.orrery.check.transactions.ShortestCycle.Found;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,16 +26,11 @@ final class CycleSearch {
       Versions versions, Dependencies dependencies, SerializationGraph level) {
     CycleSearch search = new CycleSearch(versions, dependencies);
     search.note(ShortestCycle.in(level), level.rules);
-    for (int order = level.rules.order().ordinal(); order >= 0; order--) {
-      for (int cycles = level.rules.cycles().ordinal(); cycles >= 0; cycles--) {
-        search.visit(new Rules(Cycles.values()[cycles], Order.values()[order]));
-      }
-    }
+    Rules.STRONGEST_FIRST.stream().filter(level.rules::include).forEach(search::visit);
     List<Found> all = search.found;
     return all.stream()
         .filter(
-            one ->
-                all.stream().noneMatch(other -> other != one && rules(one).include(rules(other))))
+            one -> all.stream().map(CycleSearch::rules).filter(rules(one)::include).count() == 1)
         .sorted(Comparator.comparing(one -> rules(one).order()))
         .toList();
   }

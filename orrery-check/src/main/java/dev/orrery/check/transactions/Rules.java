@@ -1,5 +1,9 @@
 package dev.orrery.check.transactions;
 
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * What an isolation level demands, or the least that a level must demand to forbid an anomaly.
  *
@@ -10,6 +14,13 @@ record Rules(Cycles cycles, Order order) {
   static final Rules ALWAYS = new Rules(Cycles.OF_WRITES, Order.NONE);
   static final Rules COMMITTED = new Rules(Cycles.OF_WRITES_AND_READS, Order.NONE);
   static final Rules SNAPSHOT = new Rules(Cycles.WITHOUT_ADJACENT_RW, Order.NONE);
+
+  /** All rules, each before those that it includes. */
+  static final List<Rules> STRONGEST_FIRST =
+      Stream.of(Order.values())
+          .flatMap(order -> Stream.of(Cycles.values()).map(cycles -> new Rules(cycles, order)))
+          .sorted(Comparator.comparing(Rules::order).thenComparing(Rules::cycles).reversed())
+          .toList();
 
   /** Sets of cycles, each holding the one before. */
   enum Cycles {

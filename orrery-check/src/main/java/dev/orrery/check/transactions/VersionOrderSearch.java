@@ -73,7 +73,6 @@ final class VersionOrderSearch {
     }
   }
 
-  private final Versions versions;
   private final Accesses accesses;
   private final SerializationGraph graph;
   private final TopologicalOrder order;
@@ -92,7 +91,6 @@ final class VersionOrderSearch {
   private long work;
 
   private VersionOrderSearch(Versions versions, SerializationGraph graph, long budget) {
-    this.versions = versions;
     this.graph = graph;
     this.budget = budget;
     accesses = versions.accesses;

@@ -21,7 +21,8 @@ record BruteForce(Rules rules, List<Entry> all) {
   }
 
   private boolean canFinish(List<Entry> order, List<Map<Object, Object>> states) {
-    List<Entry> left = all.stream().filter(e -> order.stream().noneMatch(o -> o == e)).toList();
+    List<Entry> left = new ArrayList<>(all);
+    order.forEach(left::remove);
     if (left.stream().noneMatch(entry -> entry.ending() == Ending.DONE)) {
       return true;
     }

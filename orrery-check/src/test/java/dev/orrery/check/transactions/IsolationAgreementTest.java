@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the verdicts, and the levels that a violation rules out, to brute force. */
@@ -56,6 +57,24 @@ class IsolationAgreementTest {
     assertThat(violations).hasSize(IsolationLevel.values().length);
     assertThat(violations.values())
         .allMatch(count -> count > HISTORIES / 100 && count < HISTORIES * 9 / 10);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SNAPSHOT_ISOLATION", "SERIALIZABLE"})
+  void theSearchForAnOrderOfWritesAgreesWithBruteForce(IsolationLevel level) {
+    int deepProofs = 0;
+    int passes = 0;
+    for (int seed = 0; seed < HISTORIES / 2; seed++) {
+      History history = RandomTransactions.tangled(new Random(seed * 7919L), 4, 3);
+      Finding finding = check(false, level, history);
+      boolean allowed = BruteForce.allows(level, history);
+      assertThat(finding.kind())
+          .as(history::toString)
+          .isEqualTo(allowed ? Kind.PASSED : Kind.VIOLATED);
+      passes += allowed ? 1 : 0;
+      deepProofs += !allowed && finding.detail().findPath("otherCases").size() > 1 ? 1 : 0;
+    }
+    assertThat(List.of(passes, deepProofs)).allMatch(count -> count > HISTORIES / 50);
   }
 
   private static void assertExplains(

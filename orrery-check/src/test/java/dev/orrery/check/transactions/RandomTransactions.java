@@ -42,21 +42,46 @@ final class RandomTransactions {
   History faulty(int size) {
     List<Entry> entries = new ArrayList<>();
     for (int i = 0; i < size; i++) {
-      Ending ending = random.nextInt(5) > 0 ? Ending.DONE : Ending.values()[1 + random.nextInt(2)];
+      Ending ending = ending(5);
       List<List<Object>> accesses = accesses(true);
       if (ending == Ending.DONE ? random.nextInt(20) > 0 : random.nextInt(3) == 0) {
         commit(accesses);
       }
-      long invoked = 4L * i - 2 * random.nextInt(5);
+      long invoked = 4L * i - 2L * random.nextInt(5);
       entries.add(
           entry(
               "p" + random.nextInt(3),
               accesses,
               ending,
               invoked,
-              invoked + 1 + 2 * random.nextInt(4)));
+              invoked + 1 + 2L * random.nextInt(4)));
     }
     entries.sort(Comparator.comparingLong(Entry::invoked));
+    return new History(entries);
+  }
+
+  /**
+   * Blind writes of two registers, and reads of any two values, all at once. The reads show nothing
+   * of the order of the writes, so only a search can judge it.
+   */
+  static History tangled(Random random, int writers, int readers) {
+    List<Entry> entries = new ArrayList<>();
+    List<List<Object>> writes = new ArrayList<>();
+    for (int i = 0; i < writers + readers; i++) {
+      List<List<Object>> accesses = new ArrayList<>();
+      int first = random.nextInt(3);
+      for (int key : List.of(first, (first + 1) % 3)) {
+        List<List<Object>> seen =
+            writes.stream().filter(write -> write.get(1).equals(key)).toList();
+        if (i < writers) {
+          accesses.add(List.of("w", key, (long) i));
+        } else if (!seen.isEmpty()) {
+          accesses.add(List.of("r", key, seen.get(random.nextInt(seen.size())).get(2)));
+        }
+      }
+      writes.addAll(i < writers ? accesses : List.of());
+      entries.add(entry("p" + i, accesses, Ending.DONE, i, 100 + random.nextInt(100)));
+    }
     return new History(entries);
   }
 
@@ -64,7 +89,7 @@ final class RandomTransactions {
   History correct(int size, int overlap) {
     List<Entry> entries = new ArrayList<>();
     for (int i = 0; i < size; i++) {
-      Ending ending = random.nextInt(20) > 0 ? Ending.DONE : Ending.values()[1 + random.nextInt(2)];
+      Ending ending = ending(20);
       List<List<Object>> accesses = accesses(false);
       if (ending == Ending.DONE || (ending == Ending.UNKNOWN && random.nextBoolean())) {
         commit(accesses);
@@ -79,6 +104,12 @@ final class RandomTransactions {
     }
     entries.sort(Comparator.comparingLong(Entry::invoked));
     return new History(entries);
+  }
+
+  private Ending ending(int oneIn) {
+    return random.nextInt(oneIn) > 0
+        ? Ending.DONE
+        : random.nextBoolean() ? Ending.FAILED : Ending.UNKNOWN;
   }
 
   private static Entry entry(

@@ -1,5 +1,6 @@
 // A history as a timeline: a row for each client, and a bar from each call to its answer.
 
+import { anomalySections } from "./anomalies.js";
 import { button, choice, classes, el, section, useKeys, useLayoutEffect, useMemo, useRef, useViewport } from "./dom.js";
 import { clip, count } from "./words.js";
 
@@ -77,19 +78,21 @@ export function HistoryView({ history, onStep, place, onPlace }) {
           el("div", { style: size }, drawTimeline(timeline, viewport, selected, setSelected)),
         ),
       ),
-      historyKey(conflict.length > 0),
+      historyKey(conflict.length > 0, history.anomalies),
     ),
     el(
       "aside.inspector",
       null,
       operationSummary(selected, onStep),
-      conflict.length > 0 && conflictList(history, conflict, selected, setSelected),
+      history.anomalies
+        ? anomalySections(history, selected, setSelected)
+        : conflict.length > 0 && conflictList(history, conflict, selected, setSelected),
     ),
   );
 }
 
 function labelOf(operation) {
-  const prefix = operation.role === "conflict" ? "✕ " : "";
+  const prefix = (operation.role === "conflict" ? "✕ " : "") + (operation.name ? `${operation.name} ` : "");
   const key = operation.key === undefined ? "" : `${operation.key}: `;
   return prefix + clip(key + operation.text, LONGEST_LABEL) + (operation.ending === "unknown" ? " ?" : "");
 }
@@ -175,7 +178,7 @@ function drawBar({ operation, label, left, right, y }, viewport, gutter, selecte
   );
 }
 
-function historyKey(hasConflict) {
+function historyKey(hasConflict, anomalies) {
   const item = (name, words) =>
     el(
       "li",
@@ -190,8 +193,8 @@ function historyKey(hasConflict) {
   return el(
     "ul.legend",
     { "aria-label": "Key" },
-    hasConflict && item("conflict", "✕ cannot be ordered"),
-    hasConflict && item("context", "helps to see why"),
+    hasConflict && item("conflict", anomalies ? "✕ part of an anomaly" : "✕ cannot be ordered"),
+    hasConflict && !anomalies && item("context", "helps to see why"),
     item("plain", "from call to answer"),
     item("unknown", "? no answer: may take effect later, or never"),
     el("li", null, el("s", null, "failed")),
