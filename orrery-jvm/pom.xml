@@ -37,6 +37,11 @@
       <version>${asm.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>${asm.version}</version>
+    </dependency>
+    <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>orrery-junit</artifactId>
       <version>${project.version}</version>

@@ -1,10 +1,10 @@
 package dev.orrery;
 
+import dev.orrery.internal.text.EditDistance;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 
 /** Something the user gave cannot be used. The message names the place and the cause. */
 public final class BadInputException extends RuntimeException {
@@ -44,27 +44,12 @@ public final class BadInputException extends RuntimeException {
     int tolerance = Math.max(2, name.length() / 3);
     List<String> near =
         known.stream()
-            .filter(other -> other.contains(name) || distance(name, other) <= tolerance)
-            .sorted(Comparator.comparingInt((String other) -> distance(name, other)))
+            .filter(other -> other.contains(name) || EditDistance.between(name, other) <= tolerance)
+            .sorted(Comparator.comparingInt((String other) -> EditDistance.between(name, other)))
             .limit(5)
             .toList();
     return near.isEmpty()
         ? "known: " + String.join(", ", new TreeSet<>(known))
         : "did you mean " + String.join(" or ", near) + "?";
-  }
-
-  /** The edit distance between two names. */
-  private static int distance(String a, String b) {
-    int[] row = IntStream.rangeClosed(0, b.length()).toArray();
-    for (int i = 1; i <= a.length(); i++) {
-      int diagonal = row[0];
-      row[0] = i;
-      for (int j = 1; j <= b.length(); j++) {
-        int replace = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
-      }
-    }
-    return row[b.length()];
   }
 }

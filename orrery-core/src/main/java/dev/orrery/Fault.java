@@ -1,8 +1,11 @@
 package dev.orrery;
 
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +74,17 @@ public final class Fault {
       @Nullable Class<?> after,
       @Nullable Predicate<NodeId> when)
       implements Terms {}
+
+  /** The kinds that are over at once, or never. */
+  private static final Set<Kind> NOT_LASTING =
+      EnumSet.of(
+          Kind.CRASH,
+          Kind.CLOCK_STEP,
+          Kind.DISK_ERROR,
+          Kind.SYNC_FAILURE,
+          Kind.BIT_FLIP,
+          Kind.BUGGIFY,
+          Kind.LOST_FOR_GOOD);
 
   private final Said terms;
 
@@ -200,6 +214,7 @@ public final class Fault {
     if (shortest.isNegative() || shortest.compareTo(longest) > 0) {
       throw new IllegalArgumentException("bad range: " + shortest + " to " + longest);
     }
+    require(!NOT_LASTING.contains(terms.kind), "lasting");
     Said t = terms;
     return new Fault(new Said(t.kind, t.on, shortest, longest, t.size, t.atMost, t.after, t.when));
   }
@@ -219,6 +234,7 @@ public final class Fault {
 
   /** This fault, striking the receiver straight after a message of this type is delivered. */
   public Fault after(Class<?> message) {
+    require(terms.kind != Kind.BUGGIFY && terms.kind != Kind.LOST_FOR_GOOD, "after");
     Said t = terms;
     return new Fault(
         new Said(t.kind, t.on, t.shortest, t.longest, t.size, t.atMost, message, t.when));
@@ -237,5 +253,13 @@ public final class Fault {
   /** All that has been said about this fault. */
   public Terms terms() {
     return terms;
+  }
+
+  private void require(boolean applies, String method) {
+    if (!applies) {
+      String kind = terms.kind.name().toLowerCase(Locale.ROOT).replace('_', '-');
+      throw new IllegalArgumentException(
+          method + "(...) would do nothing to a " + kind + " fault; leave it out");
+    }
   }
 }

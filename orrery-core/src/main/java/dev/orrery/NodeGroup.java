@@ -5,7 +5,8 @@ import java.util.function.Predicate;
 
 /**
  * Declared nodes of one type. The queries are for properties and scripts, and cover the members
- * that are up, paused ones included.
+ * that are {@linkplain NodeRef#isPresent() present}: those that are up, paused or not, and hosts
+ * that have ended by themselves.
  *
  * @param <N> the nodes' class
  */
@@ -27,42 +28,47 @@ public interface NodeGroup<N> extends Addresses {
     return get(index);
   }
 
-  /** The states of the members that are up. */
+  /** The states of the members that are present. */
   default List<N> states() {
-    return members().stream().filter(NodeRef::isUp).map(NodeRef::state).toList();
+    return members().stream().filter(NodeRef::isPresent).map(NodeRef::state).toList();
   }
 
-  /** The states of the members that are up and not {@link Fault#lostForGood() lost for good}. */
+  /**
+   * The states of the members that are present and not {@link Fault#lostForGood() lost for good}.
+   */
   default List<N> survivors() {
-    return members().stream().filter(m -> m.isUp() && !m.isLost()).map(NodeRef::state).toList();
+    return members().stream()
+        .filter(m -> m.isPresent() && !m.isLost())
+        .map(NodeRef::state)
+        .toList();
   }
 
-  /** How many members that are up meet a condition. */
+  /** How many members that are present meet a condition. */
   default int count(Predicate<? super N> condition) {
     int count = 0;
     List<NodeRef<N>> members = members();
     for (int i = 0; i < members.size(); i++) {
       NodeRef<N> member = members.get(i);
-      if (member.isUp() && condition.test(member.state())) {
+      if (member.isPresent() && condition.test(member.state())) {
         count++;
       }
     }
     return count;
   }
 
-  /** Whether some member that is up meets a condition. */
+  /** Whether some member that is present meets a condition. */
   default boolean any(Predicate<? super N> condition) {
     List<NodeRef<N>> members = members();
     for (int i = 0; i < members.size(); i++) {
       NodeRef<N> member = members.get(i);
-      if (member.isUp() && condition.test(member.state())) {
+      if (member.isPresent() && condition.test(member.state())) {
         return true;
       }
     }
     return false;
   }
 
-  /** Whether every member that is up meets a condition. */
+  /** Whether every member that is present meets a condition. */
   default boolean all(Predicate<? super N> condition) {
     return !any(condition.negate());
   }

@@ -18,6 +18,12 @@ public interface NodeRef<N> extends NodeGroup<N> {
   /** Whether it has started and not crashed or exited since. */
   boolean isUp();
 
+  /**
+   * Whether the queries of a group count it. They count one that is up, and a host that has ended
+   * by itself, which keeps what it published until its machine loses power.
+   */
+  boolean isPresent();
+
   /** Whether it was left out when the rest healed; see {@link Fault#lostForGood()}. */
   boolean isLost();
 

@@ -25,7 +25,10 @@ public final class Program {
 
   /** The ways in which a host can depart from the defaults. */
   public enum Option {
-    /** An exception that ends a thread with no handler is only printed, and is no violation. */
+    /**
+     * An exception that ends a thread with no handler, or a periodic task, is no violation. A
+     * failed assertion still is.
+     */
     TOLERATE_UNCAUGHT_EXCEPTIONS,
     /** {@code assert} statements are off, as in most production JVMs. */
     NO_ASSERTIONS,

@@ -112,8 +112,9 @@ public interface World {
   void sometimes(String name);
 
   /**
-   * The number of runs within which every {@code sometimes} should be reached; by default 1,000. A
-   * campaign that long which misses one is inconclusive.
+   * The number of runs within which every {@code sometimes} should be reached, for one that is
+   * rare. A shorter search then passes without it. By default any finished search that misses one
+   * is inconclusive.
    */
   void reachWithin(long runs);
 

@@ -36,8 +36,9 @@ final class ClassPathOption {
               .flatMap(ClassPathOption::expand)
               .map(ClassPathOption::url)
               .toArray(URL[]::new);
-      Thread.currentThread()
-          .setContextClassLoader(new URLClassLoader(places, Main.class.getClassLoader()));
+      ClassLoader loader = new URLClassLoader(places, Main.class.getClassLoader());
+      loader.setDefaultAssertionStatus(true);
+      Thread.currentThread().setContextClassLoader(loader);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.orrery.cli;
 
+import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.run.CrashSweep;
 import java.util.ArrayList;
@@ -38,6 +39,10 @@ final class CrashSweepOptions {
   boolean noSecondCrash;
 
   CrashSweep sweepOf(Subject subject) {
+    if (noSecondCrash && recoveryPoints != null) {
+      throw new BadInputException(
+          "--recovery-points places the second crash, which --no-second-crash leaves out");
+    }
     CrashSweep sweep = CrashSweep.of(subject).nodes(nodes);
     Optional.ofNullable(disks).ifPresent(sweep::disks);
     Optional.ofNullable(recoveryPoints).ifPresent(sweep::recoveryPoints);

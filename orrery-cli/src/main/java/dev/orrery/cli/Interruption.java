@@ -1,5 +1,6 @@
 package dev.orrery.cli;
 
+import dev.orrery.internal.world.ExitGuard;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -48,8 +49,10 @@ final class Interruption {
   }
 
   private static void windDown() {
-    if (wanted && FINISHED.getCount() > 0) {
-      requested = true;
+    // If the system under test has begun the shutdown, the command goes on and reports that.
+    boolean bySystem = FINISHED.getCount() > 0 && ExitGuard.wasCalled();
+    if ((wanted || bySystem) && FINISHED.getCount() > 0) {
+      requested = !bySystem;
       Optional.ofNullable(blocking).ifPresent(Thread::interrupt);
       try {
         if (FINISHED.await(GRACE.toSeconds(), TimeUnit.SECONDS)) {

@@ -11,6 +11,7 @@ import dev.orrery.internal.events.EventWriter;
 import dev.orrery.internal.events.NodeLog;
 import dev.orrery.internal.input.OutputFiles;
 import dev.orrery.internal.input.Words;
+import dev.orrery.internal.saving.EarlyTraces;
 import dev.orrery.internal.show.Results;
 import dev.orrery.report.Report;
 import dev.orrery.trace.Trace;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -51,6 +53,7 @@ final class Output {
   @Nullable Path directory;
 
   private final Map<String, String> reportsOfCauses = new HashMap<>();
+  private @Nullable EarlyTraces earlyTraces;
   private int status = ExitStatus.PASSED;
   private boolean progressShown;
   private long lastProgress = System.nanoTime();
@@ -118,6 +121,13 @@ final class Output {
     status = ExitStatus.graver(status, ExitStatus.BAD_INPUT);
   }
 
+  /** Announces and saves each failure that a search gives it, until the final trace is saved. */
+  Consumer<Result> earlyFindings(String stem, List<String> replayOptions) {
+    earlyTraces =
+        new EarlyTraces(folder(), stem, file -> replayCommand(file, replayOptions), this::remark);
+    return earlyTraces;
+  }
+
   /** Prints a result that has no trace to save. */
   void print(Result result) {
     print(result, Map.of(), List.of());
@@ -148,6 +158,9 @@ final class Output {
       String again = sameCommand(result);
       print(result, Map.of("replay", again), List.of("replay  " + again));
       return;
+    }
+    if (earlyTraces != null) {
+      earlyTraces.supersede(result);
     }
     String replay = replayCommand(file, replayOptions);
     print(

@@ -31,6 +31,9 @@ final class SimulateCommand implements Callable<Integer> {
       description = "How many runs; 1,000 unless --time is given.")
   @Nullable Long runs;
 
+  @Option(names = "--run", paramLabel = "N", description = "Make only run N of the seed, from 1.")
+  @Nullable Long run;
+
   @Option(
       names = "--shard",
       paramLabel = "I/N",
@@ -63,9 +66,9 @@ final class SimulateCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if ((crashSweep != null || clockSweep != null)
-        && (runs != null || shard != null || keepGoing || !regressions.isEmpty())) {
+        && (runs != null || run != null || shard != null || keepGoing || !regressions.isEmpty())) {
       throw new BadInputException(
-          "a sweep makes a run for each of its points, and takes no --runs, --shard,"
+          "a sweep makes a run for each of its points, and takes no --run, --runs, --shard,"
               + " --keep-going or --regressions");
     } else if (crashSweep != null && clockSweep != null) {
       throw new BadInputException("give --crash-sweep or --clock-sweep, and not both");
@@ -79,15 +82,19 @@ final class SimulateCommand implements Callable<Integer> {
 
   private int simulate(Simulation simulation) {
     Optional.ofNullable(runs).ifPresent(simulation::runs);
+    Optional.ofNullable(run).ifPresent(number -> onlyRun(simulation, number));
     Optional.ofNullable(shard).ifPresent(text -> shard(simulation, text));
 
     if (keepGoing) {
       simulation.keepGoing().inWorkerJvms();
     }
-    if (keepGoing || shard != null || output.directory != null) {
+    if (keepGoing || shard != null || (output.directory != null && run == null)) {
       simulation.keepIn(output.folder());
     }
-    output.remark("simulating " + search.name + " with seed " + search.prepare(simulation, output));
+    String seed = search.prepare(simulation, output);
+    output.remark("simulating " + search.name + " with seed " + seed);
+    simulation.onFound(
+        output.earlyFindings(search.name + "-" + seed, system.classPath.replayOptions()));
     Consumer<Result> save =
         result ->
             output.save(
@@ -102,9 +109,24 @@ final class SimulateCommand implements Callable<Integer> {
   private int sweep(Search<?> sweep, String kind, String what) {
     String seed = search.prepare(sweep, output);
     output.remark("sweeping the " + what + " of " + search.name + " with seed " + seed);
-    output.save(
-        sweep.run(), search.name + "-" + kind + "-" + seed, system.classPath.replayOptions());
+    String stem = search.name + "-" + kind + "-" + seed;
+    sweep.onFound(output.earlyFindings(stem, system.classPath.replayOptions()));
+    output.save(sweep.run(), stem, system.classPath.replayOptions());
     return output.status();
+  }
+
+  private void onlyRun(Simulation simulation, long number) {
+    if (search.seed == null) {
+      throw new BadInputException("--run needs --seed, since each seed has runs of its own");
+    } else if (runs != null
+        || search.time != null
+        || search.workers != null
+        || shard != null
+        || keepGoing) {
+      throw new BadInputException(
+          "--run makes one run, and takes no --runs, --time, --workers, --shard or --keep-going");
+    }
+    simulation.onlyRun(number);
   }
 
   private void shard(Simulation simulation, String text) {

@@ -3,12 +3,10 @@ package dev.orrery.run;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.internal.clocks.ClockSweeper;
-import dev.orrery.internal.launch.Guard;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 
 /**
  * Makes one run without faults, and then that run again with one node's wall clock stepped, back
@@ -52,10 +50,14 @@ public final class ClockSweep extends Search<ClockSweep> {
    */
   @Override
   public Result run() {
-    BooleanSupplier stop = mustStop();
-    ClockSweeper.Settings settings =
-        new ClockSweeper.Settings(
-            subject, seed(), nodes, tolerance, nanos, workers, shrinks, stop, progress);
-    return Guard.catching(subject, () -> ClockSweeper.run(settings, new TreeMap<>()).result());
+    long seed = seed();
+    return interruptibly(
+        (stop, found) ->
+            ClockSweeper.run(
+                    new ClockSweeper.Settings(
+                        subject, seed, nodes, tolerance, nanos, workers, shrinks, stop, progress,
+                        found),
+                    new TreeMap<>())
+                .result());
   }
 }

@@ -3,11 +3,9 @@ package dev.orrery.run;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.internal.launch.Guard;
 import dev.orrery.internal.sweep.CrashCases;
 import dev.orrery.internal.sweep.CrashSweeper;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 
 /**
  * Makes one run without faults, and then that run again for each of its crash points: before and
@@ -69,11 +67,13 @@ public final class CrashSweep extends Search<CrashSweep> {
    */
   @Override
   public Result run() {
-    BooleanSupplier stop = mustStop();
-    CrashSweeper.Settings settings =
-        new CrashSweeper.Settings(
-            subject, seed(), nodes, disks, recovery, nanos, workers, shrinks, stop, progress);
-    return Guard.catching(subject, () -> CrashSweeper.run(settings));
+    long seed = seed();
+    return interruptibly(
+        (stop, found) ->
+            CrashSweeper.run(
+                new CrashSweeper.Settings(
+                    subject, seed, nodes, disks, recovery, nanos, workers, shrinks, stop, progress,
+                    found)));
   }
 
   private static int notNegative(String what, int value) {

@@ -13,13 +13,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The traces that a search replays before its first run. */
-final class Regressions {
-  private Regressions() {}
-
-  /** The results that did not pass: all of them, or only the first. */
-  static List<Result> failing(
+/**
+ * What came of the traces that a search replays before its first run.
+ *
+ * @param failing the results that did not pass
+ * @param noneReplayed whether traces were asked for, and there was none of this system
+ */
+record Regressions(List<Result> failing, boolean noneReplayed) {
+  /** Replays them all, or only up to the first that does not pass. */
+  static Regressions replay(
       Subject subject, List<Path> places, boolean all, Consumer<String> remarks) {
     List<Result> failing = new ArrayList<>();
     int replayed = 0;
@@ -40,11 +44,18 @@ final class Regressions {
     if (!places.isEmpty()) {
       remarks.accept("replayed " + Text.count(replayed, "regression"));
     }
-    return failing;
+    return new Regressions(failing, !places.isEmpty() && replayed == 0);
   }
 
   /** A search's result, which cannot be better than that of a regression before it. */
-  static Result counted(List<Result> failing, Result search) {
+  Result counted(Result search) {
+    if (noneReplayed && search.verdict() == Verdict.PASSED) {
+      return preceding(
+          search,
+          Verdict.INCONCLUSIVE,
+          null,
+          "no regression was replayed, since none of the traces is of this system");
+    }
     List<Verdict> gravestFirst =
         List.of(Verdict.ERROR, Verdict.VIOLATED, Verdict.INCONCLUSIVE, Verdict.PASSED);
     Result gravest =
@@ -54,11 +65,19 @@ final class Regressions {
     if (gravest.verdict() == search.verdict()) {
       return search;
     }
-    String reason = Text.count(failing.size(), "regression") + " did not pass";
+    return preceding(
+        search,
+        gravest.verdict(),
+        gravest.property(),
+        Text.count(failing.size(), "regression") + " did not pass");
+  }
+
+  private static Result preceding(
+      Result search, Verdict verdict, @Nullable String property, String reason) {
     String text =
         Results.paragraphs(
-            Results.headline(gravest.verdict(), reason, "the search that followed:"),
+            Results.headline(verdict, reason, "the search that followed:"),
             Results.indent(search.text()));
-    return new Result(gravest.verdict(), gravest.property(), reason, text, null, search.figures());
+    return new Result(verdict, property, reason, text, null, search.figures());
   }
 }

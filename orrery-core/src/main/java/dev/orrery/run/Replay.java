@@ -5,10 +5,11 @@ import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.internal.disk.Dump;
 import dev.orrery.internal.launch.Guard;
-import dev.orrery.internal.replay.Replayer;
+import dev.orrery.internal.replay.LenientReplay;
+import dev.orrery.internal.replay.StrictReplay;
 import dev.orrery.trace.Trace;
 import java.nio.file.Path;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Runs a trace again. The trace supplies the system's parameters, and those of the subject override
@@ -18,11 +19,11 @@ public final class Replay {
   private Replay() {}
 
   /**
-   * Takes exactly the same steps. The result is violated, passed, or inconclusive if a step is no
-   * longer possible.
+   * Takes exactly the same steps. The result is violated, passed, or inconclusive if the run is no
+   * longer the trace's.
    */
   public static Result strict(Subject subject, Trace trace) {
-    return run(subject, trace, Replayer::strictly);
+    return run(subject, trace, () -> new StrictReplay(subject, trace).run());
   }
 
   /**
@@ -31,24 +32,24 @@ public final class Replay {
    */
   public static Result dumpingDisks(Subject subject, Trace trace, Path folder) {
     Dump.requireEmpty(folder);
-    return run(subject, trace, replayer -> replayer.dumpingDisks(folder));
+    return run(subject, trace, () -> new StrictReplay(subject, trace).runAndDumpDisks(folder));
   }
 
   /**
-   * Replays a pinned regression. A fix usually changes the steps, so this skips the impossible
-   * ones, finishes under a fair schedule, and passes with a note of where it diverged.
+   * Replays a pinned regression. A fix usually changes the steps, so this skips the impossible ones
+   * and finishes under a fair schedule. If that passes, it tries the trace's faults under other
+   * seeds. It is inconclusive if what mattered can no longer be brought about.
    */
   public static Result lenient(Subject subject, Trace trace) {
-    return run(subject, trace, Replayer::leniently);
+    return run(subject, trace, () -> new LenientReplay(subject, trace).run());
   }
 
   /** Simulates the same seed, faults and actions, whatever steps they now lead to. */
   public static Result plan(Subject subject, Trace trace) {
-    return run(subject, trace, Replayer::byPlan);
+    return run(subject, trace, () -> new LenientReplay(subject, trace).byPlan());
   }
 
-  private static Result run(Subject subject, Trace trace, Function<Replayer, Result> manner) {
-    return Guard.watching(
-        subject, trace.header().driver(), () -> manner.apply(new Replayer(subject, trace)));
+  private static Result run(Subject subject, Trace trace, Supplier<Result> manner) {
+    return Guard.watching(subject, trace.header().driver(), manner);
   }
 }

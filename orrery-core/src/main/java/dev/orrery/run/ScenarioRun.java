@@ -2,6 +2,7 @@ package dev.orrery.run;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
+import dev.orrery.Script;
 import dev.orrery.Subject;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.launch.Guard;
@@ -11,6 +12,7 @@ import dev.orrery.internal.world.Checks;
 import dev.orrery.internal.world.Parameters;
 import dev.orrery.internal.world.Properties;
 import dev.orrery.internal.world.Recorder;
+import dev.orrery.internal.world.RunAudit;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -38,7 +40,10 @@ public final class ScenarioRun {
 
   private static Result play(Subject subject) {
     Launch launch =
-        Launch.of(subject, Parameters.Varier.LEAST, Launch.recording(Recorder.Detail.FULL));
+        Launch.of(
+            subject,
+            Parameters.Varier.LEAST,
+            Launch.recording(Recorder.Detail.FULL).andThen(RunAudit::attach));
     try {
       if (!launch.isScripted()) {
         throw new BadInputException(

@@ -4,7 +4,10 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
+import dev.orrery.internal.launch.Interruptible;
+import dev.orrery.internal.launch.Launch;
 import java.time.Duration;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -25,11 +28,13 @@ public abstract sealed class Search<S extends Search<S>>
   boolean shrinks = true;
   boolean seedGiven;
   Consumer<String> progress = line -> {};
+  private Consumer<Result> found = result -> {};
   private long seed = Seeds.fresh();
   private BooleanSupplier interrupted = () -> false;
 
   Search(Subject subject) {
     this.subject = subject;
+    Launch.enableAssertions(subject);
   }
 
   /** Sets the seed. */
@@ -81,6 +86,15 @@ public abstract sealed class Search<S extends Search<S>>
   }
 
   /**
+   * Receives each failure as soon as it is seen, and again whenever shrinking has made it smaller,
+   * from any thread. Its trace has the plan of the run and no steps, and replays like any other.
+   */
+  public final S onFound(Consumer<Result> found) {
+    this.found = found;
+    return self();
+  }
+
+  /**
    * Searches, and shrinks the first failure.
    *
    * @throws BadInputException if a parameter is unknown or has a bad value
@@ -91,6 +105,11 @@ public abstract sealed class Search<S extends Search<S>>
   final BooleanSupplier mustStop() {
     Thread caller = Thread.currentThread();
     return () -> interrupted.getAsBoolean() || caller.isInterrupted();
+  }
+
+  /** Runs a search, given when it must stop and where its failures go as they are seen. */
+  final Result interruptibly(BiFunction<BooleanSupplier, Consumer<Result>, Result> search) {
+    return Interruptible.run(subject, mustStop(), found, search);
   }
 
   static long positive(String what, long value) {

@@ -26,7 +26,7 @@ public final class Shards {
     List<Result> results = new ArrayList<>();
     Campaign.Audience audience =
         new Campaign.Audience(
-            Thread.currentThread()::isInterrupted, line -> {}, remarks, results::add);
+            Thread.currentThread()::isInterrupted, line -> {}, remarks, found -> {}, results::add);
     Result last = Merge.run(folders, name -> Subject.of(name, Catalog.find(name)), audience);
     results.add(last);
     return List.copyOf(results);

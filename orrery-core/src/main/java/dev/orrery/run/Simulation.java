@@ -3,11 +3,12 @@ package dev.orrery.run;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.internal.launch.Guard;
+import dev.orrery.internal.simulate.Auditor;
 import dev.orrery.internal.simulate.Campaign;
 import dev.orrery.internal.simulate.JvmWorker;
 import dev.orrery.internal.simulate.Layout;
 import dev.orrery.internal.simulate.Logbook;
+import dev.orrery.internal.simulate.SingleRun;
 import dev.orrery.internal.simulate.ThreadWorker;
 import dev.orrery.internal.simulate.Worker;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Simulation extends Search<Simulation> {
   private OptionalLong runs = OptionalLong.empty();
   private Campaign.Shard shard = Campaign.Shard.WHOLE;
+  private long onlyRun;
   private boolean keepsGoing;
   private boolean inWorkerJvms;
   private @Nullable Path folder;
@@ -56,6 +58,12 @@ public final class Simulation extends Search<Simulation> {
   /** Limits the runs, over all shards. A search of one run returns its trace even if it passes. */
   public Simulation runs(long runs) {
     this.runs = OptionalLong.of(positive("runs", runs));
+    return this;
+  }
+
+  /** Makes only this run of the seed, counting from 1, and returns its trace even if it passes. */
+  public Simulation onlyRun(long run) {
+    this.onlyRun = positive("the run's number", run);
     return this;
   }
 
@@ -120,25 +128,45 @@ public final class Simulation extends Search<Simulation> {
    */
   @Override
   public Result run() {
-    List<Result> regressed = Regressions.failing(subject, regressions, keepsGoing, remarks);
-    if (!keepsGoing && !regressed.isEmpty()) {
-      return regressed.get(0);
+    if (onlyRun != 0
+        && (runs.isPresent()
+            || nanos != NO_LIMIT
+            || keepsGoing
+            || folder != null
+            || inWorkerJvms
+            || shard.of() > 1)) {
+      throw new BadInputException(
+          "a single run takes no limit on runs or time, and cannot keep going, be kept or be"
+              + " split");
     }
-    regressed.forEach(failures);
-    return Regressions.counted(regressed, Guard.catching(subject, this::search));
+    Regressions regressed = Regressions.replay(subject, regressions, keepsGoing, remarks);
+    if (!keepsGoing && !regressed.failing().isEmpty()) {
+      return regressed.failing().get(0);
+    }
+    regressed.failing().forEach(failures);
+    long seed = seed();
+    return regressed.counted(
+        interruptibly(
+            (stop, found) ->
+                search(seed, new Campaign.Audience(stop, progress, remarks, found, failures))));
   }
 
-  private Result search() {
-    Layout layout = Layout.of(subject, seed(), limit(), keepsGoing);
+  private Result search(long seed, Campaign.Audience audience) {
+    Layout layout = Layout.of(subject, seed, limit(), keepsGoing);
+    if (onlyRun != 0) {
+      return SingleRun.of(layout, onlyRun, shrinks, audience);
+    }
+    Auditor auditor = new Auditor();
     List<Worker> crew =
         Stream.<Worker>generate(
-                () -> inWorkerJvms ? new JvmWorker(layout, workers) : new ThreadWorker(layout))
+                () ->
+                    inWorkerJvms
+                        ? new JvmWorker(layout, workers)
+                        : new ThreadWorker(layout, auditor))
             .limit(workers)
             .toList();
     return Campaign.run(
-        new Campaign.Settings(layout, nanos, shard, shrinks, folder),
-        crew,
-        new Campaign.Audience(mustStop(), progress, remarks, failures));
+        new Campaign.Settings(layout, nanos, shard, shrinks, folder), crew, audience);
   }
 
   private long limit() {

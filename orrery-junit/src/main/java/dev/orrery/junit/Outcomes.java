@@ -1,9 +1,13 @@
 package dev.orrery.junit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.input.OutputFiles;
 import dev.orrery.internal.input.Words;
+import dev.orrery.internal.saving.EarlyTraces;
 import dev.orrery.internal.show.Results;
 import dev.orrery.report.Report;
 import dev.orrery.trace.Trace;
@@ -12,15 +16,24 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Turns results into JUnit's terms: a pass is printed, and anything else is thrown. */
 final class Outcomes {
   private final ExtensionContext context;
+  private final EarlyTraces earlyTraces;
 
   Outcomes(ExtensionContext context) {
     this.context = context;
+    this.earlyTraces =
+        new EarlyTraces(folder(), testMethod(), this::replayCommand, System.out::println);
+  }
+
+  /** Announces and saves each failure that a search gives it, until the final trace is saved. */
+  Consumer<Result> earlyFindings() {
+    return earlyTraces;
   }
 
   /** Accepts a result, saving its trace unless it passed. */
@@ -33,7 +46,8 @@ final class Outcomes {
   /** Accepts a result whose trace is in this file, if in any. */
   void accept(Result result, @Nullable Path trace) {
     String replay = trace == null ? "" : replayCommand(trace);
-    String footer = (trace == null ? "" : "replay  " + replay + "\n") + report(result, replay);
+    String footer =
+        (trace == null ? "" : "replay  " + replay + "\n") + report(result, trace, replay);
     String account = Results.paragraphs(result.text(), footer.strip());
     if (result.verdict() == Verdict.PASSED) {
       System.out.println(account);
@@ -47,35 +61,40 @@ final class Outcomes {
   }
 
   /** Writes the report if one is due, and returns the line that names it. */
-  private String report(Result result, String replay) {
-    Path page = file(".html");
+  private String report(Result result, @Nullable Path trace, String replay) {
+    boolean beside = trace != null && folder().equals(trace.getParent());
+    String stem =
+        beside
+            ? String.valueOf(requireNonNull(trace).getFileName()).replaceFirst("\\.jsonl$", "")
+            : Words.fileName(testMethod());
     try {
-      if (!Report.isDue(result)) {
-        return "";
-      }
-      Report.of(result).replay(replay).write(page);
-      return "report  " + page;
+      return Report.isDue(result)
+          ? "report  " + Report.of(result).replay(replay).save(folder(), stem)
+          : "";
     } catch (IOException | BadInputException e) {
       // The verdict stands without its picture.
-      return "the report cannot be written as " + page + " (" + e + ")";
+      return "the report cannot be written in " + folder() + " (" + e + ")";
     }
   }
 
-  private Path file(String ending) {
-    return directory()
-        .resolve(Words.fileName(testClass()))
-        .resolve(Words.fileName(testMethod()) + ending);
+  private Path folder() {
+    return directory().resolve(Words.fileName(testClass()));
   }
 
   private Path save(Trace trace, Result result) {
-    Path file = file(".jsonl");
     try {
-      TraceFile.write(trace, file);
+      Path file = TraceFile.save(trace, folder(), Words.fileName(testMethod()));
+      earlyTraces.supersede(result);
       return file;
     } catch (IOException e) {
       throw new UncheckedIOException(
-          "\n" + result.text() + "\n\nand the trace cannot be saved as " + file, e);
+          "\n" + result.text() + "\n\nand the trace cannot be saved in " + folder(), e);
     }
+  }
+
+  /** Refuses a folder that cannot be written now, and not after hours of searching. */
+  void requireWritable() {
+    OutputFiles.requireWritable(folder());
   }
 
   private Path directory() {

@@ -41,6 +41,10 @@ final class TestRun {
       replay(Path.of(replay.get()));
       return;
     }
+    if (property("disks").isPresent()) {
+      throw new BadInputException(
+          "orrery.disks copies the disks of a replay, and needs orrery.replay");
+    }
     annotation(Pinned.class).ifPresent(this::pinned);
     annotation(Scenario.class).ifPresent(this::scenario);
     annotation(Explore.class).ifPresent(this::explore);
@@ -115,6 +119,10 @@ final class TestRun {
   }
 
   private void explore(Explore explore) {
+    if (explore.walks() == 0 && !explore.seed().isBlank()) {
+      throw new BadInputException(
+          "an exhaustive search takes no seed; leave it out, or give walks");
+    }
     Exploration exploration = Exploration.of(with(explore.set()));
     Optional.of(explore.depth()).filter(depth -> depth != 0).ifPresent(exploration::depth);
     if (explore.depthFirst()) {
@@ -147,7 +155,8 @@ final class TestRun {
     }
     search.onProgress(
         new Heartbeat(System::nanoTime, line -> System.out.println(subject.name() + ": " + line)));
-    outcomes.accept(search.run());
+    outcomes.requireWritable();
+    outcomes.accept(search.onFound(outcomes.earlyFindings()).run());
   }
 
   private Subject with(String[] settings) {

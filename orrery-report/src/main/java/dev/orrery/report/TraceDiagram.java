@@ -126,7 +126,7 @@ final class TraceDiagram {
       row.who = columns.who();
       row.what = columns.what();
     }
-    row.fault = StepText.isFault(step) && !(step instanceof Step.Duplicate);
+    row.fault = Steps.isFault(step) && !(step instanceof Step.Duplicate);
     row.down = entry.down().stream().map(run::lane).toList();
     row.lanes = lanes(step).stream().map(run::lane).toList();
     row.changes =

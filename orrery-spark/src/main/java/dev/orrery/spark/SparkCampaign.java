@@ -117,7 +117,7 @@ public final class SparkCampaign {
       return Campaign.run(
           new Campaign.Settings(layout, nanos, Campaign.Shard.WHOLE, !noShrink, folder),
           Stream.<Worker>generate(() -> new SparkWorker(spark, layout)).limit(cores).toList(),
-          new Campaign.Audience(() -> false, line -> {}, err::println, this::save));
+          new Campaign.Audience(() -> false, line -> {}, err::println, result -> {}, this::save));
     } catch (RuntimeException e) {
       throw e;
     } catch (Exception e) {

@@ -14,8 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -64,8 +62,7 @@ final class SparkWorker implements Worker {
   }
 
   @Override
-  public Result explain(
-      Find find, boolean shrinks, BooleanSupplier interrupted, Consumer<String> progress) {
+  public Result explain(Find find, boolean shrinks, Observer observer) {
     String order = Records.write(new Exchange.ExplainOrder(find, shrinks));
     return Records.read(onCluster(explaining(terms, order)), Exchange.Explained.class).result();
   }

@@ -2,6 +2,7 @@ package dev.orrery.spark;
 
 import dev.orrery.Result;
 import dev.orrery.internal.simulate.Exchange;
+import dev.orrery.internal.simulate.Find;
 import dev.orrery.internal.simulate.Harvest;
 import dev.orrery.internal.simulate.JvmWorker;
 import dev.orrery.internal.simulate.Layout;
@@ -52,6 +53,9 @@ final class Tasks {
     public void count(long runs, long steps) {}
 
     @Override
+    public void found(Find find) {}
+
+    @Override
     public void finish(Harvest harvest) {
       harvests.add(Records.write(harvest));
     }
@@ -78,7 +82,7 @@ final class Tasks {
     Exchange.ExplainOrder wanted = Records.read(order, Exchange.ExplainOrder.class);
     Result result =
         withWorker(
-            terms, worker -> worker.explain(wanted.find(), wanted.shrinks(), () -> false, s -> {}));
+            terms, worker -> worker.explain(wanted.find(), wanted.shrinks(), Worker.Observer.NONE));
     return Records.write(Exchange.Explained.of(result));
   }
 

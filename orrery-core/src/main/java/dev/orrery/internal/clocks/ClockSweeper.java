@@ -67,7 +67,8 @@ public final class ClockSweeper {
       int workers,
       boolean shrinks,
       BooleanSupplier interrupted,
-      Consumer<String> progress) {}
+      Consumer<String> progress,
+      Consumer<Result> found) {}
 
   /**
    * What a sweep found.
@@ -104,6 +105,7 @@ public final class ClockSweeper {
   private Promise promise = new Promise(List.of(), OptionalLong.empty());
   private int stepPlaces;
   private long runs;
+  private boolean announced;
   private volatile boolean cutShort;
 
   /** The run that hangs, if one does. */
@@ -147,7 +149,7 @@ public final class ClockSweeper {
 
     stepEverywhere();
     Margins margins = new Margins(Watchdog.call(() -> measure(targets)), promise);
-    String doubt = cutShort ? "stopped before the end" : tally.doubt();
+    String doubt = cutShort ? "stopped before the end" : tally.doubt(world);
     String totals =
         "clock sweep, "
             + Text.count(stepPlaces, "place")
@@ -235,6 +237,18 @@ public final class ClockSweeper {
     Place place = places.get(trial.place);
     runs++;
     if (promise.test(place.node(), trial.shift)) {
+      if (tried.failure != null && !announced) {
+        announced = true;
+        Find find =
+            new Find(
+                1,
+                settings.seed,
+                baseline.plan().withCues(cuesOf(trial)),
+                tried.failure,
+                tried.tally.events);
+        baselineOf(trial)
+            .announce(find, trial.shift.on(place.node()) + " " + place.label(), settings.found);
+      }
       tally.add(tried.tally);
     }
     return Optional.ofNullable(tried.failure)
@@ -343,7 +357,8 @@ public final class ClockSweeper {
   }
 
   private Result explain(Baseline of, Find find, String origin, boolean shrinks) {
-    return of.explain(find, origin, shrinks && settings.shrinks, settings.interrupted, figures());
+    return of.explain(
+        find, origin, shrinks && settings.shrinks, settings.interrupted, settings.found, figures());
   }
 
   private Baseline baselineOf(Trial trial) {

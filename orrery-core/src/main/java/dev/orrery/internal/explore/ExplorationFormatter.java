@@ -6,7 +6,7 @@ import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.launch.Launch;
-import dev.orrery.internal.replay.Replayer;
+import dev.orrery.internal.replay.StrictReplay;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.show.TraceText;
 import dev.orrery.internal.simulate.Determinism;
@@ -151,7 +151,7 @@ final class ExplorationFormatter {
     TimingConstraints constraints = found.constraints();
     Trace timed = trace(launch, constraints, failure, true);
     boolean replays =
-        found.isPossible() && new Replayer(subject, timed).strictly().verdict() == Verdict.VIOLATED;
+        found.isPossible() && new StrictReplay(subject, timed).run().verdict() == Verdict.VIOLATED;
     return replays ? timed : trace(launch, constraints, failure, false);
   }
 

@@ -24,6 +24,8 @@ public final class Follower {
   public enum Manner {
     /** Take the message that has the same number, else the likest. Skip a timer that is not due. */
     FAITHFUL,
+    /** The same, whatever the message's type is now called. */
+    TYPE_BLIND,
     /** Take only a message from the same step or with the same content. Wait for a timer. */
     CHOOSY,
     /** Take the likest message of the same type. Wait for a timer. */
@@ -102,7 +104,7 @@ public final class Follower {
         }
         step = retarget(on, message);
         time = step instanceof Step.Deliver ? Math.max(time, earliestArrival(message)) : time;
-      } else if (step instanceof Step.Fire fire && manner != Manner.FAITHFUL) {
+      } else if (step instanceof Step.Fire fire && !keepsNumbers(manner)) {
         Timer timer = machine.world.slot(fire.node()).timers.get(fire.timer());
         if (timer == null) {
           return "no such timer is set";
@@ -230,10 +232,11 @@ public final class Follower {
     Envelope best = null;
     int bestScore = manner == Manner.CHOOSY ? 0 : -1;
     for (Envelope message : channel.messages()) {
-      if (message.shape.name().equals(id.type()) && !deadlines.isAbandoned(message)) {
+      if ((manner == Manner.TYPE_BLIND || message.shape.name().equals(id.type()))
+          && !deadlines.isAbandoned(message)) {
         boolean sameOrigin =
             labels.getOrDefault(message.sentInStep, message.sentInStep) == wanted.origin();
-        boolean sameNumber = manner == Manner.FAITHFUL && message.number() == id.number();
+        boolean sameNumber = keepsNumbers(manner) && message.number() == id.number();
         int score = (sameOrigin ? 4 : 0) + (message.hash == content ? 2 : 0) + (sameNumber ? 1 : 0);
         if (score > bestScore) {
           best = message;
@@ -242,6 +245,10 @@ public final class Follower {
       }
     }
     return best;
+  }
+
+  private static boolean keepsNumbers(Manner manner) {
+    return manner == Manner.FAITHFUL || manner == Manner.TYPE_BLIND;
   }
 
   private static Step retarget(Step.OnMessage step, Envelope message) {

@@ -4,6 +4,7 @@ import dev.orrery.internal.clockwork.Clockwork;
 import dev.orrery.internal.clockwork.Healing;
 import dev.orrery.internal.clockwork.Weather;
 import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.Steps;
 import dev.orrery.trace.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +19,27 @@ public final class Retelling {
 
   private final Machine machine;
   private final Follower follower;
+  private final Follower.Manner manner;
+  private @Nullable Divergence skippedFault;
   private @Nullable Divergence divergence;
   private List<String> lost = List.of();
   private boolean healing;
   private boolean judged;
   private long skipped;
 
-  public Retelling(Machine machine, Timing timing) {
+  public Retelling(Machine machine, Timing timing, Follower.Manner manner) {
+    this.manner = manner;
     this.machine = machine;
     this.follower = new Follower(machine, timing);
   }
 
   public @Nullable Divergence divergence() {
     return divergence;
+  }
+
+  /** The first fault or loss that could not be brought about, if any. */
+  public @Nullable Divergence skippedFault() {
+    return skippedFault;
   }
 
   public long skipped() {
@@ -53,8 +62,12 @@ public final class Retelling {
       divergence = new Divergence(wanted.label(), obstacle);
     }
     // Half of a healed phase is no fair schedule, so after a divergence it is run afresh instead.
-    if (healing || follower.offer(wanted, Follower.Manner.FAITHFUL) != null) {
+    String why = healing ? "" : follower.offer(wanted, manner);
+    if (why != null) {
       skipped++;
+      if (skippedFault == null && !healing && (Steps.isFault(step) || step instanceof Step.Drop)) {
+        skippedFault = new Divergence(wanted.label(), why);
+      }
     }
   }
 

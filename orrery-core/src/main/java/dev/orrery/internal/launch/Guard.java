@@ -6,6 +6,7 @@ import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Json;
+import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.internal.world.Stacks;
@@ -22,6 +23,7 @@ public final class Guard {
 
   /** Runs a driver of a single recorded run, on a thread that can be abandoned. */
   public static Result watching(Subject subject, String driver, Supplier<Result> work) {
+    Launch.enableAssertions(subject);
     try {
       return catching(subject, () -> Watchdog.call(work));
     } catch (Watchdog.Hang hang) {
@@ -44,6 +46,9 @@ public final class Guard {
     } catch (BrokenSystem | Refusal e) {
       return Results.plain(
           Verdict.ERROR, subject.name(), String.valueOf(e.getMessage()), Json.object());
+    } catch (OutOfMemoryError e) {
+      return Results.plain(
+          Verdict.ERROR, subject.name(), Failure.outOfMemory(e).reason(), Json.object());
     } catch (BadInputException | Watchdog.Hang e) {
       throw e;
     } catch (RuntimeException e) {

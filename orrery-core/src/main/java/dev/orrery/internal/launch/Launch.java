@@ -9,6 +9,7 @@ import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
+import dev.orrery.internal.code.Assertions;
 import dev.orrery.internal.script.ScriptDriver;
 import dev.orrery.internal.script.ScriptStop;
 import dev.orrery.internal.show.Results;
@@ -137,12 +138,18 @@ public final class Launch {
     }
   }
 
+  /** What a system declares with some values of the parameters that vary. */
+  public static Declarations declarations(Subject subject, Parameters.Varier varier) {
+    return declarations(subject, new Parameters(subject.parameters(), varier));
+  }
+
   /** What a system declares, without running its script. */
   public static Declarations declarations(Subject subject) {
-    return declarations(subject, new Parameters(subject.parameters(), Parameters.Varier.LEAST));
+    return declarations(subject, Parameters.Varier.LEAST);
   }
 
   private static Declarations declarations(Subject subject, Parameters parameters) {
+    enableAssertions(subject);
     Declarations world =
         new Declarations(
             parameters,
@@ -227,6 +234,11 @@ public final class Launch {
         verdict = finding.kind() == Finding.Kind.INCONCLUSIVE ? Verdict.INCONCLUSIVE : verdict;
       }
     }
+    for (String gap : machine.requirements.unmet(0)) {
+      notes.add(gap);
+      verdict = Verdict.INCONCLUSIVE;
+    }
+    machine.noticed.forEach(what -> notes.add("noticed   " + what));
     if (trace.entries().isEmpty()) {
       notes.add("no step was taken");
       verdict = Verdict.INCONCLUSIVE;
@@ -311,5 +323,14 @@ public final class Launch {
       text.add("and " + (lines.size() - MAX_PENDING) + " more");
     }
     return text.toString();
+  }
+
+  /**
+   * Turns {@code assert} on before the definition's classes are initialised, which is when it
+   * counts.
+   */
+  public static void enableAssertions(Subject subject) {
+    Assertions.enable(subject.definition().getClass().getClassLoader());
+    Assertions.enable(Thread.currentThread().getContextClassLoader());
   }
 }

@@ -28,6 +28,8 @@ public final class PlannedRun implements Clockwork.Onlooker {
    * @param struck the planned faults that took effect
    * @param ended the time of the last step, from the start of the plan
    * @param prompter what came of the plan's cues
+   * @param quietFrom when the system had nothing more to do, if that was before any fault; else
+   *     negative
    */
   public record Outcome(
       Launch launch,
@@ -35,7 +37,9 @@ public final class PlannedRun implements Clockwork.Onlooker {
       List<Strike> struck,
       Map<String, Finding> findings,
       long ended,
-      Prompter prompter) {
+      Prompter prompter,
+      FaultOpportunities opportunities,
+      long quietFrom) {
     public Machine machine() {
       return launch.machine;
     }
@@ -65,7 +69,10 @@ public final class PlannedRun implements Clockwork.Onlooker {
   private final Behaviour.Features features;
   private final Aiming aiming = new Aiming();
 
+  private final FaultOpportunities opportunities;
   private int reached;
+  private long lastWork;
+  private long quietFrom = -1;
 
   private PlannedRun(Launch launch, Plan plan, Behaviour.@Nullable Features features) {
     this.launch = launch;
@@ -78,6 +85,7 @@ public final class PlannedRun implements Clockwork.Onlooker {
     this.weather = Weather.rough(machine, plan.spells(), plan.seed());
     boolean watches = features != null || !plan.strikes().isEmpty() || !plan.cues().isEmpty();
     this.clockwork = new Clockwork(machine, weather, watches ? this : Clockwork.Onlooker.NONE);
+    this.opportunities = new FaultOpportunities(world);
     this.striker = new Striker(machine, clockwork);
     this.prompter = new Prompter(machine, clockwork, plan.cues());
   }
@@ -101,7 +109,9 @@ public final class PlannedRun implements Clockwork.Onlooker {
           run.striker.struck(),
           findings,
           launch.machine.now() - run.origin,
-          run.prompter);
+          run.prompter,
+          run.opportunities,
+          run.quietFrom);
     } finally {
       launch.machine.close();
     }
@@ -111,9 +121,11 @@ public final class PlannedRun implements Clockwork.Onlooker {
     machine.reseed(plan.seed());
     schedule();
     launch.boot(prompter.boot());
+    world.slots.forEach(slot -> opportunities.look(slot, null));
     behaviour.forgetOutputs();
     long end = origin + plan.faultsEnd();
     clockwork.runUntil(end, world.stepLimit);
+    noteIfQuiet();
     end = prompter.finish(machine.steps() >= world.stepLimit ? machine.now() : end);
     if (!world.properties.liveness.isEmpty() && !machine.hasFailed()) {
       heal(end);
@@ -163,7 +175,17 @@ public final class PlannedRun implements Clockwork.Onlooker {
     behaviour.forgetOutputs();
   }
 
+  private void noteIfQuiet() {
+    if (!machine.isDisturbed()
+        && world.actions.isEmpty()
+        && machine.network.size() == 0
+        && world.slots.stream().allMatch(slot -> slot.timers.isEmpty())) {
+      quietFrom = lastWork;
+    }
+  }
+
   private void begin(Strike strike) {
+    noteIfQuiet();
     List<Slot> targets = world.targets(world.faults.get(strike.rule()));
     if (strike.aim() != Strike.Aim.TIME) {
       aiming.add(strike);
@@ -227,6 +249,8 @@ public final class PlannedRun implements Clockwork.Onlooker {
 
   private void handled(Slot slot, long input, @Nullable Envelope message) {
     long time = machine.now() - origin;
+    lastWork = time;
+    opportunities.look(slot, message);
     boolean disk = behaviour.hasChangedDisk();
     boolean broadcast = behaviour.hasBroadcast();
     boolean news = behaviour.endStep(slot, input, time);

@@ -171,7 +171,7 @@ public final class Prompter {
     finished = true;
     if (!crashes.isEmpty() && crashes.get(0).point() == Cue.AT_END) {
       machine.setTime(end);
-      machine.rules.attempt(arm());
+      crashAtEnd(crashes.get(0));
     }
     long until = end;
     for (int seen = 0; seen < struck.size() && !machine.hasFailed(); ) {
@@ -183,6 +183,16 @@ public final class Prompter {
       pointsSinceRestart = last.crashPoints - pointsBeforeRestart;
     }
     return Math.max(until, machine.now());
+  }
+
+  /** A process that has ended cannot crash, but its disk says what a power loss could leave. */
+  private void crashAtEnd(Cue cue) {
+    Slot slot = machine.world.slot(cue.node());
+    if (slot.hasEnded() && cue.kind() == Cue.Kind.CRASH) {
+      diskAtCrash = slot.storage.image().copy();
+    } else {
+      machine.rules.attempt(arm());
+    }
   }
 
   /** Runs through the latest restart and the time after it, and says when that ends. */

@@ -141,7 +141,9 @@ final class Striker {
   private boolean crash(Strike strike, Slot subject, boolean powerLoss) {
     // An armed crash comes later, when the rule's condition may no longer hold.
     long point = world.faults.get(strike.rule()).when() == null ? strike.amount() : Step.Crash.NOW;
-    if (!subject.isUp() || (subject.isCrashArmed() && point != Step.Crash.NOW)) {
+    if (powerLoss && subject.hasEnded()) {
+      point = Step.Crash.NOW;
+    } else if (!subject.isUp() || (subject.isCrashArmed() && point != Step.Crash.NOW)) {
       return false;
     }
     crashing.put(subject, strike);

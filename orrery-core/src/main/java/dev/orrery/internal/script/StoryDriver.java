@@ -2,11 +2,13 @@ package dev.orrery.internal.script;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Story;
+import dev.orrery.internal.follow.Follower;
 import dev.orrery.internal.follow.Retelling;
 import dev.orrery.internal.follow.Timing;
 import dev.orrery.internal.follow.Wanted;
 import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Listener;
+import dev.orrery.internal.world.Slot;
 import dev.orrery.trace.Step;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +77,11 @@ final class StoryDriver implements Story {
           "steps do not decide how a host's threads run, so a story cannot retell its failure;"
               + " pin the trace as a regression instead");
     } else if (step instanceof Step.OnNode onNode) {
-      world.slot(onNode.node());
+      Slot slot = world.slot(onNode.node());
+      if (step instanceof Step.Act act && world.action(act.action(), slot) == null) {
+        throw new BadInputException(
+            "the story has the action '" + act.action() + "', which " + slot.name() + " lacks");
+      }
     } else if (step instanceof Step.Deliver deliver) {
       world.slot(deliver.message().to());
     }
@@ -83,7 +89,7 @@ final class StoryDriver implements Story {
 
   private Retelling retelling() {
     if (retelling == null) {
-      retelling = new Retelling(stage.machine, timing);
+      retelling = new Retelling(stage.machine, timing, Follower.Manner.FAITHFUL);
     }
     return retelling;
   }

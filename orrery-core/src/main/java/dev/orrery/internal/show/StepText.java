@@ -41,21 +41,6 @@ public final class StepText {
     return new Columns(Text.escape(raw.who), Text.escape(raw.what));
   }
 
-  /** Whether a step is something going wrong, as opposed to the system's work or a recovery. */
-  public static boolean isFault(Step step) {
-    return step instanceof Step.Crash
-        || step instanceof Step.Stop
-        || step instanceof Step.Pause
-        || step instanceof Step.Cut
-        || step instanceof Step.Disconnect
-        || step instanceof Step.StepClock
-        || step instanceof Step.Duplicate
-        || (step instanceof Step.Drift drift && drift.ppm() != 0)
-        || (step instanceof Step.DiskFault fault
-            && fault.trouble() != Step.DiskFault.Trouble.NOT_FULL)
-        || (step instanceof Step.Settle settle && !settle.lost().isEmpty());
-  }
-
   private static Columns rawColumns(Step step, String text) {
     if (step instanceof Step.OnMessage on) {
       String fate =

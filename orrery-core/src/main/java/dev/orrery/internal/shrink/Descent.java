@@ -26,19 +26,30 @@ final class Descent {
   private final Budget planBudget;
   private final Budget stepBudget;
   private final PlanShrinker plans;
+  private final ShrinkListener listener;
   private volatile @Nullable StepShrinker steps;
   private boolean hasHosts;
 
-  Descent(Subject subject, Plan plan, Failure failure, BooleanSupplier stop, LongConsumer shrunk) {
+  Descent(
+      Subject subject,
+      Plan plan,
+      Failure failure,
+      BooleanSupplier stop,
+      LongConsumer shrunk,
+      ShrinkListener listener) {
+    this.listener = listener;
     this.subject = subject;
     this.failure = failure;
     this.planBudget = new Budget(3_000_000, 4_000, stop, shrunk);
     this.stepBudget = new Budget(4_000_000, 40_000, stop, shrunk);
-    this.plans = new PlanShrinker(subject, plan, failure, planBudget);
+    this.plans = new PlanShrinker(subject, plan, failure, planBudget, listener);
   }
 
   void run() {
     plans.shrink();
+    if (stepBudget.isSpent()) {
+      return;
+    }
     Launch launch =
         PlannedRun.run(subject, plans.best(), Launch.recording(Recorder.Detail.STEPS)).launch();
     Machine machine = launch.machine;
@@ -48,7 +59,8 @@ final class Descent {
         machine.properties.liveness.stream().anyMatch(p -> p.name().equals(failure.property()));
     if (!liveness && !hasHosts && !launch.failedInScript()) {
       List<Wanted> all = Wanted.of(requireNonNull(machine.recorder).entries(), launch.scripted);
-      StepShrinker shrinker = new StepShrinker(subject, plans.best().varier(), failure, stepBudget);
+      StepShrinker shrinker =
+          new StepShrinker(subject, plans.best().varier(), failure, stepBudget, listener);
       steps = shrinker;
       shrinker.shrink(all);
     }

@@ -1,5 +1,7 @@
 package dev.orrery.internal.shrink;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.Fault;
 import dev.orrery.Subject;
 import dev.orrery.internal.plan.Plan;
@@ -49,13 +51,16 @@ final class PlanShrinker {
   private final Subject subject;
   private final Failure failure;
   private final Budget budget;
+  private final ShrinkListener listener;
   private volatile Plan best;
   private Size size = new Size(Integer.MAX_VALUE, 0, 0, 0);
   private List<Fault.Terms> rules = List.of();
   private Map<String, Parameters.Drawn> drawn = Map.of();
   private long ended;
 
-  PlanShrinker(Subject subject, Plan plan, Failure failure, Budget budget) {
+  PlanShrinker(
+      Subject subject, Plan plan, Failure failure, Budget budget, ShrinkListener listener) {
+    this.listener = listener;
     this.subject = subject;
     this.best = plan;
     this.failure = failure;
@@ -67,7 +72,9 @@ final class PlanShrinker {
   }
 
   void shrink() {
-    attempt(best);
+    if (!attempt(best)) {
+      return;
+    }
     removeFaults();
     gamble();
     do {
@@ -246,7 +253,11 @@ final class PlanShrinker {
     PlannedRun.Outcome outcome = PlannedRun.run(subject, candidate, machine -> {});
     Machine machine = outcome.machine();
     budget.spend(machine.steps());
-    if (!failure.isSameBugAs(outcome.failure())) {
+    Failure met = outcome.failure();
+    if (!failure.isSameBugAs(met)) {
+      if (met != null) {
+        listener.met(met, candidate, machine.steps());
+      }
       return false;
     }
     Plan trimmed = trim(outcome);
@@ -257,6 +268,9 @@ final class PlanShrinker {
     }
     if (machine.hasHosts()) {
       budget.limitRuns(RUNS_WITH_HOSTS);
+    }
+    if (Size.ORDER.compare(found, size) < 0) {
+      listener.met(requireNonNull(met), trimmed, found.steps);
     }
     best = trimmed;
     size = found;

@@ -26,6 +26,7 @@ public final class Shrinker {
   private final Failure failure;
   private final BooleanSupplier interrupted;
   private final Consumer<String> progress;
+  private final ShrinkListener listener;
   private final long seed;
   private final Budget searchBudget;
   private long searched;
@@ -37,14 +38,16 @@ public final class Shrinker {
       Plan plan,
       Failure failure,
       BooleanSupplier interrupted,
-      Consumer<String> progress) {
+      Consumer<String> progress,
+      ShrinkListener listener) {
+    this.listener = listener;
     this.subject = subject;
     this.failure = failure;
     this.interrupted = interrupted;
     this.progress = progress;
     this.seed = plan.seed();
     this.searchBudget = new Budget(10_000_000, 10_000, this::mustStop, steps -> {});
-    this.best = new Descent(subject, plan, failure, this::mustStop, this::report);
+    this.best = new Descent(subject, plan, failure, this::mustStop, this::report, listener);
   }
 
   /**
@@ -58,6 +61,10 @@ public final class Shrinker {
     } catch (Watchdog.Hang hang) {
       // A smaller run met another bug, one that hangs. The smallest so far stands.
       cancelled = true;
+      listener.met(hang.failure, null, hang.machine.steps());
+    } catch (OutOfMemoryError e) {
+      cancelled = true;
+      listener.met(Failure.outOfMemory(e), null, 0);
     }
   }
 
@@ -69,7 +76,8 @@ public final class Shrinker {
       if (plan == null) {
         break;
       }
-      Descent other = new Descent(subject, plan, failure, this::mustStop, steps -> {});
+      Descent other =
+          new Descent(subject, plan, failure, this::mustStop, steps -> {}, this::passOnIfOther);
       other.run();
       if (!cancelled && other.endedBelow(best)) {
         best = other;
@@ -87,6 +95,13 @@ public final class Shrinker {
       }
     }
     return null;
+  }
+
+  /** The runs of a later descent begin larger than the best so far. */
+  private void passOnIfOther(Failure met, @Nullable Plan plan, long steps) {
+    if (!failure.isSameBugAs(met)) {
+      listener.met(met, plan, steps);
+    }
   }
 
   private boolean mustStop() {

@@ -36,6 +36,7 @@ final class StepShrinker {
   private final Parameters.Varier varier;
   private final Failure failure;
   private final Budget budget;
+  private final ShrinkListener listener;
   private volatile @Nullable List<Wanted> best;
 
   /** The steps as last accepted, without the {@link Step.Boot} that always comes first. */
@@ -49,7 +50,13 @@ final class StepShrinker {
    */
   private boolean hurried;
 
-  StepShrinker(Subject subject, Parameters.Varier varier, Failure failure, Budget budget) {
+  StepShrinker(
+      Subject subject,
+      Parameters.Varier varier,
+      Failure failure,
+      Budget budget,
+      ShrinkListener listener) {
+    this.listener = listener;
     this.subject = subject;
     this.varier = varier;
     this.failure = failure;
@@ -211,7 +218,11 @@ final class StepShrinker {
       return false;
     }
     Checks.run(machine);
-    if (!failure.isSameBugAs(machine.failure())) {
+    Failure met = machine.failure();
+    if (!failure.isSameBugAs(met)) {
+      if (met != null) {
+        listener.met(met, null, machine.steps());
+      }
       return false;
     }
     List<Wanted> taken = Wanted.of(requireNonNull(machine.recorder).entries(), launch.scripted);

@@ -1,83 +1,102 @@
 package dev.orrery.internal.simulate;
 
-import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.plan.Plan;
 import dev.orrery.internal.plan.PlannedRun;
-import dev.orrery.internal.values.Mix;
-import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.HashLog;
-import dev.orrery.internal.world.Parameters;
+import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.RunAudit;
 import dev.orrery.internal.world.Watchdog;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A fixed stretch of a campaign's runs. What it does depends on the seed and its index alone. */
 final class Block {
   /** One passing run in so many is run twice. */
-  private static final int REPEAT_ONE_IN = 64;
+  static final int REPEAT_ONE_IN = 64;
+
+  /** Follows a block as it runs. */
+  interface Listener {
+    boolean mustStop();
+
+    default void starting(long run) {}
+
+    /** Takes the first failure of each cause at once, before it is run again. */
+    default void found(Find find) {}
+
+    default void ended(long steps) {}
+  }
 
   final long index;
-
   private final Layout layout;
+  private final Auditor auditor;
+  private final BlockPlanner planner;
   private final Tally tally = new Tally();
-  private final Guide guide = new Guide();
   private final HashLog hashes = new HashLog();
   private final SortedMap<String, Cause> causes = new TreeMap<>();
 
   /** Runs that have hung or killed a worker. They are counted, and not made again. */
   private final List<Find> fatal;
 
+  private long firstCounted;
+
   // The run in progress, for the thread that finds it hanging.
   private volatile long run;
   private volatile @Nullable Plan plan;
 
-  Block(Layout layout, long index, List<Find> fatal) {
+  Block(Layout layout, Auditor auditor, long index, List<Find> fatal) {
     this.layout = layout;
+    this.auditor = auditor;
+    this.planner = new BlockPlanner(layout);
     this.index = index;
     this.fatal = fatal;
   }
 
-  /**
-   * Runs until the block ends, a failure ends it or it is told to stop.
-   *
-   * @param starting is told each run's number before it
-   * @param ended is told each run's steps after it
-   */
-  Harvest run(BooleanSupplier stop, LongConsumer starting, LongConsumer ended) {
+  /** This block, in which the runs before one are made only for what they teach the planner. */
+  Block countingOnly(long wanted) {
+    firstCounted = wanted;
+    return this;
+  }
+
+  /** Runs until the block ends, a failure ends it or it is told to stop. */
+  Harvest run(Listener listener) {
     SortedMap<Long, Find> ahead = new TreeMap<>();
     fatal.forEach(find -> ahead.put(find.run(), find));
-    long next = index * layout.blockSize() + 1;
+    long next = layout.firstRunOf(index);
     long last = Math.min(next + layout.blockSize() - 1, layout.runs());
-    for (; next <= last && goesOn() && !stop.getAsBoolean(); next++) {
+    for (; next <= last && goesOn() && !listener.mustStop(); next++) {
       Find known = ahead.remove(next);
       if (known != null) {
         countFatal(known);
       } else {
         run = next;
-        starting.accept(next);
-        ended.accept(runOne());
+        listener.starting(next);
+        listener.ended(runOrRunOutOfMemory(listener));
       }
     }
     boolean cutShort = next <= last && goesOn();
     ahead.values().forEach(this::countFatal);
     return new Harvest(
-        index, tally, List.copyOf(guide.features()), List.copyOf(causes.values()), cutShort);
+        index, tally, List.copyOf(planner.features()), List.copyOf(causes.values()), cutShort);
   }
 
   /** The run in progress, which has hung. */
   Find find(Watchdog.Hang hang) {
-    return new Find(run, seed(), plan, hang.failure, hang.machine.steps());
+    return find(hang.failure, hang.machine.steps());
   }
 
   /** This block from its start, since the thread that hung may still be changing it. */
   Block again(Find hung) {
-    return new Block(layout, index, Stream.concat(fatal.stream(), Stream.of(hung)).toList());
+    return new Block(
+            layout, auditor, index, Stream.concat(fatal.stream(), Stream.of(hung)).toList())
+        .countingOnly(firstCounted);
+  }
+
+  private Find find(Failure failure, long steps) {
+    return new Find(run, layout.seedOf(run), plan, failure, steps);
   }
 
   private boolean goesOn() {
@@ -85,7 +104,7 @@ final class Block {
   }
 
   private void countFatal(Find find) {
-    if (goesOn()) {
+    if (goesOn() && find.run() >= firstCounted) {
       tally.runs++;
       add(find);
     }
@@ -95,34 +114,47 @@ final class Block {
     causes.merge(find.failure().signature(), Cause.of(find), Cause::plus);
   }
 
-  private long seed() {
-    return Mix.of(layout.seed(), run);
+  private long runOrRunOutOfMemory(Listener listener) {
+    try {
+      return runOne(listener);
+    } catch (OutOfMemoryError e) {
+      countFatal(find(Failure.outOfMemory(e), 0));
+      return 0;
+    }
   }
 
-  private long runOne() {
-    long seed = seed();
+  private long runOne(Listener listener) {
     plan = null;
+    if (run < firstCounted) {
+      return planner.run(run, machine -> {}, drawn -> plan = drawn).machine().steps();
+    }
     hashes.clear();
-    Guide.Lead lead = layout.guided() ? guide.next(seed) : null;
-    Parameters.Varier varier = lead == null ? Planner.varier(seed) : lead.plan().varier();
-    Launch launch = Launch.of(layout.subject(), varier, machine -> machine.hashLog = hashes);
-    Declarations world = launch.machine.world;
-    Plan drawn =
-        lead == null
-            ? Planner.fresh(world, seed)
-            : Planner.branch(world, lead.plan(), lead.time(), seed);
-    plan = drawn;
-    PlannedRun.Outcome outcome = PlannedRun.run(launch, drawn, layout.guided() ? guide : null);
-    guide.finished(drawn);
-    tally.add(run, outcome);
+    boolean audited = auditor.wants(run, layout);
+    PlannedRun.Outcome outcome =
+        planner.run(run, machine -> prepare(machine, audited), drawn -> plan = drawn);
+    long steps = outcome.machine().steps();
     Failure failure = outcome.failure();
-    if (failure != null || run % REPEAT_ONE_IN == 1) {
-      Failure fickle = Determinism.check(layout.subject(), outcome, hashes);
-      failure = fickle != null ? fickle : failure;
+    if (failure != null && !causes.containsKey(failure.signature())) {
+      listener.found(find(failure, steps));
     }
+    RunAudit audit = outcome.machine().audit;
+    Failure error = audit == null ? null : auditor.check(audit);
+    if (error == null && (failure != null || audited || run % REPEAT_ONE_IN == 1)) {
+      error = Determinism.check(layout.subject(), outcome, hashes);
+    }
+    tally.add(run, outcome);
+    FaultCoverage.add(outcome, tally.requirements);
+    failure = error != null ? error : failure;
     if (failure != null) {
-      add(new Find(run, seed, drawn, failure, launch.machine.steps()));
+      add(find(failure, steps));
     }
-    return launch.machine.steps();
+    return steps;
+  }
+
+  private void prepare(Machine machine, boolean audited) {
+    machine.hashLog = hashes;
+    if (audited) {
+      RunAudit.attach(machine);
+    }
   }
 }

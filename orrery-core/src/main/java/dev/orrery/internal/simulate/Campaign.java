@@ -10,6 +10,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -43,13 +45,20 @@ public final class Campaign implements Worker.Desk {
    *
    * @param progress takes lines that replace each other
    * @param remarks takes lines that should stay
+   * @param found takes each failure as soon as it is seen, as an {@link EarlyFinding}
    * @param results takes each result as soon as it is ready
    */
   public record Audience(
       BooleanSupplier interrupted,
       Consumer<String> progress,
       Consumer<String> remarks,
-      Consumer<Result> results) {}
+      Consumer<Result> found,
+      Consumer<Result> results) {
+    Worker.Observer observer(Layout layout) {
+      return new Worker.Observer(
+          interrupted, progress, find -> EarlyFinding.of(layout, find).ifPresent(found));
+    }
+  }
 
   /**
    * What the user asked for.
@@ -67,6 +76,11 @@ public final class Campaign implements Worker.Desk {
   private final InOrder order;
   private final AtomicLong runsSoFar = new AtomicLong();
   private final AtomicLong eventsSoFar = new AtomicLong();
+  private final Set<String> announced = ConcurrentHashMap.newKeySet();
+
+  /** The first run is made alone, so that its audit sees the state that no run has touched. */
+  private final CompletableFuture<Boolean> firstRunEnded = new CompletableFuture<>();
+
   private @Nullable Logbook logbook;
   private long nextToDeal;
   private double earlierSeconds;
@@ -115,20 +129,23 @@ public final class Campaign implements Worker.Desk {
     if (settings.folder == null) {
       return null;
     }
-    var header = CampaignFile.Header.of(layout.terms(), settings.shard, settings.shrinks);
+    var header = CampaignFile.Header.of(layout, settings.shard, settings.shrinks);
     return Logbook.open(settings.folder, header, this::recall, audience.remarks);
   }
 
   private void recall(CampaignFile.Line line) {
     earlierSeconds = Math.max(earlierSeconds, line.seconds());
-    count(line.harvest().runs(), line.harvest().events());
+    runsSoFar.addAndGet(line.harvest().runs());
+    eventsSoFar.addAndGet(line.harvest().events());
     accept(line.harvest());
   }
 
   private double search(List<Worker> workers) {
     started = System.nanoTime() - (long) (earlierSeconds * 1e9);
     List<Watchdog.Watched<Boolean>> threads =
-        workers.stream().map(worker -> Watchdog.start(() -> employ(worker))).toList();
+        workers.stream()
+            .map(worker -> Watchdog.start(() -> employ(worker, worker.equals(workers.get(0)))))
+            .toList();
     for (Watchdog.Watched<Boolean> thread : threads) {
       while (!thread.awaitBriefly()) {
         showProgress();
@@ -139,13 +156,18 @@ public final class Campaign implements Worker.Desk {
     return Results.secondsSince(started);
   }
 
-  private boolean employ(Worker worker) {
+  private boolean employ(Worker worker, boolean first) {
     try {
+      if (!first && worker.runsHere()) {
+        firstRunEnded.join();
+      }
       worker.work(this);
       return true;
     } catch (RuntimeException | Error e) {
       lastNeeded = -1;
       throw e;
+    } finally {
+      firstRunEnded.complete(true);
     }
   }
 
@@ -188,6 +210,14 @@ public final class Campaign implements Worker.Desk {
   public void count(long runs, long steps) {
     runsSoFar.addAndGet(runs);
     eventsSoFar.addAndGet(steps);
+    firstRunEnded.complete(true);
+  }
+
+  @Override
+  public void found(Find find) {
+    if (announced.add(find.failure().signature())) {
+      audience.observer(layout).found().accept(find);
+    }
   }
 
   @Override

@@ -38,8 +38,9 @@ final class CampaignFile implements AutoCloseable {
       requireNonNull(code);
     }
 
-    static Header of(Layout.Terms terms, Campaign.Shard shard, boolean shrinks) {
-      return new Header(FORMAT, VERSION, terms, shard, shrinks, Fingerprint.ofClassPath());
+    static Header of(Layout layout, Campaign.Shard shard, boolean shrinks) {
+      return new Header(
+          FORMAT, VERSION, layout.terms(), shard, shrinks, CodeFingerprint.of(layout.subject()));
     }
   }
 

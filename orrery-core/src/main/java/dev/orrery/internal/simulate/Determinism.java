@@ -14,8 +14,12 @@ import dev.orrery.internal.world.HashLog;
 import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Recorder;
+import dev.orrery.internal.world.RunAudit;
 import dev.orrery.trace.Entry;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +38,17 @@ public final class Determinism {
 
   static final String SIGNATURE = "not deterministic";
 
+  /** Long enough that a run which reads the real clock finds it changed. */
+  private static final long REAL_CLOCK_TICK = Duration.ofMillis(2).toNanos();
+
   private Determinism() {}
 
   public static Failure error(String what) {
-    String reason = "the system is not deterministic: " + what + "\n" + LIKELY_CAUSES;
-    return new Failure(Verdict.ERROR, "", reason, SIGNATURE, null);
+    return new Failure(Verdict.ERROR, "", explained(what), SIGNATURE, null);
+  }
+
+  private static String explained(String what) {
+    return "the system is not deterministic: " + what + "\n" + LIKELY_CAUSES;
   }
 
   /**
@@ -54,11 +64,33 @@ public final class Determinism {
   /** Null if the run repeats. */
   public static @Nullable Failure check(
       Subject subject, PlannedRun.Outcome first, HashLog firstHashes) {
-    HashLog hashes = new HashLog();
-    PlannedRun.Outcome second =
-        PlannedRun.run(subject, first.plan(), machine -> machine.hashLog = hashes);
-    if (second.repeats(first)) {
+    Failure failure = first.failure();
+    if (failure != null && !failure.canBeRepeated()) {
       return null;
+    }
+    RunAudit audit = first.machine().audit;
+    HashLog hashes = new HashLog();
+    Consumer<Machine> prepare = machine -> machine.hashLog = hashes;
+    if (audit != null) {
+      LockSupport.parkNanos(REAL_CLOCK_TICK);
+      prepare = prepare.andThen(RunAudit::attach);
+    }
+    PlannedRun.Outcome second = PlannedRun.run(subject, first.plan(), prepare);
+    RunAudit again = second.machine().audit;
+    Optional<String> kept =
+        audit == null || again == null
+            ? Optional.empty()
+            : audit.sharedState().firstDifference(again.sharedState());
+    if (kept.isPresent()) {
+      return Failure.hiddenInput(RunAudit.keptIn(kept.get()));
+    } else if (second.repeats(first)) {
+      // A failure that repeats is real, whatever else the nodes hold.
+      return audit == null || again == null || failure != null
+          ? null
+          : audit
+              .differenceFrom(again)
+              .map(what -> Failure.hiddenInput(explained(what)))
+              .orElse(null);
     }
     int step = firstHashes.firstDifference(hashes);
     if (step < 0 || first.machine().hash() == second.machine().hash()) {

@@ -34,6 +34,7 @@ public final class Exchange {
     STARTING,
     STEPS,
     PROGRESS,
+    FOUND,
     /** It has grown too big to keep. */
     RETIRING,
     HARVEST,

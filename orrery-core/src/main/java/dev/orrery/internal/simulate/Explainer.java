@@ -11,7 +11,6 @@ import dev.orrery.internal.launch.Launch;
 import dev.orrery.internal.plan.Plan;
 import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.show.Results;
-import dev.orrery.internal.show.StepText;
 import dev.orrery.internal.shrink.Shrinker;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Text;
@@ -19,12 +18,14 @@ import dev.orrery.internal.world.Checks;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Recorder;
+import dev.orrery.internal.world.Steps;
 import dev.orrery.internal.world.Watchdog;
 import dev.orrery.trace.Trace;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -37,6 +38,7 @@ public final class Explainer {
    *
    * @param origin where in it, for the headline
    * @param about the same, for the trace's header
+   * @param found takes each smaller run of the failure, and each other failure that is met
    */
   public record Settings(
       Subject subject,
@@ -44,13 +46,15 @@ public final class Explainer {
       SortedMap<String, String> about,
       boolean shrinks,
       BooleanSupplier interrupted,
-      Consumer<String> progress) {}
+      Consumer<String> progress,
+      Consumer<Find> found) {}
 
   private final Settings settings;
   private final Subject subject;
   private final Find find;
   private final ObjectNode figures;
   private final String origin;
+  private final Map<String, Failure> alsoMet = new ConcurrentSkipListMap<>();
 
   /** Whether the failure is that of a random run, for which any other such run may stand. */
   private final boolean isRandom;
@@ -64,24 +68,29 @@ public final class Explainer {
     this.settings = settings;
     this.subject = settings.subject();
     this.find = find;
-    this.figures = figures;
+    this.figures = figures.put(EarlyFinding.SIGNATURE, find.failure().signature());
     this.origin = settings.origin();
   }
 
   /** The explainer of a campaign's failure. */
-  static Explainer of(
-      Layout layout,
-      Find find,
-      boolean shrinks,
-      BooleanSupplier interrupted,
-      Consumer<String> progress) {
-    String origin = "run " + Text.count(find.run()) + ", seed " + Seeds.format(layout.seed());
+  static Explainer of(Layout layout, Find find, boolean shrinks, Worker.Observer observer) {
     SortedMap<String, String> about = about(layout.seed(), find.run());
     return new Explainer(
-        new Settings(layout.subject(), origin, about, shrinks, interrupted, progress),
+        new Settings(
+            layout.subject(),
+            origin(layout, find),
+            about,
+            shrinks,
+            observer.interrupted(),
+            observer.progress(),
+            observer.found()),
         find,
         Json.object().put("run", find.run()),
         true);
+  }
+
+  static String origin(Layout layout, Find find) {
+    return "run " + Text.count(find.run()) + ", seed " + Seeds.format(layout.seed());
   }
 
   static SortedMap<String, String> about(long seed, long run) {
@@ -91,7 +100,9 @@ public final class Explainer {
   public Result result() {
     Failure failure = find.failure();
     Plan plan = find.plan();
-    if (plan == null || failure.signature().equals(Determinism.SIGNATURE) || isHungProperty()) {
+    if (plan == null
+        || failure.signature().equals(Determinism.SIGNATURE)
+        || !failure.canBeRepeated()) {
       return withoutTrace(failure);
     } else if (failure.property().equals(Failure.NO_HANG)) {
       return Watchdog.call(() -> upToHang(plan));
@@ -99,9 +110,10 @@ public final class Explainer {
       return Watchdog.call(() -> explain(plan, null));
     }
     Shrinker shrinker =
-        new Shrinker(subject, plan, failure, settings.interrupted(), settings.progress());
+        new Shrinker(
+            subject, plan, failure, settings.interrupted(), settings.progress(), this::met);
     shrinker.shrink(isRandom ? this::freshRun : null);
-    return Watchdog.call(() -> explain(shrinker.plan(), shrinker.steps()));
+    return mentioningOthers(Watchdog.call(() -> explain(shrinker.plan(), shrinker.steps())));
   }
 
   private PlannedRun.Outcome freshRun(long seed) {
@@ -109,8 +121,30 @@ public final class Explainer {
     return PlannedRun.run(launch, Planner.fresh(launch.machine.world, seed), null);
   }
 
-  private boolean isHungProperty() {
-    return find.failure().reason().startsWith(Watchdog.HUNG_PROPERTY);
+  private void met(Failure failure, @Nullable Plan plan, long steps) {
+    if (find.failure().isSameBugAs(failure)
+        || alsoMet.putIfAbsent(failure.signature(), failure) == null) {
+      settings.found().accept(new Find(find.run(), find.seed(), plan, failure, steps));
+    }
+  }
+
+  private Result mentioningOthers(Result result) {
+    if (alsoMet.isEmpty()) {
+      return result;
+    }
+    List<String> others = alsoMet.values().stream().map(Failure::summary).toList();
+    result.figures().set("alsoMet", Json.of(others));
+    String lines =
+        others.stream()
+            .map(other -> "also met while shrinking: " + other)
+            .collect(Collectors.joining("\n"));
+    return new Result(
+        result.verdict(),
+        result.property(),
+        result.reason(),
+        Results.paragraphs(result.text(), Results.indent(lines)),
+        result.trace(),
+        result.figures());
   }
 
   Result withoutTrace(Failure failure) {
@@ -138,7 +172,7 @@ public final class Explainer {
       Follower follower = new Follower(launch.machine, Timing.NATURAL);
       steps.forEach(follower::takeExactly);
       Checks.run(launch.machine);
-      faults = steps.stream().map(Wanted::step).filter(StepText::isFault).count();
+      faults = steps.stream().map(Wanted::step).filter(Steps::isFault).count();
     }
     if (!find.failure().isSameBugAs(launch.machine.failure())) {
       return withoutTrace(

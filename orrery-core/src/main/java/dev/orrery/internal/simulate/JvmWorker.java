@@ -8,17 +8,14 @@ import dev.orrery.internal.launch.ChildJvm;
 import dev.orrery.internal.simulate.Exchange.Reply;
 import dev.orrery.internal.simulate.Exchange.Request;
 import dev.orrery.internal.simulate.WorkerProcess.Line;
-import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,11 +54,17 @@ public final class JvmWorker implements Worker {
     BooleanSupplier stop = () -> desk.mustStop(block);
     while (!stop.getAsBoolean()) {
       String order = Records.write(new Exchange.BlockOrder(block, fatal));
-      Line answer = ask(Request.BLOCK, order, stop, steps -> desk.count(1, Long.parseLong(steps)));
+      Line answer =
+          ask(
+              Request.BLOCK,
+              order,
+              new Observer(stop, steps -> desk.count(1, Long.parseLong(steps)), desk::found));
       if (answer.kind() == Reply.HARVEST) {
         return Records.read(answer.body(), Harvest.class);
       } else if (answer.kind() == Reply.HUNG) {
-        fatal.add(Records.read(answer.body(), Find.class));
+        Find hung = Records.read(answer.body(), Find.class);
+        desk.found(hung);
+        fatal.add(hung);
       } else if (!deaths.contains(run) && deaths.size() < MOST_UNEXPLAINED_DEATHS) {
         deaths.add(run);
         desk.remark("a worker " + answer.body() + place() + "; running its block again");
@@ -69,10 +72,10 @@ public final class JvmWorker implements Worker {
         throw new Refusal("a worker " + answer.body() + " before it had begun a run");
       } else {
         deaths.clear();
-        fatal.add(new Find(run, Mix.of(layout.seed(), run), null, death(answer.body()), 0));
+        fatal.add(new Find(run, layout.seedOf(run), null, death(answer.body()), 0));
       }
     }
-    return new Block(layout, block, fatal).run(() -> true, next -> {}, steps -> {});
+    return new Block(layout, new Auditor(), block, fatal).run(() -> true);
   }
 
   private String place() {
@@ -80,37 +83,31 @@ public final class JvmWorker implements Worker {
   }
 
   private Failure death(String how) {
-    long shard = layout.blockOf(run) + 1;
     String repeat =
-        String.format(
-            Locale.ROOT,
-            "to run only its block: --seed %s --runs %d --shard %d/%d",
-            Seeds.format(layout.seed()),
-            run,
-            shard,
-            shard);
+        "to make only that run: --seed " + Seeds.format(layout.seed()) + " --run " + run;
     String what = "the worker's JVM " + how;
     return new Failure(Verdict.ERROR, "", what + place() + "\n" + repeat, what, null);
   }
 
   @Override
-  public Result explain(
-      Find find, boolean shrinks, BooleanSupplier interrupted, Consumer<String> progress) {
+  public Result explain(Find find, boolean shrinks, Observer observer) {
     if (find.plan() != null) {
       // A smaller run may meet another bug, which kills the JVM. The run as it was found does not.
       for (boolean shrinking : List.of(shrinks, shrinks, false)) {
         String order = Records.write(new Exchange.ExplainOrder(find, shrinking));
-        Line answer = ask(Request.EXPLAIN, order, interrupted, progress);
+        Line answer = ask(Request.EXPLAIN, order, observer);
         if (answer.kind() == Reply.RESULT) {
           return Records.read(answer.body(), Exchange.Explained.class).result();
+        } else if (answer.kind() == Reply.GONE && shrinking) {
+          observer.progress().accept("a smaller run ended a worker, which " + answer.body());
         }
       }
     }
-    return Explainer.of(layout, find, false, interrupted, progress).withoutTrace(find.failure());
+    return Explainer.of(layout, find, false, observer).withoutTrace(find.failure());
   }
 
   /** Sends an order and waits for the answer, passing on what is said meanwhile. */
-  private Line ask(Request kind, String order, BooleanSupplier stop, Consumer<String> progress) {
+  private Line ask(Request kind, String order, Observer observer) {
     WorkerProcess jvm = process != null ? process : start();
     jvm.send(kind, order);
     run = 0;
@@ -121,7 +118,8 @@ public final class JvmWorker implements Worker {
       switch (line.kind()) {
         case ALIVE -> {}
         case STARTING -> run = Long.parseLong(line.body());
-        case STEPS, PROGRESS -> progress.accept(line.body());
+        case STEPS, PROGRESS -> observer.progress().accept(line.body());
+        case FOUND -> observer.found().accept(Records.read(line.body(), Find.class));
         case RETIRING -> retiring = true;
         case BAD_INPUT -> throw new BadInputException(message(line));
         case BROKEN -> throw new Refusal(message(line));
@@ -132,7 +130,7 @@ public final class JvmWorker implements Worker {
           return line;
         }
       }
-      if (!stopped && stop.getAsBoolean()) {
+      if (!stopped && observer.interrupted().getAsBoolean()) {
         stopped = true;
         jvm.send(Request.STOP, "");
       }

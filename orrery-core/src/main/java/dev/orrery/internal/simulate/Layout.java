@@ -6,6 +6,7 @@ import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.world.Declarations;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -63,5 +64,17 @@ public record Layout(
 
   long blockOf(long run) {
     return (run - 1) / blockSize;
+  }
+
+  long seedOf(long run) {
+    return Mix.of(seed, run);
+  }
+
+  long firstRunOf(long block) {
+    return block * blockSize + 1;
+  }
+
+  Layout upTo(long lastRun) {
+    return new Layout(subject, seed, lastRun, keepsGoing, blockSize, guided);
   }
 }

@@ -145,7 +145,8 @@ public final class Merge {
         }
       }
     }
-    if (!ledger.causes().isEmpty() && !header.code().equals(Fingerprint.ofClassPath())) {
+    if (!ledger.causes().isEmpty()
+        && !header.code().equals(CodeFingerprint.of(subject.with(terms.parameters())))) {
       audience.remarks().accept("the shards ran other code than this; failures may not repeat");
     }
     double seconds = lanes.stream().mapToDouble(lane -> lane.seconds).max().orElse(0);
@@ -154,7 +155,8 @@ public final class Merge {
         () -> {
           Layout layout = terms.layout(name -> subject.definition());
           boolean apart = terms.keepsGoing() || layout.hasHosts();
-          try (Worker worker = apart ? new JvmWorker(layout, 1) : new ThreadWorker(layout)) {
+          try (Worker worker =
+              apart ? new JvmWorker(layout, 1) : new ThreadWorker(layout, new Auditor())) {
             return new Summary(layout, ledger, true, seconds, audience)
                 .result(worker, header.shrinks());
           }

@@ -7,8 +7,11 @@ import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orrery.internal.world.Requirements;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.SortedMap;
+import java.util.SortedSet;
 
 /** A campaign's records as lines of JSON, for its file and for workers in other JVMs. */
 public final class Records {
@@ -26,6 +29,9 @@ public final class Records {
     MAPPER
         .configOverride(SortedMap.class)
         .setSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
+    for (Class<?> type : List.of(SortedSet.class, Requirements.class)) {
+      MAPPER.configOverride(type).setSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
+    }
   }
 
   private Records() {}

@@ -7,15 +7,11 @@ import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Verdict;
 import dev.orrery.internal.launch.Launch;
-import dev.orrery.internal.plan.Plan;
-import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.show.Results;
 import dev.orrery.internal.values.Json;
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Text;
 import dev.orrery.internal.world.Declarations;
-import dev.orrery.internal.world.Recorder;
-import dev.orrery.internal.world.Watchdog;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -85,8 +81,8 @@ final class Summary {
     // Shrinking can stall in one run and not in another. Without it the shortest is the smallest.
     Result best =
         cause.shortest().stream()
-            .limit(shrinks ? Long.MAX_VALUE : 1)
-            .map(find -> worker.explain(find, shrinks, audience.interrupted(), audience.progress()))
+            .limit(shrinks && !audience.interrupted().getAsBoolean() ? Long.MAX_VALUE : 1)
+            .map(find -> worker.explain(find, shrinks, audience.observer(layout)))
             .min(Comparator.comparingLong(Summary::steps))
             .orElseThrow(
                 () -> new BadInputException("no run of '" + cause.signature() + "' is kept"));
@@ -142,28 +138,24 @@ final class Summary {
   }
 
   private Result withoutFailure() {
-    List<String> unreached = tally.unreached();
-    boolean overdue = !unreached.isEmpty() && whole && tally.runs >= declared.reachWithin;
-    String doubt = doubt(overdue ? unreached : List.of());
+    List<String> overdue = whole ? tally.overdue(declared) : List.of();
+    String doubt = doubt();
     Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
     String text =
         Results.paragraphs(
             Results.headline(verdict, layout.subject().name(), totals()),
             Results.indent(doubt),
             Results.indent(tally.coverage(held())));
-    return new Result(verdict, overdue ? unreached.get(0) : null, doubt, text, onlyRun(), figures);
+    return new Result(
+        verdict, overdue.isEmpty() ? null : overdue.get(0), doubt, text, onlyRun(), figures);
   }
 
   /** Why a campaign that found nothing has still not passed, or nothing if it has. */
-  private String doubt(List<String> overdue) {
+  private String doubt() {
     if (audience.interrupted().getAsBoolean()) {
       return "interrupted after " + Text.count(tally.runs, "run") + ", none of which failed";
-    } else if (!tally.doubt().isEmpty()) {
-      return tally.doubt();
     }
-    return overdue.isEmpty()
-        ? ""
-        : "never reached in " + Text.count(tally.runs, "run") + ": " + String.join("; ", overdue);
+    return whole ? tally.doubt(declared) : tally.doubt();
   }
 
   private List<String> held() {
@@ -178,16 +170,6 @@ final class Summary {
     if (layout.runs() != 1 || layout.keepsGoing() || tally.runs != 1) {
       return null;
     }
-    long runSeed = Mix.of(layout.seed(), 1);
-    Launch launch =
-        Launch.of(
-            layout.subject(), Planner.varier(runSeed), Launch.recording(Recorder.Detail.FULL));
-    Plan plan = Planner.fresh(launch.machine.world, runSeed);
-    Watchdog.call(() -> PlannedRun.run(launch, plan, null));
-    return Results.trace(
-        launch.header(
-            "simulate", plan.toJson(launch.machine.world), Explainer.about(layout.seed(), 1)),
-        launch.machine,
-        null);
+    return SingleRun.trace(layout, 1);
   }
 }

@@ -5,8 +5,10 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Text;
+import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Machine;
 import dev.orrery.internal.world.Properties;
+import dev.orrery.internal.world.Requirements;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,9 @@ public final class Tally {
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   final SortedMap<String, Long> noticed = new TreeMap<>();
 
+  /** What must happen in some run, and whether it has. */
+  final Requirements requirements = new Requirements();
+
   /** Whether any run {@link Machine#hasWorked did anything}. */
   boolean worked;
 
@@ -58,6 +63,21 @@ public final class Tally {
         action -> actions.merge(action.name, (long) action.taken, Long::sum));
     machine.noticed.forEach(what -> notice(what, 1));
     outcome.findings().forEach(this::add);
+    requirements.add(machine.requirements);
+    machine.properties.liveness.forEach(property -> addCause(property, machine.properties));
+  }
+
+  private void addCause(Properties.Liveness property, Properties properties) {
+    if (properties.neverCaused.contains(property)) {
+      requirements.miss(
+          "cause of " + property.name(),
+          "the cause of '"
+              + property.name()
+              + "' never holds, so nothing was asked of its effect. Add the action or fault that"
+              + " brings it about");
+    } else if (property.cause() != null) {
+      requirements.meet("cause of " + property.name());
+    }
   }
 
   private void add(String check, Finding finding) {
@@ -76,11 +96,30 @@ public final class Tally {
     addAll(reached, other.reached);
     addAll(checked, other.checked);
     addAll(actions, other.actions);
+    requirements.add(other.requirements);
     other.gaveUp.forEach(this::noteGivingUp);
     other.noticed.forEach(this::notice);
   }
 
-  /** Why these runs do not amount to a pass though none failed, or nothing if they do. */
+  /** Why a whole search that made these runs is no pass though none failed, or nothing if it is. */
+  public String doubt(Declarations world) {
+    List<String> doubts = new ArrayList<>(requirements.unmet(runs));
+    if (!overdue(world).isEmpty()) {
+      doubts.add(
+          "never reached in "
+              + Text.count(runs, "run")
+              + ": "
+              + String.join("; ", overdue(world))
+              + "\n"
+              + "Make more runs, or allow the faults and actions that lead there. If it is rare,"
+              + " world.reachWithin says how many runs it may take");
+    }
+    return doubt().isEmpty() ? String.join("\n", doubts) : doubt();
+  }
+
+  /**
+   * The same for runs that are only part of a search, whose other parts may do what they did not.
+   */
   public String doubt() {
     if (runs == 0) {
       return "no run was made";
@@ -94,9 +133,9 @@ public final class Tally {
         : "the check '" + zeros(checked).get(0) + "' had nothing to check in any run";
   }
 
-  /** The {@code sometimes} properties that no run reached. */
-  public List<String> unreached() {
-    return zeros(reached);
+  /** The {@code sometimes} properties that so many runs should have reached, and none did. */
+  public List<String> overdue(Declarations world) {
+    return runs >= world.reachWithin ? zeros(reached) : List.of();
   }
 
   /** The faults that struck and the properties that held, a line for each. */
@@ -128,6 +167,7 @@ public final class Tally {
                     : "reached   " + name + ", in " + Text.count(runs, "run")));
     noticed.forEach(
         (what, runs) -> lines.add("noticed   " + what + ", in " + Text.count(runs, "run")));
+    requirements.perhapsUnlucky(runs).forEach(what -> lines.add("noticed   " + what));
     return String.join("\n", lines);
   }
 

@@ -7,6 +7,7 @@ import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.Verdict;
+import dev.orrery.internal.code.Assertions;
 import dev.orrery.internal.launch.ChildJvm;
 import dev.orrery.internal.launch.Guard;
 import dev.orrery.internal.show.Results;
@@ -27,7 +28,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +42,7 @@ public final class WorkerLoop {
   private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
   private final BlockingQueue<Order> orders = new LinkedBlockingQueue<>();
   private final Function<String, SystemDefinition> systems;
+  private final Auditor auditor = new Auditor();
   private volatile @Nullable Block block;
 
   public WorkerLoop(Function<String, SystemDefinition> systems) {
@@ -51,6 +52,7 @@ public final class WorkerLoop {
   /** Never returns. */
   public void serve() {
     System.setOut(System.err);
+    Assertions.enable(Thread.currentThread().getContextClassLoader());
     System.setIn(InputStream.nullInputStream());
     new Thread(this::listen, "orrery-orders").start();
     new Thread(this::beat, "orrery-heartbeat").start();
@@ -95,13 +97,31 @@ public final class WorkerLoop {
 
   private Harvest harvest(Layout layout, Order order) {
     Exchange.BlockOrder wanted = Records.read(order.body, Exchange.BlockOrder.class);
-    Block next = new Block(layout, wanted.block(), wanted.fatal());
+    Block next = new Block(layout, auditor, wanted.block(), wanted.fatal());
     block = next;
     Harvest harvest =
         next.run(
-            order.stop::get,
-            run -> say(Reply.STARTING, Long.toString(run)),
-            steps -> say(Reply.STEPS, Long.toString(steps)));
+            new Block.Listener() {
+              @Override
+              public boolean mustStop() {
+                return order.stop.get();
+              }
+
+              @Override
+              public void starting(long run) {
+                say(Reply.STARTING, Long.toString(run));
+              }
+
+              @Override
+              public void found(Find find) {
+                report(find);
+              }
+
+              @Override
+              public void ended(long steps) {
+                say(Reply.STEPS, Long.toString(steps));
+              }
+            });
     block = null;
     return Determinism.stopsSharingLoaders(layout, harvest.causes())
         ? harvest(layout, order)
@@ -110,9 +130,14 @@ public final class WorkerLoop {
 
   private Exchange.Explained explain(Layout layout, Order order) {
     Exchange.ExplainOrder wanted = Records.read(order.body, Exchange.ExplainOrder.class);
-    Consumer<String> progress = line -> say(Reply.PROGRESS, line);
+    Worker.Observer observer =
+        new Worker.Observer(order.stop::get, line -> say(Reply.PROGRESS, line), this::report);
     return Exchange.Explained.of(
-        Explainer.of(layout, wanted.find(), wanted.shrinks(), order.stop::get, progress).result());
+        Explainer.of(layout, wanted.find(), wanted.shrinks(), observer).result());
+  }
+
+  private void report(Find find) {
+    say(Reply.FOUND, Records.write(find));
   }
 
   private Order take() {

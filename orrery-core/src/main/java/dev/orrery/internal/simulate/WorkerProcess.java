@@ -65,11 +65,13 @@ final class WorkerProcess implements AutoCloseable {
   }
 
   private void read() {
+    boolean outOfMemory = false;
     try (BufferedReader lines = process.inputReader(UTF_8)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         int mark = line.indexOf(Exchange.MARK);
         String[] parts = line.substring(mark < 0 ? 0 : mark + Exchange.MARK.length()).split(" ", 2);
         if (mark < 0) {
+          outOfMemory |= line.contains("java.lang.OutOfMemoryError");
           System.err.println(line);
         } else if (parts.length == 2 && parts[1].endsWith(";")) {
           // Without its closing semicolon, the line was cut off by the JVM's death.
@@ -77,7 +79,9 @@ final class WorkerProcess implements AutoCloseable {
           replies.add(new Line(Reply.valueOf(parts[0]), body));
         }
       }
-      replies.add(new Line(Reply.GONE, "exited with status " + process.waitFor()));
+      int status = process.waitFor();
+      replies.add(
+          new Line(Reply.GONE, outOfMemory ? "ran out of memory" : "exited with status " + status));
     } catch (IOException | InterruptedException e) {
       replies.add(new Line(Reply.GONE, "could not be heard (" + e + ")"));
     }

@@ -10,6 +10,7 @@ import dev.orrery.internal.plan.Cue;
 import dev.orrery.internal.plan.Plan;
 import dev.orrery.internal.plan.PlannedRun;
 import dev.orrery.internal.simulate.Determinism;
+import dev.orrery.internal.simulate.EarlyFinding;
 import dev.orrery.internal.simulate.Explainer;
 import dev.orrery.internal.simulate.Find;
 import dev.orrery.internal.values.Rng;
@@ -17,6 +18,7 @@ import dev.orrery.internal.world.Declarations;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.HashLog;
 import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.world.RunAudit;
 import dev.orrery.internal.world.Twins;
 import dev.orrery.internal.world.Watchdog;
 import java.util.ArrayList;
@@ -88,7 +90,13 @@ public final class Baseline {
   /** Makes a run twice. Gives its failure, an error if the two differ, or null if it passes. */
   public @Nullable Find confirm(List<Cue> cues) {
     HashLog hashes = new HashLog();
-    PlannedRun.Outcome outcome = run(cues, machine -> machine.hashLog = hashes);
+    PlannedRun.Outcome outcome =
+        run(
+            cues,
+            machine -> {
+              machine.hashLog = hashes;
+              RunAudit.attach(machine);
+            });
     Failure fickle = Determinism.check(subject, outcome, hashes);
     return fickle == null ? findOf(outcome) : find(outcome.plan(), fickle, outcome.machine());
   }
@@ -115,11 +123,31 @@ public final class Baseline {
    * @param shrinks whether to shrink it, which may move its cues to other places
    */
   public Result explain(
-      Find find, String origin, boolean shrinks, BooleanSupplier interrupted, ObjectNode figures) {
-    SortedMap<String, String> about =
-        new TreeMap<>(Map.of("seed", Seeds.format(plan.seed()), "sweep", origin));
+      Find find,
+      String origin,
+      boolean shrinks,
+      BooleanSupplier interrupted,
+      Consumer<Result> found,
+      ObjectNode figures) {
     Explainer.Settings settings =
-        new Explainer.Settings(subject, origin, about, shrinks, interrupted, line -> {});
+        new Explainer.Settings(
+            subject,
+            origin,
+            about(origin),
+            shrinks,
+            interrupted,
+            line -> {},
+            met -> announce(met, origin, found));
+    announce(find, origin, found);
     return new Explainer(settings, find, figures).result();
+  }
+
+  /** Hands on a failure as an {@link EarlyFinding}. */
+  public void announce(Find find, String origin, Consumer<Result> found) {
+    EarlyFinding.of(subject, find, origin, about(origin)).ifPresent(found);
+  }
+
+  private SortedMap<String, String> about(String origin) {
+    return new TreeMap<>(Map.of("seed", Seeds.format(plan.seed()), "sweep", origin));
   }
 }

@@ -52,7 +52,8 @@ public final class CrashSweeper {
       int workers,
       boolean shrinks,
       BooleanSupplier interrupted,
-      Consumer<String> progress) {}
+      Consumer<String> progress,
+      Consumer<Result> found) {}
 
   /** Enough to show a pattern in the map. */
   private static final int MOST_FAILING_POINTS = 100;
@@ -146,7 +147,7 @@ public final class CrashSweeper {
       points.add(new PointReport(cases, slot, point, point));
     }
     // An answer that is given after the last effect can be broken only by a crash after that.
-    if (count > 0 && slot.isUp()) {
+    if (count > 0 && (slot.isUp() || (slot.hasEnded() && settings.outcomes > 0))) {
       points.add(new PointReport(cases, slot, count, Cue.AT_END));
     }
   }
@@ -188,6 +189,12 @@ public final class CrashSweeper {
     sampledPoints += point.sampled ? 1 : 0;
     point.sampled = false;
     if (point.find != null) {
+      if (failing.isEmpty()) {
+        baseline.announce(
+            point.find,
+            point.slot.name() + ": " + point.findPlace + ", seed " + Seeds.format(settings.seed),
+            settings.found);
+      }
       failing.add(point);
     }
     return failing.size() < MOST_FAILING_POINTS;
@@ -237,7 +244,12 @@ public final class CrashSweeper {
   private Result explain(Find find, String place) {
     String origin = place + ", seed " + Seeds.format(settings.seed);
     return baseline.explain(
-        find, origin, settings.shrinks, settings.interrupted, figures().put("place", place));
+        find,
+        origin,
+        settings.shrinks,
+        settings.interrupted,
+        settings.found,
+        figures().put("place", place));
   }
 
   private Result withoutFailure(PlannedRun.Outcome calm, List<Slot> targets) {
@@ -245,7 +257,9 @@ public final class CrashSweeper {
     String doubt =
         points.isEmpty()
             ? "there is no crash point: no message was sent and no file changed by " + nodes
-            : cutShort ? "stopped before the end, with no failure so far" : tally.doubt();
+            : cutShort
+                ? "stopped before the end, with no failure so far"
+                : tally.doubt(calm.machine().world);
     Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
     String totals =
         (reached.size() < points.size() ? Text.count(reached.size()) + " of " : "")

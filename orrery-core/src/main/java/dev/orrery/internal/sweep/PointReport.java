@@ -52,6 +52,9 @@ final class PointReport {
             (run, outcome, of) -> {
               List<Prompter.Crash> struck = run.prompter().struck();
               crash = struck.isEmpty() ? crash : struck.get(0);
+              if (outcome == 0 && slot.hasEnded() && point == Cue.AT_END) {
+                return;
+              }
               if (add(Math.min(outcome, 1), run)) {
                 survived.add(
                     new Survived(

@@ -18,6 +18,10 @@ public final class Channel {
   public long lastArrival;
 
   long sent;
+
+  /** Whether it has carried a message that is no part of a byte stream or of a connection's own. */
+  boolean carriedLosable;
+
   @Nullable Envelope oldest;
   private @Nullable Envelope newest;
 

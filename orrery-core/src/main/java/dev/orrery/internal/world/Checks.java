@@ -14,6 +14,9 @@ public final class Checks {
 
   /** The findings by name. A violation also fails the machine. */
   public static Map<String, Finding> run(Machine machine) {
+    if (!machine.hasFailed()) {
+      machine.finish();
+    }
     if (machine.hasFailed() || machine.properties.checks.isEmpty()) {
       return Map.of();
     }

@@ -18,6 +18,7 @@ import dev.orrery.Script;
 import dev.orrery.TimerRule;
 import dev.orrery.World;
 import dev.orrery.evidence.Check;
+import dev.orrery.internal.code.ConditionCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +54,7 @@ public final class Declarations implements World {
   public long faultPhase = Duration.ofSeconds(30).toNanos();
   public long healedPhase = faultPhase;
   public long stepLimit = Long.MAX_VALUE;
-  public long reachWithin = 1000;
+  public long reachWithin;
 
   /** Whether anything has looked at the messages in flight, so that they matter to properties. */
   public boolean inFlightWasRead;
@@ -291,12 +292,14 @@ public final class Declarations implements World {
       slots.add(slot);
       members.add(new SlotRef<>(this, slot));
     }
-    return new SlotRef.Group<>(List.copyOf(members), ids);
+    return new SlotRef.Group<>(this, List.copyOf(members), ids);
   }
 
   @Override
   public NodeGroup<Host> hosts(List<String> names, Program program) {
-    return nodes(names, HostRuntime.get().factory(List.copyOf(names), program));
+    NodeGroup<Host> group = nodes(names, HostRuntime.get().factory(List.copyOf(names), program));
+    slots(group).forEach(slot -> slot.isHost = true);
+    return group;
   }
 
   @Override
@@ -361,6 +364,7 @@ public final class Declarations implements World {
   @Override
   public <T> Supplier<T> remember(T initial, UnaryOperator<T> update) {
     checkOpen();
+    ConditionCode.register(update);
     Properties.Memory<T> memory = new Properties.Memory<>(initial, update);
     properties.memories.add(memory);
     return () -> {
@@ -433,6 +437,23 @@ public final class Declarations implements World {
   private void checkOpen() {
     if (machine != null) {
       throw new IllegalStateException("declare everything before asking for the script");
+    }
+  }
+
+  /** A liveness property of all of a group holds for want of members once they have all exited. */
+  void noteAskedOfAll(List<NodeId> group) {
+    if (machine != null && properties.isWatching() && !group.isEmpty()) {
+      String name = "members of " + group.get(0);
+      if (group.stream().map(this::slot).anyMatch(Slot::isPresent)) {
+        machine.requirements.meet(name);
+      } else {
+        machine.requirements.miss(
+            name,
+            "a property asks about all of the group of "
+                + group.get(0)
+                + " when none of it is up, and so holds of nobody. A node that exits takes its"
+                + " state with it: keep what matters with world.remember");
+      }
     }
   }
 }

@@ -3,6 +3,8 @@ package dev.orrery.internal.world;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.NodeId;
 import dev.orrery.Verdict;
+import dev.orrery.internal.values.Text;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,12 @@ public record Failure(
   public static final String NO_HANG = "every handler returns";
   public static final String NO_DEADLOCK = "no deadlock";
 
+  // The signatures of errors whose run is not made again, since that would end no better.
+  static final String HUNG_PROPERTY = "a property does not return";
+  static final String EXIT = "a call to System.exit";
+  private static final String OUT_OF_MEMORY = "out of memory";
+  private static final String HIDDEN_INPUT = "state or time from outside the run";
+
   public static Failure violation(String property, String reason) {
     return new Failure(Verdict.VIOLATED, property, reason, property, null);
   }
@@ -33,6 +41,39 @@ public record Failure(
     String signature = thrown.getClass().getName() + place;
     String reason = node + " threw " + Stacks.describe(thrown);
     return new Failure(Verdict.VIOLATED, NO_EXCEPTION, reason, signature, null);
+  }
+
+  /** The heap, which all runs share, was used up during this one. */
+  public static Failure outOfMemory(Throwable thrown) {
+    return fatal(
+        OUT_OF_MEMORY,
+        "the run ran out of memory ("
+            + thrown.getMessage()
+            + "). If the system does not leak, give Java a larger heap with -Xmx"
+            + Stacks.lines(Stacks.userFrames(thrown.getStackTrace())));
+  }
+
+  /** A {@link RunAudit} has found that something from outside has entered the run. */
+  public static Failure hiddenInput(String reason) {
+    return fatal(HIDDEN_INPUT, reason);
+  }
+
+  static Failure fatal(String signature, String reason) {
+    return new Failure(Verdict.ERROR, "", reason, signature, null);
+  }
+
+  /** Whether its run can be made again, to be checked, shrunk and recorded. */
+  public boolean canBeRepeated() {
+    return isViolation()
+        || !Set.of(HUNG_PROPERTY, EXIT, OUT_OF_MEMORY, HIDDEN_INPUT).contains(signature);
+  }
+
+  /** It in one line. */
+  public String summary() {
+    String first = Text.clip(reason.lines().findFirst().orElse(""), 160);
+    return !isViolation()
+        ? first
+        : "'" + property + "' breaks" + (first.isEmpty() ? "" : ": " + first);
   }
 
   public boolean isViolation() {

@@ -7,6 +7,7 @@ import dev.orrery.internal.values.Rng;
 import dev.orrery.trace.Entry;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the world gives a {@link Hosted} node beyond a {@link Context}.
@@ -52,4 +53,16 @@ public interface HostContext<M> extends Context<M> {
 
   /** All the hosts of the world, in the order of their declaration. */
   List<NodeId> hosts();
+
+  /** Shows a value to the properties when the current step ends. Null removes it. */
+  void publish(PublishedValues values, String key, @Nullable Object value);
+
+  /** Takes a line of the host's output. */
+  void printed(String line);
+
+  /** Where to say what this run has, or has not, put to the test. */
+  Requirements requirements();
+
+  /** Whether a fault has struck or a message has been lost in this run. */
+  boolean isDisturbed();
 }

@@ -2,6 +2,8 @@ package dev.orrery.internal.world;
 
 import dev.orrery.Node;
 import dev.orrery.NodeId;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /**
@@ -28,4 +30,16 @@ public interface Hosted<M> extends Node<M> {
 
   /** Gives the packets with which the kernel closes the connections of a process that has died. */
   void closeConnections(BiConsumer<NodeId, Object> send);
+
+  /** What it has published in this run. */
+  PublishedValues values();
+
+  /** Whether the user's code that it can reach has this string as a constant. */
+  boolean mentions(String constant);
+
+  /** Reports what can be judged only now that the run has ended. It is called on one that is up. */
+  void finish();
+
+  /** The real files and folders that it is made of, beside the test's own class path. */
+  List<Path> inputs();
 }

@@ -2,10 +2,13 @@ package dev.orrery.internal.world;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.Host;
 import dev.orrery.Node;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.values.Text;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** How nodes start, stop and die, and what the other ends of their connections are told. */
@@ -20,6 +23,9 @@ public final class Lives {
         }
       };
 
+  private static final int LINES_SHOWN = 3;
+  private static final String NODES_SURVIVE = "life of nodes";
+
   private final Machine machine;
 
   Lives(Machine machine) {
@@ -31,6 +37,7 @@ public final class Lives {
     slot.node = null;
     slot.up = true;
     slot.everStarted = true;
+    slot.startedAt = machine.now();
     slot.exitStatus = OptionalInt.empty();
     List<Slot> connected = again && !slot.isHost() ? connections(slot) : List.of();
     for (Slot peer : connected) {
@@ -72,8 +79,12 @@ public final class Lives {
       }
       host.discard();
     }
-    if (slot.stopping) {
-      // It was told to go, so it is started again like one that crashed.
+    if (slot.up) {
+      slot.longestLife = Math.max(slot.longestLife, machine.now() - slot.startedAt);
+    }
+    if (slot.stopping || !slot.up) {
+      // It was told to go, or its idle machine lost power, so it is started again like one that
+      // crashed.
       slot.exitStatus = OptionalInt.empty();
       slot.stopping = false;
     }
@@ -165,5 +176,45 @@ public final class Lives {
     return machine.world.slots.stream()
         .filter(p -> machine.network.hasConnection(slot, p))
         .toList();
+  }
+
+  /** Notes an exit with an error. Before any fault, that is more likely the harness's doing. */
+  void exitedWithError(Slot slot, int status) {
+    slot.exitedWithError = true;
+    if (!machine.isDisturbed()) {
+      List<String> output = slot.node instanceof Host host ? host.output() : List.of();
+      machine.requirements.miss(
+          survivalOf(slot),
+          slot.name()
+              + " exits with status "
+              + status
+              + " before any fault has struck, and lasts through no run. Mend what makes it exit,"
+              + " or check its exitStatus() if that is meant"
+              + output.subList(Math.max(0, output.size() - LINES_SHOWN), output.size()).stream()
+                  .map(line -> "\n  | " + Text.clip(line, 200))
+                  .collect(Collectors.joining()));
+    }
+  }
+
+  /** At the end of a run, notes who has shown that it can do without such an exit. */
+  void noteSurvivors() {
+    boolean nodesSurvived = true;
+    for (Slot slot : machine.world.slots) {
+      long life = Math.max(slot.longestLife, slot.up ? machine.now() - slot.startedAt : 0);
+      boolean lasted = !slot.exitedWithError && (slot.hasEnded() || 2 * life >= machine.now());
+      if (!slot.isHost()) {
+        nodesSurvived &= slot.exitStatusWasRead || !slot.exitedWithError;
+      } else if (slot.exitStatusWasRead || lasted) {
+        machine.requirements.meet(survivalOf(slot));
+      }
+    }
+    if (nodesSurvived) {
+      machine.requirements.meet(NODES_SURVIVE);
+    }
+  }
+
+  /** Nodes share one requirement, since there can be thousands. */
+  private static String survivalOf(Slot slot) {
+    return slot.isHost() ? "life of " + slot.name() : NODES_SURVIVE;
   }
 }

@@ -8,6 +8,9 @@ import dev.orrery.internal.values.Hasher;
 import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -43,6 +46,21 @@ public final class Machine {
   /** What was legal and is often a mistake in the test, for the summary of a pass. */
   public final Set<String> noticed = new TreeSet<>();
 
+  /** What this run has, and has not, put to the test. */
+  public final Requirements requirements = new Requirements();
+
+  /** The published values that have changed in this step. */
+  final List<PublishedValues> unseen = new ArrayList<>(0);
+
+  /** Printing is slow but gets somewhere, so the watchdog counts it as progress. */
+  long linesPrinted;
+
+  /** Whether any code has asked whether to misbehave. */
+  public boolean passedBuggifyPoint;
+
+  /** Looks at the run after each step, if it is one that is audited. */
+  public @Nullable RunAudit audit;
+
   public Listener listener = Listener.DEAF;
   public @Nullable Recorder recorder;
   public @Nullable HashLog hashLog;
@@ -68,6 +86,7 @@ public final class Machine {
   private long stepsBeforeThisInstant;
   private long hash;
   private boolean hasHandled;
+  private boolean disturbed;
 
   Machine(Declarations world) {
     this.world = world;
@@ -148,6 +167,31 @@ public final class Machine {
         || world.slots.stream().anyMatch(slot -> slot.isHost() || slot.storage.changes() > 0);
   }
 
+  /** Whether a fault has struck or a message has been lost. */
+  public boolean isDisturbed() {
+    return disturbed;
+  }
+
+  /** Judges what can be judged only at the end of a run in which nothing has failed. */
+  void finish() {
+    Map<String, Hosted<?>> hosts = new LinkedHashMap<>();
+    rules.lives.noteSurvivors();
+    for (Slot slot : world.slots) {
+      if (slot.isHost() && slot.node() instanceof Hosted<?> host) {
+        hosts.put(slot.name(), host);
+        if (slot.up) {
+          host.finish();
+        }
+      }
+    }
+    if (!hosts.isEmpty()) {
+      new KeyAudit(hosts, requirements).run();
+    }
+    if (audit != null) {
+      audit.lookAtNodes();
+    }
+  }
+
   public void note(String text) {
     if (recorder != null) {
       recorder.note(text);
@@ -189,6 +233,7 @@ public final class Machine {
       recorder.begin(new Step.Drop(message.id()), message);
     }
     begin(DROP + message.channel.key, message.number());
+    disturbed = true;
     network.remove(message);
     if (!message.channel.to.up && message.payload() instanceof Hosted.Refusable packet) {
       network.send(message.channel.to, message.channel.from, packet.refusal(), true);
@@ -237,6 +282,7 @@ public final class Machine {
       steps--;
     }
     begin(Hasher.hash(step), 0);
+    disturbed |= Steps.isFault(step);
     effect.run();
     end();
   }
@@ -275,6 +321,7 @@ public final class Machine {
   }
 
   boolean buggify(Slot slot, String point) {
+    passedBuggifyPoint = true;
     boolean misbehaves = chance.buggify(slot, point);
     if (misbehaves) {
       countFault("buggify");
@@ -291,8 +338,14 @@ public final class Machine {
 
   private void end() {
     chance.supply(null);
+    if (!unseen.isEmpty()) {
+      showPublished();
+    }
     if (failure == null && checksProperties) {
       failure = properties.afterStep();
+      if (audit != null && failure == null) {
+        audit.afterStep();
+      }
       if (steps - stepsBeforeThisInstant > STORM_STEPS || network.size() > STORM_MESSAGES) {
         fail(storm());
       }
@@ -306,6 +359,21 @@ public final class Machine {
     busy = false;
     if (afterStep != null) {
       afterStep.run();
+    }
+  }
+
+  /** Brings the published values up to date, and checks each that is replaced on the way. */
+  private void showPublished() {
+    while (!unseen.isEmpty()) {
+      unseen.forEach(PublishedValues::showNextRound);
+      unseen.removeIf(values -> !values.hasPending());
+      if (!unseen.isEmpty() && failure == null) {
+        failure = properties.afterStep();
+        if (failure != null) {
+          // The trace then shows the value that broke the property.
+          unseen.clear();
+        }
+      }
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.orrery.internal.world;
 
+import dev.orrery.Link;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,6 +127,7 @@ public final class Network {
     boolean ordered = forceOrder || channel.wire.link().isFifo();
     Envelope message = new Envelope(machine, channel, payload, ordered, null);
     channel.append(message);
+    channel.carriedLosable |= !forceOrder;
     launched(message);
     return message;
   }
@@ -158,5 +161,11 @@ public final class Network {
       machine.recorder.sent(message);
     }
     machine.listener.sent(message);
+  }
+
+  /** Whether a link of some kind has carried a message that chance could lose or duplicate. */
+  public boolean hasExposed(Predicate<Link> kind) {
+    return channels.stream()
+        .anyMatch(channel -> channel.carriedLosable && kind.test(channel.wire.link()));
   }
 }

@@ -12,6 +12,8 @@ import dev.orrery.evidence.History;
 import dev.orrery.internal.disk.Image;
 import dev.orrery.internal.disk.NamedFiles;
 import dev.orrery.internal.disk.Storage;
+import dev.orrery.internal.values.Hasher;
+import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.values.Rng;
 import dev.orrery.internal.values.Text;
 import dev.orrery.trace.Entry;
@@ -243,6 +245,7 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
       log("exits with status " + status);
       if (status != 0 && !slot.stopping) {
         notice("exited with status " + status);
+        machine().rules.lives.exitedWithError(slot, status);
       }
       slot.exitStatus = OptionalInt.of(status);
       slot.armedCrash = null;
@@ -283,6 +286,34 @@ final class NodeContext implements HostContext<Object>, Storage.Gate {
     if (!isDoomed()) {
       world.machine().note(line);
     }
+  }
+
+  @Override
+  public void publish(PublishedValues values, String key, @Nullable Object value) {
+    machine().mix(Mix.text(key) + (value == null ? 0 : Hasher.hash(value)));
+    if (!values.hasPending()) {
+      machine().unseen.add(values);
+    }
+    values.publish(key, value);
+  }
+
+  @Override
+  public void printed(String line) {
+    Machine machine = world.machine();
+    machine.linesPrinted++;
+    if (machine.recorder != null && !isDoomed()) {
+      machine.recorder.printed(slot, line);
+    }
+  }
+
+  @Override
+  public boolean isDisturbed() {
+    return world.machine().isDisturbed();
+  }
+
+  @Override
+  public Requirements requirements() {
+    return world.machine().requirements;
   }
 
   @Override

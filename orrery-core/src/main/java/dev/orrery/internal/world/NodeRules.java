@@ -1,6 +1,10 @@
 package dev.orrery.internal.world;
 
 import dev.orrery.Node;
+import dev.orrery.internal.code.Assertions;
+import dev.orrery.internal.code.ForbiddenCalls;
+import dev.orrery.internal.code.ReachableCode;
+import dev.orrery.internal.code.UserCode;
 import java.lang.reflect.Modifier;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,7 +18,12 @@ final class NodeRules {
       new ClassValue<>() {
         @Override
         protected Optional<String> computeValue(Class<?> type) {
-          return new RealCalls(type).first();
+          UserCode own = UserCode.around(type);
+          ReachableCode code =
+              new ReachableCode(
+                  own,
+                  lineage(type).flatMap(each -> own.entryPoints(each.getName()).stream()).toList());
+          return ForbiddenCalls.first(code).or(() -> Assertions.firstDisabled(code, type));
         }
       };
 

@@ -3,6 +3,7 @@ package dev.orrery.internal.world;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.evidence.Check;
+import dev.orrery.internal.code.ConditionCode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A system's properties, and what one run has shown of them. */
@@ -68,6 +70,9 @@ public final class Properties {
   /** The properties that have not held since the watch began. */
   private final List<Liveness> watched = new ArrayList<>();
 
+  /** The {@code leadsTo} properties whose cause has not held in this run. */
+  public final List<Liveness> neverCaused = new ArrayList<>(0);
+
   private int reachedCount;
   private boolean judged;
 
@@ -75,12 +80,14 @@ public final class Properties {
   private String current = "";
 
   void always(String name, BooleanSupplier condition) {
+    ConditionCode.register(condition);
     always.add(new Named(unique(name), condition));
   }
 
   void sometimes(String name, @Nullable BooleanSupplier condition) {
     reached.put(unique(name), false);
     if (condition != null) {
+      ConditionCode.register(condition);
       sometimes.add(new Named(name, condition));
       unreached.add(new Named(name, condition));
     }
@@ -88,8 +95,11 @@ public final class Properties {
 
   void liveness(String name, @Nullable BooleanSupplier cause, BooleanSupplier effect) {
     Liveness property = new Liveness(unique(name), cause, effect);
+    ConditionCode.register(effect);
     liveness.add(property);
     if (cause != null) {
+      ConditionCode.register(cause);
+      neverCaused.add(property);
       leadsTo.add(property);
     }
   }
@@ -121,6 +131,32 @@ public final class Properties {
   /** Whether its cause has held in this run, and its effect has not since. */
   public boolean isOwed(Liveness property) {
     return owed.contains(property);
+  }
+
+  /** Whether liveness properties are being watched, and some have yet to hold. */
+  boolean isWatching() {
+    return !watched.isEmpty() && !judged;
+  }
+
+  /** The conditions that may be false without ending a run, by the names of their properties. */
+  List<Named> optionalConditions() {
+    List<Named> all = new ArrayList<>(sometimes);
+    for (Liveness property : liveness) {
+      all.add(new Named(property.name, property.effect));
+      if (property.cause != null) {
+        all.add(new Named(property.name, property.cause));
+      }
+    }
+    return all;
+  }
+
+  /** Every function of the user's that is evaluated after a step. */
+  List<Object> functions() {
+    List<Object> all = new ArrayList<>();
+    Stream.concat(always.stream(), optionalConditions().stream())
+        .forEach(named -> all.add(named.condition));
+    memories.forEach(memory -> all.add(memory.update));
+    return all;
   }
 
   public boolean wasJudged() {
@@ -162,6 +198,9 @@ public final class Properties {
         mark(unreached.remove(i).name, true);
       }
     }
+    if (!neverCaused.isEmpty()) {
+      neverCaused.removeIf(property -> holds(property.name, requireNonNull(property.cause)));
+    }
     for (Liveness property : leadsTo) {
       if (holds(property.name, property.effect)) {
         owed.remove(property);
@@ -188,5 +227,10 @@ public final class Properties {
   Optional<Liveness> judge() {
     judged = true;
     return watched.stream().findFirst();
+  }
+
+  /** Whether the system has declared a property or a check of this name. */
+  public boolean declares(String name) {
+    return names.contains(name);
   }
 }

@@ -47,6 +47,7 @@ public final class Recorder {
   private final Map<Slot, Map<String, String>> views = new HashMap<>();
 
   private boolean notesDelays;
+  private final OutputLog output = new OutputLog();
   private @Nullable Step step;
   private String text = "";
   private final Set<Slot> touched = new LinkedHashSet<>();
@@ -124,6 +125,12 @@ public final class Recorder {
     }
   }
 
+  void printed(Slot slot, String line) {
+    if (full) {
+      output.add(Hosted.OUTPUT + slot.name() + ": " + line, notes);
+    }
+  }
+
   void drew(long draw) {
     draws.add(draw);
   }
@@ -183,6 +190,7 @@ public final class Recorder {
   }
 
   void end() {
+    output.endStep(notes);
     List<Entry.Change> changes = new ArrayList<>();
     touched.forEach(slot -> addChanges(slot, changes));
     entries.add(entry(requireNonNull(step), changes));
@@ -210,7 +218,7 @@ public final class Recorder {
 
   /** A crash changes no field, so that the restart shows what was lost and not everything. */
   private void addChanges(Slot slot, List<Entry.Change> changes) {
-    if (!slot.up) {
+    if (!slot.isPresent()) {
       return;
     }
     Map<String, String> after = viewOf(slot);

@@ -87,6 +87,14 @@ public final class Slot {
   public long operationsInvoked;
   public OptionalInt exitStatus = OptionalInt.empty();
   boolean lost;
+  boolean isHost;
+
+  // What it takes to tell whether it ever got to work.
+  boolean exitStatusWasRead;
+  boolean exitedWithError;
+  long startedAt;
+  long longestLife;
+
   public boolean stopping;
   @Nullable Channel[] outgoing = NO_CHANNELS;
 
@@ -143,12 +151,21 @@ public final class Slot {
     return up;
   }
 
+  /** Whether it has exited by itself, and its machine has had power ever since. */
+  public boolean hasEnded() {
+    return !up && exitStatus.isPresent();
+  }
+
+  boolean isPresent() {
+    return up || (exitStatus.isPresent() && isHost());
+  }
+
   public boolean isLost() {
     return lost;
   }
 
   public boolean isHost() {
-    return node() instanceof Hosted<?>;
+    return isHost;
   }
 
   /** Whether a handler could run here now. */
@@ -179,7 +196,7 @@ public final class Slot {
 
   /** The fields that traces show. */
   public Map<String, String> view() {
-    if (!up) {
+    if (!isPresent()) {
       return Map.of();
     }
     Record view = node().view();

@@ -8,11 +8,19 @@ import dev.orrery.internal.disk.NamedFiles;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 
 /** The public face of a {@link Slot}. */
 final class SlotRef<N> implements NodeRef<N> {
   /** Several of them. */
-  record Group<N>(List<NodeRef<N>> members, List<NodeId> ids) implements NodeGroup<N> {}
+  record Group<N>(Declarations world, List<NodeRef<N>> members, List<NodeId> ids)
+      implements NodeGroup<N> {
+    @Override
+    public boolean all(Predicate<? super N> condition) {
+      world.noteAskedOfAll(ids);
+      return NodeGroup.super.all(condition);
+    }
+  }
 
   private final Declarations world;
   private final Slot slot;
@@ -52,12 +60,19 @@ final class SlotRef<N> implements NodeRef<N> {
   }
 
   @Override
+  public boolean isPresent() {
+    world.checkVisible();
+    return slot.isPresent();
+  }
+
+  @Override
   public boolean isLost() {
     return slot.lost;
   }
 
   @Override
   public OptionalInt exitStatus() {
+    slot.exitStatusWasRead = true;
     return slot.exitStatus;
   }
 

@@ -69,7 +69,7 @@ public final class Stacks {
   }
 
   private static boolean isEngine(StackTraceElement frame) {
-    return frame.getClassName().startsWith("dev.orrery.internal.")
+    return frame.getClassName().matches("dev\\.orrery\\.(jvm\\.|os\\.)?internal\\..*")
         && !frame.getClassName().matches(".*Test(\\$.*)?");
   }
 

@@ -356,4 +356,19 @@ public final class Steps {
     }
     return step instanceof Step.Settle settle ? settle.lost() : List.of();
   }
+
+  /** Whether a step is something going wrong, as opposed to the system's work or a recovery. */
+  public static boolean isFault(Step step) {
+    return step instanceof Step.Crash
+        || step instanceof Step.Stop
+        || step instanceof Step.Pause
+        || step instanceof Step.Cut
+        || step instanceof Step.Disconnect
+        || step instanceof Step.StepClock
+        || step instanceof Step.Duplicate
+        || (step instanceof Step.Drift drift && drift.ppm() != 0)
+        || (step instanceof Step.DiskFault fault
+            && fault.trouble() != Step.DiskFault.Trouble.NOT_FULL)
+        || (step instanceof Step.Settle settle && !settle.lost().isEmpty());
+  }
 }

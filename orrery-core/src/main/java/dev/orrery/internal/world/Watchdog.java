@@ -16,9 +16,6 @@ public final class Watchdog {
   /** The system property that sets the limit in seconds; 0 turns the watchdog off. */
   public static final String LIMIT_PROPERTY = "orrery.hangSeconds";
 
-  /** Starts the reason for a hang that is in a property, and not in a handler. */
-  public static final String HUNG_PROPERTY = "a property does not return";
-
   private static final long POLL_MILLIS = 100;
   private static final long STACK_BYTES = 16 << 20;
 
@@ -107,7 +104,13 @@ public final class Watchdog {
     @SuppressWarnings("ReferenceEquality")
     private void look() {
       Machine current = machine;
-      long progress = current == null ? definitions : current.steps();
+      if (ExitGuard.isExiting(this)) {
+        String reason = ExitGuard.complaint(this);
+        throw current == null
+            ? new Refusal(reason)
+            : new Hang(current, Failure.fatal(Failure.EXIT, reason));
+      }
+      long progress = current == null ? definitions : current.steps() + current.linesPrinted;
       boolean inUserCode = current == null ? definitions > 0 : current.busy;
       if (!inUserCode || excused || current != seenMachine || progress != seenProgress) {
         seenMachine = current;
@@ -134,7 +137,7 @@ public final class Watchdog {
       return new Hang(
           current,
           slot == null
-              ? Failure.error(HUNG_PROPERTY + where)
+              ? Failure.fatal(Failure.HUNG_PROPERTY, Failure.HUNG_PROPERTY + where)
               : Failure.violation(
                   Failure.NO_HANG, "a handler of " + slot.id() + " does not return" + where));
     }
@@ -161,6 +164,7 @@ public final class Watchdog {
   }
 
   public static <T> Watched<T> start(Supplier<T> work) {
+    ExitGuard.install();
     Watched<T> thread = new Watched<>(work);
     thread.start();
     return thread;

@@ -5,12 +5,21 @@ import dev.orrery.Host;
 import dev.orrery.NodeId;
 import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.internal.world.Hosted;
+import dev.orrery.internal.world.PublishedValues;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /** A host in a JVM that cannot run one. It can be listed and counted, and not started. */
 final class DeclaredHost implements Host, Hosted<Object> {
+  private final Supplier<List<Path>> inputs;
+
+  DeclaredHost(Supplier<List<Path>> inputs) {
+    this.inputs = inputs;
+  }
+
   @Override
   public void onStart(Context<Object> context) {
     throw new HostRuntime.NeedsHostJvm();
@@ -40,4 +49,22 @@ final class DeclaredHost implements Host, Hosted<Object> {
 
   @Override
   public void discard() {}
+
+  @Override
+  public PublishedValues values() {
+    return new PublishedValues();
+  }
+
+  @Override
+  public boolean mentions(String constant) {
+    return false;
+  }
+
+  @Override
+  public void finish() {}
+
+  @Override
+  public List<Path> inputs() {
+    return inputs.get();
+  }
 }

@@ -9,6 +9,7 @@ import dev.orrery.internal.world.HostRuntime;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;
+import dev.orrery.jvm.internal.load.SharedStatics;
 import dev.orrery.jvm.internal.os.HostNode;
 import dev.orrery.jvm.internal.os.HostProcess;
 import dev.orrery.jvm.internal.os.HostThread;
@@ -36,6 +37,7 @@ public final class JvmRuntime implements HostRuntime {
   private static final List<String> HOOKS =
       Stream.of(
               "os/ThreadHooks",
+              "os/FailureHooks",
               "os/ClockHooks",
               "os/ChanceHooks",
               "os/ProcessHooks",
@@ -81,7 +83,7 @@ public final class JvmRuntime implements HostRuntime {
   @Override
   public Function<NodeId, Host> factory(List<String> group, Program program) {
     if (!canRunHosts()) {
-      return _ -> new DeclaredHost();
+      return _ -> new DeclaredHost(() -> Codebase.inputs(program.terms()));
     }
     install();
     Program.Terms terms = program.terms();
@@ -92,10 +94,13 @@ public final class JvmRuntime implements HostRuntime {
         throw new BadInputException("cannot copy " + real + " to a host: it does not exist");
       }
     }
+    SharedStatics statics =
+        SharedStatics.ofRunningDefinition(codebase.code(entryPoint, terms.owner()));
     Map<NodeId, Machine> machines = new HashMap<>();
     return id ->
         new HostNode(
-            machines.computeIfAbsent(id, _ -> new Machine(id, group, terms, codebase, entryPoint)));
+            machines.computeIfAbsent(
+                id, _ -> new Machine(id, group, terms, codebase, entryPoint, statics)));
   }
 
   @Override

@@ -384,7 +384,8 @@ public final class Conformance {
             threads,
             false,
             stop,
-            progress);
+            progress,
+            found -> {});
     ClockSweeper.Findings findings =
         ClockSweeper.run(settings, SimulatedTarget.gaps(steady, report));
     findings.result().figures().remove("seed");

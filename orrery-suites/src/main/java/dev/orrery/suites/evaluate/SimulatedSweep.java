@@ -183,7 +183,7 @@ final class SimulatedSweep {
     }
     Subject subject = whole.with(Corpus.SCENARIO, evidence.graph.scenario.name());
     return new Baseline(subject, baseline.plan())
-        .explain(firstFailure, "evaluate", false, () -> false, Json.object())
+        .explain(firstFailure, "evaluate", false, () -> false, found -> {}, Json.object())
         .trace();
   }
 }

@@ -227,4 +227,12 @@ public final class Bridge {
       strand.assertion(method, arguments);
     }
   }
+
+  /** Sees what a handler in a host's code has caught, if that could be an error of the JVM's. */
+  public static void caught(Throwable thrown) {
+    Strand strand = thrown instanceof OutOfMemoryError ? strand() : null;
+    if (strand != null) {
+      strand.caught(thrown);
+    }
+  }
 }

@@ -51,4 +51,7 @@ public abstract class Strand {
 
   /** Takes a call to one of Antithesis's assertions. */
   public abstract void assertion(String method, Object[] arguments);
+
+  /** See {@link Bridge#caught}. */
+  public abstract void caught(Throwable thrown);
 }

@@ -66,7 +66,12 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class ClassRewriter {
 
   private static final String HASH = ADDED + "hash";
-  private static final String ANTITHESIS = "com/antithesis/sdk/Assert";
+  private static final Set<String> CATCH_OUT_OF_MEMORY =
+      Set.of(
+          "java/lang/Throwable",
+          "java/lang/Error",
+          "java/lang/VirtualMachineError",
+          "java/lang/OutOfMemoryError");
   private static final int EXTRA_STACK = 4;
 
   /** Where the usual loggers go once they know that a message is to be written. */
@@ -135,7 +140,7 @@ final class ClassRewriter {
   private void rewrite(MethodNode method) {
     if (has(method.access, ACC_NATIVE)) {
       refuseNative(method);
-    } else if (type.name.equals(ANTITHESIS) && has(method.access, ACC_STATIC)) {
+    } else if (type.name.equals(AssertionCatalog.SDK) && has(method.access, ACC_STATIC)) {
       forwardAssertion(method);
     } else if (method.instructions.size() > 0) {
       rewriteBody(method);
@@ -150,6 +155,7 @@ final class ClassRewriter {
 
   private void rewriteBody(MethodNode method) {
     SwitchPoints.insert(codebase, method);
+    watchCatches(method);
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
       if (!redirects.rewrite(type.name, method, instruction)) {
         rewrite(method, instruction);
@@ -171,6 +177,23 @@ final class ClassRewriter {
     if (movesStatics && firstUse && codebase.needsInitializing(type.name)) {
       method.instructions.insert(code(Holders.fetch(type.name), new InsnNode(POP)));
     }
+  }
+
+  /** No {@code catch} may hide that the heap ran out. */
+  private static void watchCatches(MethodNode method) {
+    method.tryCatchBlocks.stream()
+        .filter(block -> block.type != null && CATCH_OUT_OF_MEMORY.contains(block.type))
+        .map(block -> block.handler)
+        .distinct()
+        .forEach(
+            handler -> {
+              AbstractInsnNode first = handler;
+              while (first.getOpcode() < 0) {
+                first = first.getNext();
+              }
+              method.instructions.insertBefore(
+                  first, code(new InsnNode(DUP), bridge("caught", "(Ljava/lang/Throwable;)V")));
+            });
   }
 
   private void surround(MethodNode method, InsnList before, Supplier<InsnList> after) {

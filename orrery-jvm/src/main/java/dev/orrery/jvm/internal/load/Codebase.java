@@ -2,6 +2,7 @@ package dev.orrery.jvm.internal.load;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Program;
+import dev.orrery.internal.code.Member;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,6 +54,7 @@ public final class Codebase {
   private final Map<String, byte[]> rewritten = new ConcurrentHashMap<>();
   private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
   private final AtomicInteger nextNumber = new AtomicInteger();
+  private final Map<Member, HostCode> programs = new ConcurrentHashMap<>();
   private final HostLoader shared;
   private volatile boolean fresh = "fresh".equals(System.getProperty(LOADERS_PROPERTY));
 
@@ -87,6 +89,22 @@ public final class Codebase {
     boolean assertions = !program.options().contains(Program.Option.NO_ASSERTIONS);
     Key key = new Key(program.owner().getClassLoader(), program.classPath(), assertions);
     return ALL.computeIfAbsent(key, _ -> new Codebase(key, slots));
+  }
+
+  /** The user's code that a program reaches from its entry point. */
+  public HostCode code(EntryPoint entryPoint, Class<?> owner) {
+    return programs.computeIfAbsent(
+        entryPoint.method(), _ -> new HostCode(this, owner.getName(), entryPoint::roots));
+  }
+
+  /** The real files and folders that a program is made of, beside the test's class path. */
+  public static List<Path> inputs(Program.Terms program) {
+    return Stream.of(
+            program.classPath().entries(),
+            Maven.resolve(program.classPath().dependencies()),
+            List.copyOf(program.files().values()))
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** The loader for one life of one host. */

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Program;
+import dev.orrery.internal.code.Member;
+import dev.orrery.internal.code.UserCode;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
@@ -61,6 +63,18 @@ public final class EntryPoint {
     } catch (ReflectiveOperationException e) {
       throw new BadInputException("a host's code must be a lambda or a method reference", e);
     }
+  }
+
+  /** The method, which for a main class is named without its descriptor. */
+  Member method() {
+    return lambda == null
+        ? new Member(className, "main", "")
+        : new Member(className, lambda.getImplMethodName(), lambda.getImplMethodSignature());
+  }
+
+  /** The methods that may be the first to run. */
+  List<Member> roots(UserCode code) {
+    return lambda == null ? code.methods(className, "main") : List.of(method());
   }
 
   /** Runs it on the calling thread, which is the host's main thread, and throws what it throws. */

@@ -5,7 +5,10 @@ import dev.orrery.Host;
 import dev.orrery.NodeId;
 import dev.orrery.internal.world.HostContext;
 import dev.orrery.internal.world.Hosted;
+import dev.orrery.internal.world.PublishedValues;
+import dev.orrery.jvm.internal.load.Codebase;
 import java.lang.invoke.MethodType;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,13 +101,39 @@ public final class HostNode implements Host, Hosted<Object> {
   }
 
   @Override
+  public boolean has(String key, Object expected) {
+    machine.published.compared(key, expected);
+    return Host.super.has(key, expected);
+  }
+
+  @Override
+  public PublishedValues values() {
+    return machine.published;
+  }
+
+  @Override
+  public boolean mentions(String constant) {
+    return machine.code.mentions(constant);
+  }
+
+  @Override
+  public void finish() {
+    running().finish();
+  }
+
+  @Override
+  public List<Path> inputs() {
+    return Codebase.inputs(machine.program);
+  }
+
+  @Override
   public List<String> output() {
     return List.copyOf(machine.output);
   }
 
   @Override
   public Record view() {
-    return new View(machine.published);
+    return new View(machine.published.all());
   }
 
   private HostProcess running() {

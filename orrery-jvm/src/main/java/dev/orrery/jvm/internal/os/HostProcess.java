@@ -8,6 +8,7 @@ import dev.orrery.internal.world.Failure;
 import dev.orrery.internal.world.HostContext;
 import dev.orrery.internal.world.Refusal;
 import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.boot.Strand;
 import dev.orrery.jvm.internal.boot.ThreadFields;
 import dev.orrery.jvm.internal.load.HostLoader;
 import dev.orrery.os.internal.Kernel;
@@ -25,6 +26,15 @@ import org.jspecify.annotations.Nullable;
 /** The JVM that a host runs, from its start to its exit or crash. */
 public final class HostProcess {
   private static final String TIMER = "threads";
+
+  /**
+   * What the JVM says when it has run out, as opposed to a program that throws the error itself.
+   */
+  private static final List<String> EXHAUSTED =
+      List.of("Java heap space", "GC overhead", "Metaspace", "Compressed class", "Cannot reserve");
+
+  /** Static fields are compared after each of the first so many steps, and then once in so many. */
+  private static final int STEPS_BETWEEN_COMPARISONS = 256;
 
   public final Machine machine;
   public final HostContext<Object> context;
@@ -46,6 +56,7 @@ public final class HostProcess {
   final Deadlocks deadlocks = new Deadlocks(this);
   final Shutdown shutdown = new Shutdown(this);
   final Self self = new Self(this);
+  final Failures failures = new Failures(this);
   final Output out = new Output(this);
   final Output err = new Output(this);
   final Monitors monitors;
@@ -74,6 +85,8 @@ public final class HostProcess {
   private long armedFor = HostThread.NEVER;
   private boolean ended;
   private boolean failed;
+  private long steps;
+  private @Nullable OutOfMemoryError outOfMemory;
 
   HostProcess(Machine machine, HostContext<Object> context) {
     this.machine = machine;
@@ -113,6 +126,10 @@ public final class HostProcess {
   void boot() {
     if (machine.starts == 1) {
       formatDisk();
+      machine
+          .code
+          .assertions()
+          .forEach(entry -> new Antithesis(this).declare(entry.method(), entry.message()));
       if (context.isRecording()) {
         context.log(name() + " runs on " + machine.codebase.describe());
       }
@@ -151,7 +168,13 @@ public final class HostProcess {
     scheduler.advanceTo(context.nanoTime());
     event.run();
     context.mix(scheduler.runSlice());
+    if (outOfMemory != null) {
+      throw outOfMemory;
+    }
     context.logThreads(threadLog::changes);
+    if (!ended && (++steps < STEPS_BETWEEN_COMPARISONS || steps % STEPS_BETWEEN_COMPARISONS == 0)) {
+      compareStatics();
+    }
     if (!ended) {
       kernel.writeBackMappings();
       Failure deadlock = deadlocks.find();
@@ -163,6 +186,58 @@ public final class HostProcess {
       }
       arm(next);
     }
+  }
+
+  /** Judges what the end of the run leaves unfinished. */
+  void finish() {
+    failures.judgeUnread();
+    new UnfinishedChecks(this).report();
+  }
+
+  private void compareStatics() {
+    if (!machine.sharedStatics.isEmpty()) {
+      machine
+          .sharedStatics
+          .firstDiffering(machine.codebase, classes.table())
+          .ifPresent(
+              field ->
+                  fail(
+                      Failure.error(
+                          "the test uses its own copy of the static field "
+                              + field
+                              + ", which differs from that of "
+                              + name()
+                              + ". Each host has its own static fields: show a value to the"
+                              + " properties with ThisHost.publish, and give a host a setting by"
+                              + " capturing it or with Program.property")));
+    }
+  }
+
+  /** Ends the run if this says that the JVM has run out of memory. That may come from any host. */
+  void stopIfOutOfMemory(Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError error && error.getClass() == OutOfMemoryError.class) {
+      Strand inside = Bridge.leave();
+      if (isExhaustion(error)) {
+        // Stopping takes memory too.
+        Arrays.fill(classes.table(), null);
+        retained.clear();
+        outOfMemory = error;
+        failed = true;
+        stop();
+      }
+      Bridge.enter(inside);
+    }
+  }
+
+  /** It allocates nothing. */
+  private static boolean isExhaustion(OutOfMemoryError error) {
+    String message = error.getMessage();
+    for (int i = 0; message != null && i < EXHAUSTED.size(); i++) {
+      if (message.startsWith(EXHAUSTED.get(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void onTimer() {
@@ -216,6 +291,11 @@ public final class HostProcess {
     out.flushLine();
     err.flushLine();
     kernel.writeBackMappings();
+    compareStatics();
+    failures.judgeUnread();
+    if (!shutdown.wasSignalled()) {
+      new UnfinishedChecks(this).noneLeft();
+    }
     context.exit(status);
     stop();
   }

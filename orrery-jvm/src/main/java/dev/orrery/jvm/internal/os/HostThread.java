@@ -41,6 +41,9 @@ public final class HostThread extends Strand {
   /** Counts the threads of the process in the order in which they start. */
   final int number;
 
+  /** Whether it was started as the process booted, and so is no handler of a request. */
+  final boolean isOriginal;
+
   final Monitors.Held held = new Monitors.Held();
   Status status = Status.RUNNABLE;
 
@@ -63,6 +66,7 @@ public final class HostThread extends Strand {
     super(thread, process.classes.table(), process.slots);
     this.process = process;
     this.number = number;
+    this.isOriginal = process.scheduler.uptime() == 0;
     Runnable life = () -> live(body);
     this.carrier =
         process.onRealThreads
@@ -92,6 +96,8 @@ public final class HostThread extends Strand {
   }
 
   private void dispatch(Throwable thrown) {
+    process.stopIfOutOfMemory(thrown);
+    process.failures.endsThread(this, thrown);
     try {
       requireNonNull(thread.getUncaughtExceptionHandler()).uncaughtException(thread, thrown);
     } catch (Throwable second) {
@@ -224,6 +230,11 @@ public final class HostThread extends Strand {
 
   @Override
   public void assertion(String method, Object[] arguments) {
-    Antithesis.take(process.self, method, arguments);
+    new Antithesis(process).take(method, arguments);
+  }
+
+  @Override
+  public void caught(Throwable thrown) {
+    process.stopIfOutOfMemory(thrown);
   }
 }

@@ -2,15 +2,16 @@ package dev.orrery.jvm.internal.os;
 
 import dev.orrery.NodeId;
 import dev.orrery.Program;
+import dev.orrery.internal.world.PublishedValues;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;
+import dev.orrery.jvm.internal.load.HostCode;
+import dev.orrery.jvm.internal.load.SharedStatics;
 import dev.orrery.os.internal.MountOptions;
 import dev.orrery.os.internal.PersistentState;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** What one host keeps through crashes, within one run. */
 public final class Machine {
@@ -23,7 +24,9 @@ public final class Machine {
   final List<String> group;
   final EntryPoint entryPoint;
   final PersistentState kernelState = new PersistentState();
-  final SortedMap<String, Object> published = new TreeMap<>();
+  final HostCode code;
+  final SharedStatics sharedStatics;
+  final PublishedValues published = new PublishedValues();
   final Deque<String> output = new ArrayDeque<>();
   int starts;
 
@@ -33,7 +36,10 @@ public final class Machine {
       List<String> group,
       Program.Terms program,
       Codebase codebase,
-      EntryPoint entryPoint) {
+      EntryPoint entryPoint,
+      SharedStatics sharedStatics) {
+    this.code = codebase.code(entryPoint, program.owner());
+    this.sharedStatics = sharedStatics;
     this.id = id;
     this.group = group;
     this.program = program;

@@ -2,7 +2,6 @@ package dev.orrery.jvm.internal.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.internal.world.Hosted;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.Strand;
 import java.io.ByteArrayOutputStream;
@@ -51,9 +50,7 @@ final class Output extends OutputStream {
     line.reset();
     if (process.isAlive()) {
       process.machine.printed(text);
-      if (process.context.isRecording()) {
-        process.context.log(Hosted.OUTPUT + process.name() + ": " + text);
-      }
+      process.context.printed(text);
     }
   }
 }

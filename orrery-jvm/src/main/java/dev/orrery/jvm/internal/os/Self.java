@@ -6,8 +6,6 @@ import dev.orrery.BadInputException;
 import dev.orrery.Call;
 import dev.orrery.Operation;
 import dev.orrery.ThisHost;
-import dev.orrery.internal.values.Hasher;
-import dev.orrery.internal.values.Mix;
 import dev.orrery.internal.world.Failure;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.Strand;
@@ -48,11 +46,7 @@ final class Self implements ThisHost {
   @Override
   public void publish(String key, @Nullable Object value) {
     Object copy = export(value);
-    outside(
-        () -> {
-          process.context.mix(Mix.text(key) + (copy == null ? 0 : Hasher.hash(copy)));
-          process.machine.published.compute(key, (_, _) -> copy);
-        });
+    outside(() -> process.context.publish(process.machine.published, key, copy));
   }
 
   void deliver(Object value) {
@@ -142,7 +136,7 @@ final class Self implements ThisHost {
     return process.machine.program.owner().getClassLoader();
   }
 
-  private static void outside(Runnable action) {
+  static void outside(Runnable action) {
     ask(
         () -> {
           action.run();

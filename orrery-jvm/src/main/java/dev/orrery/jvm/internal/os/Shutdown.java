@@ -18,6 +18,7 @@ final class Shutdown {
   private final List<Thread> hooks = new ArrayList<>();
   private final List<String> filesToDelete = new ArrayList<>();
   private boolean begun;
+  private boolean signalled;
   private int statusOfMain;
 
   Shutdown(HostProcess process) {
@@ -46,6 +47,10 @@ final class Shutdown {
     return begun && !hooks.contains(thread);
   }
 
+  boolean wasSignalled() {
+    return signalled;
+  }
+
   void mainFailed() {
     statusOfMain = 1;
   }
@@ -59,6 +64,7 @@ final class Shutdown {
 
   /** Takes SIGTERM. */
   void signal() {
+    signalled = true;
     exitOnNewThread("SIGTERM handler", TERMINATED);
     Thread supervisor = process.newThread("supervisor");
     supervisor.setDaemon(true);

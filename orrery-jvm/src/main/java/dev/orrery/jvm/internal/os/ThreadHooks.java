@@ -1,14 +1,8 @@
 package dev.orrery.jvm.internal.os;
 
 import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
-import static dev.orrery.jvm.internal.patch.Hook.Kind.BEFORE;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.Program;
-import dev.orrery.Verdict;
-import dev.orrery.internal.world.Failure;
-import dev.orrery.jvm.internal.boot.Bridge;
-import dev.orrery.jvm.internal.boot.Strand;
 import dev.orrery.jvm.internal.os.HostThread.Status;
 import dev.orrery.jvm.internal.patch.Hook;
 import java.util.concurrent.TimeUnit;
@@ -178,48 +172,5 @@ public final class ThreadHooks {
   @Hook("java/lang/Thread.holdsLock")
   public static boolean holdsLock(HostThread caller, Object monitor) {
     return caller.held.has(requireNonNull(monitor));
-  }
-
-  /**
-   * An exception that reaches the top group is one that nobody expected. A default handler may have
-   * been set by any library, so it excuses neither the main thread, a failed assertion nor a class
-   * that cannot be loaded.
-   */
-  @Hook(value = "java/lang/ThreadGroup.uncaughtException", kind = BEFORE, inside = true)
-  public static void uncaught(
-      HostThread caller, ThreadGroup group, Thread thread, Throwable thrown) {
-    HostProcess process = caller.process;
-    if (group.getParent() != null || process.shutdown.overtakes(thread)) {
-      return;
-    } else if (Thread.getDefaultUncaughtExceptionHandler() != null
-        && !process.isMain(caller)
-        && !(thrown instanceof AssertionError || thrown instanceof LinkageError)) {
-      String what = "left a " + thrown.getClass().getName() + " to its default exception handler";
-      Strand inside = Bridge.leave();
-      process.context.notice(what);
-      Bridge.enter(inside);
-      return;
-    }
-    StringBuilder text = new StringBuilder();
-    Throwable root = thrown;
-    int depth = 0;
-    for (Throwable cause = thrown; cause != null && depth++ < 8; cause = cause.getCause()) {
-      text.append(cause == thrown ? "" : "\n  caused by ")
-          .append(cause)
-          .append(Frames.lines(cause.getStackTrace()));
-      root = cause;
-    }
-    String reason = "thread \"" + thread.getName() + "\" of " + process.name() + " threw " + text;
-    // A class or a library that cannot be loaded is the harness's fault, and no bug of the system.
-    if (root instanceof LinkageError || root instanceof ClassNotFoundException) {
-      process.fail(Failure.error(reason));
-    } else if (!process
-        .machine
-        .program
-        .options()
-        .contains(Program.Option.TOLERATE_UNCAUGHT_EXCEPTIONS)) {
-      String signature = root.getClass().getName() + " at " + Frames.caller(root.getStackTrace());
-      process.fail(new Failure(Verdict.VIOLATED, "no uncaught exception", reason, signature, null));
-    }
   }
 }

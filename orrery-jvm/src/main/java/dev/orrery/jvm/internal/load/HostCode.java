@@ -1,0 +1,82 @@
+package dev.orrery.jvm.internal.load;
+
+import dev.orrery.internal.code.Member;
+import dev.orrery.internal.code.MethodBody;
+import dev.orrery.internal.code.ReachableCode;
+import dev.orrery.internal.code.UserCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+
+/**
+ * The user's own code that one program can reach. Each analysis of it is made once, when first
+ * needed.
+ */
+public final class HostCode {
+  private final UserCode code;
+  private final Supplier<List<Member>> roots;
+  private final boolean hasAntithesis;
+  private final Map<StackTraceElement, Optional<CodeAhead>> ahead = new ConcurrentHashMap<>();
+  private @Nullable ReachableCode reachable;
+  private @Nullable Set<String> strings;
+  private @Nullable List<AssertionCatalog.Entry> assertions;
+
+  HostCode(Codebase codebase, String ownClass, Function<UserCode, List<Member>> roots) {
+    UserCode own = new UserCode(codebase::resource, ownClass);
+    this.code = own;
+    this.roots = () -> roots.apply(own);
+    this.hasAntithesis = codebase.resource(AssertionCatalog.SDK + ".class") != null;
+  }
+
+  /** Whether it has this string as a constant. */
+  public synchronized boolean mentions(String constant) {
+    if (strings == null) {
+      strings = reachable().collect(MethodBody::strings);
+    }
+    return strings.contains(constant);
+  }
+
+  /** Its assertions of Antithesis's SDK. */
+  public synchronized List<AssertionCatalog.Entry> assertions() {
+    if (assertions == null) {
+      assertions = hasAntithesis ? AssertionCatalog.of(code, reachable()) : List.of();
+    }
+    return assertions;
+  }
+
+  /** What a frame has yet to do, if its method is the user's. */
+  public Optional<CodeAhead> ahead(StackTraceElement frame) {
+    return ahead.computeIfAbsent(frame, _ -> CodeAhead.of(code, frame));
+  }
+
+  synchronized ReachableCode reachable() {
+    if (reachable == null) {
+      reachable = new ReachableCode(code, roots.get());
+    }
+    return reachable;
+  }
+
+  static Optional<ClassNode> read(UserCode code, String className) {
+    return code.classFile(className)
+        .map(
+            file -> {
+              try (InputStream in = file.openStream()) {
+                ClassNode type = new ClassNode();
+                new ClassReader(in).accept(type, ClassReader.SKIP_FRAMES);
+                return type;
+              } catch (IOException e) {
+                throw new UncheckedIOException("cannot read " + file, e);
+              }
+            });
+  }
+}
