@@ -17,6 +17,9 @@ final class Boundary {
           "java/lang/invoke/MethodHandleNatives.linkMethodHandleConstant",
           "java/lang/invoke/MethodHandleNatives.findMethodHandleType",
           "java/lang/invoke/LambdaForm.compileToBytecode",
+          // Its table is a concurrent map in which a writer can park for a reader on another
+          // worker.
+          "java/lang/invoke/MethodType.makeImpl",
           "java/lang/reflect/Proxy$ProxyBuilder.build",
           "java/lang/ClassLoader.findNative",
           "java/net/URL.lookupViaProviders",
