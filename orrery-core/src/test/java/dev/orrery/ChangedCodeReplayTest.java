@@ -156,7 +156,7 @@ class ChangedCodeReplayTest {
                   world.eventually(
                       "never two",
                       () -> {
-                        if (node.state().seen.size() == 2) {
+                        if (node.state().seen.size() == 2 && world.now().toSeconds() >= 10) {
                           second.run();
                         }
                         return node.state().seen.size() != 2;
