@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.Systems.Probe;
-import dev.orrery.internal.world.Watchdog;
+import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
 import java.lang.management.ManagementFactory;

@@ -11,8 +11,8 @@ import dev.orrery.Script;
 import dev.orrery.SystemDefinition;
 import dev.orrery.ThisHost;
 import dev.orrery.World;
-import dev.orrery.internal.world.HostRuntime;
-import dev.orrery.internal.world.Stacks;
+import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.util.text.StackTraces;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -65,7 +65,7 @@ final class HostZooKeeperBenchmark {
     Thread.currentThread()
         .setUncaughtExceptionHandler(
             (_, failure) -> {
-              System.err.println(Stacks.describe(failure));
+              System.err.println(StackTraces.describe(failure));
               System.exit(1);
             });
     FutureTask<Double> real = new FutureTask<>(HostZooKeeperBenchmark::realSeconds);

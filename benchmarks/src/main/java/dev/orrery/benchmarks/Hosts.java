@@ -6,11 +6,11 @@ import dev.orrery.NodeRef;
 import dev.orrery.Program;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
-import dev.orrery.internal.launch.ChildJvm;
-import dev.orrery.internal.launch.Launch;
-import dev.orrery.internal.world.HostRuntime;
-import dev.orrery.internal.world.Machine;
-import dev.orrery.internal.world.Parameters;
+import dev.orrery.internal.engine.Parameters;
+import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.exec.ChildJvm;
+import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.spi.HostRuntime;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -43,15 +43,15 @@ final class Hosts {
    */
   static double play(SystemDefinition script, long seed) {
     long before = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-    Machine machine =
+    Simulator simulator =
         Launch.of(
                 Subject.of("benchmark", script),
                 Parameters.Varier.LEAST,
                 fresh -> fresh.reseed(seed))
-            .machine;
-    machine.close();
-    if (machine.hasFailed()) {
-      throw new IllegalStateException("seed " + seed + " failed: " + machine.failure());
+            .simulator;
+    simulator.close();
+    if (simulator.hasFailed()) {
+      throw new IllegalStateException("seed " + seed + " failed: " + simulator.failure());
     }
     return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - before) / 1e6;
   }

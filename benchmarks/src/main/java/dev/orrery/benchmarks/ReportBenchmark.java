@@ -8,7 +8,7 @@ import dev.orrery.NodeId;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.Report;
 import dev.orrery.run.Simulation;
 import dev.orrery.trace.Trace;

@@ -3,7 +3,7 @@ package dev.orrery.formats;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Seeds;
-import dev.orrery.internal.input.Durations;
+import dev.orrery.internal.util.input.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;

@@ -19,7 +19,7 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
 import dev.orrery.examples.paxos.Paxos;
 import dev.orrery.examples.snapshot.Ledger;
-import dev.orrery.internal.simulate.CampaignReader;
+import dev.orrery.internal.campaign.CampaignReader;
 import dev.orrery.live.FrameReader;
 import dev.orrery.protocols.Packet;
 import dev.orrery.protocols.Reliable;

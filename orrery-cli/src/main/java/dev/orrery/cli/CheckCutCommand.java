@@ -6,7 +6,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.check.cut.Cuts;
 import dev.orrery.evidence.Finding;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

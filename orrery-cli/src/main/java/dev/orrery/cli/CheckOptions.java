@@ -1,7 +1,7 @@
 package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.input.UserClasses;
+import dev.orrery.internal.util.input.UserClasses;
 import java.util.Collection;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

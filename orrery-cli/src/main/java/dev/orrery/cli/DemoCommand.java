@@ -5,7 +5,7 @@ import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.Report;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.Replay;

@@ -1,7 +1,7 @@
 package dev.orrery.cli;
 
-import dev.orrery.internal.show.StepText;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;

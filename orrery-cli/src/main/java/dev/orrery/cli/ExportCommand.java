@@ -8,7 +8,7 @@ import dev.orrery.check.export.ShiVizLog;
 import dev.orrery.check.export.TlcLog;
 import dev.orrery.check.history.HistoryFile;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.run.JavaExport;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;

@@ -3,8 +3,8 @@ package dev.orrery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.input.OutputFiles;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.input.OutputFiles;
+import dev.orrery.internal.util.values.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.orrery.cli;
 
-import dev.orrery.internal.world.ExitGuard;
+import dev.orrery.internal.exec.ExitGuard;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;

@@ -2,9 +2,9 @@ package dev.orrery.cli;
 
 import dev.orrery.Subject;
 import dev.orrery.check.trace.SpecCatalog;
-import dev.orrery.internal.launch.Launch;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.world.Parameters;
+import dev.orrery.internal.engine.Parameters;
+import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.util.values.Json;
 import dev.orrery.run.Catalog;
 import java.io.PrintWriter;
 import java.util.Comparator;

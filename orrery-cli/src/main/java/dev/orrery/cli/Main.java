@@ -3,9 +3,9 @@ package dev.orrery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.input.Durations;
-import dev.orrery.internal.launch.ChildJvm;
-import dev.orrery.internal.world.HostRuntime;
+import dev.orrery.internal.exec.ChildJvm;
+import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.util.input.Durations;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.function.Supplier;

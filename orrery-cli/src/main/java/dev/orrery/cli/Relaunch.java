@@ -3,7 +3,7 @@ package dev.orrery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.launch.ChildJvm;
+import dev.orrery.internal.exec.ChildJvm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;

@@ -2,7 +2,7 @@ package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
-import dev.orrery.internal.input.Words;
+import dev.orrery.internal.util.input.Words;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Transcript;

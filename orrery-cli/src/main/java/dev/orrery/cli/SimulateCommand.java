@@ -2,7 +2,7 @@ package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
-import dev.orrery.internal.show.Results;
+import dev.orrery.internal.result.Results;
 import dev.orrery.run.Search;
 import dev.orrery.run.Simulation;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
-import dev.orrery.internal.input.Words;
-import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.util.input.Words;
 import dev.orrery.run.Catalog;
 import java.util.ArrayList;
 import java.util.List;

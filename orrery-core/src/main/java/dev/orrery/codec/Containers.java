@@ -3,7 +3,7 @@ package dev.orrery.codec;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;

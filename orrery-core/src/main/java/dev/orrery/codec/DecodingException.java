@@ -2,7 +2,7 @@ package dev.orrery.codec;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.io.IOException;
 
 /** The input of a {@link Codec} is not a value of the declared type. */

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import dev.orrery.internal.input.TextInput;
+import dev.orrery.internal.util.input.TextInput;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.HashMap;

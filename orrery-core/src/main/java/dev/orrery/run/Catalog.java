@@ -2,7 +2,7 @@ package dev.orrery.run;
 
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
-import dev.orrery.internal.input.UserClasses;
+import dev.orrery.internal.util.input.UserClasses;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;

@@ -3,7 +3,7 @@ package dev.orrery.run;
 import dev.orrery.BadInputException;
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
-import dev.orrery.internal.input.UserClasses;
+import dev.orrery.internal.util.input.UserClasses;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

@@ -2,7 +2,7 @@ package dev.orrery.run;
 
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.internal.clocks.ClockSweeper;
+import dev.orrery.internal.search.sweep.clock.ClockSweeper;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;

@@ -3,8 +3,8 @@ package dev.orrery.run;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.internal.sweep.CrashCases;
-import dev.orrery.internal.sweep.CrashSweeper;
+import dev.orrery.internal.search.sweep.CrashCases;
+import dev.orrery.internal.search.sweep.CrashSweeper;
 import java.util.List;
 
 /**

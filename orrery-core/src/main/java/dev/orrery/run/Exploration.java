@@ -4,8 +4,8 @@ import dev.orrery.BadInputException;
 import dev.orrery.Bounds;
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.internal.explore.Explorer;
-import dev.orrery.internal.launch.Guard;
+import dev.orrery.internal.search.explore.Explorer;
+import dev.orrery.internal.search.run.ErrorResults;
 import java.util.OptionalInt;
 
 /**
@@ -94,7 +94,7 @@ public final class Exploration extends Search<Exploration> {
             seed(),
             mustStop(),
             progress);
-    return Guard.catching(subject, () -> Explorer.run(settings));
+    return ErrorResults.catching(subject, () -> Explorer.run(settings));
   }
 
   private void refuseIdleOptions() {

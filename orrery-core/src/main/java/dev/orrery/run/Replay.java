@@ -4,9 +4,9 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.internal.disk.Dump;
-import dev.orrery.internal.launch.Guard;
-import dev.orrery.internal.replay.LenientReplay;
-import dev.orrery.internal.replay.StrictReplay;
+import dev.orrery.internal.search.replay.LenientReplay;
+import dev.orrery.internal.search.replay.StrictReplay;
+import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.trace.Trace;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -49,7 +49,7 @@ public final class Replay {
     return run(subject, trace, () -> new LenientReplay(subject, trace).byPlan());
   }
 
-  private static Result run(Subject subject, Trace trace, Supplier<Result> manner) {
-    return Guard.watching(subject, trace.header().driver(), manner);
+  private static Result run(Subject subject, Trace trace, Supplier<Result> matching) {
+    return ErrorResults.watching(subject, trace.header().driver(), matching);
   }
 }

@@ -5,14 +5,14 @@ import dev.orrery.Result;
 import dev.orrery.Script;
 import dev.orrery.Subject;
 import dev.orrery.evidence.Finding;
-import dev.orrery.internal.launch.Guard;
-import dev.orrery.internal.launch.Launch;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.world.Checks;
-import dev.orrery.internal.world.Parameters;
-import dev.orrery.internal.world.Properties;
-import dev.orrery.internal.world.Recorder;
-import dev.orrery.internal.world.RunAudit;
+import dev.orrery.internal.engine.CheckRunner;
+import dev.orrery.internal.engine.Parameters;
+import dev.orrery.internal.engine.PropertyMonitor;
+import dev.orrery.internal.engine.Recorder;
+import dev.orrery.internal.engine.RunAudit;
+import dev.orrery.internal.search.run.ErrorResults;
+import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.util.values.Json;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -26,11 +26,11 @@ public final class ScenarioRun {
    * @throws BadInputException if the system has no script, or a parameter is unknown or bad
    */
   public static Result run(Subject subject) {
-    return Guard.watching(subject, "scenario", () -> play(subject));
+    return ErrorResults.watching(subject, "scenario", () -> play(subject));
   }
 
   private static String unjudged(Launch launch) {
-    Properties properties = launch.machine.properties;
+    PropertyMonitor properties = launch.simulator.properties;
     return properties.wasJudged()
         ? ""
         : properties.liveness.stream()
@@ -49,12 +49,12 @@ public final class ScenarioRun {
         throw new BadInputException(
             subject.name() + " is no scenario: it never asks for world.script()");
       }
-      Map<String, Finding> findings = Checks.run(launch.machine);
-      return launch.machine.hasFailed()
+      Map<String, Finding> findings = CheckRunner.run(launch.simulator);
+      return launch.simulator.hasFailed()
           ? launch.failure(launch.header("scenario"), "scenario " + subject.name(), Json.object())
           : launch.success(launch.header("scenario"), findings, unjudged(launch), Json.object());
     } finally {
-      launch.machine.close();
+      launch.simulator.close();
     }
   }
 }

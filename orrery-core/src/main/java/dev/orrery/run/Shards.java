@@ -2,8 +2,8 @@ package dev.orrery.run;
 
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.internal.simulate.Campaign;
-import dev.orrery.internal.simulate.Merge;
+import dev.orrery.internal.campaign.Campaign;
+import dev.orrery.internal.campaign.ShardMerger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,10 +24,10 @@ public final class Shards {
    */
   public static List<Result> merge(List<Path> folders, Consumer<String> remarks) {
     List<Result> results = new ArrayList<>();
-    Campaign.Audience audience =
-        new Campaign.Audience(
+    Campaign.Listener listener =
+        new Campaign.Listener(
             Thread.currentThread()::isInterrupted, line -> {}, remarks, found -> {}, results::add);
-    Result last = Merge.run(folders, name -> Subject.of(name, Catalog.find(name)), audience);
+    Result last = ShardMerger.run(folders, name -> Subject.of(name, Catalog.find(name)), listener);
     results.add(last);
     return List.copyOf(results);
   }

@@ -3,14 +3,14 @@ package dev.orrery.run;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.internal.simulate.Auditor;
-import dev.orrery.internal.simulate.Campaign;
-import dev.orrery.internal.simulate.JvmWorker;
-import dev.orrery.internal.simulate.Layout;
-import dev.orrery.internal.simulate.Logbook;
-import dev.orrery.internal.simulate.SingleRun;
-import dev.orrery.internal.simulate.ThreadWorker;
-import dev.orrery.internal.simulate.Worker;
+import dev.orrery.internal.campaign.Auditor;
+import dev.orrery.internal.campaign.Campaign;
+import dev.orrery.internal.campaign.CampaignSpec;
+import dev.orrery.internal.campaign.CheckpointWriter;
+import dev.orrery.internal.campaign.JvmWorker;
+import dev.orrery.internal.campaign.SingleRun;
+import dev.orrery.internal.campaign.ThreadWorker;
+import dev.orrery.internal.campaign.Worker;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -49,8 +49,9 @@ public final class Simulation extends Search<Simulation> {
   @Override
   public long seed() {
     if (!seedGiven && folder != null) {
-      var terms = new Layout.Terms(subject.name(), subject.parameters(), "", limit(), keepsGoing);
-      seed(Logbook.unfinishedSeed(folder, terms).orElse(super.seed()));
+      var terms =
+          new CampaignSpec.Terms(subject.name(), subject.parameters(), "", limit(), keepsGoing);
+      seed(CheckpointWriter.unfinishedSeed(folder, terms).orElse(super.seed()));
     }
     return super.seed();
   }
@@ -148,28 +149,24 @@ public final class Simulation extends Search<Simulation> {
     return regressed.counted(
         interruptibly(
             (stop, found) ->
-                search(seed, new Campaign.Audience(stop, progress, remarks, found, failures))));
+                search(seed, new Campaign.Listener(stop, progress, remarks, found, failures))));
   }
 
-  private Result search(long seed, Campaign.Audience audience) {
-    Layout layout = Layout.of(subject, seed, limit(), keepsGoing);
+  private Result search(long seed, Campaign.Listener listener) {
+    CampaignSpec spec = CampaignSpec.of(subject, seed, limit(), keepsGoing);
     if (onlyRun != 0) {
-      return SingleRun.of(layout, onlyRun, shrinks, audience);
+      return SingleRun.of(spec, onlyRun, shrinks, listener);
     }
     Auditor auditor = new Auditor();
-    List<Worker> crew =
+    List<Worker> pool =
         Stream.<Worker>generate(
-                () ->
-                    inWorkerJvms
-                        ? new JvmWorker(layout, workers)
-                        : new ThreadWorker(layout, auditor))
+                () -> inWorkerJvms ? new JvmWorker(spec, workers) : new ThreadWorker(spec, auditor))
             .limit(workers)
             .toList();
-    return Campaign.run(
-        new Campaign.Settings(layout, nanos, shard, shrinks, folder), crew, audience);
+    return Campaign.run(new Campaign.Settings(spec, nanos, shard, shrinks, folder), pool, listener);
   }
 
   private long limit() {
-    return Layout.limit(runs, nanos != NO_LIMIT);
+    return CampaignSpec.limit(runs, nanos != NO_LIMIT);
   }
 }

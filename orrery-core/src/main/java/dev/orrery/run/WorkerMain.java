@@ -1,6 +1,6 @@
 package dev.orrery.run;
 
-import dev.orrery.internal.simulate.WorkerLoop;
+import dev.orrery.internal.campaign.WorkerLoop;
 
 /** The main class of a campaign's worker JVM. It is here because it finds systems by name. */
 final class WorkerMain {

@@ -1,11 +1,11 @@
 package dev.orrery.spec;
 
 import dev.orrery.SystemDefinition;
-import dev.orrery.internal.spec.Parts;
-import dev.orrery.internal.spec.Parts.Arguments;
-import dev.orrery.internal.spec.Parts.Condition;
-import dev.orrery.internal.spec.Parts.LeadsTo;
-import dev.orrery.internal.spec.Parts.Transition;
+import dev.orrery.internal.util.spec.Parts;
+import dev.orrery.internal.util.spec.Parts.Arguments;
+import dev.orrery.internal.util.spec.Parts.Condition;
+import dev.orrery.internal.util.spec.Parts.LeadsTo;
+import dev.orrery.internal.util.spec.Parts.Transition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;

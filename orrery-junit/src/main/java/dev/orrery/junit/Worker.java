@@ -3,7 +3,7 @@ package dev.orrery.junit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.launch.ChildJvm;
+import dev.orrery.internal.exec.ChildJvm;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,6 +1,6 @@
 package dev.orrery.junit;
 
-import dev.orrery.internal.world.HostRuntime;
+import dev.orrery.internal.spi.HostRuntime;
 import java.lang.reflect.Method;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;

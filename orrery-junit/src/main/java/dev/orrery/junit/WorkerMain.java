@@ -3,7 +3,7 @@ package dev.orrery.junit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.launch.ChildJvm;
+import dev.orrery.internal.exec.ChildJvm;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -8,7 +8,7 @@ import dev.orrery.Context;
 import dev.orrery.Node;
 import dev.orrery.NodeId;
 import dev.orrery.World;
-import dev.orrery.internal.input.Words;
+import dev.orrery.internal.util.input.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

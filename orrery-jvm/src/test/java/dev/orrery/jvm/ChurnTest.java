@@ -26,6 +26,7 @@ class ChurnTest {
         world -> {
           NodeGroup<Host> hosts = idlers(world);
           world.allow(fault);
+          world.reachWithin(1_000);
           world.sometimes(
               "all are down", () -> world.now().isPositive() && hosts.states().isEmpty());
         };

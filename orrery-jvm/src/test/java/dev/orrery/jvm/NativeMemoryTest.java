@@ -2,7 +2,7 @@ package dev.orrery.jvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.internal.launch.ChildJvm;
+import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.junit.InHostJvm;
 import java.lang.foreign.Arena;
 import org.junit.jupiter.api.Test;

@@ -17,6 +17,8 @@ import dev.orrery.junit.Scenario;
 import dev.orrery.junit.Simulate;
 import java.io.IOException;
 import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.MulticastSocket;
 import java.net.NetworkInterface;
@@ -152,6 +154,14 @@ class NetworkTest {
   void streamsLoseNothingInTheMiddle(World world) {
     NodeRef<Host> server = world.host("server", NetworkTest::echo);
     NodeRef<Host> client = world.host("client", NetworkTest::checkEchoes);
+    // A datagram shows that the link's loss is in force.
+    world.host(
+        "beacon",
+        () -> {
+          try (DatagramSocket socket = new DatagramSocket()) {
+            socket.send(new DatagramPacket(new byte[1], 1, InetAddress.getByName("server"), PORT));
+          }
+        });
     world.network(Link.unordered().loss(0.5).duplication(0.5));
     world.allow(
         Fault.partition(),

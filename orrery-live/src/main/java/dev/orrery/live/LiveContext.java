@@ -9,7 +9,7 @@ import dev.orrery.Disk;
 import dev.orrery.NodeId;
 import dev.orrery.Operation;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.events.EventWriter;
+import dev.orrery.internal.util.events.EventWriter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.EventLoop;

@@ -22,7 +22,7 @@ import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.events.EventWriter;
+import dev.orrery.internal.util.events.EventWriter;
 import dev.orrery.live.Probe.Note;
 import dev.orrery.live.Probe.Ping;
 import dev.orrery.run.ScenarioRun;

@@ -2,10 +2,10 @@ package dev.orrery.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.show.StepText;
-import dev.orrery.internal.values.Text;
-import dev.orrery.internal.world.Recorder;
-import dev.orrery.internal.world.Steps;
+import dev.orrery.internal.engine.Recorder;
+import dev.orrery.internal.engine.Transitions;
+import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
@@ -74,7 +74,9 @@ final class FaultSummary {
       lines.add(
           new StepLink(
               row.number, "the network loses " + String.join(", ", settle.lost()) + " for good"));
-    } else if (Steps.isFault(step) && !(step instanceof Step.Duplicate) && !isArmedCrash(step)) {
+    } else if (Transitions.isFault(step)
+        && !(step instanceof Step.Duplicate)
+        && !isArmedCrash(step)) {
       lines.add(new StepLink(row.number, StepText.phrase(entry) + lasting(row, span)));
     }
     for (String note : row.notes) {

@@ -1,7 +1,7 @@
 package dev.orrery.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.util.ArrayList;
 import java.util.List;
 

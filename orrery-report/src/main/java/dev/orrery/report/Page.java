@@ -9,7 +9,7 @@ import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.check.history.HistoryFile;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;

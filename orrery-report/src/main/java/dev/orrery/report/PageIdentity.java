@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.util.values.Mix;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.io.InputStream;

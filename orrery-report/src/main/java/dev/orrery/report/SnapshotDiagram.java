@@ -1,6 +1,6 @@
 package dev.orrery.report;
 
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.SnapshotLog.Event;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -3,8 +3,8 @@ package dev.orrery.report;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.internal.events.NodeLog;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.events.NodeLog;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

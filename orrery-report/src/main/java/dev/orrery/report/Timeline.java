@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;

@@ -3,12 +3,12 @@ package dev.orrery.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.orrery.internal.show.StepText;
-import dev.orrery.internal.show.TraceText;
-import dev.orrery.internal.values.Text;
-import dev.orrery.internal.world.Hosted;
-import dev.orrery.internal.world.Recorder;
-import dev.orrery.internal.world.Steps;
+import dev.orrery.internal.engine.Recorder;
+import dev.orrery.internal.engine.Transitions;
+import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.result.TraceText;
+import dev.orrery.internal.spi.Hosted;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
@@ -126,7 +126,7 @@ final class TraceDiagram {
       row.who = columns.who();
       row.what = columns.what();
     }
-    row.fault = Steps.isFault(step) && !(step instanceof Step.Duplicate);
+    row.fault = Transitions.isFault(step) && !(step instanceof Step.Duplicate);
     row.down = entry.down().stream().map(run::lane).toList();
     row.lanes = lanes(step).stream().map(run::lane).toList();
     row.changes =
@@ -161,7 +161,7 @@ final class TraceDiagram {
     } else if (step instanceof Step.Deliver deliver) {
       return List.of(deliver.message().to());
     }
-    return step instanceof Step.OnNode ? Steps.nodesOf(step) : List.of();
+    return step instanceof Step.OnNode ? Transitions.nodesOf(step) : List.of();
   }
 
   private static List<String> events(Entry entry) {

@@ -6,14 +6,14 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
-import dev.orrery.internal.input.Durations;
-import dev.orrery.internal.input.Words;
-import dev.orrery.internal.launch.Guard;
-import dev.orrery.internal.show.Results;
-import dev.orrery.internal.simulate.Campaign;
-import dev.orrery.internal.simulate.Layout;
-import dev.orrery.internal.simulate.Worker;
-import dev.orrery.internal.world.Refusal;
+import dev.orrery.internal.campaign.Campaign;
+import dev.orrery.internal.campaign.CampaignSpec;
+import dev.orrery.internal.campaign.Worker;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.search.run.ErrorResults;
+import dev.orrery.internal.spi.RefusedException;
+import dev.orrery.internal.util.input.Durations;
+import dev.orrery.internal.util.input.Words;
 import dev.orrery.run.Catalog;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
@@ -102,27 +102,28 @@ public final class SparkCampaign {
       throw new BadInputException("--runs, --time and --workers must be more than 0");
     }
     Subject subject = new Subject(name, Catalog.find(name), Words.settings(settings));
-    Result result = Guard.catching(subject, () -> search(subject, nanos));
+    Result result = ErrorResults.catching(subject, () -> search(subject, nanos));
     save(result);
     return result;
   }
 
   private Result search(Subject subject, long nanos) {
     long limit =
-        Layout.limit(runs == null ? OptionalLong.empty() : OptionalLong.of(runs), time != null);
-    Layout layout = Layout.of(subject, Seeds.parse(seed), limit, keepGoing);
+        CampaignSpec.limit(
+            runs == null ? OptionalLong.empty() : OptionalLong.of(runs), time != null);
+    CampaignSpec spec = CampaignSpec.of(subject, Seeds.parse(seed), limit, keepGoing);
     SparkConf conf = new SparkConf().setIfMissing("spark.app.name", "orrery " + name);
     try (JavaSparkContext spark = new JavaSparkContext(conf)) {
       int cores = workers != null ? workers : cores(spark);
       return Campaign.run(
-          new Campaign.Settings(layout, nanos, Campaign.Shard.WHOLE, !noShrink, folder),
-          Stream.<Worker>generate(() -> new SparkWorker(spark, layout)).limit(cores).toList(),
-          new Campaign.Audience(() -> false, line -> {}, err::println, result -> {}, this::save));
+          new Campaign.Settings(spec, nanos, Campaign.Shard.WHOLE, !noShrink, folder),
+          Stream.<Worker>generate(() -> new SparkWorker(spark, spec)).limit(cores).toList(),
+          new Campaign.Listener(() -> false, line -> {}, err::println, result -> {}, this::save));
     } catch (RuntimeException e) {
       throw e;
     } catch (Exception e) {
       // Scala throws SparkException without declaring it, and the JVM's status would be a verdict.
-      throw new Refusal("the cluster failed: " + e.getMessage());
+      throw new RefusedException("the cluster failed: " + e.getMessage());
     }
   }
 

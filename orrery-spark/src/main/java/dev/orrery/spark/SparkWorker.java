@@ -2,13 +2,13 @@ package dev.orrery.spark;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
-import dev.orrery.internal.simulate.Exchange;
-import dev.orrery.internal.simulate.Find;
-import dev.orrery.internal.simulate.Harvest;
-import dev.orrery.internal.simulate.Layout;
-import dev.orrery.internal.simulate.Records;
-import dev.orrery.internal.simulate.Worker;
-import dev.orrery.internal.world.Refusal;
+import dev.orrery.internal.campaign.BlockResult;
+import dev.orrery.internal.campaign.CampaignJson;
+import dev.orrery.internal.campaign.CampaignSpec;
+import dev.orrery.internal.campaign.Worker;
+import dev.orrery.internal.campaign.WorkerProtocol;
+import dev.orrery.internal.search.random.FailingRun;
+import dev.orrery.internal.spi.RefusedException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -33,28 +33,28 @@ final class SparkWorker implements Worker {
   private final JavaSparkContext spark;
   private final String terms;
 
-  SparkWorker(JavaSparkContext spark, Layout layout) {
+  SparkWorker(JavaSparkContext spark, CampaignSpec spec) {
     this.spark = spark;
-    this.terms = Records.write(layout.terms());
+    this.terms = CampaignJson.write(spec.terms());
   }
 
   @Override
-  public void work(Desk desk) {
+  public void work(WorkQueue queue) {
     int size = 1;
-    for (List<Long> batch = deal(desk, size); !batch.isEmpty(); batch = deal(desk, size)) {
+    for (List<Long> batch = deal(queue, size); !batch.isEmpty(); batch = deal(queue, size)) {
       long started = System.nanoTime();
       for (String line : onCluster(harvesting(terms, batch))) {
-        Harvest harvest = Records.read(line, Harvest.class);
-        desk.count(harvest.runs(), harvest.events());
-        desk.finish(harvest);
+        BlockResult blockResult = CampaignJson.read(line, BlockResult.class);
+        queue.count(blockResult.runs(), blockResult.events());
+        queue.finish(blockResult);
       }
       boolean brief = System.nanoTime() - started < TASK_NANOS;
       size = brief ? Math.min(size * 2, LARGEST_BATCH) : Math.max(1, size / 2);
     }
   }
 
-  private static List<Long> deal(Desk desk, int most) {
-    return Stream.generate(desk::deal)
+  private static List<Long> deal(WorkQueue queue, int most) {
+    return Stream.generate(queue::deal)
         .limit(most)
         .takeWhile(OptionalLong::isPresent)
         .map(OptionalLong::getAsLong)
@@ -62,15 +62,16 @@ final class SparkWorker implements Worker {
   }
 
   @Override
-  public Result explain(Find find, boolean shrinks, Observer observer) {
-    String order = Records.write(new Exchange.ExplainOrder(find, shrinks));
-    return Records.read(onCluster(explaining(terms, order)), Exchange.Explained.class).result();
+  public Result explain(FailingRun failingRun, boolean shrinks, Observer observer) {
+    String order = CampaignJson.write(new WorkerProtocol.ExplainOrder(failingRun, shrinks));
+    return CampaignJson.read(onCluster(explaining(terms, order)), WorkerProtocol.Explained.class)
+        .result();
   }
 
   // These are static so that a task takes nothing with it but its arguments.
 
   private static Task<List<String>> harvesting(String terms, List<Long> blocks) {
-    return () -> Tasks.harvest(terms, blocks);
+    return () -> Tasks.blockResult(terms, blocks);
   }
 
   private static Task<String> explaining(String terms, String order) {
@@ -86,7 +87,7 @@ final class SparkWorker implements Worker {
       if (cause instanceof BadInputException bad) {
         throw bad;
       }
-      throw new Refusal("a task failed on the cluster: " + cause.getMessage());
+      throw new RefusedException("a task failed on the cluster: " + cause.getMessage());
     }
   }
 }

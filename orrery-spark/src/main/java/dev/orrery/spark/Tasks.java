@@ -1,13 +1,13 @@
 package dev.orrery.spark;
 
 import dev.orrery.Result;
-import dev.orrery.internal.simulate.Exchange;
-import dev.orrery.internal.simulate.Find;
-import dev.orrery.internal.simulate.Harvest;
-import dev.orrery.internal.simulate.JvmWorker;
-import dev.orrery.internal.simulate.Layout;
-import dev.orrery.internal.simulate.Records;
-import dev.orrery.internal.simulate.Worker;
+import dev.orrery.internal.campaign.BlockResult;
+import dev.orrery.internal.campaign.CampaignJson;
+import dev.orrery.internal.campaign.CampaignSpec;
+import dev.orrery.internal.campaign.JvmWorker;
+import dev.orrery.internal.campaign.Worker;
+import dev.orrery.internal.campaign.WorkerProtocol;
+import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.run.Catalog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -31,9 +31,9 @@ final class Tasks {
   private static final Map<String, Queue<JvmWorker>> IDLE = new ConcurrentHashMap<>();
 
   /** The blocks of one task. */
-  private static final class Batch implements Worker.Desk {
+  private static final class Batch implements Worker.WorkQueue {
     final Deque<Long> blocks;
-    final List<String> harvests = new ArrayList<>();
+    final List<String> blockResults = new ArrayList<>();
 
     Batch(List<Long> blocks) {
       this.blocks = new ArrayDeque<>(blocks);
@@ -53,11 +53,11 @@ final class Tasks {
     public void count(long runs, long steps) {}
 
     @Override
-    public void found(Find find) {}
+    public void found(FailingRun failingRun) {}
 
     @Override
-    public void finish(Harvest harvest) {
-      harvests.add(Records.write(harvest));
+    public void finish(BlockResult blockResult) {
+      blockResults.add(CampaignJson.write(blockResult));
     }
 
     @Override
@@ -68,22 +68,24 @@ final class Tasks {
 
   private Tasks() {}
 
-  static List<String> harvest(String terms, List<Long> blocks) {
+  static List<String> blockResult(String terms, List<Long> blocks) {
     return withWorker(
         terms,
         worker -> {
           Batch batch = new Batch(blocks);
           worker.work(batch);
-          return batch.harvests;
+          return batch.blockResults;
         });
   }
 
   static String explain(String terms, String order) {
-    Exchange.ExplainOrder wanted = Records.read(order, Exchange.ExplainOrder.class);
+    WorkerProtocol.ExplainOrder wanted =
+        CampaignJson.read(order, WorkerProtocol.ExplainOrder.class);
     Result result =
         withWorker(
-            terms, worker -> worker.explain(wanted.find(), wanted.shrinks(), Worker.Observer.NONE));
-    return Records.write(Exchange.Explained.of(result));
+            terms,
+            worker -> worker.explain(wanted.failingRun(), wanted.shrinks(), Worker.Observer.NONE));
+    return CampaignJson.write(WorkerProtocol.Explained.of(result));
   }
 
   private static <T> T withWorker(String terms, Function<JvmWorker, T> work) {
@@ -91,7 +93,9 @@ final class Tasks {
     JvmWorker worker =
         Objects.requireNonNullElseGet(
             idle.poll(),
-            () -> new JvmWorker(Records.read(terms, Layout.Terms.class).layout(Catalog::find), 1));
+            () ->
+                new JvmWorker(
+                    CampaignJson.read(terms, CampaignSpec.Terms.class).spec(Catalog::find), 1));
     try {
       T result = work.apply(worker);
       idle.add(worker);

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.BadInputException;
 import dev.orrery.check.cut.Violation.Rule;
-import dev.orrery.internal.events.NodeLog;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.events.NodeLog;
+import dev.orrery.internal.util.values.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.check.cut.Violation.Rule;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.orrery.check.cut;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.NodeId;
 import dev.orrery.codec.Codec;
-import dev.orrery.internal.input.UserClasses;
+import dev.orrery.internal.util.input.UserClasses;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

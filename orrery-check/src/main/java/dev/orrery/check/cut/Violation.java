@@ -2,8 +2,8 @@ package dev.orrery.check.cut;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.util.values.Text;
 import java.util.List;
 import java.util.StringJoiner;
 

@@ -1,6 +1,6 @@
 package dev.orrery.check.export;
 
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;

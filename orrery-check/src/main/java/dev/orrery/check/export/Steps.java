@@ -2,7 +2,7 @@ package dev.orrery.check.export;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Step;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.orrery.check.export;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Trace;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.orrery.check.history;
 
 import dev.orrery.check.internal.Values;
-import dev.orrery.internal.input.TextInput;
+import dev.orrery.internal.util.input.TextInput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HashMap;

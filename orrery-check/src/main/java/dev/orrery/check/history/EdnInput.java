@@ -1,6 +1,6 @@
 package dev.orrery.check.history;
 
-import dev.orrery.internal.input.TextInput;
+import dev.orrery.internal.util.input.TextInput;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

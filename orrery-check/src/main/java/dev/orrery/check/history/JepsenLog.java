@@ -2,7 +2,7 @@ package dev.orrery.check.history;
 
 import dev.orrery.check.history.HistoryFile.Format;
 import dev.orrery.check.internal.Values;
-import dev.orrery.internal.input.TextInput;
+import dev.orrery.internal.util.input.TextInput;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

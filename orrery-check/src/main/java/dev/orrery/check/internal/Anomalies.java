@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package dev.orrery.check.internal;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 
 /** How findings and errors present the operations of a history. */
 public final class Operations {

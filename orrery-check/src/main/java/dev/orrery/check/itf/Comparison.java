@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.BadInputException;
 import dev.orrery.NodeId;
 import dev.orrery.check.internal.Texts;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigInteger;

@@ -2,7 +2,7 @@ package dev.orrery.check.trace;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.check.trace.Mismatch.Difference;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

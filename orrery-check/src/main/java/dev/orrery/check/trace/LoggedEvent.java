@@ -6,7 +6,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.codec.Codec;
 import dev.orrery.codec.DecodingException;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import java.util.Map;
 
 /**

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.check.trace.BehaviourSearch.Link;
 import dev.orrery.evidence.Finding;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
-import dev.orrery.internal.spec.Parts;
+import dev.orrery.internal.util.spec.Parts;
 import dev.orrery.spec.Spec;
 import java.util.ArrayList;
 import java.util.HashMap;

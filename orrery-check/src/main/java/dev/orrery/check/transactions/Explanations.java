@@ -11,7 +11,7 @@ import dev.orrery.check.transactions.VersionOrderSearch.Impossible;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
 import dev.orrery.evidence.History.Ending;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

@@ -2,7 +2,7 @@ package dev.orrery.check.workloads;
 
 import dev.orrery.check.workloads.Workload.Op;
 import dev.orrery.evidence.Finding;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The acknowledged records that nobody has received, and that are not known to be lost. */

@@ -9,7 +9,7 @@ import dev.orrery.check.history.HistoryFile.Format;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.Finding.Kind;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.input.TextInput;
+import dev.orrery.internal.util.input.TextInput;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,6 @@
 package dev.orrery.internal.disk;
 
-import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.util.values.Mix;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Choices;
 import dev.orrery.Untracked;
-import dev.orrery.internal.values.Mix;
+import dev.orrery.internal.util.values.Mix;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,7 +1,7 @@
 package dev.orrery.internal.disk;
 
 import dev.orrery.Choices;
-import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.util.values.Rng;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.orrery.internal.disk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.util.values.Rng;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -5,19 +5,19 @@ import dev.orrery.Host;
 import dev.orrery.NodeId;
 import dev.orrery.Program;
 import dev.orrery.ThisHost;
-import dev.orrery.internal.world.HostRuntime;
+import dev.orrery.internal.spi.HostRuntime;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;
 import dev.orrery.jvm.internal.load.SharedStatics;
-import dev.orrery.jvm.internal.os.HostNode;
-import dev.orrery.jvm.internal.os.HostProcess;
-import dev.orrery.jvm.internal.os.HostThread;
-import dev.orrery.jvm.internal.os.JdkStatics;
-import dev.orrery.jvm.internal.os.Machine;
 import dev.orrery.jvm.internal.patch.HookClasses;
 import dev.orrery.jvm.internal.patch.HookTable;
 import dev.orrery.jvm.internal.patch.PatchCache;
+import dev.orrery.jvm.internal.runtime.HostNode;
+import dev.orrery.jvm.internal.runtime.HostProcess;
+import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.JdkStatics;
+import dev.orrery.jvm.internal.runtime.JvmHost;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
@@ -36,14 +36,14 @@ import java.util.stream.Stream;
 public final class JvmRuntime implements HostRuntime {
   private static final List<String> HOOKS =
       Stream.of(
-              "os/ThreadHooks",
-              "os/FailureHooks",
-              "os/ClockHooks",
-              "os/ChanceHooks",
-              "os/ProcessHooks",
-              "os/ManagementHooks",
-              "os/ClassHooks",
-              "os/DescriptorHooks",
+              "runtime/ThreadHooks",
+              "runtime/FailureHooks",
+              "runtime/ClockHooks",
+              "runtime/RandomHooks",
+              "runtime/ProcessHooks",
+              "runtime/ManagementHooks",
+              "runtime/ClassHooks",
+              "runtime/DescriptorHooks",
               "net/SocketHooks",
               "net/PollHooks",
               "net/NameHooks",
@@ -96,11 +96,11 @@ public final class JvmRuntime implements HostRuntime {
     }
     SharedStatics statics =
         SharedStatics.ofRunningDefinition(codebase.code(entryPoint, terms.owner()));
-    Map<NodeId, Machine> machines = new HashMap<>();
+    Map<NodeId, JvmHost> hosts = new HashMap<>();
     return id ->
         new HostNode(
-            machines.computeIfAbsent(
-                id, _ -> new Machine(id, group, terms, codebase, entryPoint, statics)));
+            hosts.computeIfAbsent(
+                id, _ -> new JvmHost(id, group, terms, codebase, entryPoint, statics)));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.orrery.os.internal;
 
 import dev.orrery.Choices;
-import dev.orrery.internal.world.Hosted;
+import dev.orrery.internal.spi.Hosted;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

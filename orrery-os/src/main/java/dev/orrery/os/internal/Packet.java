@@ -1,6 +1,6 @@
 package dev.orrery.os.internal;
 
-import dev.orrery.internal.world.Hosted;
+import dev.orrery.internal.spi.Hosted;
 
 /**
  * What travels between hosts, from one port to another. Bytes are carried as Latin-1 strings, which

@@ -2,7 +2,7 @@ package dev.orrery.os.internal;
 
 import dev.orrery.Choices;
 import dev.orrery.internal.disk.Storage;
-import dev.orrery.internal.values.Rng;
+import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step.DiskFault.Trouble;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.orrery.suites.conform;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import java.util.Map;
 
 /**

@@ -2,8 +2,8 @@ package dev.orrery.suites.conform;
 
 import static java.time.Duration.ofMillis;
 
-import dev.orrery.internal.clocks.Shift;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.search.sweep.clock.ClockShift;
+import dev.orrery.internal.util.values.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,7 +32,7 @@ final class ClockMonitor implements AutoCloseable {
     public String toString() {
       return "the machine's wall clock stepped %s, %s into the run, to %s"
           .formatted(
-              Shift.step(nanos).amountText(),
+              ClockShift.step(nanos).amountText(),
               Text.moment(after),
               at.truncatedTo(ChronoUnit.MILLIS));
     }

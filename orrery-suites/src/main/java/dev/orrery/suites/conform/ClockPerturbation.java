@@ -1,12 +1,12 @@
 package dev.orrery.suites.conform;
 
-import dev.orrery.internal.clocks.Shift;
+import dev.orrery.internal.search.sweep.clock.ClockShift;
 
 /**
  * The change that one run of a clock sweep makes to one clock. A drift lasts for the whole run. A
  * step is made just before each operation from {@code first} up to {@code end}, counting from 0.
  */
-record ClockPerturbation(String node, Shift shift, int first, int end) {
+record ClockPerturbation(String node, ClockShift shift, int first, int end) {
   long driftOf(String other) {
     return node.equals(other) && !shift.kind().isStep() ? shift.signed() : 0;
   }

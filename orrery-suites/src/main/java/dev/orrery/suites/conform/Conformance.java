@@ -8,16 +8,16 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
-import dev.orrery.internal.clocks.Account;
-import dev.orrery.internal.clocks.Breach;
-import dev.orrery.internal.clocks.ClockSweeper;
-import dev.orrery.internal.clocks.Promise;
-import dev.orrery.internal.input.OutputFiles;
-import dev.orrery.internal.input.Words;
-import dev.orrery.internal.launch.Guard;
-import dev.orrery.internal.show.Results;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.search.run.ErrorResults;
+import dev.orrery.internal.search.sweep.clock.ClockFailure;
+import dev.orrery.internal.search.sweep.clock.ClockSweepFormatter;
+import dev.orrery.internal.search.sweep.clock.ClockSweeper;
+import dev.orrery.internal.search.sweep.clock.ClockTolerance;
+import dev.orrery.internal.util.input.OutputFiles;
+import dev.orrery.internal.util.input.Words;
+import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.suites.internal.Definitions;
@@ -60,7 +60,7 @@ public final class Conformance {
   }
 
   /** A clock sweep, with the smallest violation first. */
-  record SweepRun(Result result, List<Breach> violations, List<TestCase> cases) {
+  record SweepRun(Result result, List<ClockFailure> violations, List<TestCase> cases) {
     SuiteResult withCases() {
       return new SuiteResult(result, cases);
     }
@@ -252,7 +252,7 @@ public final class Conformance {
     long started = System.nanoTime();
     List<TestCase> cases = new ArrayList<>();
     Result result =
-        Guard.catching(
+        ErrorResults.catching(
             subject(parameters),
             () -> {
               try {
@@ -396,14 +396,14 @@ public final class Conformance {
       Map<String, String> given, Server real, String words, SuiteReport report) {
     RealClockSweep.Settings settings =
         new RealClockSweep.Settings(
-            new Promise(List.of(), tolerance),
+            new ClockTolerance(List.of(), tolerance),
             oneStepPerRun || tolerance.isPresent(),
             drifts,
             workers.orElse(USUAL_SERVERS),
             progress);
     RealClockSweep sweep =
         new RealClockSweep(() -> SuitePlan.of(name, definition, given), real, report, settings);
-    Account account = sweep.run(name, words);
+    ClockSweepFormatter account = sweep.run(name, words);
     Result result = account.result(null, "", Json.object().put("runs", sweep.runs()));
     return new SweepRun(result, account.margins().violations(), List.of());
   }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.input.OutputFiles;
+import dev.orrery.internal.util.input.OutputFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;

@@ -4,14 +4,14 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.orrery.Verdict;
-import dev.orrery.internal.clocks.Account;
-import dev.orrery.internal.clocks.Breach;
-import dev.orrery.internal.clocks.Margin;
-import dev.orrery.internal.clocks.Margins;
-import dev.orrery.internal.clocks.Promise;
-import dev.orrery.internal.clocks.Shift;
-import dev.orrery.internal.values.Text;
-import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.search.sweep.clock.ClockFailure;
+import dev.orrery.internal.search.sweep.clock.ClockShift;
+import dev.orrery.internal.search.sweep.clock.ClockSweepFormatter;
+import dev.orrery.internal.search.sweep.clock.ClockTolerance;
+import dev.orrery.internal.search.sweep.clock.Margin;
+import dev.orrery.internal.search.sweep.clock.Margins;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.util.values.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ final class RealClockSweep {
    * @param workers how many servers may run at once
    */
   record Settings(
-      Promise promise,
+      ClockTolerance tolerated,
       boolean oneStepPerRun,
       boolean drifts,
       int workers,
@@ -84,7 +84,7 @@ final class RealClockSweep {
   private final Map<String, String> doubts = new ConcurrentHashMap<>();
 
   /** All that has been found, which is what an interrupted sweep has to tell. */
-  private final Queue<Breach> breaches = new ConcurrentLinkedQueue<>();
+  private final Queue<ClockFailure> clockFailures = new ConcurrentLinkedQueue<>();
 
   /** Steps keep state, so each run needs a plan of its own. */
   RealClockSweep(Supplier<SuitePlan> plans, Server server, SuiteReport steady, Settings settings) {
@@ -96,7 +96,7 @@ final class RealClockSweep {
   }
 
   /** Sweeps, once. Every server has been killed by the time it returns. */
-  Account run(String suite, String against) {
+  ClockSweepFormatter run(String suite, String against) {
     if (Faketime.library().isEmpty()) {
       doubts.put(SimulatedTarget.SERVER, Faketime.MISSING);
     } else if (plans.get().suite().serverClock == null) {
@@ -107,7 +107,8 @@ final class RealClockSweep {
     }
     List<Supplier<Margin>> searches = new ArrayList<>();
     for (String node : List.of(SimulatedTarget.SERVER, SimulatedTarget.CLIENT)) {
-      for (Shift.Kind kind : settings.drifts ? List.of(Shift.Kind.values()) : Shift.Kind.STEPS) {
+      for (ClockShift.Kind kind :
+          settings.drifts ? List.of(ClockShift.Kind.values()) : ClockShift.Kind.STEPS) {
         if (!doubts.containsKey(node)) {
           searches.add(() -> margin(node, kind));
         }
@@ -118,28 +119,31 @@ final class RealClockSweep {
       margins.addAll(together(searches));
     } catch (CancellationException e) {
       doubts.put(SuiteRun.INTERRUPTED, "stopped before the end");
-      margins.addAll(smallestBreaches());
+      margins.addAll(smallestClockFailures());
     } finally {
       threads.shutdownNow();
       servers.acquireUninterruptibly(settings.workers);
     }
-    margins.removeIf(margin -> margin.breach() == null && doubts.containsKey(margin.node()));
+    margins.removeIf(margin -> margin.clockFailure() == null && doubts.containsKey(margin.node()));
     String totals = "clock sweep " + against + ", " + Text.count(runs.get(), "run");
     String doubt = String.join("\n", new TreeMap<>(doubts).values());
-    return new Account(suite, totals, new Margins(margins, settings.promise), covered(), doubt);
+    return new ClockSweepFormatter(
+        suite, totals, new Margins(margins, settings.tolerated), covered(), doubt);
   }
 
   /** For each clock and direction, with the latest among equals, whose place is known best. */
-  private List<Margin> smallestBreaches() {
-    Map<String, Breach> smallest = new TreeMap<>();
-    for (Breach breach : breaches) {
+  private List<Margin> smallestClockFailures() {
+    Map<String, ClockFailure> smallest = new TreeMap<>();
+    for (ClockFailure clockFailure : clockFailures) {
       smallest.merge(
-          breach.node() + " " + breach.shift().kind(),
-          breach,
+          clockFailure.node() + " " + clockFailure.shift().kind(),
+          clockFailure,
           (old, next) -> next.shift().size() <= old.shift().size() ? next : old);
     }
     return smallest.values().stream()
-        .map(breach -> new Margin(breach.node(), breach.shift().kind().of(0), breach))
+        .map(
+            clockFailure ->
+                new Margin(clockFailure.node(), clockFailure.shift().kind().of(0), clockFailure))
         .toList();
   }
 
@@ -149,8 +153,8 @@ final class RealClockSweep {
 
   private String covered() {
     String sizes =
-        settings.promise.ladder(Shift.Kind.BACK, STEPS).stream()
-            .map(Shift::sizeText)
+        settings.tolerated.ladder(ClockShift.Kind.BACK, STEPS).stream()
+            .map(ClockShift::sizeText)
             .collect(Collectors.joining(", "));
     return "stepped   back and forward by %s, before each of %s, %s"
         .formatted(
@@ -161,39 +165,41 @@ final class RealClockSweep {
                 : "all in one run, and if that held, the largest alone");
   }
 
-  private Margin margin(String node, Shift.Kind kind) {
+  private Margin margin(String node, ClockShift.Kind kind) {
     if (!kind.isStep()) {
       Margin.Trial drifting =
           (place, shift) -> attempt(new ClockPerturbation(node, shift, 0, 0), TO_THE_END);
       return Margin.climb(
           node,
-          settings.promise.ladder(kind, DRIFTS),
+          settings.tolerated.ladder(kind, DRIFTS),
           shift -> drifting.again(0, shift).stream().toList(),
           DRIFT_PRECISION,
           drifting);
     }
-    List<Shift> ladder = settings.promise.ladder(kind, STEPS);
+    List<ClockShift> ladder = settings.tolerated.ladder(kind, STEPS);
     return settings.oneStepPerRun
         ? Margin.climb(
             node, ladder, shift -> eachPlace(node, shift), STEP_PRECISION, single(node, TO_THE_END))
         : allAtOnce(node, ladder);
   }
 
-  private List<Breach> eachPlace(String node, Shift shift) {
+  private List<ClockFailure> eachPlace(String node, ClockShift shift) {
     Margin.Trial trial = single(node, TO_THE_END);
-    List<Supplier<Optional<Breach>>> trials =
+    List<Supplier<Optional<ClockFailure>>> trials =
         IntStream.range(0, steady.operations().size())
-            .<Supplier<Optional<Breach>>>mapToObj(place -> () -> trial.again(place, shift))
+            .<Supplier<Optional<ClockFailure>>>mapToObj(place -> () -> trial.again(place, shift))
             .toList();
     return together(trials).stream().flatMap(Optional::stream).toList();
   }
 
-  private Margin allAtOnce(String node, List<Shift> ladder) {
-    List<Supplier<Optional<Breach>>> trials =
-        ladder.stream().<Supplier<Optional<Breach>>>map(s -> () -> everywhere(node, s)).toList();
-    List<Breach> failing = together(trials).stream().flatMap(Optional::stream).toList();
+  private Margin allAtOnce(String node, List<ClockShift> ladder) {
+    List<Supplier<Optional<ClockFailure>>> trials =
+        ladder.stream()
+            .<Supplier<Optional<ClockFailure>>>map(s -> () -> everywhere(node, s))
+            .toList();
+    List<ClockFailure> failing = together(trials).stream().flatMap(Optional::stream).toList();
     if (failing.isEmpty()) {
-      Shift largest = ladder.get(ladder.size() - 1);
+      ClockShift largest = ladder.get(ladder.size() - 1);
       boolean unread = node.equals(SimulatedTarget.CLIENT) && !steady.readWallClock();
       return Margin.climb(
           node,
@@ -215,15 +221,15 @@ final class RealClockSweep {
     return best;
   }
 
-  private Optional<Breach> everywhere(String node, Shift shift) {
+  private Optional<ClockFailure> everywhere(String node, ClockShift shift) {
     return attempt(new ClockPerturbation(node, shift, 0, TO_THE_END), TO_THE_END);
   }
 
   /** Finds one place at which such a step breaks alone, and the smallest step that does there. */
-  private Optional<Margin> narrow(Breach ofMany) {
+  private Optional<Margin> narrow(ClockFailure ofMany) {
     int step = StepDetail.of(ofMany.failure()).step();
     int end = (int) steady.operations().stream().filter(each -> each.step() <= step).count();
-    Shift none = ofMany.shift().kind().of(0);
+    ClockShift none = ofMany.shift().kind().of(0);
     return locate(new ClockPerturbation(ofMany.node(), ofMany.shift(), 0, end), step)
         .map(one -> Margin.bisect(none, List.of(one), STEP_PRECISION, single(ofMany.node(), step)));
   }
@@ -231,19 +237,19 @@ final class RealClockSweep {
   /**
    * Steps add up, so a stretch can fail though none of its places does. Then the search goes on.
    */
-  private Optional<Breach> locate(ClockPerturbation stretch, int lastStep) {
+  private Optional<ClockFailure> locate(ClockPerturbation stretch, int lastStep) {
     if (stretch.end() - stretch.first() <= 1) {
       return attempt(stretch, lastStep);
     }
     int middle = (stretch.first() + stretch.end()) / 2;
     // The later half first, since a cause tends to lie shortly before its effect.
     for (ClockPerturbation half : List.of(stretch.from(middle), stretch.upTo(middle))) {
-      Optional<Breach> breach = attempt(half, lastStep);
-      if (breach.isPresent() && half.end() - half.first() > 1) {
-        breach = locate(half, lastStep);
+      Optional<ClockFailure> clockFailure = attempt(half, lastStep);
+      if (clockFailure.isPresent() && half.end() - half.first() > 1) {
+        clockFailure = locate(half, lastStep);
       }
-      if (breach.isPresent()) {
-        return breach;
+      if (clockFailure.isPresent()) {
+        return clockFailure;
       }
     }
     return Optional.empty();
@@ -255,7 +261,7 @@ final class RealClockSweep {
   }
 
   /** Makes a run. One that gives no answer leaves a doubt, and counts as not breaking. */
-  private Optional<Breach> attempt(ClockPerturbation perturbation, int lastStep) {
+  private Optional<ClockFailure> attempt(ClockPerturbation perturbation, int lastStep) {
     String trouble = "";
     for (int tries = 0; tries < TRIES; tries++) {
       RealRun run = runOnce(perturbation, lastStep);
@@ -267,15 +273,15 @@ final class RealClockSweep {
         trouble = run.machineSteps().get(0).toString();
       } else if (failed.isPresent()) {
         Failure failure = StepDetail.failure(failed.get());
-        Breach breach =
-            new Breach(
+        ClockFailure clockFailure =
+            new ClockFailure(
                 perturbation.node(),
                 perturbation.shift(),
                 perturbation.first(),
                 where(perturbation),
                 failure);
-        breaches.add(breach);
-        return Optional.of(breach);
+        clockFailures.add(clockFailure);
+        return Optional.of(clockFailure);
       } else if (run.report().verdict() == Verdict.PASSED) {
         return Optional.empty();
       } else {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.orrery.Result;
-import dev.orrery.internal.show.Results;
+import dev.orrery.internal.result.Results;
 import dev.orrery.suites.internal.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,7 +2,7 @@ package dev.orrery.suites.conform;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import org.jspecify.annotations.Nullable;
 
 /** A server's answer to a call. */

@@ -3,7 +3,7 @@ package dev.orrery.suites.conform;
 import static java.time.Duration.ofMillis;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.conform.Target.NoReply;
 import dev.orrery.suites.internal.process.ChildProcess;
 import dev.orrery.suites.internal.process.Command;

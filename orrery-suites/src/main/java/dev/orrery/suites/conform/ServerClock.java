@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.internal.clocks.Shift;
+import dev.orrery.internal.search.sweep.clock.ClockShift;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,7 +55,7 @@ final class ServerClock {
     this.first = read().orElse(null);
   }
 
-  void step(Shift shift) {
+  void step(ClockShift shift) {
     offset += shift.signed();
     try {
       faketime.setOffset(offset);
@@ -66,11 +66,11 @@ final class ServerClock {
   }
 
   /** Confirms, at the end of a run, that the clock has drifted since its start. */
-  void confirmDrift(Shift drift) {
+  void confirmDrift(ClockShift drift) {
     confirm(drift, elapsed -> (long) (elapsed / 1e6 * drift.signed()));
   }
 
-  private void confirm(Shift shift, LongUnaryOperator expectedAfter) {
+  private void confirm(ClockShift shift, LongUnaryOperator expectedAfter) {
     Reading start = first;
     Reading now = start == null || contradiction != null ? null : read().orElse(null);
     if (start != null && now != null) {

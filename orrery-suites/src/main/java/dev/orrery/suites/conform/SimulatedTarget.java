@@ -16,7 +16,7 @@ import dev.orrery.World;
 import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;

@@ -3,8 +3,8 @@ package dev.orrery.suites.conform;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Verdict;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.world.Failure;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.util.values.Json;
 import java.util.List;
 import java.util.Objects;
 

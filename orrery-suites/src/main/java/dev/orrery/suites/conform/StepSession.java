@@ -2,7 +2,7 @@ package dev.orrery.suites.conform;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.BadInputException;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

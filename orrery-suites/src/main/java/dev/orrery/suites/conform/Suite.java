@@ -2,7 +2,7 @@ package dev.orrery.suites.conform;
 
 import dev.orrery.BadInputException;
 import dev.orrery.World;
-import dev.orrery.internal.input.Durations;
+import dev.orrery.internal.util.input.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.World;
-import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.search.run.Launch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

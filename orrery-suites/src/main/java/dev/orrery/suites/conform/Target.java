@@ -1,7 +1,7 @@
 package dev.orrery.suites.conform;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

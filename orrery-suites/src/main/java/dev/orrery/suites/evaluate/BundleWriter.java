@@ -3,7 +3,7 @@ package dev.orrery.suites.evaluate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.input.OutputFiles;
+import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.suites.internal.Folders;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;

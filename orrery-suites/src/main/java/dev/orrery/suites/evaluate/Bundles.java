@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.show.Results;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.util.values.Text;
 import java.nio.file.Path;
 import java.util.Optional;
 

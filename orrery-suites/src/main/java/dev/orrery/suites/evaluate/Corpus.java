@@ -3,7 +3,7 @@ package dev.orrery.suites.evaluate;
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.World;
-import dev.orrery.internal.launch.Launch;
+import dev.orrery.internal.search.run.Launch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,8 +4,8 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
-import dev.orrery.internal.launch.Guard;
-import dev.orrery.internal.show.Results;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.run.Catalog;
 import dev.orrery.suites.internal.Definitions;
 import dev.orrery.suites.internal.process.Command;
@@ -153,7 +153,7 @@ public final class Evaluation {
     BooleanSupplier stop = () -> interrupted.getAsBoolean() || caller.isInterrupted();
     Subject subject = new Subject(name, definition, parameters);
     long started = System.nanoTime();
-    Result result = Guard.catching(subject, () -> evaluate(subject, stop));
+    Result result = ErrorResults.catching(subject, () -> evaluate(subject, stop));
     result
         .figures()
         .putIfAbsent("cause", result.figures().textNode(ScenarioResult.Cause.INFRA_FAULT.words()));

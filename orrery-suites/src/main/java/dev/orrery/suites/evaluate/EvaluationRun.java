@@ -8,12 +8,12 @@ import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
-import dev.orrery.internal.show.Results;
-import dev.orrery.internal.show.TraceText;
-import dev.orrery.internal.sweep.Workers;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.values.Text;
-import dev.orrery.internal.world.Watchdog;
+import dev.orrery.internal.exec.OrderedPool;
+import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.TraceText;
+import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * One evaluation under way. It runs the scenarios in parallel, takes their results in order, and
  * sums up.
  */
-final class EvaluationRun implements Workers.Tasks<ScenarioEvidence> {
+final class EvaluationRun implements OrderedPool.Tasks<ScenarioEvidence> {
   /** What the user asked for; see {@link Evaluation}. */
   record Settings(
       Subject subject,
@@ -70,7 +70,7 @@ final class EvaluationRun implements Workers.Tasks<ScenarioEvidence> {
   }
 
   Result run() {
-    Workers.run(plan.size(), settings.workers, this::mustStop, this);
+    OrderedPool.run(plan.size(), settings.workers, this::mustStop, this);
     boolean whole = stuck || results.size() == plan.size();
     if (!whole) {
       keepUnfinishedViolations();

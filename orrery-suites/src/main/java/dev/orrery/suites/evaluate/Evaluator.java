@@ -2,12 +2,12 @@ package dev.orrery.suites.evaluate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.internal.clockwork.Clockwork;
 import dev.orrery.internal.disk.NamedFiles;
-import dev.orrery.internal.plan.PlannedRun;
-import dev.orrery.internal.sweep.Baseline;
-import dev.orrery.internal.values.Text;
-import dev.orrery.internal.world.Machine;
+import dev.orrery.internal.engine.EventLoop;
+import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.search.sweep.Baseline;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.internal.process.ChildProcess;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -41,8 +41,8 @@ record Evaluator(int rules, String code, String crashes, List<String> killAt) {
           ChildProcess.class,
           Baseline.class,
           PlannedRun.class,
-          Clockwork.class,
-          Machine.class,
+          EventLoop.class,
+          Simulator.class,
           NamedFiles.class);
 
   static Evaluator current(String crashes, List<String> killAt) throws IOException {

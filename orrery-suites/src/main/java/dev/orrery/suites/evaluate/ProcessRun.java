@@ -1,6 +1,6 @@
 package dev.orrery.suites.evaluate;
 
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.internal.Folders;
 import dev.orrery.suites.internal.process.ChildProcess;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.orrery.suites.evaluate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.internal.show.Results;
-import dev.orrery.internal.show.Table;
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.Table;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.evaluate.ScenarioResult.Cause;
 import java.util.ArrayList;
 import java.util.Collection;

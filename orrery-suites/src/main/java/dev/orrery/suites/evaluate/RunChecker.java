@@ -1,6 +1,6 @@
 package dev.orrery.suites.evaluate;
 
-import dev.orrery.internal.values.Text;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.evaluate.Observation.Answered;
 import dev.orrery.suites.evaluate.Observation.Broke;
 import dev.orrery.suites.evaluate.Observation.Exited;

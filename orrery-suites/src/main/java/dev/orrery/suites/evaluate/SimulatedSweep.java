@@ -1,17 +1,17 @@
 package dev.orrery.suites.evaluate;
 
 import dev.orrery.Subject;
-import dev.orrery.internal.plan.Cue;
-import dev.orrery.internal.plan.Plan;
-import dev.orrery.internal.plan.PlannedRun;
-import dev.orrery.internal.simulate.Determinism;
-import dev.orrery.internal.simulate.Find;
-import dev.orrery.internal.sweep.Baseline;
-import dev.orrery.internal.sweep.CrashCases;
-import dev.orrery.internal.values.Json;
-import dev.orrery.internal.world.Failure;
-import dev.orrery.internal.world.Slot;
-import dev.orrery.internal.world.Watchdog;
+import dev.orrery.internal.engine.NodeState;
+import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.search.random.DeterminismCheck;
+import dev.orrery.internal.search.random.FailingRun;
+import dev.orrery.internal.search.run.Plan;
+import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.search.sweep.Baseline;
+import dev.orrery.internal.search.sweep.CrashCases;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,8 @@ final class SimulatedSweep {
   }
 
   /** A first crash, and the points of its recovery. */
-  private record FirstCrash(CrashCase crashCase, Cue cue, List<PointRange> recovery) {}
+  private record FirstCrash(
+      CrashCase crashCase, PointFault pointFault, List<PointRange> recovery) {}
 
   private final ScenarioEvidence evidence;
   private final Supplier<? extends Workflow> workflows;
@@ -38,7 +39,7 @@ final class SimulatedSweep {
   private final CrashCases cases;
   private final BooleanSupplier stop;
   private final List<FirstCrash> survived = new ArrayList<>();
-  private @Nullable Find firstFailure;
+  private @Nullable FailingRun firstFailure;
 
   SimulatedSweep(
       ScenarioEvidence evidence, Supplier<? extends Workflow> workflows, BooleanSupplier stop) {
@@ -68,7 +69,7 @@ final class SimulatedSweep {
 
   /** Fills the evidence. It belongs on a watched thread. */
   void run(boolean secondCrash) {
-    Find broken = baseline.confirm(List.of());
+    FailingRun broken = baseline.confirm(List.of());
     if (broken != null && !broken.failure().isViolation()) {
       evidence.add(
           CrashCase.NONE,
@@ -84,7 +85,7 @@ final class SimulatedSweep {
       evidence.add(CrashCase.NONE, () -> "no crash", List.of(Observation.Untested.NEVER_RAN));
       return;
     }
-    ranges(uncrashed, uncrashed.prompter().crashPoints(workflow(uncrashed)))
+    ranges(uncrashed, uncrashed.crashPoints().crashPoints(workflow(uncrashed)))
         .forEach(this::crashFirst);
     if (secondCrash && firstFailure == null) {
       survived.forEach(first -> first.recovery.forEach(points -> crashAgain(first, points)));
@@ -95,20 +96,20 @@ final class SimulatedSweep {
   private boolean takesAStepUnobstructed() {
     StepGraph graph = new StepGraph(evidence.graph.scenario.unobstructed());
     PlannedRun.Outcome run = baselineOf(graph, evidence.seed, workflows).run(List.of());
-    return Stage.observations(run.machine().journal.events).stream()
+    return Stage.observations(run.simulator().evidenceLog.events).stream()
         .anyMatch(Observation.Received.class::isInstance);
   }
 
-  private static Slot workflow(PlannedRun.Outcome run) {
-    return run.machine().world.slot(Stage.WORKFLOW);
+  private static NodeState workflow(PlannedRun.Outcome run) {
+    return run.simulator().world.node(Stage.WORKFLOW);
   }
 
   private static List<PointRange> ranges(PlannedRun.Outcome run, long points) {
     List<PointRange> ranges = new ArrayList<>();
-    Slot slot = workflow(run);
+    NodeState node = workflow(run);
     long first = 0;
     for (long next = 1; next <= points; next++) {
-      if (next == points || !run.prompter().isTwin(slot, next)) {
+      if (next == points || !run.crashPoints().isEquivalent(node, next)) {
         ranges.add(new PointRange(first, next - 1));
         first = next;
       }
@@ -123,26 +124,27 @@ final class SimulatedSweep {
         (run, disk, of) -> {
           add(points.crashCase(disk), run);
           List<PointRange> recovery =
-              ranges(run, run.prompter().recoveryPoints(CrashCases.USUAL_RECOVERY));
-          survived.add(new FirstCrash(points.crashCase(disk), run.plan().cues().get(0), recovery));
+              ranges(run, run.crashPoints().recoveryPoints(CrashCases.USUAL_RECOVERY));
+          survived.add(
+              new FirstCrash(points.crashCase(disk), run.plan().pointFaults().get(0), recovery));
         });
   }
 
   private void crashAgain(FirstCrash first, PointRange points) {
     crash(
-        List.of(first.cue),
+        List.of(first.pointFault),
         points,
         (run, disk, of) -> add(first.crashCase.then(points.crashCase(disk)), run));
   }
 
-  private void crash(List<Cue> earlier, PointRange points, CrashCases.Visitor visitor) {
+  private void crash(List<PointFault> earlier, PointRange points, CrashCases.Visitor visitor) {
     if (!stop.getAsBoolean()) {
       cases.strike(earlier, points.first, visitor);
     }
   }
 
   private void add(CrashCase crashCase, PlannedRun.Outcome run) {
-    List<Observation> seen = Stage.observations(run.machine().journal.events);
+    List<Observation> seen = Stage.observations(run.simulator().evidenceLog.events);
     Failure failure = run.failure();
     if (failure != null && !failure.isViolation()) {
       seen.add(new Observation.Spoiled(failure.reason()));
@@ -150,22 +152,24 @@ final class SimulatedSweep {
       String reason =
           failure.property().equals(Stage.ENDS) ? "the workflow never ended" : failure.reason();
       seen.add(new Observation.Broke(reason, false));
-    } else if (run.prompter().struck().size() < run.plan().cues().size()) {
+    } else if (run.crashPoints().struck().size() < run.plan().pointFaults().size()) {
       seen.add(
           new Observation.Spoiled(
-              Determinism.error("a later run never reached crash point " + crashCase.label())
+              DeterminismCheck.error("a later run never reached crash point " + crashCase.label())
                   .reason()));
     }
     if (firstFailure == null && failure != null && failure.isViolation()) {
-      firstFailure = baseline.findOf(run);
+      firstFailure = baseline.failingRunOf(run);
     }
     evidence.add(
-        crashCase, () -> run.plan().cues().isEmpty() ? "no crash" : CrashCases.describe(run), seen);
+        crashCase,
+        () -> run.plan().pointFaults().isEmpty() ? "no crash" : CrashCases.describe(run),
+        seen);
   }
 
   /** Notes a handler that never returned. Its stack is left out, since that differs each time. */
   void hung(Watchdog.Hang hang) {
-    firstFailure = firstFailure == null ? baseline.findOf(hang) : firstFailure;
+    firstFailure = firstFailure == null ? baseline.failingRunOf(hang) : firstFailure;
     evidence.add(
         CrashCase.HANG,
         () -> "",

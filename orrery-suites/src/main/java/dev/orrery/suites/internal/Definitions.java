@@ -1,7 +1,7 @@
 package dev.orrery.suites.internal;
 
 import dev.orrery.SystemDefinition;
-import dev.orrery.internal.input.UserClasses;
+import dev.orrery.internal.util.input.UserClasses;
 import dev.orrery.run.Catalog;
 import java.util.List;
 import java.util.function.Function;

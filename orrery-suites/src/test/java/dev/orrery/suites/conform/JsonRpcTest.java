@@ -3,7 +3,7 @@ package dev.orrery.suites.conform;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.orrery.internal.values.Json;
+import dev.orrery.internal.util.values.Json;
 import java.net.ProtocolException;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.world.Watchdog;
+import dev.orrery.internal.exec.Watchdog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What rewritten code calls. A real thread is <em>inside</em> the simulation while it runs a {@link
- * Strand} with hooks on. Outside, everything here leaves the JDK's behaviour as it is.
+ * SimulatedThread} with hooks on. Outside, everything here leaves the JDK's behaviour as it is.
  */
 public final class Bridge {
   /** False while the JVM boots, when there may be no current thread to ask. */
@@ -31,7 +31,7 @@ public final class Bridge {
 
   /** The simulated thread that is running, or null outside. */
   @ForceInline
-  public static @Nullable Strand strand() {
+  public static @Nullable SimulatedThread strand() {
     return enabled ? ThreadFields.running(Thread.currentThread()) : null;
   }
 
@@ -42,8 +42,8 @@ public final class Bridge {
   }
 
   /** Steps outside, and returns what {@link #enter} needs to step back. */
-  public static @Nullable Strand leave() {
-    Strand strand = strand();
+  public static @Nullable SimulatedThread leave() {
+    SimulatedThread strand = strand();
     if (strand != null) {
       ThreadFields.running(Thread.currentThread(), null);
     }
@@ -51,7 +51,7 @@ public final class Bridge {
   }
 
   /** Steps inside as this simulated thread. Null changes nothing. */
-  public static void enter(@Nullable Strand strand) {
+  public static void enter(@Nullable SimulatedThread strand) {
     if (strand != null) {
       ThreadFields.running(Thread.currentThread(), strand);
     }
@@ -60,14 +60,14 @@ public final class Bridge {
   /** Stands in for {@link Thread#currentThread()}. */
   @ForceInline
   public static Thread currentThread() {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     return strand == null ? Thread.currentThread() : strand.thread;
   }
 
   /** Counts work, at a place in a host's code where its thread may be switched out. */
   @ForceInline
   public static void point(int weight) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand != null) {
       strand.budget -= weight;
       if (strand.budget < 0) {
@@ -78,7 +78,7 @@ public final class Bridge {
 
   /** Enters, for 1, or leaves, for -1, code whose work the schedule must not depend on. */
   public static void unscheduled(int change) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand != null) {
       strand.unscheduled(change);
     }
@@ -86,7 +86,7 @@ public final class Bridge {
 
   /** Enters a monitor in a host's code, where the JVM's own lock is not taken at all. */
   public static void monitorEnter(Object monitor) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand != null) {
       strand.lock(Objects.requireNonNull(monitor), false);
     }
@@ -94,7 +94,7 @@ public final class Bridge {
 
   /** Leaves a monitor, or for null the one entered last. */
   public static void monitorExit(@Nullable Object monitor) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand != null) {
       strand.unlock(monitor);
     }
@@ -102,7 +102,7 @@ public final class Bridge {
 
   /** Enters a monitor in the JDK, which must lock it too: real threads may share the object. */
   public static Object lockShared(Object monitor) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand != null && monitor != null) {
       strand.lock(monitor, true);
     }
@@ -114,7 +114,7 @@ public final class Bridge {
    * wait could not let go of a real lock.
    */
   public static Object lockToWait(Object monitor) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand == null || monitor == null) {
       return monitor;
     }
@@ -124,7 +124,7 @@ public final class Bridge {
 
   /** Stands in for {@link Object#notify()}. */
   public static void notify(Object monitor) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand == null) {
       monitor.notify();
     } else {
@@ -134,7 +134,7 @@ public final class Bridge {
 
   /** Stands in for {@link Object#notifyAll()}. */
   public static void notifyAll(Object monitor) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand == null) {
       monitor.notifyAll();
     } else {
@@ -145,7 +145,7 @@ public final class Bridge {
   /** The running host's static fields of a class, which is initialised first if need be. */
   @ForceInline
   public static Statics statics(int number, Class<?> holder) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand == null) {
       throw outsideItsHost(holder);
     }
@@ -161,7 +161,7 @@ public final class Bridge {
   /** Reads a static field of the JDK of which each host has its own copy. */
   @SuppressWarnings("ReferenceEquality")
   public static @Nullable Object readSlot(@Nullable Object real, int slot) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand == null) {
       return real;
     }
@@ -176,7 +176,7 @@ public final class Bridge {
   /** Writes such a field, and returns what the real one is to hold. */
   public static @Nullable Object writeSlot(
       @Nullable Object value, @Nullable Object real, int slot) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand == null) {
       return value;
     }
@@ -190,7 +190,7 @@ public final class Bridge {
     if (known != 0) {
       return known;
     }
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     return strand == null ? 1 : strand.newHash(object.getClass());
   }
 
@@ -214,7 +214,7 @@ public final class Bridge {
 
   /** Guards a native method that the simulation has nothing in place of. */
   public static void guard(String call) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand != null) {
       strand.refuse(call);
     }
@@ -222,7 +222,7 @@ public final class Bridge {
 
   /** The body of each of Antithesis's assertions. */
   public static void assertion(String method, Object[] arguments) {
-    Strand strand = strand();
+    SimulatedThread strand = strand();
     if (strand != null) {
       strand.assertion(method, arguments);
     }
@@ -230,7 +230,7 @@ public final class Bridge {
 
   /** Sees what a handler in a host's code has caught, if that could be an error of the JVM's. */
   public static void caught(Throwable thrown) {
-    Strand strand = thrown instanceof OutOfMemoryError ? strand() : null;
+    SimulatedThread strand = thrown instanceof OutOfMemoryError ? strand() : null;
     if (strand != null) {
       strand.caught(thrown);
     }

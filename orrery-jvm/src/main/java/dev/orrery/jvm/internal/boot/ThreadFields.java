@@ -8,22 +8,22 @@ public final class ThreadFields {
   private ThreadFields() {}
 
   /** The simulated thread whose code a real thread is running with hooks on. */
-  public static @Nullable Strand running(Thread real) {
+  public static @Nullable SimulatedThread running(Thread real) {
     throw new UnsupportedOperationException();
   }
 
   /** Sets {@link #running(Thread)}. */
-  public static void running(Thread real, @Nullable Strand strand) {
+  public static void running(Thread real, @Nullable SimulatedThread strand) {
     throw new UnsupportedOperationException();
   }
 
   /** The simulated thread of a {@code Thread} that a host has started. */
-  public static @Nullable Strand strand(Thread simulated) {
+  public static @Nullable SimulatedThread strand(Thread simulated) {
     throw new UnsupportedOperationException();
   }
 
   /** Sets {@link #strand(Thread)}. */
-  public static void strand(Thread simulated, @Nullable Strand strand) {
+  public static void strand(Thread simulated, @Nullable SimulatedThread strand) {
     throw new UnsupportedOperationException();
   }
 }

@@ -1,15 +1,15 @@
 package dev.orrery.jvm.internal.fs;
 
-import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
-import static dev.orrery.jvm.internal.os.SystemCalls.call;
-import static dev.orrery.jvm.internal.os.SystemCalls.run;
 import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
+import static dev.orrery.jvm.internal.runtime.Descriptors.openNumber;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.run;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.jvm.internal.os.Descriptors;
-import dev.orrery.jvm.internal.os.HostThread;
-import dev.orrery.jvm.internal.os.Internals;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.jvm.internal.runtime.Descriptors;
+import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.Internals;
 import dev.orrery.os.internal.Stat;
 import java.io.FileDescriptor;
 import java.io.IOException;

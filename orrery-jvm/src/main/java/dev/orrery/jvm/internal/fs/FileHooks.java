@@ -1,11 +1,11 @@
 package dev.orrery.jvm.internal.fs;
 
-import static dev.orrery.jvm.internal.os.SystemCalls.call;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
 
-import dev.orrery.jvm.internal.os.HostThread;
-import dev.orrery.jvm.internal.os.Internals;
-import dev.orrery.jvm.internal.os.SystemCalls;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.Internals;
+import dev.orrery.jvm.internal.runtime.SystemCalls;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileType;
 import dev.orrery.os.internal.OpenFlags;

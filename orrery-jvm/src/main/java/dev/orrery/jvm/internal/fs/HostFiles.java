@@ -1,6 +1,6 @@
 package dev.orrery.jvm.internal.fs;
 
-import dev.orrery.jvm.internal.os.HostThread;
+import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileCalls;
@@ -26,7 +26,7 @@ final class HostFiles {
     // A relative path means the real working directory to the system, so it never passes through.
     return path.startsWith("/")
         && !path.contains("/../")
-        && caller.process.machine.codebase.isReadable(PathNames.absolute(path));
+        && caller.process.host.codebase.isReadable(PathNames.absolute(path));
   }
 
   /** The names in a directory, sorted even if it is a real one. */

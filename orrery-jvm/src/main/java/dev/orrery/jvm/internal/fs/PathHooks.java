@@ -1,14 +1,14 @@
 package dev.orrery.jvm.internal.fs;
 
-import static dev.orrery.jvm.internal.os.Internals.UNSAFE;
+import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.jvm.internal.os.Descriptors;
-import dev.orrery.jvm.internal.os.HostThread;
-import dev.orrery.jvm.internal.os.Internals;
-import dev.orrery.jvm.internal.os.SystemCalls;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.jvm.internal.runtime.Descriptors;
+import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.Internals;
+import dev.orrery.jvm.internal.runtime.SystemCalls;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.OpenFlags;

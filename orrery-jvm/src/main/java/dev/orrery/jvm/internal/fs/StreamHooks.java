@@ -1,8 +1,8 @@
 package dev.orrery.jvm.internal.fs;
 
-import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
-import static dev.orrery.jvm.internal.os.SystemCalls.call;
-import static dev.orrery.jvm.internal.os.SystemCalls.run;
+import static dev.orrery.jvm.internal.runtime.Descriptors.openNumber;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.run;
 import static dev.orrery.os.internal.OpenFlags.O_APPEND;
 import static dev.orrery.os.internal.OpenFlags.O_CREAT;
 import static dev.orrery.os.internal.OpenFlags.O_DSYNC;
@@ -11,10 +11,10 @@ import static dev.orrery.os.internal.OpenFlags.O_RDWR;
 import static dev.orrery.os.internal.OpenFlags.O_TRUNC;
 import static dev.orrery.os.internal.OpenFlags.O_WRONLY;
 
-import dev.orrery.jvm.internal.os.Descriptors;
-import dev.orrery.jvm.internal.os.HostThread;
-import dev.orrery.jvm.internal.os.Internals;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.jvm.internal.runtime.Descriptors;
+import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.Internals;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileType;

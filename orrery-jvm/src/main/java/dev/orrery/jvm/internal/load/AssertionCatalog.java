@@ -1,8 +1,8 @@
 package dev.orrery.jvm.internal.load;
 
-import dev.orrery.internal.code.Member;
-import dev.orrery.internal.code.ReachableCode;
-import dev.orrery.internal.code.UserCode;
+import dev.orrery.internal.util.code.Member;
+import dev.orrery.internal.util.code.ReachableCode;
+import dev.orrery.internal.util.code.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.tree.AbstractInsnNode;

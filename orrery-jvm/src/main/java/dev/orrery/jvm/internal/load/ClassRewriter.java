@@ -111,7 +111,7 @@ final class ClassRewriter {
   byte[] rewrite() {
     type.methods.forEach(this::rewrite);
     if (movesStatics && !outline().keepsInitializer()) {
-      type.methods.removeIf(method -> method.name.equals(Holders.INITIALIZER));
+      type.methods.removeIf(method -> method.name.equals(StaticHolders.INITIALIZER));
     }
     if (movesStatics
         && !has(type.access, ACC_INTERFACE)
@@ -130,10 +130,10 @@ final class ClassRewriter {
         rewrite(adopted);
       }
     }
-    return write(Holders.generate(codebase, outline(), adopted));
+    return write(StaticHolders.generate(codebase, outline(), adopted));
   }
 
-  private Outline outline() {
+  private ClassOutline outline() {
     return requireNonNull(codebase.outline(type.name));
   }
 
@@ -146,7 +146,7 @@ final class ClassRewriter {
       rewriteBody(method);
     }
     if (movesStatics && method.name.equals("<clinit>")) {
-      method.name = Holders.INITIALIZER;
+      method.name = StaticHolders.INITIALIZER;
       method.access =
           ACC_STATIC | ACC_SYNTHETIC | (has(type.access, ACC_INTERFACE) ? ACC_PUBLIC : 0);
     }
@@ -175,7 +175,7 @@ final class ClassRewriter {
         method.name.equals("<init>")
             || (has(method.access, ACC_STATIC) && !method.name.equals("<clinit>"));
     if (movesStatics && firstUse && codebase.needsInitializing(type.name)) {
-      method.instructions.insert(code(Holders.fetch(type.name), new InsnNode(POP)));
+      method.instructions.insert(code(StaticHolders.fetch(type.name), new InsnNode(POP)));
     }
   }
 
@@ -233,9 +233,9 @@ final class ClassRewriter {
 
   private void moveAccess(MethodNode method, FieldInsnNode field) {
     if (seesHostClasses && (movesStatics || !field.owner.equals(type.name))) {
-      Outline declarer = codebase.fieldDeclarer(field.owner, field.name + field.desc);
+      ClassOutline declarer = codebase.fieldDeclarer(field.owner, field.name + field.desc);
       if (declarer != null && declarer.moves(field.name)) {
-        method.instructions.insertBefore(field, Holders.access(declarer.name(), field));
+        method.instructions.insertBefore(field, StaticHolders.access(declarer.name(), field));
         method.instructions.remove(field);
       }
     }
@@ -313,7 +313,7 @@ final class ClassRewriter {
   }
 
   private boolean isSerializable(String name) {
-    Outline outline = codebase.outline(name);
+    ClassOutline outline = codebase.outline(name);
     if (outline == null) {
       Class<?> jdk = jdkClass(name);
       return jdk != null && Serializable.class.isAssignableFrom(jdk);

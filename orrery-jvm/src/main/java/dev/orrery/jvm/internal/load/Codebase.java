@@ -2,7 +2,7 @@ package dev.orrery.jvm.internal.load;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Program;
-import dev.orrery.internal.code.Member;
+import dev.orrery.internal.util.code.Member;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The classes that some hosts run: a class path of their own, and behind it the test's. They are
  * rewritten once, and as a rule loaded once for all those hosts in all runs, which is exact because
- * no static state stays in a class (see {@link Holders}).
+ * no static state stays in a class (see {@link StaticHolders}).
  */
 public final class Codebase {
   /** The system property that, set to {@code fresh}, gives each start of a host its own loader. */
@@ -50,7 +50,7 @@ public final class Codebase {
   private final List<Path> entries;
   private final URLClassLoader own;
   private final List<String> roots = new ArrayList<>();
-  private final Map<String, Optional<Outline>> outlines = new ConcurrentHashMap<>();
+  private final Map<String, Optional<ClassOutline>> outlines = new ConcurrentHashMap<>();
   private final Map<String, byte[]> rewritten = new ConcurrentHashMap<>();
   private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
   private final AtomicInteger nextNumber = new AtomicInteger();
@@ -170,10 +170,10 @@ public final class Codebase {
   }
 
   /** The outline of a class of the hosts, or null for one of the JDK or one that is missing. */
-  @Nullable Outline outline(String name) {
-    Optional<Outline> known = outlines.get(name);
+  @Nullable ClassOutline outline(String name) {
+    Optional<ClassOutline> known = outlines.get(name);
     if (known == null) {
-      known = Optional.ofNullable(original(name)).map(Outline::of);
+      known = Optional.ofNullable(original(name)).map(ClassOutline::of);
       outlines.put(name, known);
     }
     return known.orElse(null);
@@ -181,18 +181,18 @@ public final class Codebase {
 
   /** Whether using a class must first run an initialiser: its own or a superclass's. */
   boolean needsInitializing(String name) {
-    Outline type = outline(name);
+    ClassOutline type = outline(name);
     return type != null && (type.hasInitializer() || needsInitializing(type.parent()));
   }
 
   /** The class of the hosts that declares a field, searched for in the order that the JVM uses. */
-  @Nullable Outline fieldDeclarer(String owner, String nameAndDescriptor) {
-    Outline type = outline(owner);
+  @Nullable ClassOutline fieldDeclarer(String owner, String nameAndDescriptor) {
+    ClassOutline type = outline(owner);
     if (type == null || type.fields().containsKey(nameAndDescriptor)) {
       return type;
     }
     for (String implemented : type.interfaces()) {
-      Outline found = fieldDeclarer(implemented, nameAndDescriptor);
+      ClassOutline found = fieldDeclarer(implemented, nameAndDescriptor);
       if (found != null) {
         return found;
       }
@@ -202,7 +202,7 @@ public final class Codebase {
 
   /** The class that declares a method, or else the nearest superclass that is not the hosts'. */
   String methodDeclarer(String owner, String nameAndDescriptor) {
-    Outline type = outline(owner);
+    ClassOutline type = outline(owner);
     return type == null || type.methods().contains(nameAndDescriptor)
         ? owner
         : methodDeclarer(type.parent(), nameAndDescriptor);
@@ -217,8 +217,8 @@ public final class Codebase {
   byte @Nullable [] classFile(String name) {
     byte[] bytes = rewritten.get(name);
     if (bytes == null) {
-      boolean holder = name.endsWith(Holders.SUFFIX);
-      byte[] original = original(holder ? Holders.subject(name) : name);
+      boolean holder = name.endsWith(StaticHolders.SUFFIX);
+      byte[] original = original(holder ? StaticHolders.subject(name) : name);
       if (original == null) {
         return null;
       }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Program;
-import dev.orrery.internal.code.Member;
-import dev.orrery.internal.code.UserCode;
+import dev.orrery.internal.util.code.Member;
+import dev.orrery.internal.util.code.UserCode;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
@@ -50,7 +50,7 @@ public final class EntryPoint {
     }
     SerializedLambda lambda = describe(main);
     for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
-      Crossing.requireImmutable(lambda.getCapturedArg(i), codebase.behind);
+      CrossLoaderCopier.requireImmutable(lambda.getCapturedArg(i), codebase.behind);
     }
     return new EntryPoint(lambda.getImplClass().replace('/', '.'), lambda, List.of());
   }
@@ -117,7 +117,7 @@ public final class EntryPoint {
     }
     List<@Nullable Object> captured = new ArrayList<>();
     for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
-      captured.add(Crossing.copy(lambda.getCapturedArg(i), loader));
+      captured.add(CrossLoaderCopier.copy(lambda.getCapturedArg(i), loader));
     }
     MethodType signature =
         MethodType.fromMethodDescriptorString(lambda.getImplMethodSignature(), loader);

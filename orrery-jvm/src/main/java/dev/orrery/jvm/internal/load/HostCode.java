@@ -1,9 +1,9 @@
 package dev.orrery.jvm.internal.load;
 
-import dev.orrery.internal.code.Member;
-import dev.orrery.internal.code.MethodBody;
-import dev.orrery.internal.code.ReachableCode;
-import dev.orrery.internal.code.UserCode;
+import dev.orrery.internal.util.code.Member;
+import dev.orrery.internal.util.code.MethodBody;
+import dev.orrery.internal.util.code.ReachableCode;
+import dev.orrery.internal.util.code.UserCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -3,8 +3,8 @@ package dev.orrery.jvm.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.boot.SimulatedThread;
 import dev.orrery.jvm.internal.boot.Statics;
-import dev.orrery.jvm.internal.boot.Strand;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,14 +44,14 @@ public final class HostLoader extends SecureClassLoader {
     }
     String name = type.getName().replace('.', '/');
     Class<?> holder;
-    Strand strand = Bridge.leave();
+    SimulatedThread strand = Bridge.leave();
     try {
-      Outline outline = loader.codebase.outline(name);
+      ClassOutline outline = loader.codebase.outline(name);
       if (outline == null
           || (outline.moved().isEmpty() && !loader.codebase.needsInitializing(name))) {
         return null;
       }
-      holder = loader.loadClass(type.getName() + Holders.SUFFIX);
+      holder = loader.loadClass(type.getName() + StaticHolders.SUFFIX);
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(e);
     } finally {
@@ -65,15 +65,15 @@ public final class HostLoader extends SecureClassLoader {
     if (!(type.getClassLoader() instanceof HostLoader loader)) {
       return false;
     }
-    Strand strand = Bridge.leave();
-    Outline outline = loader.codebase.outline(type.getName().replace('.', '/'));
+    SimulatedThread strand = Bridge.leave();
+    ClassOutline outline = loader.codebase.outline(type.getName().replace('.', '/'));
     Bridge.enter(strand);
     return outline != null && (field == null ? !outline.moved().isEmpty() : outline.moves(field));
   }
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    Strand strand = Bridge.leave();
+    SimulatedThread strand = Bridge.leave();
     try {
       String internal = name.replace('.', '/');
       if (Codebase.isShared(internal) || Codebase.isOfJdk(internal)) {
@@ -96,7 +96,8 @@ public final class HostLoader extends SecureClassLoader {
       throw new ClassNotFoundException(name);
     }
     String file =
-        (internal.endsWith(Holders.SUFFIX) ? Holders.subject(internal) : internal) + ".class";
+        (internal.endsWith(StaticHolders.SUFFIX) ? StaticHolders.subject(internal) : internal)
+            + ".class";
     try {
       URL location = locate(requireNonNull(codebase.resource(file)), file, name);
       return defineClass(
@@ -133,7 +134,7 @@ public final class HostLoader extends SecureClassLoader {
 
   @Override
   public @Nullable URL getResource(String name) {
-    Strand strand = Bridge.leave();
+    SimulatedThread strand = Bridge.leave();
     try {
       return codebase.resource(name);
     } finally {
@@ -143,7 +144,7 @@ public final class HostLoader extends SecureClassLoader {
 
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
-    Strand strand = Bridge.leave();
+    SimulatedThread strand = Bridge.leave();
     try {
       return codebase.resources(name);
     } finally {
@@ -154,7 +155,7 @@ public final class HostLoader extends SecureClassLoader {
   /** Reads the resource whole, so that a host which crashes leaves no real file open. */
   @Override
   public @Nullable InputStream getResourceAsStream(String name) {
-    Strand strand = Bridge.leave();
+    SimulatedThread strand = Bridge.leave();
     try (InputStream in = super.getResourceAsStream(name)) {
       return in == null ? null : new ByteArrayInputStream(in.readAllBytes());
     } catch (IOException e) {

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.values.Mix;
-import dev.orrery.internal.world.HostRuntime;
-import dev.orrery.internal.world.Watchdog;
+import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.util.values.Mix;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

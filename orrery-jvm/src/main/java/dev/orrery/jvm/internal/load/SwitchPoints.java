@@ -78,7 +78,7 @@ final class SwitchPoints {
 
   /** Any use of a volatile field, and a write to a plain one that the method has read before. */
   private static int weight(Codebase codebase, FieldInsnNode field, Set<String> read) {
-    Outline declarer = codebase.fieldDeclarer(field.owner, field.name + field.desc);
+    ClassOutline declarer = codebase.fieldDeclarer(field.owner, field.name + field.desc);
     if (declarer != null
         && has(declarer.fields().getOrDefault(field.name + field.desc, 0), ACC_VOLATILE)) {
       return SYNCHRONIZING;

@@ -2,9 +2,9 @@ package dev.orrery.jvm.internal.net;
 
 import static dev.orrery.jvm.internal.patch.Hook.Kind.BEFORE;
 
-import dev.orrery.jvm.internal.os.HostThread;
-import dev.orrery.jvm.internal.os.Internals;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.Internals;
 import dev.orrery.os.internal.Ipv4;
 import dev.orrery.os.internal.Resolver;
 import java.net.InetAddress;

@@ -1,14 +1,14 @@
 package dev.orrery.jvm.internal.net;
 
-import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
-import static dev.orrery.jvm.internal.os.Internals.UNSAFE;
-import static dev.orrery.jvm.internal.os.SystemCalls.call;
+import static dev.orrery.jvm.internal.runtime.Descriptors.openNumber;
+import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
 
-import dev.orrery.jvm.internal.os.Descriptors;
-import dev.orrery.jvm.internal.os.HostThread;
-import dev.orrery.jvm.internal.os.Internals;
-import dev.orrery.jvm.internal.os.SystemCalls;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.jvm.internal.runtime.Descriptors;
+import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.Internals;
+import dev.orrery.jvm.internal.runtime.SystemCalls;
 import dev.orrery.os.internal.DescriptorCalls;
 import dev.orrery.os.internal.EpollEvent;
 import dev.orrery.os.internal.ErrnoException;

@@ -1,9 +1,9 @@
 package dev.orrery.jvm.internal.net;
 
-import static dev.orrery.jvm.internal.os.Descriptors.openNumber;
-import static dev.orrery.jvm.internal.os.Internals.UNSAFE;
-import static dev.orrery.jvm.internal.os.SystemCalls.call;
-import static dev.orrery.jvm.internal.os.SystemCalls.run;
+import static dev.orrery.jvm.internal.runtime.Descriptors.openNumber;
+import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.run;
 import static dev.orrery.os.internal.DescriptorCalls.WOULD_BLOCK;
 import static dev.orrery.os.internal.SocketOptions.IP_MULTICAST_IF;
 import static dev.orrery.os.internal.SocketOptions.SO_REUSEADDR;
@@ -11,12 +11,12 @@ import static dev.orrery.os.internal.SocketOptions.TCP_KEEPCNT;
 import static dev.orrery.os.internal.SocketOptions.TCP_KEEPIDLE;
 import static dev.orrery.os.internal.SocketOptions.TCP_KEEPINTVL;
 
-import dev.orrery.jvm.internal.os.DescriptorHooks;
-import dev.orrery.jvm.internal.os.Descriptors;
-import dev.orrery.jvm.internal.os.HostThread;
-import dev.orrery.jvm.internal.os.Internals;
-import dev.orrery.jvm.internal.os.SystemCalls;
 import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.jvm.internal.runtime.DescriptorHooks;
+import dev.orrery.jvm.internal.runtime.Descriptors;
+import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.Internals;
+import dev.orrery.jvm.internal.runtime.SystemCalls;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.Poll;

@@ -1,0 +1,30 @@
+package dev.orrery.internal.campaign;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.internal.search.random.Tally;
+import java.util.List;
+
+/**
+ * All that came of one block. A campaign's result is a function of these, whoever made them. It is
+ * stored as JSON, so names here are part of the campaign file's format.
+ *
+ * @param features hashes of the behaviour that it saw
+ * @param cutShort whether it was told to stop before its last run
+ */
+public record BlockResult(
+    long block, Tally tally, List<Long> features, List<FailureGroup> causes, boolean cutShort) {
+  public BlockResult {
+    requireNonNull(tally);
+    features = List.copyOf(features);
+    causes = List.copyOf(causes);
+  }
+
+  public long runs() {
+    return tally.runs;
+  }
+
+  public long events() {
+    return tally.events;
+  }
+}

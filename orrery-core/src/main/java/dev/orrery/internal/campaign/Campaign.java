@@ -1,0 +1,259 @@
+package dev.orrery.internal.campaign;
+
+import dev.orrery.BadInputException;
+import dev.orrery.Result;
+import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.search.random.DeterminismCheck;
+import dev.orrery.internal.search.random.EarlyFinding;
+import dev.orrery.internal.search.random.FailingRun;
+import dev.orrery.internal.util.values.Text;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Deals blocks to workers, and adds them up in order so that who ran them cannot matter. */
+public final class Campaign implements Worker.WorkQueue {
+  /** Which part of a campaign's blocks: every {@code of}-th, counting from 1. */
+  public record Shard(int number, int of) {
+    public static final Shard WHOLE = new Shard(1, 1);
+
+    public Shard {
+      if (number < 1 || number > of) {
+        throw new BadInputException(
+            "there is no shard " + number + " of " + of + "; shards count from 1");
+      }
+    }
+
+    long firstBlock() {
+      return number - 1L;
+    }
+
+    @Override
+    public String toString() {
+      return number + "/" + of;
+    }
+  }
+
+  /**
+   * The person who waits for a campaign.
+   *
+   * @param progress takes lines that replace each other
+   * @param remarks takes lines that should stay
+   * @param found takes each failure as soon as it is seen, as an {@link EarlyFinding}
+   * @param results takes each result as soon as it is ready
+   */
+  public record Listener(
+      BooleanSupplier interrupted,
+      Consumer<String> progress,
+      Consumer<String> remarks,
+      Consumer<Result> found,
+      Consumer<Result> results) {
+    Worker.Observer observer(CampaignSpec spec) {
+      return new Worker.Observer(
+          interrupted, progress, failingRun -> spec.earlyFinding(failingRun).ifPresent(found));
+    }
+  }
+
+  /**
+   * What the user asked for.
+   *
+   * @param nanos the real time allowed, over all sittings
+   * @param folder where to keep the campaign's file, if anywhere
+   */
+  public record Settings(
+      CampaignSpec spec, long nanos, Shard shard, boolean shrinks, @Nullable Path folder) {}
+
+  private final Settings settings;
+  private final Listener listener;
+  private final CampaignSpec spec;
+  private final CampaignTotals totals;
+  private final BlockReorderBuffer order;
+  private final AtomicLong runsSoFar = new AtomicLong();
+  private final AtomicLong eventsSoFar = new AtomicLong();
+  private final Set<String> announced = ConcurrentHashMap.newKeySet();
+
+  /** The first run is made alone, so that its audit sees the state that no run has touched. */
+  private final CompletableFuture<Boolean> firstRunEnded = new CompletableFuture<>();
+
+  private @Nullable CheckpointWriter checkpoint;
+  private long nextToDeal;
+  private double earlierSeconds;
+  private long started;
+
+  /** Blocks after this one cannot change the result. */
+  private volatile long lastNeeded;
+
+  private Campaign(Settings settings, Listener listener) {
+    this.settings = settings;
+    this.listener = listener;
+    this.spec = settings.spec;
+    this.totals = new CampaignTotals(spec.keepsGoing());
+    this.order = new BlockReorderBuffer(settings.shard);
+    this.nextToDeal = settings.shard.firstBlock();
+    this.lastNeeded = spec.blockOf(spec.runs());
+  }
+
+  /** Gives the audience a result for each cause, and returns the one that sums the campaign up. */
+  public static Result run(Settings settings, List<Worker> workers, Listener listener) {
+    Campaign campaign = new Campaign(settings, listener);
+    try (CheckpointWriter checkpoint = campaign.resume()) {
+      campaign.checkpoint = checkpoint;
+      double seconds = campaign.search(workers);
+      if (DeterminismCheck.stopsSharingLoaders(
+          settings.spec.subject(),
+          campaign.totals.causes().stream().map(FailureGroup::signature).toList())) {
+        listener.progress.accept("a run did not repeat; starting again with fresh class loaders");
+        if (checkpoint != null) {
+          checkpoint.discard();
+        }
+        return run(settings, workers, listener);
+      }
+      boolean whole = settings.shard.of() == 1;
+      Result result =
+          new CampaignSummary(settings.spec, campaign.totals, whole, seconds, listener)
+              .result(workers.get(0), settings.shrinks);
+      if (checkpoint != null && !listener.interrupted.getAsBoolean()) {
+        checkpoint.finish();
+      }
+      return result;
+    } finally {
+      workers.forEach(Worker::close);
+    }
+  }
+
+  private @Nullable CheckpointWriter resume() {
+    if (settings.folder == null) {
+      return null;
+    }
+    var header = CampaignFile.Header.of(spec, settings.shard, settings.shrinks);
+    return CheckpointWriter.open(settings.folder, header, this::recall, listener.remarks);
+  }
+
+  private void recall(CampaignFile.Line line) {
+    earlierSeconds = Math.max(earlierSeconds, line.seconds());
+    runsSoFar.addAndGet(line.blockResult().runs());
+    eventsSoFar.addAndGet(line.blockResult().events());
+    accept(line.blockResult());
+  }
+
+  private double search(List<Worker> workers) {
+    started = System.nanoTime() - (long) (earlierSeconds * 1e9);
+    List<Watchdog.Watched<Boolean>> threads =
+        workers.stream()
+            .map(worker -> Watchdog.start(() -> employ(worker, worker.equals(workers.get(0)))))
+            .toList();
+    for (Watchdog.Watched<Boolean> thread : threads) {
+      while (!thread.awaitBriefly()) {
+        showProgress();
+      }
+    }
+    threads.forEach(Watchdog.Watched::result);
+    order.rest().forEach(totals::add);
+    return Results.secondsSince(started);
+  }
+
+  private boolean employ(Worker worker, boolean first) {
+    try {
+      if (!first && worker.runsHere()) {
+        firstRunEnded.join();
+      }
+      worker.work(this);
+      return true;
+    } catch (RuntimeException | Error e) {
+      lastNeeded = -1;
+      throw e;
+    } finally {
+      firstRunEnded.complete(true);
+    }
+  }
+
+  private synchronized void showProgress() {
+    double seconds = Math.max(0.001, Results.secondsSince(started));
+    int causes = totals.causes().size();
+    listener.progress.accept(
+        Text.count(runsSoFar.get(), "run")
+            + ", "
+            + Text.count(eventsSoFar.get(), "event")
+            + ", "
+            + Text.count((long) (runsSoFar.get() / seconds))
+            + " runs/s"
+            + (causes == 0 ? "" : ", failures of " + Text.count(causes, "cause")));
+  }
+
+  @Override
+  public synchronized OptionalLong deal() {
+    while (order.isWhole(nextToDeal)) {
+      nextToDeal += settings.shard.of();
+    }
+    long block = nextToDeal;
+    if (mustStop(block)) {
+      return OptionalLong.empty();
+    }
+    nextToDeal += settings.shard.of();
+    return OptionalLong.of(block);
+  }
+
+  /** However short the time, the first run is made. */
+  @Override
+  public boolean mustStop(long block) {
+    boolean first = block == settings.shard.firstBlock() && runsSoFar.get() == 0;
+    return block > lastNeeded
+        || listener.interrupted.getAsBoolean()
+        || (!first && System.nanoTime() - started >= settings.nanos);
+  }
+
+  @Override
+  public void count(long runs, long steps) {
+    runsSoFar.addAndGet(runs);
+    eventsSoFar.addAndGet(steps);
+    firstRunEnded.complete(true);
+  }
+
+  @Override
+  public void found(FailingRun failingRun) {
+    if (announced.add(failingRun.failure().signature())) {
+      listener.observer(spec).found().accept(failingRun);
+    }
+  }
+
+  @Override
+  public synchronized void finish(BlockResult blockResult) {
+    if (checkpoint != null) {
+      checkpoint.add(
+          new CampaignFile.Line(Results.secondsSince(started), totals.news(blockResult)));
+    }
+    accept(blockResult);
+  }
+
+  @Override
+  public void remark(String text) {
+    listener.remarks.accept(text);
+  }
+
+  private void accept(BlockResult blockResult) {
+    Set<String> known = new HashSet<>();
+    totals.causes().forEach(cause -> known.add(cause.signature()));
+    if (!spec.keepsGoing() && !blockResult.causes().isEmpty()) {
+      lastNeeded = Math.min(lastNeeded, blockResult.block());
+    }
+    order.put(blockResult);
+    for (BlockResult next = order.poll(); next != null; next = order.poll()) {
+      totals.add(next);
+    }
+    for (FailureGroup cause : totals.causes()) {
+      if (spec.keepsGoing() && !known.contains(cause.signature())) {
+        remark(
+            "run " + Text.count(cause.firstRun()) + " failed: " + Text.escape(cause.signature()));
+      }
+    }
+  }
+}

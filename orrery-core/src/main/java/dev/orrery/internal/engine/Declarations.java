@@ -1,0 +1,461 @@
+package dev.orrery.internal.engine;
+
+import dev.orrery.Action;
+import dev.orrery.Addresses;
+import dev.orrery.BadInputException;
+import dev.orrery.Bounds;
+import dev.orrery.Context;
+import dev.orrery.Fault;
+import dev.orrery.Host;
+import dev.orrery.Link;
+import dev.orrery.Message;
+import dev.orrery.Node;
+import dev.orrery.NodeGroup;
+import dev.orrery.NodeId;
+import dev.orrery.NodeRef;
+import dev.orrery.Program;
+import dev.orrery.Script;
+import dev.orrery.TimerRule;
+import dev.orrery.World;
+import dev.orrery.evidence.Check;
+import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.RefusedException;
+import dev.orrery.internal.util.code.ConditionCode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link World} that a definition writes to. Sealing it makes the {@link Simulator}. */
+public final class Declarations implements World {
+  /** The most nodes in one world. The table of links grows with its square. */
+  public static final int MAX_NODES = 10_000;
+
+  private static final LinkTiming DEFAULT_WIRE = LinkTiming.of(Link.unordered());
+
+  private record LinkRule(Set<NodeId> from, Set<NodeId> to, LinkTiming wire) {}
+
+  public final Parameters parameters;
+  public final List<NodeState> nodes = new ArrayList<>();
+  public final List<ActionRule<?>> actions = new ArrayList<>();
+  public final List<Fault.Terms> faults = new ArrayList<>();
+  public final PropertyMonitor properties = new PropertyMonitor();
+  public final SearchBounds bounds = new SearchBounds();
+  public long faultPhase = Duration.ofSeconds(30).toNanos();
+  public long healedPhase = faultPhase;
+  public long stepLimit = Long.MAX_VALUE;
+  public long reachWithin;
+
+  /** Whether anything has looked at the messages in flight, so that they matter to properties. */
+  public boolean inFlightWasRead;
+
+  /** Where {@link #inFlight()} looks, when a driver keeps the messages elsewhere. */
+  public @Nullable Supplier<List<Message>> inFlightSource;
+
+  /** Set where one node runs with no others around it, so that a look at them would mislead. */
+  private boolean hidden;
+
+  private final Map<String, NodeState> byName = new HashMap<>();
+  private final List<LinkRule> links = new ArrayList<>();
+  private final NavigableMap<String, TimerRule> timerRules = new TreeMap<>();
+  private final Consumer<Simulator> whenSealed;
+  private final Function<Simulator, Script> scripts;
+  private LinkTiming network = DEFAULT_WIRE;
+  private @Nullable Simulator simulator;
+  private @Nullable Script script;
+
+  /**
+   * Starts an empty world.
+   *
+   * @param whenSealed prepares the machine before its first step
+   * @param scripts makes the script, if the definition asks for one
+   */
+  public Declarations(
+      Parameters parameters, Consumer<Simulator> whenSealed, Function<Simulator, Script> scripts) {
+    this.parameters = parameters;
+    this.whenSealed = whenSealed;
+    this.scripts = scripts;
+  }
+
+  /** Ends the declarations, if that has not happened yet. */
+  public Simulator seal() {
+    if (simulator == null) {
+      parameters.rejectUnknown();
+      rejectUnknownNodes();
+      simulator = new Simulator(this);
+      whenSealed.accept(simulator);
+    }
+    return simulator;
+  }
+
+  /** A misspelt name would otherwise switch a fault or a link's loss off. */
+  private void rejectUnknownNodes() {
+    faults.forEach(this::targets);
+    for (LinkRule rule : links) {
+      Stream.concat(rule.from.stream(), rule.to.stream()).forEach(this::node);
+    }
+  }
+
+  /** From now on, refuses every query that is meant for properties. */
+  public void hide() {
+    hidden = true;
+  }
+
+  void checkVisible() {
+    if (hidden) {
+      throw new RefusedException(
+          "a handler, or the condition of an action, looks at the world beyond its own node. An"
+              + " exhaustive search runs each node by itself; use bounds().within for conditions on"
+              + " the whole");
+    }
+  }
+
+  public boolean hasTimerRules() {
+    return !timerRules.isEmpty();
+  }
+
+  /** The prefixes that have a timer rule. */
+  public Set<String> timerRulePrefixes() {
+    return Set.copyOf(timerRules.keySet());
+  }
+
+  /** Every factory, action, condition, rule and check that the definition has handed over. */
+  public List<Object> userCode() {
+    List<Object> code = new ArrayList<>();
+    nodes.forEach(nodeState -> code.add(nodeState.factory));
+    actions.forEach(action -> code.addAll(List.of(action.body, action.condition)));
+    faults.forEach(fault -> Stream.ofNullable(fault.when()).forEach(code::add));
+    properties.always.forEach(property -> code.add(property.condition()));
+    properties.sometimes.forEach(property -> code.add(property.condition()));
+    for (PropertyMonitor.Liveness property : properties.liveness) {
+      Stream.ofNullable(property.cause()).forEach(code::add);
+      code.add(property.effect());
+    }
+    properties.memories.forEach(memory -> code.add(memory.update));
+    code.addAll(properties.checks.values());
+    code.addAll(timerRules.values());
+    code.addAll(bounds.within);
+    Stream.ofNullable(bounds.finished).forEach(code::add);
+    return code;
+  }
+
+  public boolean isScripted() {
+    return script != null;
+  }
+
+  Simulator simulator() {
+    if (simulator == null) {
+      throw new IllegalStateException(
+          "nothing has run yet: ask this inside a property or a script");
+    }
+    return simulator;
+  }
+
+  public @Nullable NodeState find(String name) {
+    return byName.get(name);
+  }
+
+  public NodeState node(String name) {
+    NodeState nodeState = byName.get(name);
+    if (nodeState == null) {
+      throw new IllegalArgumentException(
+          BadInputException.unknown("node", name, byName.keySet()).getMessage());
+    }
+    return nodeState;
+  }
+
+  public NodeState node(NodeId id) {
+    return node(id.name());
+  }
+
+  public List<NodeState> nodes(Addresses nodes) {
+    return nodes.ids().stream().map(this::node).toList();
+  }
+
+  /** The nodes that a fault may strike. */
+  public List<NodeState> targets(Fault.Terms fault) {
+    List<NodeId> on = fault.on();
+    return on == null ? nodes : nodes(() -> on);
+  }
+
+  public boolean allows(Fault.Kind kind, NodeState nodeState) {
+    return faults.stream().anyMatch(fault -> fault.kind() == kind && covers(fault, nodeState));
+  }
+
+  public static boolean covers(Fault.Terms fault, NodeState nodeState) {
+    return fault.on() == null || fault.on().contains(nodeState.id());
+  }
+
+  /** Whether a fault may strike this node now. */
+  public static boolean permits(Fault.Terms fault, NodeState nodeState) {
+    return covers(fault, nodeState) && (fault.when() == null || fault.when().test(nodeState.id()));
+  }
+
+  public LinkTiming wire(NodeState from, NodeState to) {
+    for (int i = links.size() - 1; i >= 0; i--) {
+      LinkRule rule = links.get(i);
+      if (rule.from.contains(from.id()) && rule.to.contains(to.id())) {
+        return rule.wire;
+      }
+    }
+    return network;
+  }
+
+  /** Every kind of link that has been declared. */
+  public List<LinkTiming> wires() {
+    return Stream.concat(Stream.of(network), links.stream().map(LinkRule::wire)).toList();
+  }
+
+  /** The rule with the longest prefix of a timer's name, or null if it may fire at any time. */
+  public @Nullable TimerRule timerRule(String timer) {
+    for (Map.Entry<String, TimerRule> rule : timerRules.descendingMap().entrySet()) {
+      if (timer.startsWith(rule.getKey())) {
+        return rule.getValue();
+      }
+    }
+    return null;
+  }
+
+  public @Nullable ActionRule<?> action(String name, NodeState nodeState) {
+    return actions.stream()
+        .filter(action -> action.name.equals(name) && action.nodes.contains(nodeState))
+        .findFirst()
+        .orElse(null);
+  }
+
+  @Override
+  public <M, N extends Node<M>> Action<N> action(
+      String name, NodeGroup<N> nodes, BiConsumer<N, Context<M>> body) {
+    checkOpen();
+    List<NodeState> takers = nodes(nodes);
+    if (takers.stream().anyMatch(nodeState -> action(name, nodeState) != null)) {
+      throw new IllegalArgumentException("a node has two actions named '" + name + "'");
+    }
+    ActionRule<N> action = new ActionRule<>(name, takers, body);
+    actions.add(action);
+    return action;
+  }
+
+  @Override
+  public String parameter(String name, String fallback, String help) {
+    return parameters.text(name, fallback, help);
+  }
+
+  @Override
+  public int parameter(String name, int fallback, int min, int max, String help) {
+    return parameters.number(name, fallback, min, max, help);
+  }
+
+  @Override
+  public String option(String name, String help, String... options) {
+    return parameters.option(name, help, List.of(options));
+  }
+
+  @Override
+  public int vary(String name, int min, int max, String help) {
+    return parameters.vary(name, min, max, help);
+  }
+
+  @Override
+  public void preset(String name, String value) {
+    parameters.preset(name, value);
+  }
+
+  @Override
+  public <N extends Node<?>> NodeRef<N> node(String name, Supplier<N> factory) {
+    return this.<N>nodes(List.of(name), id -> factory.get()).get(0);
+  }
+
+  @Override
+  public <N extends Node<?>> NodeGroup<N> nodes(List<String> names, Function<NodeId, N> factory) {
+    checkOpen();
+    if (nodes.size() + names.size() > MAX_NODES) {
+      throw new IllegalArgumentException("a world holds at most " + MAX_NODES + " nodes");
+    }
+    List<NodeId> ids = names.stream().map(NodeId::new).toList();
+    List<NodeRef<N>> members = new ArrayList<>();
+    for (NodeId id : ids) {
+      NodeState nodeState = new NodeState(this, nodes.size(), ids, members.size(), factory);
+      if (byName.put(id.name(), nodeState) != null) {
+        throw new IllegalArgumentException("two nodes are named '" + id + "'");
+      }
+      nodes.add(nodeState);
+      members.add(new NodeHandle<>(this, nodeState));
+    }
+    return new NodeHandle.Group<>(this, List.copyOf(members), ids);
+  }
+
+  @Override
+  public NodeGroup<Host> hosts(List<String> names, Program program) {
+    NodeGroup<Host> group = nodes(names, HostRuntime.get().factory(List.copyOf(names), program));
+    nodes(group).forEach(nodeState -> nodeState.isHost = true);
+    return group;
+  }
+
+  @Override
+  public void network(Link link) {
+    checkOpen();
+    network = LinkTiming.of(link);
+  }
+
+  @Override
+  public void linkOneWay(Addresses from, Addresses to, Link link) {
+    checkOpen();
+    links.add(new LinkRule(Set.copyOf(from.ids()), Set.copyOf(to.ids()), LinkTiming.of(link)));
+  }
+
+  @Override
+  public void allow(Fault... allowed) {
+    checkOpen();
+    Stream.of(allowed).map(Fault::terms).forEach(faults::add);
+  }
+
+  @Override
+  public void always(String name, BooleanSupplier condition) {
+    checkOpen();
+    properties.always(name, condition);
+  }
+
+  @Override
+  public void sometimes(String name, BooleanSupplier condition) {
+    checkOpen();
+    properties.sometimes(name, condition);
+  }
+
+  @Override
+  public void sometimes(String name) {
+    checkOpen();
+    properties.sometimes(name, null);
+  }
+
+  @Override
+  public void reachWithin(long runs) {
+    reachWithin = runs;
+  }
+
+  @Override
+  public void eventually(String name, BooleanSupplier condition) {
+    checkOpen();
+    properties.liveness(name, null, condition);
+  }
+
+  @Override
+  public void leadsTo(String name, BooleanSupplier cause, BooleanSupplier effect) {
+    checkOpen();
+    properties.liveness(name, cause, effect);
+  }
+
+  @Override
+  public void check(String name, Check check) {
+    checkOpen();
+    properties.check(name, check);
+  }
+
+  @Override
+  public <T> Supplier<T> remember(T initial, UnaryOperator<T> update) {
+    checkOpen();
+    ConditionCode.register(update);
+    PropertyMonitor.Memory<T> memory = new PropertyMonitor.Memory<>(initial, update);
+    properties.memories.add(memory);
+    return () -> {
+      checkVisible();
+      return memory.get();
+    };
+  }
+
+  @Override
+  public List<Message> inFlight() {
+    checkVisible();
+    inFlightWasRead = true;
+    return inFlightSource != null
+        ? inFlightSource.get()
+        : List.copyOf(simulator().network.messages());
+  }
+
+  @Override
+  public List<String> timers(NodeId node) {
+    checkVisible();
+    return List.copyOf(node(node).timers.keySet());
+  }
+
+  @Override
+  public boolean isConnected(NodeId a, NodeId b) {
+    checkVisible();
+    return simulator == null || !simulator.network.isClosed(node(a), node(b));
+  }
+
+  @Override
+  public Duration now() {
+    if (!nodes.isEmpty()) {
+      simulator().listener.clockRead(nodes.get(0));
+    }
+    return Duration.ofNanos(simulator().now());
+  }
+
+  @Override
+  public void phases(Duration faults, Duration healed) {
+    if (faults.isNegative() || healed.isNegative()) {
+      throw new IllegalArgumentException("a phase cannot have a negative length");
+    }
+    faultPhase = faults.toNanos();
+    healedPhase = healed.toNanos();
+  }
+
+  @Override
+  public void stopAfter(long steps) {
+    stepLimit = steps;
+  }
+
+  @Override
+  public void timerRule(String prefix, TimerRule rule) {
+    timerRules.put(prefix, rule);
+  }
+
+  @Override
+  public Bounds bounds() {
+    return bounds;
+  }
+
+  @Override
+  public Script script() {
+    if (script == null) {
+      script = scripts.apply(seal());
+    }
+    return script;
+  }
+
+  private void checkOpen() {
+    if (simulator != null) {
+      throw new IllegalStateException("declare everything before asking for the script");
+    }
+  }
+
+  /** A liveness property of all of a group holds for want of members once they have all exited. */
+  void noteAskedOfAll(List<NodeId> group) {
+    if (simulator != null && properties.isWatching() && !group.isEmpty()) {
+      String name = "members of " + group.get(0);
+      if (group.stream().map(this::node).anyMatch(NodeState::isPresent)) {
+        simulator.requirements.meet(name);
+      } else {
+        simulator.requirements.miss(
+            name,
+            "a property asks about all of the group of "
+                + group.get(0)
+                + " when none of it is up, and so holds of nobody. A node that exits takes its"
+                + " state with it: keep what matters with world.remember");
+      }
+    }
+  }
+}

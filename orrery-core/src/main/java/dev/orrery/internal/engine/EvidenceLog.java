@@ -1,0 +1,117 @@
+package dev.orrery.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Call;
+import dev.orrery.NodeId;
+import dev.orrery.Operation;
+import dev.orrery.evidence.Check;
+import dev.orrery.evidence.Event;
+import dev.orrery.evidence.Evidence;
+import dev.orrery.evidence.History;
+import dev.orrery.internal.util.values.Hasher;
+import dev.orrery.internal.util.values.Mix;
+import dev.orrery.internal.util.values.TypeTag;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Client operations and emitted events. They are kept only when something will read them. */
+public final class EvidenceLog {
+  /** Starts the name of the timer that times an operation out. */
+  public static final String TIMEOUT = "time-out of operation ";
+
+  /**
+   * The start of an operation, or if it has an ending its end.
+   *
+   * @param value the result of one that is done
+   */
+  @TypeTag(0xB1F5C3ECA7910889L)
+  public record Mark(
+      NodeId node,
+      long number,
+      Call call,
+      History.@Nullable Ending ending,
+      @Nullable Object value) {}
+
+  public final List<Mark> marks = new ArrayList<>();
+  public final List<Event> events = new ArrayList<>();
+
+  private final Simulator simulator;
+  private final boolean keeps;
+
+  EvidenceLog(Simulator simulator, Collection<Check> checks) {
+    this.simulator = simulator;
+    this.keeps = !checks.isEmpty();
+  }
+
+  void emit(NodeState nodeState, Record event) {
+    simulator.mix(Hasher.hash(event));
+    if (keeps) {
+      events.add(new Event(nodeState.name(), simulator.steps(), event));
+    }
+    if (simulator.recorder != null) {
+      simulator.recorder.emitted(nodeState, event);
+    }
+  }
+
+  void invoke(NodeState nodeState, long number, Call call) {
+    nodeState.operations.put(number, call);
+    simulator.mix(Hasher.hash(call));
+    add(new Mark(nodeState.id(), number, call, null, null));
+  }
+
+  void end(NodeState nodeState, long number, History.Ending ending, @Nullable Object result) {
+    Call call = nodeState.operations.remove(number);
+    if (call != null) {
+      simulator.cancelTimer(nodeState, TIMEOUT + number);
+      simulator.mix(Mix.fold(Hasher.hash(ending), Hasher.hash(result)));
+      add(new Mark(nodeState.id(), number, call, ending, result));
+    }
+  }
+
+  private void add(Mark mark) {
+    if (keeps) {
+      marks.add(mark);
+    }
+    if (simulator.recorder != null) {
+      simulator.recorder.marked(mark);
+    }
+  }
+
+  public Evidence evidence() {
+    return new Evidence(history(marks), List.copyOf(events));
+  }
+
+  public static History history(List<Mark> marks) {
+    Map<Operation, Integer> ends = new HashMap<>();
+    for (int i = 0; i < marks.size(); i++) {
+      ends.put(new Operation(marks.get(i).node, marks.get(i).number), i);
+    }
+    List<History.Entry> entries = new ArrayList<>();
+    for (int i = 0; i < marks.size(); i++) {
+      Mark start = marks.get(i);
+      if (start.ending == null) {
+        int last = requireNonNull(ends.get(new Operation(start.node, start.number)));
+        Mark end = marks.get(last);
+        Call call = start.call;
+        History.Ending ending = end.ending == null ? History.Ending.UNKNOWN : end.ending;
+        long ended = ending == History.Ending.UNKNOWN ? Long.MAX_VALUE : last;
+        entries.add(
+            new History.Entry(
+                start.node.name(),
+                call.function(),
+                call.key(),
+                call.value(),
+                ending,
+                end.value,
+                i,
+                ended));
+      }
+    }
+    return new History(entries);
+  }
+}

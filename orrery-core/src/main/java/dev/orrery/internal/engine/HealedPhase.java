@@ -1,0 +1,121 @@
+package dev.orrery.internal.engine;
+
+import dev.orrery.internal.util.values.Rng;
+import dev.orrery.trace.Step;
+import java.util.List;
+
+/** The healed phase: faults stop, all but the lost come back, and liveness is judged. */
+public final class HealedPhase {
+  private static final int USUAL_ATTEMPTS = 10;
+
+  private final EventLoop loop;
+  private final Simulator simulator;
+
+  private HealedPhase(EventLoop loop) {
+    this.loop = loop;
+    this.simulator = loop.simulator;
+  }
+
+  /** Runs the whole phase, from the machine's present time. */
+  public static void run(EventLoop loop, List<String> lost) {
+    new HealedPhase(loop).run(lost);
+  }
+
+  /** The time between attempts at an action, where the system did not say. */
+  public static long meanBetween(ActionRule<?> action, long phase) {
+    return action.meanNanos > 0 ? action.meanNanos : Math.max(1, phase / USUAL_ATTEMPTS);
+  }
+
+  /**
+   * Takes an action on the first node where it is enabled, counting from one that the seed picks.
+   */
+  public static void attempt(Simulator simulator, ActionRule<?> action, long seed) {
+    Rng random = new Rng(seed);
+    int size = action.nodes.size();
+    int first = size == 0 ? 0 : random.nextInt(size);
+    for (int i = 0; i < size && !simulator.hasFailed(); i++) {
+      NodeState node = action.nodes.get((first + i) % size);
+      if (action.isEnabledOn(node)) {
+        simulator.decisions.supply(new OwnDraws(random));
+        simulator.transitions.take(new Step.Act(node.name(), action.name));
+        return;
+      }
+    }
+  }
+
+  /** An action draws from a stream of its own, so that removing it leaves the node's alone. */
+  private record OwnDraws(Rng random) implements DecisionSource.Source {
+    @Override
+    public long choice(long bound) {
+      return random.nextLong(bound);
+    }
+
+    @Override
+    public long buggify() {
+      return UNDECIDED;
+    }
+  }
+
+  private void run(List<String> lost) {
+    loop.clearAppointments();
+    loop.networkModel.calmDown();
+    simulator.transitions.attempt(new Step.Settle(lost));
+    bringAllBack();
+    long start = simulator.now();
+    long length = simulator.world.healedPhase;
+    for (ActionRule<?> action : simulator.world.actions) {
+      if (action.isFair) {
+        keepAttempting(action, Rng.of(loop.networkModel.seed(), action.name));
+      }
+    }
+    takeAt(start + length / 2, new Step.Watch(false));
+    takeAt(start + length, new Step.Judge());
+    loop.clearAppointments();
+  }
+
+  /** A host that was told to stop has its time to do so, and is then started like the rest. */
+  private void bringAllBack() {
+    List<NodeState> survivors =
+        simulator.world.nodes.stream().filter(node -> !node.isLost()).toList();
+    survivors.forEach(this::bringBack);
+    for (NodeState node : survivors.stream().filter(survivor -> survivor.stopping).toList()) {
+      boolean more = true;
+      while (node.stopping && more) {
+        more = loop.advance(Long.MAX_VALUE);
+      }
+      bringBack(node);
+    }
+  }
+
+  private void bringBack(NodeState node) {
+    if (node.everStarted && node.exitStatus.isEmpty()) {
+      simulator.transitions.attempt(new Step.Start(node.name()));
+    }
+    simulator.transitions.attempt(new Step.Resume(node.name(), false));
+    for (NodeState peer : simulator.world.nodes) {
+      if (!peer.isLost() && simulator.network.isClosed(node, peer)) {
+        simulator.transitions.attempt(new Step.Reconnect(node.name(), peer.name()));
+      }
+    }
+  }
+
+  /** Often enough that each of its nodes gets many turns in each half of the phase. */
+  private void keepAttempting(ActionRule<?> action, Rng random) {
+    long phase = simulator.world.healedPhase / (4L * Math.max(1, action.nodes.size()));
+    long mean = meanBetween(action, phase);
+    loop.at(
+        simulator.now() + 1 + mean / 2 + random.nextLong(mean),
+        () -> {
+          attempt(simulator, action, random.nextBits());
+          keepAttempting(action, random);
+        });
+  }
+
+  private void takeAt(long time, Step step) {
+    loop.runUntil(time);
+    if (!simulator.hasFailed()) {
+      simulator.setTime(time);
+      simulator.transitions.take(step);
+    }
+  }
+}

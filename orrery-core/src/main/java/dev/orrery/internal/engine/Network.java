@@ -1,0 +1,172 @@
+package dev.orrery.internal.engine;
+
+import dev.orrery.Link;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages in flight and the state of the links.
+ *
+ * <p>A link's state is consulted when a message arrives. An unordered message is lost at a cut
+ * link, and an ordered one waits. Any message waits at a clog or a paused node, and is lost at a
+ * node that is down. Bandwidth and corruption are not modelled.
+ */
+public final class Network {
+  /** What would happen to a message if it arrived now. */
+  public enum Fate {
+    DELIVERED,
+    LOST,
+    WAITS
+  }
+
+  private final Simulator simulator;
+  private final Declarations declarations;
+  private final List<Channel> channels = new ArrayList<>();
+  final LinkSet cut;
+  final LinkSet clogged;
+  private final LinkSet closed;
+  long sent;
+  private int inFlight;
+
+  Network(Simulator simulator, Declarations declarations) {
+    this.simulator = simulator;
+    this.declarations = declarations;
+    int nodes = declarations.nodes.size();
+    this.cut = new LinkSet(nodes);
+    this.clogged = new LinkSet(nodes);
+    this.closed = new LinkSet(nodes);
+  }
+
+  /** Channels are made on first use, since most of the links among many nodes carry nothing. */
+  public Channel channel(NodeState from, NodeState to) {
+    if (from.outgoing.length == 0) {
+      from.outgoing = new Channel[declarations.nodes.size()];
+    }
+    Channel channel = from.outgoing[to.index];
+    if (channel == null) {
+      channel = new Channel(from, to, declarations.wire(from, to));
+      from.outgoing[to.index] = channel;
+      channels.add(channel);
+    }
+    return channel;
+  }
+
+  public int size() {
+    return inFlight;
+  }
+
+  /** Every message in flight, channel by channel, each channel's in order. */
+  public List<Envelope> messages() {
+    List<Envelope> messages = new ArrayList<>(inFlight);
+    for (Channel channel : channels) {
+      for (Envelope message = channel.oldest; message != null; message = message.later) {
+        messages.add(message);
+      }
+    }
+    return messages;
+  }
+
+  public Fate fate(Envelope message) {
+    NodeState from = message.channel.from;
+    NodeState to = message.channel.to;
+    if (clogged.has(from, to) || message.ahead() != null) {
+      return Fate.WAITS;
+    } else if (cut.has(from, to)) {
+      return message.ordered ? Fate.WAITS : Fate.LOST;
+    }
+    return !to.isUp() ? Fate.LOST : to.paused ? Fate.WAITS : Fate.DELIVERED;
+  }
+
+  /** Whether chance may lose a message. A connection's own signals and byte streams are exempt. */
+  public boolean isLossy(Envelope message) {
+    return message.channel.wire.link().loss() > 0 && isExposed(message);
+  }
+
+  /** Whether chance may duplicate a message. */
+  public boolean isDuplicating(Envelope message) {
+    return message.channel.wire.link().duplication() > 0 && isExposed(message);
+  }
+
+  private static boolean isExposed(Envelope message) {
+    boolean stream = message.ordered && message.channel.from.isHost();
+    return !stream && !(message.payload() instanceof ConnectionEvent);
+  }
+
+  public boolean isCut(NodeState from, NodeState to, boolean clog) {
+    return (clog ? clogged : cut).has(from, to);
+  }
+
+  public boolean isClosed(NodeState a, NodeState b) {
+    return closed.has(a, b);
+  }
+
+  /** Whether two nodes have a connection: a FIFO link in each direction, or TCP. */
+  public boolean hasConnection(NodeState a, NodeState b) {
+    if (a.isHost() || b.isHost()) {
+      return a.index != b.index && a.isHost() && b.isHost();
+    }
+    return a.index != b.index
+        && declarations.wire(a, b).link().isFifo()
+        && declarations.wire(b, a).link().isFifo();
+  }
+
+  public void setClosed(NodeState a, NodeState b, boolean isClosed) {
+    closed.set(a, b, isClosed);
+    closed.set(b, a, isClosed);
+  }
+
+  /** Puts a message in flight, unless its connection is closed. */
+  public @Nullable Envelope send(NodeState from, NodeState to, Object payload, boolean forceOrder) {
+    // A disconnect resets the connections that two hosts have, and they may open new ones at once.
+    if (closed.has(from, to) && !from.isHost()) {
+      return null;
+    }
+    Channel channel = channel(from, to);
+    boolean ordered = forceOrder || channel.wire.link().isFifo();
+    Envelope message = new Envelope(simulator, channel, payload, ordered, null);
+    channel.append(message);
+    channel.carriedLosable |= !forceOrder;
+    launched(message);
+    return message;
+  }
+
+  /** A copy travels just behind its original. */
+  void duplicate(Envelope original) {
+    Channel channel = original.channel;
+    Envelope copy =
+        new Envelope(simulator, channel, original.payload(), original.ordered, original);
+    channel.insertAfter(original, copy);
+    launched(copy);
+  }
+
+  public void remove(Envelope message) {
+    message.channel.remove(message);
+    inFlight--;
+  }
+
+  void empty(NodeState from, NodeState to) {
+    for (Envelope message : channel(from, to).messages()) {
+      remove(message);
+      if (simulator.recorder != null) {
+        simulator.recorder.discarded(message);
+      }
+    }
+  }
+
+  private void launched(Envelope message) {
+    inFlight++;
+    simulator.mix(message.hash + message.channel.key);
+    if (simulator.recorder != null) {
+      simulator.recorder.sent(message);
+    }
+    simulator.listener.sent(message);
+  }
+
+  /** Whether a link of some kind has carried a message that chance could lose or duplicate. */
+  public boolean hasExposed(Predicate<Link> kind) {
+    return channels.stream()
+        .anyMatch(channel -> channel.carriedLosable && kind.test(channel.wire.link()));
+  }
+}

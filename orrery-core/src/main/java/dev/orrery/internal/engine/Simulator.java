@@ -1,0 +1,446 @@
+package dev.orrery.internal.engine;
+
+import dev.orrery.Context;
+import dev.orrery.Node;
+import dev.orrery.Operation;
+import dev.orrery.evidence.History;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.Hosted;
+import dev.orrery.internal.spi.PublishedValues;
+import dev.orrery.internal.spi.RefusedException;
+import dev.orrery.internal.spi.Requirements;
+import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.values.Hasher;
+import dev.orrery.internal.util.values.Mix;
+import dev.orrery.internal.util.values.Text;
+import dev.orrery.trace.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one run, and the frame around every step: time, the running hash, the handlers'
+ * exceptions and the properties. {@link Transitions} holds the meaning of the rarer steps.
+ */
+public final class Simulator {
+  /** So many steps at one instant, or messages in flight, are a storm. */
+  static final int STORM_STEPS = 100_000;
+
+  static final int STORM_MESSAGES = 1_000_000;
+
+  private static final long DELIVER = 1;
+  private static final long DROP = 2;
+  private static final long DUPLICATE = 3;
+  private static final long FIRE = 4;
+
+  public final Declarations world;
+  public final Network network;
+  public final PropertyMonitor properties;
+  public final EvidenceLog evidenceLog;
+  public final DecisionSource decisions = new DecisionSource(this);
+  public final Transitions transitions;
+
+  /** How many faults of each kind have struck. */
+  public final Map<String, Long> faultCounts = new TreeMap<>();
+
+  /** What was legal and is often a mistake in the test, for the summary of a pass. */
+  public final Set<String> noticed = new TreeSet<>();
+
+  /** What this run has, and has not, put to the test. */
+  public final Requirements requirements = new Requirements();
+
+  /** The published values that have changed in this step. */
+  final List<PublishedValues> unseen = new ArrayList<>(0);
+
+  /** Printing is slow but gets somewhere, so the watchdog counts it as progress. */
+  public long linesPrinted;
+
+  /** Whether any code has asked whether to misbehave. */
+  public boolean passedBuggifyPoint;
+
+  /** Looks at the run after each step, if it is one that is audited. */
+  public @Nullable RunAudit audit;
+
+  public EventScheduler listener = EventScheduler.DEAF;
+  public @Nullable Recorder recorder;
+  public @Nullable HashLog hashLog;
+
+  /** Runs after each step, for a sweep that follows a run or slips a step of its own into it. */
+  public @Nullable Runnable afterStep;
+
+  /** The step at which to report a hang without running into it again. */
+  public long hangsAtStep = -1;
+
+  /** Off for a driver that runs handlers out of any run's order, and checks properties itself. */
+  public boolean checksProperties = true;
+
+  /** The node whose handler is running. */
+  public @Nullable NodeState running;
+
+  /** Whether user code may be running. The watchdog reads it from another thread. */
+  public boolean busy;
+
+  private @Nullable Failure failure;
+  private long now;
+  private long steps;
+  private long stepsBeforeThisInstant;
+  private long hash;
+  private boolean hasHandled;
+  private boolean disturbed;
+
+  Simulator(Declarations world) {
+    this.world = world;
+    this.properties = world.properties;
+    this.network = new Network(this, world);
+    this.evidenceLog = new EvidenceLog(this, properties.checks.values());
+    this.transitions = new Transitions(this);
+    reseed(0);
+  }
+
+  public long now() {
+    return now;
+  }
+
+  /** The number of the current step, or between steps of the last. */
+  public long steps() {
+    return steps;
+  }
+
+  public long hash() {
+    return Mix.scramble(hash);
+  }
+
+  public @Nullable Failure failure() {
+    return failure;
+  }
+
+  public boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** Ends the run. The first failure stands. */
+  public void fail(Failure cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+
+  /** Forgets the failure, for a driver that reuses this machine for unrelated steps. */
+  public void clearFailure() {
+    failure = null;
+  }
+
+  public void setTime(long time) {
+    if (time != now) {
+      now = time;
+      stepsBeforeThisInstant = steps;
+    }
+  }
+
+  public void reseed(long seed) {
+    for (NodeState nodeState : world.nodes) {
+      nodeState.random.reseed(Mix.of(seed, nodeState.key));
+      nodeState.schedule.reseed(Mix.of(seed + 1, ~nodeState.key));
+    }
+  }
+
+  public boolean hasHosts() {
+    return world.nodes.stream().anyMatch(NodeState::isHost);
+  }
+
+  /** Lets go of what the nodes hold. Every driver calls this when it is done with a run. */
+  public void close() {
+    for (NodeState nodeState : world.nodes) {
+      if (nodeState.node instanceof Hosted<?> host) {
+        host.discard();
+      }
+    }
+  }
+
+  /**
+   * Whether the system has done anything but start and be struck by faults. A host can do all its
+   * work as it boots.
+   */
+  public boolean hasWorked() {
+    return hasHandled
+        || world.actions.stream().anyMatch(action -> action.taken > 0)
+        || world.nodes.stream()
+            .anyMatch(nodeState -> nodeState.isHost() || nodeState.storage.changes() > 0);
+  }
+
+  /** Whether a fault has struck or a message has been lost. */
+  public boolean isDisturbed() {
+    return disturbed;
+  }
+
+  /** Judges what can be judged only at the end of a run in which nothing has failed. */
+  void finish() {
+    Map<String, Hosted<?>> hosts = new LinkedHashMap<>();
+    transitions.lifecycle.noteSurvivors();
+    for (NodeState nodeState : world.nodes) {
+      if (nodeState.isHost() && nodeState.node() instanceof Hosted<?> host) {
+        hosts.put(nodeState.name(), host);
+        if (nodeState.up) {
+          host.finish();
+        }
+      }
+    }
+    if (!hosts.isEmpty()) {
+      new KeyAudit(hosts, requirements).run();
+    }
+    if (audit != null) {
+      audit.lookAtNodes();
+    }
+  }
+
+  public void note(String text) {
+    if (recorder != null) {
+      recorder.note(text);
+    }
+  }
+
+  public void countFault(String kind) {
+    faultCounts.merge(kind, 1L, Long::sum);
+  }
+
+  /** Hands a message, whose fate must be to be delivered, to its receiver. */
+  public void deliver(Envelope message) {
+    if (recorder != null) {
+      recorder.begin(new Step.Deliver(message.id()), message);
+      recorder.noteDelay(now - message.sentAt, message.channel.wire.typical(), Recorder.DELAYED);
+    }
+    begin(DELIVER + message.channel.key, message.number());
+    hasHandled = true;
+    network.remove(message);
+    NodeState to = message.channel.to;
+    Object payload = message.payload();
+    if (!message.shape.isImmutable() && Hasher.hash(payload, message.shape) != message.hash) {
+      fail(changedInFlight(message));
+    } else if (payload instanceof ConnectionEvent signal) {
+      transitions.lifecycle.signal(to, message.channel.from, signal);
+    } else if (enter(to)) {
+      try {
+        to.handlers().onMessage(to.context, message.from(), payload);
+      } catch (Throwable thrown) {
+        threw(to, thrown);
+      }
+      leave(to);
+    }
+    end();
+  }
+
+  public void drop(Envelope message) {
+    if (recorder != null) {
+      recorder.begin(new Step.Drop(message.id()), message);
+    }
+    begin(DROP + message.channel.key, message.number());
+    disturbed = true;
+    network.remove(message);
+    if (!message.channel.to.up && message.payload() instanceof Hosted.Refusable packet) {
+      network.send(message.channel.to, message.channel.from, packet.refusal(), true);
+    }
+    if (message.ordered) {
+      listener.released();
+    }
+    end();
+  }
+
+  public void duplicate(Envelope message) {
+    if (recorder != null) {
+      recorder.begin(new Step.Duplicate(message.id()), message);
+    }
+    begin(DUPLICATE + message.channel.key, message.number());
+    network.duplicate(message);
+    end();
+  }
+
+  /** Fires a timer of a node that is running. */
+  public void fire(Timer timer) {
+    NodeState nodeState = timer.owner;
+    if (recorder != null) {
+      recorder.begin(new Step.Fire(nodeState.name(), timer.name()), null);
+      recorder.noteDelay(now - timer.due, 0, "late by ");
+    }
+    begin(FIRE + nodeState.key, timer.name().hashCode());
+    hasHandled = true;
+    cancelTimer(nodeState, timer.name());
+    long operation = timer.setting.operation();
+    if (operation == 0) {
+      run(nodeState, (node, context) -> node.onTimer(context, timer.name()));
+    } else {
+      evidenceLog.end(nodeState, operation, History.Ending.UNKNOWN, null);
+      run(
+          nodeState,
+          (node, context) -> node.onTimeout(context, new Operation(nodeState.id(), operation)));
+    }
+    end();
+  }
+
+  /** Takes any other step, whose effect is given. */
+  void take(Step step, Runnable effect) {
+    if (recorder != null) {
+      recorder.begin(step, null);
+    }
+    if (step instanceof Step.Boot) {
+      steps--;
+    }
+    begin(Hasher.hash(step), 0);
+    disturbed |= Transitions.isFault(step);
+    effect.run();
+    end();
+  }
+
+  /** Runs a handler. */
+  void run(NodeState nodeState, BiConsumer<Node<Object>, Context<Object>> handler) {
+    if (nodeState.up && enter(nodeState)) {
+      try {
+        handler.accept(nodeState.handlers(), nodeState.context);
+      } catch (Throwable thrown) {
+        threw(nodeState, thrown);
+      }
+      leave(nodeState);
+    }
+  }
+
+  void mix(long value) {
+    hash = Mix.fold(hash, value);
+  }
+
+  /** Sets a timer, which is due when its node's monotonic clock reads {@code localDue}. */
+  public void setTimer(NodeState nodeState, Timer.Setting setting, long localDue) {
+    Timer timer =
+        new Timer(nodeState, setting, localDue, nodeState.clock.whenReading(localDue, now));
+    Timer replaced = nodeState.timers.put(setting.name(), timer);
+    if (replaced != null) {
+      replaced.set = false;
+    }
+    listener.timerSet(timer);
+  }
+
+  void cancelTimer(NodeState nodeState, String name) {
+    Timer timer = nodeState.timers.remove(name);
+    if (timer != null) {
+      timer.set = false;
+    }
+  }
+
+  boolean buggify(NodeState nodeState, String point) {
+    passedBuggifyPoint = true;
+    boolean misbehaves = decisions.buggify(nodeState, point);
+    if (misbehaves) {
+      countFault("buggify");
+      note(Recorder.MISBEHAVES + point);
+    }
+    return misbehaves;
+  }
+
+  private void begin(long what, long which) {
+    steps++;
+    busy = true;
+    hash = Mix.fold(Mix.fold(hash, what + now), which);
+  }
+
+  private void end() {
+    decisions.supply(null);
+    if (!unseen.isEmpty()) {
+      showPublished();
+    }
+    if (failure == null && checksProperties) {
+      failure = properties.afterStep();
+      if (audit != null && failure == null) {
+        audit.afterStep();
+      }
+      if (steps - stepsBeforeThisInstant > STORM_STEPS || network.size() > STORM_MESSAGES) {
+        fail(storm());
+      }
+    }
+    if (hashLog != null) {
+      hashLog.put(steps, hash);
+    }
+    if (recorder != null) {
+      recorder.end();
+    }
+    busy = false;
+    if (afterStep != null) {
+      afterStep.run();
+    }
+  }
+
+  /** Brings the published values up to date, and checks each that is replaced on the way. */
+  private void showPublished() {
+    while (!unseen.isEmpty()) {
+      unseen.forEach(PublishedValues::showNextRound);
+      unseen.removeIf(values -> !values.hasPending());
+      if (!unseen.isEmpty() && failure == null) {
+        failure = properties.afterStep();
+        if (failure != null) {
+          // The trace then shows the value that broke the property.
+          unseen.clear();
+        }
+      }
+    }
+  }
+
+  private boolean enter(NodeState nodeState) {
+    if (steps == hangsAtStep) {
+      fail(Failure.violation(Failure.NO_HANG, ""));
+    }
+    if (failure != null) {
+      return false;
+    }
+    running = nodeState;
+    if (recorder != null) {
+      recorder.touched(nodeState);
+    }
+    return true;
+  }
+
+  private void leave(NodeState nodeState) {
+    running = null;
+    if (nodeState.context.isDoomed()) {
+      transitions.lifecycle.dieInsideHandler(nodeState);
+    }
+  }
+
+  private void threw(NodeState nodeState, Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError error) {
+      throw error;
+    } else if (thrown instanceof HostRuntime.NeedsHostJvm need) {
+      throw need;
+    } else if (thrown instanceof RefusedException refusal) {
+      fail(
+          Failure.error(
+              refusal.getMessage()
+                  + StackTraces.lines(StackTraces.userFrames(refusal.getStackTrace()))));
+    } else if (!nodeState.context.isDoomed()) {
+      fail(Failure.thrown(nodeState.id(), thrown));
+    }
+  }
+
+  private Failure storm() {
+    return Failure.violation(
+        Failure.NO_STORM,
+        network.size() > STORM_MESSAGES
+            ? "more than " + Text.count(STORM_MESSAGES) + " messages are in flight"
+            : "time stood still for more than " + Text.count(STORM_STEPS) + " steps");
+  }
+
+  private static Failure changedInFlight(Envelope message) {
+    return Failure.error(
+        "the message "
+            + message.id()
+            + " was changed after it was sent in step "
+            + message.sentInStep
+            + "; it is now "
+            + Text.of(message.payload())
+            + ". A real network would have carried the old content. Send a copy of whatever the"
+            + " sender, or another receiver, goes on changing.");
+  }
+}

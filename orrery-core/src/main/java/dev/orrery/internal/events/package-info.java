@@ -1,5 +1,0 @@
-/** Event logs as files: what nodes emitted, in JSON Lines, from simulated and live runs alike. */
-@NullMarked
-package dev.orrery.internal.events;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package dev.orrery.internal.fault;
+
+import dev.orrery.Fault;
+import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.NodeState;
+import dev.orrery.internal.util.values.Rng;
+import dev.orrery.trace.Step;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which links a partition or a clog takes. */
+final class PartitionShapes {
+  private PartitionShapes() {}
+
+  /**
+   * The cut, or null in a world of one node. Every link cut touches a node that the fault is on.
+   */
+  static Step.@Nullable Cut of(
+      PlannedFault planned, NodeState subject, Fault.Terms fault, Declarations world) {
+    Rng random = new Rng(planned.seed());
+    List<NodeState> others =
+        random.shuffled(world.nodes.stream().filter(node -> !node.equals(subject)).toList());
+    if (others.isEmpty()) {
+      return null;
+    }
+    List<NodeState> allies =
+        others.stream().filter(node -> Declarations.covers(fault, node)).toList();
+    boolean clog = fault.kind() == Fault.Kind.CLOG;
+    List<NodeState> self = List.of(subject);
+    PlannedFault.Form form =
+        allies.size() < 2 && planned.form() == PlannedFault.Form.BRIDGE
+            ? PlannedFault.Form.ONE_LINK
+            : planned.form();
+    return switch (form) {
+      case ISOLATE -> cut(self, others, true, clog);
+      case OUTBOUND -> cut(self, others, false, clog);
+      case INBOUND -> cut(others, self, false, clog);
+      case ONE_LINK -> cut(self, others.subList(0, 1), random.nextBoolean(), clog);
+      case SPLIT -> {
+        List<NodeState> side = new ArrayList<>(self);
+        side.addAll(
+            allies.subList(0, allies.size() < 2 ? 0 : 1 + random.nextInt(allies.size() / 2)));
+        yield cut(side, without(others, side), random.nextInt(4) > 0, clog);
+      }
+      case BRIDGE -> {
+        List<NodeState> side = allies.subList(0, allies.size() / 2);
+        yield cut(side, without(others, side), true, clog);
+      }
+    };
+  }
+
+  private static List<NodeState> without(List<NodeState> all, List<NodeState> some) {
+    Set<NodeState> excluded = Set.copyOf(some);
+    return all.stream().filter(node -> !excluded.contains(node)).toList();
+  }
+
+  private static Step.Cut cut(
+      List<NodeState> from, List<NodeState> to, boolean bothWays, boolean clog) {
+    return new Step.Cut(names(from), names(to), bothWays, clog);
+  }
+
+  static List<String> names(Collection<NodeState> nodes) {
+    return nodes.stream()
+        .sorted(Comparator.comparingInt(node -> node.index))
+        .map(NodeState::name)
+        .toList();
+  }
+}

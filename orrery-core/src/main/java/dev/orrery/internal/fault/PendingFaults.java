@@ -1,0 +1,44 @@
+package dev.orrery.internal.fault;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The aimed faults whose time has come, and whose moment has not. */
+public final class PendingFaults {
+  private static final class Waiting {
+    final PlannedFault planned;
+    int passed;
+
+    Waiting(PlannedFault planned) {
+      this.planned = planned;
+    }
+  }
+
+  private final List<Waiting> waiting = new ArrayList<>();
+
+  public void add(PlannedFault planned) {
+    waiting.add(new Waiting(planned));
+  }
+
+  public void clear() {
+    waiting.clear();
+  }
+
+  public boolean isEmpty() {
+    return waiting.isEmpty();
+  }
+
+  /** The first fault that is ready for this moment, with all that were planned for its time. */
+  public List<PlannedFault> take(Predicate<PlannedFault> isMoment) {
+    List<PlannedFault> taken = new ArrayList<>(0);
+    for (int i = 0; i < waiting.size(); i++) {
+      Waiting next = waiting.get(i);
+      boolean free = taken.isEmpty() || taken.get(0).at() == next.planned.at();
+      if (free && isMoment.test(next.planned) && next.passed++ >= next.planned.patience()) {
+        taken.add(waiting.remove(i--).planned);
+      }
+    }
+    return taken;
+  }
+}

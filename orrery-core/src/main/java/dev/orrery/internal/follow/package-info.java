@@ -1,5 +1,0 @@
-/** Follows a given list of steps, and keeps the run one that the declared world allows. */
-@NullMarked
-package dev.orrery.internal.follow;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reading what people type and save, and writing files for them. */
-@NullMarked
-package dev.orrery.internal.input;
-
-import org.jspecify.annotations.NullMarked;

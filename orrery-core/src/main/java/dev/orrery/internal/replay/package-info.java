@@ -1,5 +1,0 @@
-/** Replays a trace: strictly, leniently or by its plan. */
-@NullMarked
-package dev.orrery.internal.replay;
-
-import org.jspecify.annotations.NullMarked;

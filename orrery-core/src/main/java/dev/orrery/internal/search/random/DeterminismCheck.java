@@ -1,0 +1,130 @@
+package dev.orrery.internal.search.random;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Subject;
+import dev.orrery.Verdict;
+import dev.orrery.internal.engine.HashLog;
+import dev.orrery.internal.engine.Recorder;
+import dev.orrery.internal.engine.RunAudit;
+import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.search.run.Plan;
+import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.util.values.Text;
+import dev.orrery.trace.Entry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a plan again, and explains it if the run does not repeat. */
+public final class DeterminismCheck {
+  /** What to look for, in the order in which it is usually found. */
+  public static final String LIKELY_CAUSES =
+      """
+      Likely causes:
+        - state that outlives a run: a static field, or an object made outside the definition
+        - System.nanoTime, Instant.now, new Random() or UUID.randomUUID in place of the context's
+        - the order of a HashMap or HashSet whose keys are enums or have no hashCode of their own
+        - a real thread, executor or parallel stream\
+      """;
+
+  static final String SIGNATURE = "not deterministic";
+
+  /** Long enough that a run which reads the real clock finds it changed. */
+  private static final long REAL_CLOCK_TICK = Duration.ofMillis(2).toNanos();
+
+  private DeterminismCheck() {}
+
+  public static Failure error(String what) {
+    return new Failure(Verdict.ERROR, "", explained(what), SIGNATURE, null);
+  }
+
+  private static String explained(String what) {
+    return "the system is not deterministic: " + what + "\n" + LIKELY_CAUSES;
+  }
+
+  /**
+   * Hosts in this JVM share class loaders between runs until a run does not repeat. Says whether
+   * that has just ended, in which case the runs are worth making again.
+   */
+  public static boolean stopsSharingLoaders(Subject subject, List<String> signatures) {
+    return signatures.contains(SIGNATURE)
+        && Launch.declarations(subject).seal().hasHosts()
+        && HostRuntime.get().stopSharingLoaders();
+  }
+
+  /** Null if the run repeats. */
+  public static @Nullable Failure check(
+      Subject subject, PlannedRun.Outcome first, HashLog firstHashes) {
+    Failure failure = first.failure();
+    if (failure != null && !failure.canBeRepeated()) {
+      return null;
+    }
+    RunAudit audit = first.simulator().audit;
+    HashLog hashes = new HashLog();
+    Consumer<Simulator> prepare = simulator -> simulator.hashLog = hashes;
+    if (audit != null) {
+      LockSupport.parkNanos(REAL_CLOCK_TICK);
+      prepare = prepare.andThen(RunAudit::attach);
+    }
+    PlannedRun.Outcome second = PlannedRun.run(subject, first.plan(), prepare);
+    RunAudit again = second.simulator().audit;
+    Optional<String> kept =
+        audit == null || again == null
+            ? Optional.empty()
+            : audit.sharedState().firstDifference(again.sharedState());
+    if (kept.isPresent()) {
+      return Failure.hiddenInput(RunAudit.keptIn(kept.get()));
+    } else if (second.repeats(first)) {
+      // A failure that repeats is real, whatever else the nodes hold.
+      return audit == null || again == null || failure != null
+          ? null
+          : audit
+              .differenceFrom(again)
+              .map(what -> Failure.hiddenInput(explained(what)))
+              .orElse(null);
+    }
+    int step = firstHashes.firstDifference(hashes);
+    if (step < 0 || first.simulator().hash() == second.simulator().hash()) {
+      return error("two runs with one seed " + ending(first) + " and " + ending(second));
+    }
+    String one = describe(subject, first.plan(), step);
+    String other = describe(subject, first.plan(), step);
+    String shown = one.equals(other) ? "\n  " + one : "\n  once: " + one + "\n  then: " + other;
+    return error("two runs with one seed first differ at step " + step + shown);
+  }
+
+  private static String ending(PlannedRun.Outcome outcome) {
+    Failure failure = outcome.failure();
+    return (failure == null ? "passed" : "broke '" + failure.property() + "'")
+        + " after "
+        + Text.count(outcome.simulator().steps(), "step");
+  }
+
+  private static String describe(Subject subject, Plan plan, int step) {
+    Consumer<Simulator> upToStep =
+        simulator -> simulator.world.stepLimit = Math.min(simulator.world.stepLimit, step + 1L);
+    Simulator simulator =
+        PlannedRun.run(subject, plan, Launch.recording(Recorder.Detail.FULL).andThen(upToStep))
+            .simulator();
+    for (Entry entry : requireNonNull(simulator.recorder).entries()) {
+      if (entry.number() == step) {
+        String sends =
+            entry.sent().stream()
+                .limit(4)
+                .map(sent -> sent.text() + " to " + sent.message().to())
+                .collect(Collectors.joining(", "));
+        return StepText.phrase(entry) + (sends.isEmpty() ? "" : ", which sends " + sends);
+      }
+    }
+    return "the run has ended";
+  }
+}

@@ -1,0 +1,179 @@
+package dev.orrery.internal.search.random;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.internal.engine.CheckRunner;
+import dev.orrery.internal.engine.Recorder;
+import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.engine.Transitions;
+import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.search.follow.RecordedStep;
+import dev.orrery.internal.search.follow.StepFollower;
+import dev.orrery.internal.search.follow.Timing;
+import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.search.run.Plan;
+import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.search.shrink.Shrinker;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.util.values.Text;
+import dev.orrery.trace.Trace;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Shrinks a search's failure, writes its trace by running it again, and words the result. */
+public final class FailureExplainer {
+  /**
+   * The search that found a failure.
+   *
+   * @param origin where in it, for the headline
+   * @param about the same, for the trace's header
+   * @param found takes each smaller run of the failure, and each other failure that is met
+   */
+  public record Settings(
+      Subject subject,
+      String origin,
+      SortedMap<String, String> about,
+      boolean shrinks,
+      BooleanSupplier interrupted,
+      Consumer<String> progress,
+      Consumer<FailingRun> found) {}
+
+  private final Settings settings;
+  private final Subject subject;
+  private final FailingRun failingRun;
+  private final ObjectNode figures;
+  private final String origin;
+  private final Map<String, Failure> alsoMet = new ConcurrentSkipListMap<>();
+
+  /** Whether the failure is that of a random run, for which any other such run may stand. */
+  private final boolean isRandom;
+
+  public FailureExplainer(Settings settings, FailingRun failingRun, ObjectNode figures) {
+    this(settings, failingRun, figures, false);
+  }
+
+  private FailureExplainer(
+      Settings settings, FailingRun failingRun, ObjectNode figures, boolean isRandom) {
+    this.isRandom = isRandom;
+    this.settings = settings;
+    this.subject = settings.subject();
+    this.failingRun = failingRun;
+    this.figures = figures.put(EarlyFinding.SIGNATURE, failingRun.failure().signature());
+    this.origin = settings.origin();
+  }
+
+  /** The explainer of a random run's failure, for which any other such run may stand. */
+  public static FailureExplainer ofRandomRun(Settings settings, FailingRun failingRun) {
+    return new FailureExplainer(
+        settings, failingRun, Json.object().put("run", failingRun.run()), true);
+  }
+
+  public Result result() {
+    Failure failure = failingRun.failure();
+    Plan plan = failingRun.plan();
+    if (plan == null
+        || failure.signature().equals(DeterminismCheck.SIGNATURE)
+        || !failure.canBeRepeated()) {
+      return withoutTrace(failure);
+    } else if (failure.property().equals(Failure.NO_HANG)) {
+      return Watchdog.call(() -> upToHang(plan));
+    } else if (!settings.shrinks() || failure.property().equals(Failure.NO_STORM)) {
+      return Watchdog.call(() -> explain(plan, null));
+    }
+    Shrinker shrinker =
+        new Shrinker(
+            subject, plan, failure, settings.interrupted(), settings.progress(), this::met);
+    shrinker.shrink(isRandom ? this::freshRun : null);
+    return mentioningOthers(Watchdog.call(() -> explain(shrinker.plan(), shrinker.steps())));
+  }
+
+  private PlannedRun.Outcome freshRun(long seed) {
+    Launch launch = Launch.of(subject, PlanGenerator.varier(seed), simulator -> {});
+    return PlannedRun.run(launch, PlanGenerator.fresh(launch.simulator.world, seed), null);
+  }
+
+  private void met(Failure failure, @Nullable Plan plan, long steps) {
+    if (failingRun.failure().isSameBugAs(failure)
+        || alsoMet.putIfAbsent(failure.signature(), failure) == null) {
+      settings
+          .found()
+          .accept(new FailingRun(failingRun.run(), failingRun.seed(), plan, failure, steps));
+    }
+  }
+
+  private Result mentioningOthers(Result result) {
+    if (alsoMet.isEmpty()) {
+      return result;
+    }
+    List<String> others = alsoMet.values().stream().map(Failure::summary).toList();
+    result.figures().set("alsoMet", Json.of(others));
+    String lines =
+        others.stream()
+            .map(other -> "also met while shrinking: " + other)
+            .collect(Collectors.joining("\n"));
+    return new Result(
+        result.verdict(),
+        result.property(),
+        result.reason(),
+        Results.paragraphs(result.text(), Results.indent(lines)),
+        result.trace(),
+        result.figures());
+  }
+
+  public Result withoutTrace(Failure failure) {
+    return Results.withoutTrace(failure, subject.name(), origin, figures);
+  }
+
+  private Result upToHang(Plan plan) {
+    Consumer<Simulator> prepare =
+        Launch.recording(Recorder.Detail.FULL)
+            .andThen(simulator -> simulator.hangsAtStep = failingRun.steps());
+    Launch launch = PlannedRun.run(subject, plan, prepare).launch();
+    Trace trace = Results.trace(header(launch, plan), launch.simulator, failingRun.failure());
+    return Results.failure(failingRun.failure(), trace, origin, figures);
+  }
+
+  private Result explain(Plan plan, @Nullable List<RecordedStep> steps) {
+    Launch launch = Launch.of(subject, plan.varier(), Launch.recording(Recorder.Detail.FULL));
+    long faults;
+    if (steps == null) {
+      faults =
+          PlannedRun.run(launch, plan, null).struck().size()
+              + (long) plan.windows().size()
+              + plan.pointFaults().size();
+    } else {
+      StepFollower follower = new StepFollower(launch.simulator, Timing.NATURAL);
+      steps.forEach(follower::takeExactly);
+      CheckRunner.run(launch.simulator);
+      faults = steps.stream().map(RecordedStep::step).filter(Transitions::isFault).count();
+    }
+    if (!failingRun.failure().isSameBugAs(launch.simulator.failure())) {
+      return withoutTrace(
+          DeterminismCheck.error(
+              "'" + failingRun.failure().property() + "' broke twice, and not a third time"));
+    }
+    figures.put("shrunkFaults", faults).put("originalSteps", failingRun.steps());
+    long shrunk = launch.simulator.steps();
+    String size =
+        shrunk < failingRun.steps()
+            ? "shrunk from " + Text.count(failingRun.steps(), "step") + " to " + Text.count(shrunk)
+            : Text.count(shrunk, "step");
+    String planned = steps == null && faults > 0 ? " with " + Text.count(faults, "fault") : "";
+    String drawn =
+        plan.varied().entrySet().stream().map(entry -> ", " + entry).collect(Collectors.joining());
+    return launch.failure(header(launch, plan), origin + ", " + size + planned + drawn, figures);
+  }
+
+  private Trace.Header header(Launch launch, Plan plan) {
+    return launch.header("simulate", plan.toJson(launch.simulator.world), settings.about());
+  }
+}

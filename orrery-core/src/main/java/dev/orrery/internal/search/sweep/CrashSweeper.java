@@ -1,0 +1,300 @@
+package dev.orrery.internal.search.sweep;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.BadInputException;
+import dev.orrery.Fault;
+import dev.orrery.Result;
+import dev.orrery.Seeds;
+import dev.orrery.Subject;
+import dev.orrery.Verdict;
+import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.NodeState;
+import dev.orrery.internal.exec.OrderedPool;
+import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.search.random.FailingRun;
+import dev.orrery.internal.search.random.Tally;
+import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.util.values.Mix;
+import dev.orrery.internal.util.values.Text;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Sweeps every crash point once, and then, if nothing failed, every recovery. */
+public final class CrashSweeper {
+  /**
+   * What the user asked for.
+   *
+   * @param nodes those to crash; if empty, the sweep chooses
+   * @param outcomes the most disks to try after one power loss; 0 for no power losses
+   * @param recovery the points after a restart's own step to crash at again; negative for no second
+   *     crash at all
+   * @param nanos the real time allowed
+   */
+  public record Settings(
+      Subject subject,
+      long seed,
+      List<String> nodes,
+      int outcomes,
+      int recovery,
+      long nanos,
+      int workers,
+      boolean shrinks,
+      BooleanSupplier interrupted,
+      Consumer<String> progress,
+      Consumer<Result> found) {}
+
+  /** Enough to show a pattern in the map. */
+  private static final int MOST_FAILING_POINTS = 100;
+
+  private static final int MOST_POINTS = 1_000_000;
+  private static final long USUAL_DOWNTIME = Duration.ofMillis(100).toNanos();
+
+  private final Settings settings;
+  private final Baseline baseline;
+  private final long started = System.nanoTime();
+  private final Tally tally = new Tally();
+  private final List<CrashPointResult> points = new ArrayList<>();
+  private final List<SweepMap.Point> reached = new ArrayList<>();
+  private final List<CrashPointResult> failing = new ArrayList<>();
+  private final ObjectNode figures = Json.object();
+  private int sampledPoints;
+  private volatile boolean cutShort;
+
+  private CrashSweeper(Settings settings) {
+    this.settings = settings;
+    this.baseline = Baseline.of(settings.subject, settings.seed);
+  }
+
+  public static Result run(Settings settings) {
+    return new CrashSweeper(settings).sweep();
+  }
+
+  private Result sweep() {
+    PlannedRun.Outcome calm;
+    try {
+      Optional<FailingRun> broken =
+          Watchdog.call(() -> Optional.ofNullable(baseline.confirm(List.of())));
+      if (broken.isPresent()) {
+        return explain(broken.get(), "with no crash");
+      }
+      calm = Watchdog.call(() -> baseline.run(List.of()));
+    } catch (Watchdog.Hang hang) {
+      return explain(baseline.failingRunOf(hang), "with no crash");
+    }
+    tally.add(0, calm);
+    List<NodeState> targets = targets(calm.simulator().world);
+    targets.forEach(node -> addPoints(node, calm));
+    pass("crash point", point -> point.strikeOnce(Math.max(0, settings.recovery)));
+    if (failing.isEmpty() && settings.recovery >= 0) {
+      pass("recovery from point", point -> point.strikeAgain(this::mustStop));
+    }
+    return failing.isEmpty() ? withoutFailure(calm, targets) : firstFailure();
+  }
+
+  /** The nodes named; else those that may restart; else those with files; else all. */
+  private List<NodeState> targets(Declarations world) {
+    List<String> names = world.nodes.stream().map(NodeState::name).toList();
+    for (String name : settings.nodes) {
+      if (world.find(name) == null) {
+        throw BadInputException.unknown("node", name, names);
+      }
+    }
+    return Stream.<Predicate<NodeState>>of(
+            node -> settings.nodes.contains(node.name()),
+            node -> restartRule(world, node).isPresent(),
+            node -> !node.storage.root().names().isEmpty())
+        .map(rule -> world.nodes.stream().filter(rule).toList())
+        .filter(nodes -> !nodes.isEmpty())
+        .findFirst()
+        .orElse(world.nodes);
+  }
+
+  private static Optional<Fault.Terms> restartRule(Declarations world, NodeState node) {
+    return world.faults.stream()
+        .filter(rule -> rule.kind() == Fault.Kind.RESTART || rule.kind() == Fault.Kind.POWER_LOSS)
+        .filter(rule -> Declarations.covers(rule, node))
+        .findFirst();
+  }
+
+  private static long downtime(Fault.Terms rule) {
+    long longest = rule.longest() == null ? Long.MAX_VALUE : rule.longest().toNanos();
+    return Math.max(rule.shortest().toNanos(), Math.min(longest, USUAL_DOWNTIME));
+  }
+
+  private void addPoints(NodeState node, PlannedRun.Outcome calm) {
+    long down =
+        restartRule(calm.simulator().world, node)
+            .map(CrashSweeper::downtime)
+            .orElse(USUAL_DOWNTIME);
+    CrashCases cases = new CrashCases(baseline, node.name(), down, settings.outcomes);
+    long count = calm.crashPoints().crashPoints(node);
+    if (points.size() + count > MOST_POINTS) {
+      throw new BadInputException(
+          "the run has more than "
+              + Text.count(MOST_POINTS, "crash point")
+              + "; shorten it with World.phases or World.stopAfter");
+    }
+    for (long point = 0; point < count; point++) {
+      points.add(new CrashPointResult(cases, node, point, point));
+    }
+    // An answer that is given after the last effect can be broken only by a crash after that.
+    if (count > 0 && (node.isUp() || (node.hasEnded() && settings.outcomes > 0))) {
+      points.add(new CrashPointResult(cases, node, count, PointFault.AT_END));
+    }
+  }
+
+  private void pass(String name, Consumer<CrashPointResult> work) {
+    OrderedPool.run(
+        points.size(),
+        settings.workers,
+        this::mustStop,
+        new OrderedPool.Tasks<CrashPointResult>() {
+          @Override
+          public CrashPointResult run(int index) {
+            work.accept(points.get(index));
+            return points.get(index);
+          }
+
+          @Override
+          public CrashPointResult hung(int index, Watchdog.Hang hang) {
+            points.get(index).hung(baseline.failingRunOf(hang));
+            return points.get(index);
+          }
+
+          @Override
+          public boolean accept(int index, CrashPointResult point) {
+            settings.progress.accept(
+                name + " " + Text.count(index + 1L) + " of " + Text.count(points.size()));
+            return add(index, point);
+          }
+        });
+  }
+
+  private boolean add(int index, CrashPointResult point) {
+    tally.add(point.tally);
+    if (index < reached.size()) {
+      reached.set(index, point.toPoint());
+    } else {
+      reached.add(point.toPoint());
+    }
+    sampledPoints += point.sampled ? 1 : 0;
+    point.sampled = false;
+    if (point.failingRun != null) {
+      if (failing.isEmpty()) {
+        baseline.announce(
+            point.failingRun,
+            point.node.name() + ": " + point.findPlace + ", seed " + Seeds.format(settings.seed),
+            settings.found);
+      }
+      failing.add(point);
+    }
+    return failing.size() < MOST_FAILING_POINTS;
+  }
+
+  private boolean mustStop() {
+    if (settings.interrupted.getAsBoolean() || System.nanoTime() - started >= settings.nanos) {
+      cutShort = true;
+    }
+    return cutShort;
+  }
+
+  private ObjectNode figures() {
+    figures.put("seed", Seeds.format(settings.seed)).put("points", reached.size());
+    figures.put("failingPoints", failing.size()).put("runs", tally.runs);
+    figures.put("events", tally.events).put("hash", Mix.hex(tally.hash));
+    figures.put("seconds", Results.secondsSince(started));
+    figures.set("faults", Json.of(tally.faults));
+    figures.set("reached", Json.of(tally.reached));
+    new SweepMap("crash", CrashPointResult.COLUMNS, points.size(), reached).addTo(figures);
+    return figures;
+  }
+
+  private Result firstFailure() {
+    CrashPointResult first = failing.get(0);
+    FailingRun failingRun = requireNonNull(first.failingRun);
+    if (!failingRun.failure().property().equals(Failure.NO_HANG)
+        && failingRun.failure().isViolation()) {
+      List<PointFault> pointFaults = requireNonNull(failingRun.plan()).pointFaults();
+      failingRun =
+          Watchdog.call(() -> Optional.ofNullable(baseline.confirm(pointFaults)))
+              .orElse(failingRun);
+    }
+    Result result = explain(failingRun, first.node.name() + ": " + first.findPlace);
+    String extent =
+        Text.count(failing.size())
+            + " of the "
+            + Text.count(reached.size(), "crash point")
+            + " tried "
+            + (failing.size() == 1 ? "fails" : "fail");
+    return new Result(
+        result.verdict(),
+        result.property(),
+        result.reason(),
+        Results.paragraphs(result.text(), Results.indent(extent)),
+        result.trace(),
+        result.figures());
+  }
+
+  private Result explain(FailingRun failingRun, String place) {
+    String origin = place + ", seed " + Seeds.format(settings.seed);
+    return baseline.explain(
+        failingRun,
+        origin,
+        settings.shrinks,
+        settings.interrupted,
+        settings.found,
+        figures().put("place", place));
+  }
+
+  private Result withoutFailure(PlannedRun.Outcome calm, List<NodeState> targets) {
+    String nodes = targets.stream().map(NodeState::name).collect(Collectors.joining(", "));
+    String doubt =
+        points.isEmpty()
+            ? "there is no crash point: no message was sent and no file changed by " + nodes
+            : cutShort
+                ? "stopped before the end, with no failure so far"
+                : tally.doubt(calm.simulator().world);
+    Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
+    String totals =
+        (reached.size() < points.size() ? Text.count(reached.size()) + " of " : "")
+            + Text.count(points.size(), "crash point")
+            + ", "
+            + Text.count(tally.runs, "run")
+            + ", seed "
+            + Seeds.format(settings.seed);
+    String text =
+        Results.paragraphs(
+            Results.headline(verdict, settings.subject.name(), totals),
+            Results.indent(doubt),
+            Results.indent(
+                "crashed   "
+                    + nodes
+                    + "\ndisks     "
+                    + disks()
+                    + "\n"
+                    + tally.coverage(calm.simulator().properties)));
+    return new Result(verdict, null, doubt, text, null, figures());
+  }
+
+  private String disks() {
+    if (settings.outcomes == 0) {
+      return "no power loss was tried";
+    }
+    return sampledPoints == 0
+        ? "every one that a power loss can leave"
+        : "a sample of " + settings.outcomes + " where a power loss can leave more";
+  }
+}

@@ -1,0 +1,88 @@
+package dev.orrery.internal.spi;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.NodeId;
+import dev.orrery.Verdict;
+import dev.orrery.internal.engine.RunAudit;
+import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.values.Text;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What ended a run early.
+ *
+ * @param verdict violated, or error
+ * @param signature what two failures must share to be the same bug
+ * @param detail what a report needs to draw the reason, if anything
+ */
+public record Failure(
+    Verdict verdict, String property, String reason, String signature, @Nullable JsonNode detail) {
+  public static final String NO_EXCEPTION = "no exception in a handler";
+  public static final String NO_STORM = "no storm of events";
+  public static final String NO_HANG = "every handler returns";
+  public static final String NO_DEADLOCK = "no deadlock";
+
+  // The signatures of errors whose run is not made again, since that would end no better.
+  public static final String HUNG_PROPERTY = "a property does not return";
+  public static final String EXIT = "a call to System.exit";
+  private static final String OUT_OF_MEMORY = "out of memory";
+  private static final String HIDDEN_INPUT = "state or time from outside the run";
+
+  public static Failure violation(String property, String reason) {
+    return new Failure(Verdict.VIOLATED, property, reason, property, null);
+  }
+
+  /** The harness is broken, or the system does not keep to the rules. */
+  public static Failure error(String reason) {
+    return new Failure(Verdict.ERROR, "", reason, "error", null);
+  }
+
+  public static Failure thrown(NodeId node, Throwable thrown) {
+    String place = StackTraces.mayLoseItsStack(thrown) ? "" : " at " + StackTraces.origin(thrown);
+    String signature = thrown.getClass().getName() + place;
+    String reason = node + " threw " + StackTraces.describe(thrown);
+    return new Failure(Verdict.VIOLATED, NO_EXCEPTION, reason, signature, null);
+  }
+
+  /** The heap, which all runs share, was used up during this one. */
+  public static Failure outOfMemory(Throwable thrown) {
+    return fatal(
+        OUT_OF_MEMORY,
+        "the run ran out of memory ("
+            + thrown.getMessage()
+            + "). If the system does not leak, give Java a larger heap with -Xmx"
+            + StackTraces.lines(StackTraces.userFrames(thrown.getStackTrace())));
+  }
+
+  /** A {@link RunAudit} has found that something from outside has entered the run. */
+  public static Failure hiddenInput(String reason) {
+    return fatal(HIDDEN_INPUT, reason);
+  }
+
+  public static Failure fatal(String signature, String reason) {
+    return new Failure(Verdict.ERROR, "", reason, signature, null);
+  }
+
+  /** Whether its run can be made again, to be checked, shrunk and recorded. */
+  public boolean canBeRepeated() {
+    return isViolation()
+        || !Set.of(HUNG_PROPERTY, EXIT, OUT_OF_MEMORY, HIDDEN_INPUT).contains(signature);
+  }
+
+  /** It in one line. */
+  public String summary() {
+    String first = Text.clip(reason.lines().findFirst().orElse(""), 160);
+    return !isViolation()
+        ? first
+        : "'" + property + "' breaks" + (first.isEmpty() ? "" : ": " + first);
+  }
+
+  public boolean isViolation() {
+    return verdict == Verdict.VIOLATED;
+  }
+
+  public boolean isSameBugAs(@Nullable Failure other) {
+    return other != null && verdict == other.verdict && signature.equals(other.signature);
+  }
+}

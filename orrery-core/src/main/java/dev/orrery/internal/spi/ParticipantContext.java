@@ -1,0 +1,68 @@
+package dev.orrery.internal.spi;
+
+import dev.orrery.Context;
+import dev.orrery.NodeId;
+import dev.orrery.internal.disk.Storage;
+import dev.orrery.internal.util.values.Rng;
+import dev.orrery.trace.Entry;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the world gives a {@link Hosted} node beyond a {@link Context}.
+ *
+ * @param <M> its packets
+ */
+public interface ParticipantContext<M> extends Context<M> {
+  /** Sends on a lane that keeps order, stalls in a partition, and is never lost by chance. */
+  void sendOrdered(NodeId to, M message);
+
+  /**
+   * Sends on that lane with no crash point before or after. A kernel's answer to a packet is such a
+   * send: if a crash took it, the other end would ask again.
+   */
+  void answer(NodeId to, M message);
+
+  /** A seeded stream whose draws are too many to record, such as those of a thread schedule. */
+  Rng schedule();
+
+  /** Adds to the run's hash. */
+  void mix(long value);
+
+  /** Whether a trace is being written, and so whether {@link #log} is worth calling. */
+  boolean isRecording();
+
+  /** Adds a note to the current step of the trace. */
+  void log(String line);
+
+  /** Has the summary of a pass say that this host did something that is often a mistake. */
+  void notice(String what);
+
+  /** Adds threads to the current step. They are asked for only if a full trace is being written. */
+  void logThreads(Supplier<List<Entry.ThreadState>> changed);
+
+  /** Ends the run with a violation, or with an error, when the current step ends. */
+  void fail(Failure failure);
+
+  /** The disk, at the level of inodes. */
+  Storage storage();
+
+  /** Whether a crash has struck inside the current step, so that nothing more will have effect. */
+  boolean isDoomed();
+
+  /** All the hosts of the world, in the order of their declaration. */
+  List<NodeId> hosts();
+
+  /** Shows a value to the properties when the current step ends. Null removes it. */
+  void publish(PublishedValues values, String key, @Nullable Object value);
+
+  /** Takes a line of the host's output. */
+  void printed(String line);
+
+  /** Where to say what this run has, or has not, put to the test. */
+  Requirements requirements();
+
+  /** Whether a fault has struck or a message has been lost in this run. */
+  boolean isDisturbed();
+}

@@ -1,0 +1,75 @@
+package dev.orrery.internal.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * What must happen in some run for a search to have tested anything, such as a fault striking. One
+ * run that meets a requirement outweighs all that miss it. Instances add up to the same whole in
+ * any order, and their fields are stored in campaign files.
+ */
+public final class Requirements {
+  /**
+   * A requirement that has not been met.
+   *
+   * @param advice what did not happen, and what to change
+   * @param fromRuns the fewest runs of a search after which that cannot be put down to chance; 0 if
+   *     it counts in a scenario or a replay too
+   */
+  public record Gap(String advice, long fromRuns) {
+    public Gap {
+      requireNonNull(advice);
+    }
+  }
+
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  final SortedMap<String, Gap> missed = new TreeMap<>();
+
+  final SortedSet<String> met = new TreeSet<>();
+
+  /** Notes that a run met the requirement of this name. */
+  public void meet(String name) {
+    if (met.add(name)) {
+      missed.remove(name);
+    }
+  }
+
+  /** Notes that a run missed it. */
+  public void miss(String name, String advice) {
+    miss(name, new Gap(advice, 0));
+  }
+
+  /** Notes that a run missed it, which a short search may do by chance. */
+  public void miss(String name, Gap gap) {
+    if (!met.contains(name)) {
+      // Any choice between two would do, as long as it does not depend on their order.
+      missed.merge(name, gap, (a, b) -> a.advice.compareTo(b.advice) <= 0 ? a : b);
+    }
+  }
+
+  /** Whether some run has met it. */
+  public boolean isMet(String name) {
+    return met.contains(name);
+  }
+
+  public void add(Requirements other) {
+    other.met.forEach(this::meet);
+    other.missed.forEach(this::miss);
+  }
+
+  /** The advice on each requirement that so many runs should have met, and none did. */
+  public List<String> unmet(long runs) {
+    return missed.values().stream().filter(gap -> runs >= gap.fromRuns).map(Gap::advice).toList();
+  }
+
+  /** The same for those that so few runs may have missed by chance. */
+  public List<String> perhapsUnlucky(long runs) {
+    return missed.values().stream().filter(gap -> runs < gap.fromRuns).map(Gap::advice).toList();
+  }
+}

@@ -1,5 +1,0 @@
-/** Hashing, copying and showing users' objects by reflection, and the seeded generator. */
-@NullMarked
-package dev.orrery.internal.values;
-
-import org.jspecify.annotations.NullMarked;

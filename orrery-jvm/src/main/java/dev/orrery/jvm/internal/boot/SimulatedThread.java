@@ -1,0 +1,57 @@
+package dev.orrery.jvm.internal.boot;
+
+import org.jspecify.annotations.Nullable;
+
+/** A simulated thread, as rewritten code sees it. */
+public abstract class SimulatedThread {
+  /** What {@code Thread.currentThread()} returns while this runs. It never starts natively. */
+  public final Thread thread;
+
+  /** The work left before the scheduler is asked again. */
+  public int budget;
+
+  /** The host's static fields, by the number of their class; null where not initialised. */
+  public @Nullable Statics[] statics;
+
+  /** The host's copies of static fields of the JDK; null where not yet read or written. */
+  public final @Nullable Object[] slots;
+
+  protected SimulatedThread(Thread thread, @Nullable Statics[] statics, @Nullable Object[] slots) {
+    this.thread = thread;
+    this.statics = statics;
+    this.slots = slots;
+  }
+
+  /** Called when the budget has run out. */
+  public abstract void preempt();
+
+  /** See {@link Bridge#unscheduled}. */
+  public abstract void unscheduled(int change);
+
+  /** Enters a monitor, which {@code real} says the JVM will lock as well. */
+  public abstract void lock(Object monitor, boolean real);
+
+  /** Leaves a monitor, or for null the one entered last. */
+  public abstract void unlock(@Nullable Object monitor);
+
+  /** Wakes one or all of the threads that wait on a monitor. */
+  public abstract void signal(Object monitor, boolean all);
+
+  /** Initialises a class for this host, or waits for the thread that does. */
+  public abstract Statics initialize(int number, Class<?> holder);
+
+  /** The value with which this host's copy of a static field of the JDK starts. */
+  public abstract @Nullable Object firstValue(int slot, @Nullable Object real);
+
+  /** An identity hash for a new object of a class, never zero. */
+  public abstract int newHash(Class<?> type);
+
+  /** Ends the run as an error, because a call would leave the simulation. Does not return. */
+  public abstract void refuse(String call);
+
+  /** Takes a call to one of Antithesis's assertions. */
+  public abstract void assertion(String method, Object[] arguments);
+
+  /** See {@link Bridge#caught}. */
+  public abstract void caught(Throwable thrown);
+}

@@ -1,0 +1,41 @@
+package dev.orrery.jvm.internal.runtime;
+
+import dev.orrery.jvm.internal.patch.Hook;
+import java.time.Instant;
+
+/** Every clock of the JDK. */
+public final class ClockHooks {
+  private ClockHooks() {}
+
+  @Hook("java/lang/System.nanoTime")
+  public static long nanoTime(HostThread caller) {
+    return caller.process.scheduler.readClock(caller);
+  }
+
+  @Hook("java/lang/System.currentTimeMillis")
+  public static long millis(HostThread caller) {
+    return wallClock(caller).toEpochMilli();
+  }
+
+  @Hook("jdk/internal/misc/VM.getNanoTimeAdjustment")
+  public static long nanosSince(HostThread caller, long epochSecond) {
+    Instant now = wallClock(caller);
+    long seconds = now.getEpochSecond() - epochSecond;
+    return Math.abs(seconds) >= 1L << 32 ? -1 : seconds * 1_000_000_000 + now.getNano();
+  }
+
+  @Hook("sun/management/VMManagementImpl.getUptime")
+  public static long uptime(HostThread caller) {
+    return caller.process.scheduler.uptime() / 1_000_000;
+  }
+
+  @Hook("sun/management/RuntimeImpl.getStartTime")
+  public static long startTime(HostThread caller) {
+    return millis(caller) - uptime(caller);
+  }
+
+  private static Instant wallClock(HostThread caller) {
+    caller.process.scheduler.readClock(caller);
+    return caller.process.context.wallClock();
+  }
+}

@@ -1,0 +1,345 @@
+package dev.orrery.jvm.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.ThisHost;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.spi.ParticipantContext;
+import dev.orrery.internal.spi.RefusedException;
+import dev.orrery.internal.util.values.Rng;
+import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.boot.SimulatedThread;
+import dev.orrery.jvm.internal.boot.ThreadFields;
+import dev.orrery.jvm.internal.load.HostLoader;
+import dev.orrery.os.internal.Kernel;
+import dev.orrery.os.internal.OsProcess;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The JVM that a host runs, from its start to its exit or crash. */
+public final class HostProcess {
+  private static final String TIMER = "threads";
+
+  /**
+   * What the JVM says when it has run out, as opposed to a program that throws the error itself.
+   */
+  private static final List<String> EXHAUSTED =
+      List.of("Java heap space", "GC overhead", "Metaspace", "Compressed class", "Cannot reserve");
+
+  /** Static fields are compared after each of the first so many steps, and then once in so many. */
+  private static final int STEPS_BETWEEN_COMPARISONS = 256;
+
+  public final JvmHost host;
+  public final ParticipantContext<Object> context;
+  public final Scheduler scheduler;
+  public final Kernel kernel;
+
+  /** This process as the kernel knows it. */
+  public final OsProcess os;
+
+  /** Objects that weak references point to. When the collector runs must not show in a run. */
+  public final List<Object> retained = new ArrayList<>();
+
+  final HostPlatform platform;
+  final HostLoader loader;
+  final boolean onRealThreads = "real".equals(System.getProperty(HostThread.THREADS_PROPERTY));
+  final @Nullable Object[] slots = new Object[JdkStatics.FIELDS.size()];
+  final List<HostThread> threads = new ArrayList<>();
+  final Initializers classes = new Initializers(this);
+  final Deadlocks deadlocks = new Deadlocks(this);
+  final Shutdown shutdown = new Shutdown(this);
+  final HostHandle handle = new HostHandle(this);
+  final UncaughtExceptions failures = new UncaughtExceptions(this);
+  final OutputCapture out = new OutputCapture(this);
+  final OutputCapture err = new OutputCapture(this);
+  final Monitors monitors;
+
+  /** Separate streams, so that the draws from one do not shift another's. */
+  final Rng randomSeeds;
+
+  final Map<Class<?>, Rng> hashes = new HashMap<>();
+  final long seed;
+  final Rng entropy;
+
+  final NativeMemory memory = new NativeMemory();
+
+  /** The main thread's id is 3 in a stock JVM too. */
+  long nextThreadId = 3;
+
+  int nextThreadName;
+  int nextPoolId;
+  int threadsStarted;
+
+  private final ThreadGroup group =
+      new ThreadGroup((ThreadGroup) Internals.create("java.lang.ThreadGroup"), "main");
+  private final ThreadLog threadLog = new ThreadLog(this);
+  private @Nullable HostThread main;
+
+  private long armedFor = HostThread.NEVER;
+  private boolean ended;
+  private boolean failed;
+  private long steps;
+  private @Nullable OutOfMemoryError outOfMemory;
+
+  HostProcess(JvmHost host, ParticipantContext<Object> context) {
+    this.host = host;
+    this.context = context;
+    this.seed = context.schedule().nextBits();
+    this.scheduler = new Scheduler(this, Rng.of(seed, "schedule"), context.nanoTime());
+    this.monitors = new Monitors(this, Rng.of(seed, "notify"));
+    this.randomSeeds = Rng.of(seed, "chance");
+
+    this.entropy = Rng.of(seed, "entropy");
+    this.loader = host.codebase.loader();
+    this.platform = new HostPlatform(this, context, Rng.of(seed, "segments"));
+    this.kernel = new Kernel(platform, host.kernelState, host.mountOptions());
+    this.os = kernel.spawn(Descriptors.FIRST, out::write, err::write, new MappedMemory());
+  }
+
+  /** The host whose code the calling thread is running. */
+  public static Optional<ThisHost> currentHost() {
+    return Bridge.strand() instanceof HostThread thread
+        ? Optional.of(thread.process.handle)
+        : Optional.empty();
+  }
+
+  /** The host's name. */
+  public String name() {
+    return host.id.name();
+  }
+
+  boolean isAlive() {
+    return !ended;
+  }
+
+  boolean isMain(HostThread thread) {
+    return thread.equals(main);
+  }
+
+  void boot() {
+    if (host.starts == 1) {
+      formatDisk();
+      host.code
+          .assertions()
+          .forEach(entry -> new Antithesis(this).declare(entry.method(), entry.message()));
+      if (context.isRecording()) {
+        context.log(name() + " runs on " + host.codebase.describe());
+      }
+    }
+    main = start(newThread("main"), this::runMain);
+  }
+
+  private void formatDisk() {
+    try {
+      kernel.formatDisk(host.program.files());
+    } catch (IOException e) {
+      throw new RefusedException("cannot copy files to " + name() + ": " + e);
+    }
+  }
+
+  /** Makes a thread as the JVM itself does, with nothing inherited. Called outside. */
+  Thread newThread(String name) {
+    Thread thread = new Thread(group, null, name, 0, false);
+    thread.setDaemon(false);
+    thread.setContextClassLoader(loader);
+    Internals.setLong(thread, "tid", nextThreadId++);
+    return thread;
+  }
+
+  private void runMain() {
+    try {
+      host.entryPoint.run(loader);
+    } catch (Throwable thrown) {
+      shutdown.mainFailed();
+      throw Internals.raise(thrown);
+    }
+  }
+
+  /** Takes one step of the world: something happens, and the threads run on from there. */
+  void step(Runnable event) {
+    scheduler.advanceTo(context.nanoTime());
+    event.run();
+    context.mix(scheduler.runSlice());
+    if (outOfMemory != null) {
+      throw outOfMemory;
+    }
+    context.logThreads(threadLog::changes);
+    if (!ended && (++steps < STEPS_BETWEEN_COMPARISONS || steps % STEPS_BETWEEN_COMPARISONS == 0)) {
+      compareStatics();
+    }
+    if (!ended) {
+      kernel.writeBackMappings();
+      Failure deadlock = deadlocks.find();
+      long next = Math.min(scheduler.nextWakeUp(), kernel.nextTimeout());
+      if (deadlock != null) {
+        fail(deadlock);
+      } else if (next == HostThread.NEVER && isStuck()) {
+        fail(deadlocks.stuck());
+      }
+      arm(next);
+    }
+  }
+
+  /** Judges what the end of the run leaves unfinished. */
+  void finish() {
+    failures.judgeUnread();
+    new UnfinishedChecks(this).report();
+  }
+
+  private void compareStatics() {
+    if (!host.sharedStatics.isEmpty()) {
+      host.sharedStatics
+          .firstDiffering(host.codebase, classes.table())
+          .ifPresent(
+              field ->
+                  fail(
+                      Failure.error(
+                          "the test uses its own copy of the static field "
+                              + field
+                              + ", which differs from that of "
+                              + name()
+                              + ". Each host has its own static fields: show a value to the"
+                              + " properties with ThisHost.publish, and give a host a setting by"
+                              + " capturing it or with Program.property")));
+    }
+  }
+
+  /** Ends the run if this says that the JVM has run out of memory. That may come from any host. */
+  void stopIfOutOfMemory(Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError error && error.getClass() == OutOfMemoryError.class) {
+      SimulatedThread inside = Bridge.leave();
+      if (isExhaustion(error)) {
+        // Stopping takes memory too.
+        Arrays.fill(classes.table(), null);
+        retained.clear();
+        outOfMemory = error;
+        failed = true;
+        stop();
+      }
+      Bridge.enter(inside);
+    }
+  }
+
+  /** It allocates nothing. */
+  private static boolean isExhaustion(OutOfMemoryError error) {
+    String message = error.getMessage();
+    for (int i = 0; message != null && i < EXHAUSTED.size(); i++) {
+      if (message.startsWith(EXHAUSTED.get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void onTimer() {
+    armedFor = HostThread.NEVER;
+    step(kernel::runTimeouts);
+  }
+
+  private void arm(long next) {
+    if (next != armedFor) {
+      armedFor = next;
+      if (next == HostThread.NEVER) {
+        context.cancelTimer(TIMER);
+      } else {
+        context.setTimer(TIMER, Duration.ofNanos(next - scheduler.now()));
+      }
+    }
+  }
+
+  /** Whether main waits, with no deadline anywhere, in a process that nothing outside can reach. */
+  private boolean isStuck() {
+    return requireNonNull(main).status != HostThread.Status.ENDED
+        && !kernel.isReachable()
+        && !handle.isAwaited()
+        && !shutdown.awaitsSignal();
+  }
+
+  HostThread start(Thread thread, Runnable body) {
+    HostThread started = new HostThread(this, thread, threadsStarted++, body);
+    ThreadFields.strand(thread, started);
+    threads.add(started);
+    scheduler.started(started);
+    return started;
+  }
+
+  void threadEnded(HostThread thread) {
+    threads.remove(thread);
+    monitors.signalAll(thread.thread);
+    if (!thread.thread.isDaemon() && threads.stream().allMatch(other -> other.thread.isDaemon())) {
+      shutdown.lastThreadEnded();
+    }
+  }
+
+  /** Stops here if the last effect on the world was the point at which a crash was to strike. */
+  public void stopIfCrashed() {
+    if (context.isDoomed()) {
+      stop();
+    }
+  }
+
+  void exit(int status) {
+    out.flushLine();
+    err.flushLine();
+    kernel.writeBackMappings();
+    compareStatics();
+    failures.judgeUnread();
+    if (!shutdown.wasSignalled()) {
+      new UnfinishedChecks(this).noneLeft();
+    }
+    context.exit(status);
+    stop();
+  }
+
+  boolean hasFailed() {
+    return failed;
+  }
+
+  void fail(Failure failure) {
+    Bridge.leave();
+    failed = true;
+    context.fail(failure);
+    stop();
+  }
+
+  /** Ends the run as an error, because of something that the simulation cannot do. */
+  public void refuse(String call) {
+    Bridge.leave();
+    StackTraceElement[] stack = new Throwable().getStackTrace();
+    fail(
+        Failure.error(
+            call
+                + " is not supported in a host; "
+                + name()
+                + " came to it from "
+                + Frames.caller(stack)
+                + Frames.lines(stack)));
+  }
+
+  /** Ends the process. On one of its own threads this does not return. */
+  private void stop() {
+    ended = true;
+    HostThread current = scheduler.current();
+    if (current != null && current.status != HostThread.Status.ENDED) {
+      current.vanish();
+    }
+  }
+
+  void discard() {
+    ended = true;
+    memory.free();
+    // A cache of the JDK may hold on to a Thread, which must not keep the whole process alive.
+    threads.forEach(thread -> ThreadFields.strand(thread.thread, null));
+    threads.clear();
+    retained.clear();
+    Arrays.fill(slots, null);
+    Arrays.fill(classes.table(), null);
+  }
+}

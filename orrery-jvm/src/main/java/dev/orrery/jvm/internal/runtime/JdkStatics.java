@@ -1,0 +1,198 @@
+package dev.orrery.jvm.internal.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.internal.util.values.Rng;
+import dev.orrery.jvm.internal.boot.Bridge;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Random;
+import java.util.TimeZone;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** The static fields of the JDK of which each host has its own copy, and how each starts out. */
+public final class JdkStatics {
+  /** Makes a field's first value, inside the simulation, given what the real field holds. */
+  private interface Start {
+    @Nullable Object value(HostProcess process, @Nullable Object real);
+  }
+
+  private static final Map<String, Start> STARTS = new LinkedHashMap<>();
+
+  /** The properties that describe the JDK, and so are the only ones a host inherits. */
+  private static final Pattern INHERITED =
+      Pattern.compile(
+          "java\\.(home|version.*|vendor.*|class\\.version|(runtime|specification)\\..*"
+              + "|vm\\.(name|vendor|version|specification\\..*))|os\\.(name|arch)"
+              + "|(file|line|path)\\.separator|sun\\.(arch\\.data\\.model|cpu\\.endian)");
+
+  private static final Map<String, String> BASE_PROPERTIES = baseProperties();
+
+  static {
+    add((p, _) -> properties(p), "java/lang/System.props");
+    add((p, _) -> new PrintStream(p.out, true, UTF_8), "java/lang/System.out");
+    add((p, _) -> new PrintStream(p.err, true, UTF_8), "java/lang/System.err");
+    add((_, _) -> InputStream.nullInputStream(), "java/lang/System.in");
+    add(
+        (_, _) -> null,
+        "java/lang/Thread.defaultUncaughtExceptionHandler",
+        "java/lang/management/ManagementFactory.platformMBeanServer",
+        "java/net/Authenticator.theAuthenticator",
+        "java/net/CookieHandler.cookieHandler",
+        "java/net/ResponseCache.theResponseCache",
+        "java/net/ServerSocket.factory",
+        "java/net/Socket.factory",
+        "java/util/Collections.r",
+        "java/util/Locale.defaultDisplayLocale",
+        "java/util/Locale.defaultFormatLocale",
+        "javax/net/ssl/HttpsURLConnection.defaultSSLSocketFactory",
+        "sun/nio/ch/LinuxAsynchronousChannelProvider.defaultPort");
+    add(
+        (_, real) -> real,
+        "java/net/ProxySelector.theProxySelector",
+        "javax/net/ssl/HttpsURLConnection.defaultHostnameVerifier",
+        "sun/security/jca/Providers.providerList");
+    add((_, _) -> defaultTls(), "javax/net/ssl/SSLContext.defaultContext");
+    add((_, _) -> Locale.US, "java/util/Locale.defaultLocale");
+    add((_, _) -> TimeZone.getTimeZone("UTC"), "java/util/TimeZone.defaultTimeZone");
+    add((_, _) -> new ArrayList<>(), "javax/management/MBeanServerFactory.mBeanServerList");
+    add((_, _) -> new CopyOnWriteArrayList<>(), "java/sql/DriverManager.registeredDrivers");
+    add((_, _) -> false, "java/sql/DriverManager.driversInitialized");
+    add((_, _) -> new ConcurrentHashMap<>(), "sun/nio/ch/FileLockTable.lockMap");
+    add(
+        (_, _) -> Internals.create("sun.net.www.http.KeepAliveCache"),
+        "sun/net/www/http/HttpClient.kac");
+    add(
+        (_, _) -> Internals.create("java.util.logging.LogManager"),
+        "java/util/logging/LogManager.manager");
+    add(
+        (_, _) -> Internals.create("java.util.logging.Logger", "global"),
+        "java/util/logging/Logger.global");
+
+    // Threads and their pools
+    add(
+        (_, _) -> Internals.create("java.util.concurrent.ForkJoinPool", (byte) 0),
+        "java/util/concurrent/ForkJoinPool.common");
+    add((_, _) -> ForkJoinPool.commonPool(), "java/util/concurrent/CompletableFuture.ASYNC_POOL");
+    add(
+        (_, _) -> Internals.call("sun.nio.ch.ThreadPool", "createDefault", null),
+        "sun/nio/ch/ThreadPool$DefaultThreadPoolHolder.defaultThreadPool");
+    add(
+        (_, _) -> Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory()),
+        "sun/nio/ch/SimpleAsynchronousFileChannelImpl$DefaultExecutorHolder.defaultExecutor");
+    add((_, _) -> new AtomicInteger(), "java/util/Timer.nextSerialNumber");
+    add(
+        (_, _) -> new AtomicInteger(1),
+        "java/util/concurrent/Executors$DefaultThreadFactory.poolNumber");
+    add(
+        (_, _) -> new AtomicLong(),
+        "jdk/internal/net/http/HttpClientImpl.CLIENT_IDS",
+        "jdk/internal/net/http/HttpConnection.LABEL_COUNTER");
+
+    // Chance
+    add(
+        (p, _) -> Rng.of(p.seed, "salt").nextLong(1L << 32),
+        "java/util/ImmutableCollections.SALT32L");
+    add(
+        (p, _) -> Rng.of(p.seed, "reverse").nextBoolean(),
+        "java/util/ImmutableCollections.REVERSE");
+    add(
+        (p, _) -> new Random(p.randomSeeds.nextBits()),
+        "java/lang/Math$RandomNumberGeneratorHolder.randomNumberGenerator",
+        "java/lang/StrictMath$RandomNumberGeneratorHolder.randomNumberGenerator");
+    add(
+        (_, _) ->
+            Internals.create(
+                "sun.security.provider.SecureRandom", (Object) SecureRandom.getSeed(20)),
+        "sun/security/provider/SecureRandom$SeederHolder.seeder");
+    Start seeds = (p, _) -> new AtomicLong(p.randomSeeds.nextBits());
+    add(
+        seeds,
+        "java/util/SplittableRandom.defaultGen",
+        "jdk/internal/random/Xoshiro256PlusPlus.DEFAULT_GEN");
+    for (String generator :
+        List.of(
+            "L32X64MixRandom",
+            "L64X128MixRandom",
+            "L64X128StarStarRandom",
+            "L64X256MixRandom",
+            "L64X1024MixRandom",
+            "L128X128MixRandom",
+            "L128X256MixRandom",
+            "L128X1024MixRandom",
+            "Xoroshiro128PlusPlus")) {
+      add(seeds, "jdk/internal/random/" + generator + ".defaultGen");
+    }
+  }
+
+  /** The fields, as {@code owner.name}. A field's slot is its index. */
+  public static final List<String> FIELDS = List.copyOf(STARTS.keySet());
+
+  private JdkStatics() {}
+
+  static @Nullable Object firstValue(HostProcess process, int slot, @Nullable Object real) {
+    return requireNonNull(STARTS.get(FIELDS.get(slot))).value(process, real);
+  }
+
+  /** Sets the running host's copy of a field. Called inside the simulation. */
+  static void set(String field, @Nullable Object value) {
+    Bridge.writeSlot(value, null, FIELDS.indexOf(field));
+  }
+
+  private static void add(Start start, String... fields) {
+    for (String field : fields) {
+      STARTS.put(field, start);
+    }
+  }
+
+  private static SSLContext defaultTls() {
+    try {
+      return SSLContext.getInstance("Default");
+    } catch (NoSuchAlgorithmException e) {
+      throw Internals.raise(e);
+    }
+  }
+
+  private static Properties properties(HostProcess process) {
+    Properties properties = new Properties();
+    properties.putAll(BASE_PROPERTIES);
+    properties.putAll(process.host.program.properties());
+    return properties;
+  }
+
+  private static Map<String, String> baseProperties() {
+    Map<String, String> base = new TreeMap<>();
+    for (String name : System.getProperties().stringPropertyNames()) {
+      if (INHERITED.matcher(name).matches()) {
+        base.put(name, System.getProperty(name));
+      }
+    }
+    base.putAll(
+        Map.of("user.dir", "/", "user.home", "/", "user.name", "root", "java.io.tmpdir", "/tmp"));
+    base.putAll(Map.of("user.language", "en", "user.country", "US", "os.version", "6.0"));
+    base.putAll(
+        Map.of("java.class.path", "", "java.library.path", "", "java.net.preferIPv4Stack", "true"));
+    for (String name : List.of("file", "native", "stdout", "stderr", "stdin", "sun.jnu")) {
+      base.put(name + ".encoding", "UTF-8");
+    }
+    return base;
+  }
+}

@@ -1,0 +1,145 @@
+package dev.orrery.jvm.internal.runtime;
+
+import dev.orrery.jvm.internal.patch.Hook;
+import java.lang.management.MemoryManagerMXBean;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
+import java.util.List;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a JVM says of itself and of its machine. The real figures would differ from run to run, so
+ * each host has those of one idle machine that never collects.
+ */
+public final class ManagementHooks {
+  private static final String SYSTEM = "com/sun/management/internal/OperatingSystemImpl.";
+  private static final String VM = "sun/management/VMManagementImpl.";
+  private static final String THREADS = "sun/management/ThreadImpl.";
+
+  private static final int PROCESSORS = 4;
+  private static final long MEMORY = 1L << 30;
+  private static final int PID = 1000;
+  private static final long MOST_DESCRIPTORS = 65_536;
+
+  private ManagementHooks() {}
+
+  @Hook({"java/lang/Runtime.availableProcessors", VM + "getAvailableProcessors"})
+  public static int processors(HostThread caller) {
+    return PROCESSORS;
+  }
+
+  @Hook({
+    "java/lang/Runtime.maxMemory",
+    "java/lang/Runtime.totalMemory",
+    SYSTEM + "getCommittedVirtualMemorySize0",
+    SYSTEM + "getTotalMemorySize0"
+  })
+  public static long memory(HostThread caller) {
+    return MEMORY;
+  }
+
+  @Hook({"java/lang/Runtime.freeMemory", SYSTEM + "getFreeMemorySize0"})
+  public static long freeMemory(HostThread caller) {
+    return MEMORY / 2;
+  }
+
+  @Hook("sun/management/MemoryImpl.getMemoryUsage0")
+  public static MemoryUsage memoryUsage(HostThread caller) {
+    return new MemoryUsage(MEMORY, MEMORY / 2, MEMORY, MEMORY);
+  }
+
+  @Hook("sun/management/MemoryImpl.getMemoryPools(")
+  public static MemoryPoolMXBean[] memoryPools(HostThread caller) {
+    return new MemoryPoolMXBean[0];
+  }
+
+  @Hook("sun/management/MemoryImpl.getMemoryManagers(")
+  public static MemoryManagerMXBean[] collectors(HostThread caller) {
+    return new MemoryManagerMXBean[0];
+  }
+
+  @Hook(SYSTEM + "getMaxFileDescriptorCount0")
+  public static long mostDescriptors(HostThread caller) {
+    return MOST_DESCRIPTORS;
+  }
+
+  @Hook(SYSTEM + "getOpenFileDescriptorCount0")
+  public static long openDescriptors(HostThread caller) {
+    return Descriptors.of(caller).count();
+  }
+
+  @Hook({
+    SYSTEM + "getFreeSwapSpaceSize0",
+    SYSTEM + "getTotalSwapSpaceSize0",
+    SYSTEM + "getProcessCpuTime0",
+    THREADS + "getThreadTotalCpuTime0",
+    THREADS + "getThreadUserCpuTime0",
+    THREADS + "getThreadAllocatedMemory0",
+    VM + "getTotalClassCount",
+    VM + "getUnloadedClassCount",
+    VM + "getTotalCompileTime"
+  })
+  public static long nothingUsed(HostThread caller) {
+    return 0;
+  }
+
+  @Hook({
+    SYSTEM + "getProcessCpuLoad0",
+    SYSTEM + "getCpuLoad0",
+    "sun/management/BaseOperatingSystemImpl.getSystemLoadAverage"
+  })
+  public static double load(HostThread caller) {
+    return 0;
+  }
+
+  /** A host is in no container, whatever the real JVM is in. */
+  @Hook("jdk/internal/platform/SystemMetrics.instance")
+  public static @Nullable Object container(HostThread caller) {
+    return null;
+  }
+
+  @Hook({VM + "getLiveThreadCount", VM + "getPeakThreadCount"})
+  public static int threads(HostThread caller) {
+    return caller.process.threads.size();
+  }
+
+  @Hook(VM + "getTotalThreadCount")
+  public static long threadsStarted(HostThread caller) {
+    return caller.process.threadsStarted;
+  }
+
+  @Hook(VM + "getDaemonThreadCount")
+  public static int daemons(HostThread caller) {
+    return (int) caller.process.threads.stream().filter(other -> other.thread.isDaemon()).count();
+  }
+
+  /** A deadlock ends the run as soon as it forms, so no thread lives to see one. */
+  @Hook({THREADS + "findMonitorDeadlockedThreads0", THREADS + "findDeadlockedThreads0"})
+  public static Thread @Nullable [] deadlocked(HostThread caller) {
+    return null;
+  }
+
+  @Hook("java/lang/ProcessHandleImpl.pid")
+  public static long pid(HostThread caller) {
+    return PID;
+  }
+
+  @Hook("sun/management/RuntimeImpl.getName")
+  public static String runtimeName(HostThread caller) {
+    return PID + "@" + caller.process.name();
+  }
+
+  @Hook("sun/management/RuntimeImpl.getInputArguments")
+  public static List<String> jvmOptions(HostThread caller) {
+    return List.of();
+  }
+
+  /** A server of the host's own. It lacks the JVM's beans, which would describe the real JVM. */
+  @Hook(value = "java/lang/management/ManagementFactory.getPlatformMBeanServer", inside = true)
+  public static MBeanServer beanServer(HostThread caller) {
+    List<MBeanServer> servers = MBeanServerFactory.findMBeanServer(null);
+    return servers.isEmpty() ? MBeanServerFactory.createMBeanServer() : servers.getFirst();
+  }
+}

@@ -1,0 +1,191 @@
+package dev.orrery.jvm.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.internal.util.values.Rng;
+import dev.orrery.jvm.internal.runtime.HostThread.Status;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The monitors of one process. Nothing is kept for each object: each thread has a stack of those it
+ * holds, and entering one looks only at the few threads that were switched out holding any.
+ */
+@SuppressWarnings("ReferenceEquality") // a monitor is an identity
+final class Monitors {
+  /** The monitors that one thread has entered, innermost last. */
+  static final class Held {
+    private @Nullable Object[] monitors = new Object[8];
+    private boolean[] real = new boolean[8];
+    private int size;
+    private int reals;
+
+    /** The one that it has let go of in order to wait. */
+    private @Nullable Object released;
+
+    boolean has(Object monitor) {
+      return monitor != released && indexOf(monitor) >= 0;
+    }
+
+    /** Whether the JVM itself has locked any of them. */
+    boolean hasReal() {
+      return reals > 0;
+    }
+
+    private int indexOf(Object monitor) {
+      int index = size - 1;
+      while (index >= 0 && monitors[index] != monitor) {
+        index--;
+      }
+      return index;
+    }
+
+    private void push(Object monitor, boolean isReal) {
+      if (size == monitors.length) {
+        monitors = Arrays.copyOf(monitors, size * 2);
+        real = Arrays.copyOf(real, size * 2);
+      }
+      monitors[size] = monitor;
+      real[size++] = isReal;
+      reals += isReal ? 1 : 0;
+    }
+
+    private Object remove(int index) {
+      Object monitor = requireNonNull(monitors[index]);
+      reals -= real[index] ? 1 : 0;
+      size--;
+      for (int i = index; i < size; i++) {
+        monitors[i] = monitors[i + 1];
+        real[i] = real[i + 1];
+      }
+      monitors[size] = null;
+      return monitor;
+    }
+  }
+
+  private final HostProcess process;
+  private final Rng random;
+  private final List<HostThread> holders = new ArrayList<>();
+  private final List<HostThread> entering = new ArrayList<>();
+  private final List<HostThread> waiting = new ArrayList<>();
+
+  Monitors(HostProcess process, Rng random) {
+    this.process = process;
+    this.random = random;
+  }
+
+  void switchedOut(HostThread thread) {
+    if (holdsAny(thread.held)) {
+      holders.add(thread);
+    }
+  }
+
+  void switchedIn(HostThread thread) {
+    if (holdsAny(thread.held)) {
+      holders.remove(thread);
+    }
+  }
+
+  private static boolean holdsAny(Held held) {
+    return held.size > (held.released == null ? 0 : 1);
+  }
+
+  /** The thread, other than the running one, that holds a monitor. */
+  @Nullable HostThread owner(Object monitor) {
+    for (int i = 0; i < holders.size(); i++) {
+      if (holders.get(i).held.has(monitor)) {
+        return holders.get(i);
+      }
+    }
+    return null;
+  }
+
+  void enter(HostThread thread, Object monitor, boolean real) {
+    awaitFree(thread, monitor);
+    thread.held.push(monitor, real);
+  }
+
+  private void awaitFree(HostThread thread, Object monitor) {
+    while (owner(monitor) != null) {
+      entering.add(thread);
+      thread.block(Status.ENTERING_MONITOR, monitor, HostThread.NEVER);
+    }
+  }
+
+  void exit(HostThread thread, @Nullable Object monitor) {
+    int index = monitor == null ? thread.held.size - 1 : thread.held.indexOf(monitor);
+    if (index < 0) {
+      throw notOwner();
+    }
+    Object left = thread.held.remove(index);
+    if (!entering.isEmpty() && !thread.held.has(left)) {
+      wakeAll(entering, left);
+    }
+  }
+
+  void await(HostThread thread, Object monitor, long deadline) throws InterruptedException {
+    Held held = thread.held;
+    if (!held.has(monitor)) {
+      throw notOwner();
+    }
+    thread.throwIfInterrupted(null);
+    for (int i = 0; i < held.size; i++) {
+      if (held.real[i] && held.monitors[i] == monitor) {
+        process.refuse(
+            "waiting on a "
+                + monitor.getClass().getName()
+                + " inside one of its own synchronized methods");
+      }
+    }
+    held.released = monitor;
+    wakeAll(entering, monitor);
+    waiting.add(thread);
+    thread.block(Status.WAITING, monitor, deadline);
+    boolean notified = !waiting.remove(thread);
+    awaitFree(thread, monitor);
+    held.released = null;
+    if (!notified) {
+      thread.throwIfInterrupted(null);
+    }
+  }
+
+  void signal(HostThread thread, Object monitor, boolean all) {
+    if (!thread.held.has(monitor)) {
+      throw notOwner();
+    }
+    if (all) {
+      signalAll(monitor);
+      return;
+    }
+    // Java does not say which waiter is chosen.
+    HostThread chosen = null;
+    int seen = 0;
+    for (HostThread waiter : waiting) {
+      if (waiter.blocker == monitor && random.nextInt(++seen) == 0) {
+        chosen = waiter;
+      }
+    }
+    if (chosen != null) {
+      waiting.remove(chosen);
+      process.scheduler.wake(chosen);
+    }
+  }
+
+  void signalAll(Object monitor) {
+    wakeAll(waiting, monitor);
+  }
+
+  private void wakeAll(List<HostThread> threads, Object monitor) {
+    for (int i = threads.size() - 1; i >= 0; i--) {
+      if (threads.get(i).blocker == monitor) {
+        process.scheduler.wake(threads.remove(i));
+      }
+    }
+  }
+
+  private static IllegalMonitorStateException notOwner() {
+    return new IllegalMonitorStateException("current thread is not owner");
+  }
+}

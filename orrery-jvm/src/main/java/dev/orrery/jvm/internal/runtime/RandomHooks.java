@@ -1,0 +1,160 @@
+package dev.orrery.jvm.internal.runtime;
+
+import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
+import static dev.orrery.jvm.internal.patch.Hook.Kind.BEFORE;
+import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
+
+import dev.orrery.jvm.internal.load.HostLoader;
+import dev.orrery.jvm.internal.patch.Hook;
+import java.lang.ref.Cleaner;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
+import java.security.SecureRandom;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Random generators, identity hashes and the collector: all that chance decides in a JVM. */
+public final class RandomHooks {
+  private static final long SEED = Internals.offset(Thread.class, "threadLocalRandomSeed");
+  private static final long PROBE = Internals.offset(Thread.class, "threadLocalRandomProbe");
+
+  /** The offset of the field that holds the identity hash of a host's object, or zero. */
+  private static final ClassValue<Long> HASH_FIELD =
+      new ClassValue<>() {
+        @Override
+        protected Long computeValue(Class<?> type) {
+          if (!(type.getClassLoader() instanceof HostLoader) || type.getSuperclass() == null) {
+            return 0L;
+          }
+          try {
+            return Internals.offset(type, "orrery$hash");
+          } catch (InternalError absent) {
+            return get(type.getSuperclass());
+          }
+        }
+      };
+
+  private RandomHooks() {}
+
+  @Hook("java/util/Random.seedUniquifier")
+  public static long seed(HostThread caller) {
+    return caller.process.randomSeeds.nextBits();
+  }
+
+  @Hook("java/util/concurrent/ThreadLocalRandom.localInit")
+  public static void seedThread(HostThread caller) {
+    if (probe(caller) == 0) {
+      UNSAFE.putLong(caller.thread, SEED, caller.process.randomSeeds.nextBits());
+      advanceProbe(caller);
+    }
+  }
+
+  /** The JDK keeps the probe in the carrier, which all simulated threads share. */
+  @Hook("java/util/concurrent/ThreadLocalRandom.getProbe")
+  public static int probe(HostThread caller) {
+    return UNSAFE.getInt(caller.thread, PROBE);
+  }
+
+  @Hook("java/util/concurrent/ThreadLocalRandom.advanceProbe")
+  public static int advanceProbe(HostThread caller) {
+    UNSAFE.putInt(caller.thread, PROBE, caller.newHash(Thread.class));
+    return probe(caller);
+  }
+
+  @Hook("java/util/concurrent/ThreadLocalRandom.nextSecondarySeed")
+  public static int secondarySeed(HostThread caller) {
+    return caller.newHash(Random.class) * 0x9e3779b9;
+  }
+
+  @Hook(value = "java/security/SecureRandom.nextBytes", when = "drawsEntropy")
+  public static void nextBytes(HostThread caller, SecureRandom generator, byte[] bytes) {
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) caller.process.entropy.nextBits();
+    }
+  }
+
+  /** SHA1PRNG repeats its output for a given seed, and programs count on that. */
+  public static boolean drawsEntropy(HostThread caller, SecureRandom generator) {
+    return !generator.getAlgorithm().equals("SHA1PRNG");
+  }
+
+  @Hook("java/security/SecureRandom.generateSeed")
+  public static byte[] generateSeed(HostThread caller, SecureRandom generator, int length) {
+    if (length < 0) {
+      throw new IllegalArgumentException("numBytes cannot be negative");
+    }
+    byte[] bytes = new byte[length];
+    nextBytes(caller, generator, bytes);
+    return bytes;
+  }
+
+  @Hook(
+      value = {"java/security/SecureRandom.setSeed", "java/security/SecureRandom.reseed"},
+      when = "drawsEntropy")
+  public static void reseed(HostThread caller) {}
+
+  /** Every other object has the same identity hash, because the JVM is started that way. */
+  @Hook("java/lang/System.identityHashCode")
+  public static int identityHash(HostThread caller, @Nullable Object object) {
+    if (object == null || object instanceof Class) {
+      return Objects.hashCode(object);
+    }
+    long field = HASH_FIELD.get(object.getClass());
+    if (field == 0) {
+      return System.identityHashCode(object);
+    }
+    if (UNSAFE.getInt(object, field) == 0) {
+      UNSAFE.putInt(object, field, caller.newHash(object.getClass()));
+    }
+    return UNSAFE.getInt(object, field);
+  }
+
+  @Hook(value = "java/lang/ref/Reference.<init>(Ljava/lang/Object;L", kind = AFTER, inside = true)
+  public static void retain(HostThread caller, Reference<?> reference, @Nullable Object referent) {
+    // What the JDK's own phantom references free, such as buffers, no host can see being freed.
+    boolean unseen =
+        reference instanceof PhantomReference
+            && (reference.getClass().getName().startsWith("jdk.")
+                || reference.getClass().getName().startsWith("java.io."));
+    if (referent != null && !unseen) {
+      caller.process.retained.add(referent);
+    }
+  }
+
+  @Hook(value = "java/lang/ref/Cleaner.register", kind = BEFORE)
+  public static void retainCleaned(HostThread caller, Object cleaner, @Nullable Object watched) {
+    if (watched != null) {
+      caller.process.retained.add(watched);
+    }
+  }
+
+  /**
+   * The real cleaner would keep such an action, and all that it reaches, after the host has gone,
+   * or else run it outside the simulation.
+   */
+  @Hook(value = "java/lang/ref/Cleaner.register", when = "reachesHost")
+  public static Cleaner.Cleanable cleanOnlyByHand(
+      HostThread caller, Object cleaner, Object watched, Runnable action) {
+    AtomicBoolean done = new AtomicBoolean();
+    return () -> {
+      if (!done.getAndSet(true)) {
+        action.run();
+      }
+    };
+  }
+
+  /** The JDK's other actions free native memory and real descriptors, and must still run. */
+  public static boolean reachesHost(
+      HostThread caller, Object cleaner, @Nullable Object watched, @Nullable Runnable action) {
+    return watched != null
+        && action != null
+        && (action.getClass().getClassLoader() != null
+            || action.getClass().getName().startsWith("java.util."))
+        && !action.getClass().getName().startsWith("java.util.zip.");
+  }
+
+  @Hook({"java/lang/Runtime.gc", "java/lang/Runtime.runFinalization"})
+  public static void collect(HostThread caller) {}
+}

@@ -1,0 +1,176 @@
+package dev.orrery.jvm.internal.runtime;
+
+import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.jvm.internal.patch.Hook;
+import dev.orrery.jvm.internal.runtime.HostThread.Status;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Threads, parking and waiting. */
+@SuppressWarnings("ReferenceEquality")
+public final class ThreadHooks {
+  private static final long MILLION = 1_000_000;
+
+  private ThreadHooks() {}
+
+  @Hook("java/lang/Thread.start0")
+  public static void start(HostThread caller, Thread thread) {
+    if (HostThread.of(thread) != null) {
+      throw new IllegalThreadStateException();
+    }
+    caller.process.start(thread, thread);
+  }
+
+  /** A virtual thread is scheduled like any other, as on a JVM that has no continuations. */
+  @Hook(value = "java/lang/ThreadBuilders.newVirtualThread", inside = true)
+  public static Object newVirtualThread(
+      HostThread caller,
+      @Nullable Object scheduler,
+      @Nullable String name,
+      int characteristics,
+      Runnable task) {
+    return Internals.create(
+        "java.lang.ThreadBuilders$BoundVirtualThread", name, characteristics, task);
+  }
+
+  @Hook("java/lang/Thread$ThreadIdentifiers.next")
+  public static long nextId(HostThread caller) {
+    return caller.process.nextThreadId++;
+  }
+
+  @Hook("java/lang/Thread$ThreadNumbering.next")
+  public static int nextName(HostThread caller) {
+    return caller.process.nextThreadName++;
+  }
+
+  @Hook("java/util/concurrent/ForkJoinPool.getAndAddPoolIds")
+  public static int nextPoolId(HostThread caller) {
+    return caller.process.nextPoolId++;
+  }
+
+  @Hook("java/lang/Thread.alive")
+  public static boolean isAlive(HostThread caller, Thread thread) {
+    HostThread simulated = HostThread.of(thread);
+    return simulated != null && simulated.status != Status.ENDED;
+  }
+
+  @Hook("java/lang/Thread.threadState")
+  public static Thread.State state(HostThread caller, Thread thread) {
+    HostThread simulated = HostThread.of(thread);
+    return simulated == null ? Thread.State.NEW : simulated.state();
+  }
+
+  @Hook("java/lang/Thread.getThreads")
+  public static Thread[] threads(HostThread caller) {
+    return caller.process.threads.stream().map(thread -> thread.thread).toArray(Thread[]::new);
+  }
+
+  @Hook("java/lang/Thread.asyncGetStackTrace")
+  public static StackTraceElement[] stack(HostThread caller, Thread thread) {
+    return thread == caller.thread
+        ? Frames.ofHost(new Throwable().getStackTrace())
+        : requireNonNull(HostThread.of(thread)).stack();
+  }
+
+  @Hook("java/lang/Thread.dumpThreads")
+  public static StackTraceElement[][] stacks(HostThread caller, Thread[] threads) {
+    return Stream.of(threads)
+        .map(thread -> stack(caller, thread))
+        .toArray(StackTraceElement[][]::new);
+  }
+
+  @Hook(value = "java/lang/Throwable.getOurStackTrace", kind = AFTER)
+  public static StackTraceElement[] trimStack(HostThread caller, StackTraceElement[] stack) {
+    return Frames.ofHost(stack);
+  }
+
+  /** These would name the real thread, or list a host's threads where all hosts see them. */
+  @Hook({
+    "java/lang/Thread.setNativeName",
+    "java/lang/Thread.setPriority0",
+    "jdk/internal/vm/ThreadContainers.deregisterContainer",
+    "jdk/internal/vm/ThreadContainers$RootContainer$TrackingRootContainer.onStart",
+    "jdk/internal/vm/ThreadContainers$RootContainer$TrackingRootContainer.onExit"
+  })
+  public static void ignore(HostThread caller) {}
+
+  @Hook("jdk/internal/vm/ThreadContainers.registerContainer")
+  public static Object register(HostThread caller, Object container) {
+    return container;
+  }
+
+  @Hook("java/lang/Thread.interrupt0")
+  public static void interrupt(HostThread caller, Thread thread) {
+    HostThread target = HostThread.of(thread);
+    if (target != null && target.process == caller.process) {
+      target.permit = true;
+      switch (target.status) {
+        case PARKED, WAITING, SLEEPING, POLLING -> caller.process.scheduler.wake(target);
+        default -> {}
+      }
+    }
+  }
+
+  @Hook("java/lang/Thread.yield0")
+  public static void yieldNow(HostThread caller) {
+    caller.process.scheduler.yieldNow(caller);
+  }
+
+  @Hook("java/lang/Thread.sleepNanos0")
+  public static void sleep(HostThread caller, long nanos) throws InterruptedException {
+    caller.throwIfInterrupted("sleep interrupted");
+    if (nanos == 0) {
+      yieldNow(caller);
+    } else {
+      caller.block(Status.SLEEPING, null, caller.process.scheduler.after(nanos));
+    }
+    caller.throwIfInterrupted("sleep interrupted");
+  }
+
+  @Hook("jdk/internal/misc/Unsafe.park")
+  public static void park(HostThread caller, Object unsafe, boolean absolute, long time) {
+    if (!caller.permit && !caller.isInterrupted()) {
+      long nanos =
+          absolute ? TimeUnit.MILLISECONDS.toNanos(time - ClockHooks.millis(caller)) : time;
+      if (nanos > 0) {
+        caller.block(Status.PARKED, null, caller.process.scheduler.after(nanos));
+      } else if (nanos == 0 && !absolute) {
+        caller.block(Status.PARKED, null, HostThread.NEVER);
+      }
+    }
+    caller.permit = false;
+  }
+
+  @Hook("jdk/internal/misc/Unsafe.unpark")
+  public static void unpark(HostThread caller, Object unsafe, Thread thread) {
+    HostThread target = HostThread.of(thread);
+    if (target == null) {
+      // A real thread, waiting for a lock of the JDK that this one has just released.
+      Internals.UNSAFE.unpark(thread);
+    } else if (target.process == caller.process) {
+      target.permit = true;
+      if (target.status == Status.PARKED) {
+        caller.process.scheduler.wake(target);
+      }
+    }
+  }
+
+  @Hook("java/lang/Object.wait(J)")
+  public static void await(HostThread caller, Object monitor, long millis)
+      throws InterruptedException {
+    if (millis < 0) {
+      throw new IllegalArgumentException("timeout value is negative");
+    }
+    long nanos = Math.min(millis, Long.MAX_VALUE / MILLION) * MILLION;
+    caller.process.monitors.await(
+        caller, monitor, millis == 0 ? HostThread.NEVER : caller.process.scheduler.after(nanos));
+  }
+
+  @Hook("java/lang/Thread.holdsLock")
+  public static boolean holdsLock(HostThread caller, Object monitor) {
+    return caller.held.has(requireNonNull(monitor));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.orrery.jvm.internal.runtime;
+
+import dev.orrery.internal.spi.Requirements;
+import dev.orrery.jvm.internal.load.CodeAhead;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds a program that the end of the run cuts off before it gets to its own assertions. */
+final class UnfinishedChecks {
+  private final HostProcess process;
+  private final String requirement;
+
+  UnfinishedChecks(HostProcess process) {
+    this.process = process;
+    this.requirement = "end of " + process.name();
+  }
+
+  void noneLeft() {
+    process.context.requirements().meet(requirement);
+  }
+
+  void report() {
+    for (HostThread thread : process.threads) {
+      Optional<String> unmade = isRunOnce(thread) ? firstUnmade(thread.stack()) : Optional.empty();
+      if (unmade.isPresent()) {
+        String advice =
+            "every run ends before thread \""
+                + thread.thread.getName()
+                + "\" of "
+                + process.name()
+                + " "
+                + unmade.get()
+                + ". It waits at "
+                + Frames.caller(thread.stack())
+                + ". Make the run longer with world.phases, or see why it does not go on";
+        process
+            .context
+            .requirements()
+            .miss(requirement, new Requirements.Gap(advice, process.context.isDisturbed() ? 1 : 0));
+        return;
+      }
+    }
+    noneLeft();
+  }
+
+  /** A thread that serves requests is in the middle of one at any moment, and has done others. */
+  private boolean isRunOnce(HostThread thread) {
+    return process.isMain(thread)
+        || (thread.isOriginal
+            && !thread.thread.isDaemon()
+            && (thread.status == HostThread.Status.SLEEPING
+                || Stream.of(thread.stack())
+                    .noneMatch(frame -> frame.getMethodName().equals("runWorker"))));
+  }
+
+  /** Goes inwards only as far as the first loop, since all within one has been done before. */
+  private Optional<String> firstUnmade(StackTraceElement[] stack) {
+    boolean inUsersCode = false;
+    for (StackTraceElement frame : List.of(stack).reversed()) {
+      CodeAhead ahead =
+          frame.getModuleName() == null ? process.host.code.ahead(frame).orElse(null) : null;
+      if (ahead != null) {
+        inUsersCode = true;
+        Optional<String> unmade = unmade(frame, ahead);
+        if (unmade.isPresent() || ahead.inLoop()) {
+          return unmade;
+        }
+      } else if (inUsersCode) {
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<String> unmade(StackTraceElement frame, CodeAhead ahead) {
+    if (ahead.assertionLine().isPresent()) {
+      return Optional.of(
+          "reaches its assertion at "
+              + frame.getFileName()
+              + ":"
+              + ahead.assertionLine().getAsInt());
+    }
+    return ahead.strings().stream()
+        .filter(process.host.published::isAwaited)
+        .sorted()
+        .findFirst()
+        .map(key -> "publishes '" + key + "', which a property asks for");
+  }
+}
