@@ -1,6 +1,6 @@
 package dev.orrery;
 
-import dev.orrery.internal.util.text.EditDistance;
+import dev.orrery.internal.api.EditDistance;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

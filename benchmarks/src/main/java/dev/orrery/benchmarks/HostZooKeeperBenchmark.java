@@ -12,7 +12,7 @@ import dev.orrery.SystemDefinition;
 import dev.orrery.ThisHost;
 import dev.orrery.World;
 import dev.orrery.internal.spi.HostRuntime;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;

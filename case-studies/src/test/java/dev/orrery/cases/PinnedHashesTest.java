@@ -28,7 +28,7 @@ class PinnedHashesTest {
 
   @Test
   void h2sFilesUnderPowerLoss() {
-    assertThat(hash(named("h2", "transfers=6"), 3)).isEqualTo("848cb03d040556b0");
+    assertThat(hash(named("h2", "transfers=6"), 3)).isEqualTo("d871bfa2a432b0d8");
   }
 
   @Test

@@ -16,7 +16,7 @@ import dev.orrery.internal.search.random.DeterminismCheck;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.internal.util.code.Assertions;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import dev.orrery.internal.util.values.Json;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;

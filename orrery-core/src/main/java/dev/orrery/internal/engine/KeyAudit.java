@@ -2,10 +2,10 @@ package dev.orrery.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.internal.api.EditDistance;
 import dev.orrery.internal.spi.Hosted;
 import dev.orrery.internal.spi.PublishedValues;
 import dev.orrery.internal.spi.Requirements;
-import dev.orrery.internal.util.text.EditDistance;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.evidence.Check;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.code.ConditionCode;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

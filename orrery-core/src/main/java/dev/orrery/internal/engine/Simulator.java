@@ -10,7 +10,7 @@ import dev.orrery.internal.spi.Hosted;
 import dev.orrery.internal.spi.PublishedValues;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.spi.Requirements;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import dev.orrery.internal.util.values.Hasher;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;

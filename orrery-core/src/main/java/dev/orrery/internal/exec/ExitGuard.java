@@ -1,7 +1,7 @@
 package dev.orrery.internal.exec;
 
 import dev.orrery.Verdict;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

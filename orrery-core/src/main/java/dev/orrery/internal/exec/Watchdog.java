@@ -6,7 +6,7 @@ import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.RefusedException;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.function.Supplier;

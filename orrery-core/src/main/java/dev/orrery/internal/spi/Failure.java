@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.NodeId;
 import dev.orrery.Verdict;
 import dev.orrery.internal.engine.RunAudit;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import dev.orrery.internal.util.values.Text;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.orrery.internal.search.run;
 
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 
 /** A system's definition threw, so there is nothing to run. */
 public final class BrokenSystemException extends RuntimeException {

@@ -9,7 +9,7 @@ import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.result.Results;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.RefusedException;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Trace;
 import java.io.PrintWriter;

@@ -24,7 +24,7 @@ import dev.orrery.internal.search.script.ScriptStop;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.HostRuntime;
 import dev.orrery.internal.util.code.Assertions;
-import dev.orrery.internal.util.text.StackTraces;
+import dev.orrery.internal.util.code.StackTraces;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;

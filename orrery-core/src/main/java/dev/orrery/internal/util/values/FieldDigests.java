@@ -103,7 +103,10 @@ public final class FieldDigests {
     Object plain = plain(value);
     if (plain != null) {
       visitor.visit(field, plain);
-      if (own || plain instanceof Long || plain instanceof Temporal) {
+      // A clock shows its identity, and no value.
+      if ((own && !(plain instanceof InstantSource))
+          || plain instanceof Long
+          || plain instanceof Temporal) {
         digests.merge(field, Mix.text(plain.toString()), Long::sum);
       }
     } else if (value.getClass().isRecord() || seen.add(value)) {

@@ -1,4 +1,4 @@
-package dev.orrery.internal.util.text;
+package dev.orrery.internal.api;
 
 import java.util.stream.IntStream;
 

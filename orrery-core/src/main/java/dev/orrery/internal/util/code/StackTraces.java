@@ -1,4 +1,4 @@
-package dev.orrery.internal.util.text;
+package dev.orrery.internal.util.code;
 
 import dev.orrery.Script;
 import dev.orrery.internal.util.values.Text;
