@@ -12,7 +12,6 @@ import dev.orrery.check.internal.Texts;
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.util.values.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

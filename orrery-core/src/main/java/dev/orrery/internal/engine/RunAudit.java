@@ -151,7 +151,7 @@ public final class RunAudit {
 
   /** A date that is written in the code can be today's, but not to the millisecond. */
   private boolean isReal(Instant time) {
-    return time.getNano() != 0
+    return !time.equals(Instant.ofEpochSecond(time.getEpochSecond()))
         && isNear(time, realTime)
         && simulator.world.nodes.stream()
             .noneMatch(node -> isNear(time, node.clock.wall(simulator.now())));

@@ -145,6 +145,7 @@ public final class FieldDigests {
   }
 
   /** What stands for a value that has no parts, or null if it has. */
+  @SuppressWarnings("JavaUtilDate") // toInstant is not supported by java.sql.Date
   private static @Nullable Object plain(Object value) {
     if (value instanceof Enum<?> constant) {
       return constant.name();
