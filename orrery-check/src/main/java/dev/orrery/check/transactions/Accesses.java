@@ -10,9 +10,7 @@ import dev.orrery.evidence.History.Ending;
 import dev.orrery.evidence.History.Entry;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +28,14 @@ final class Accesses {
   final boolean lists;
 
   private final Ending[] endings;
+  private final long[] invocations;
+  private final long[] ends;
   private final int[] firstAccess;
   private final Ints transactionOf;
   private final Ints keyOf;
   private final List<@Nullable Object> values;
   private final BitSet writes = new BitSet();
-  private final Map<Object, Integer> keyNumbers = new HashMap<>();
-  private final List<Object> keys = new ArrayList<>();
+  private final Numbering keys = new Numbering();
 
   /** The writes, by key and value, in open addressing. */
   private final int[] table;
@@ -53,6 +52,8 @@ final class Accesses {
     this.entries = history.entries();
     this.lists = lists;
     endings = new Ending[entries.size()];
+    invocations = new long[entries.size()];
+    ends = new long[entries.size()];
     firstAccess = new int[entries.size() + 1];
     transactionOf = new Ints(3 * entries.size());
     keyOf = new Ints(3 * entries.size());
@@ -60,6 +61,8 @@ final class Accesses {
     int transaction = 0;
     for (Entry entry : entries) {
       endings[transaction] = entry.ending();
+      invocations[transaction] = entry.invoked();
+      ends[transaction] = entry.ended();
       add(transaction, entry);
       firstAccess[++transaction] = size();
     }
@@ -176,14 +179,7 @@ final class Accesses {
   private int number(@Nullable Object object, Object key) {
     Object own = Objects.requireNonNullElse(Values.normal(key), key);
     Object outer = Values.normal(object);
-    Object name = outer == null ? own : new Nested(outer, own);
-    Integer known = keyNumbers.get(name);
-    if (known != null) {
-      return known;
-    }
-    keyNumbers.put(name, keys.size());
-    keys.add(name);
-    return keys.size() - 1;
+    return keys.numberOf(outer == null ? own : new Nested(outer, own));
   }
 
   /** A value may be written again only by the retry of a transaction that failed. */
@@ -237,6 +233,15 @@ final class Accesses {
 
   Ending ending(int transaction) {
     return endings[transaction];
+  }
+
+  long invoked(int transaction) {
+    return invocations[transaction];
+  }
+
+  /** The latest at which a transaction took effect, which is unbounded unless it is done. */
+  long ended(int transaction) {
+    return endings[transaction] == Ending.DONE ? ends[transaction] : Long.MAX_VALUE;
   }
 
   int transaction(int access) {

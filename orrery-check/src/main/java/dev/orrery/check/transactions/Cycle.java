@@ -6,10 +6,16 @@ import dev.orrery.check.transactions.Rules.Order;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
-/** Dependencies that lead from a transaction back to itself, and meet no transaction twice. */
-record Cycle(List<Dependency> steps) {
+/**
+ * Dependencies that lead from a transaction back to itself, and meet no transaction twice.
+ *
+ * @param forbiddenBy the weakest rules that forbid it
+ */
+record Cycle(List<Dependency> steps, Rules forbiddenBy) {
   /** The cycle in a closed walk, beginning at its earliest transaction. */
   static Cycle of(List<Dependency> walk) {
     List<Dependency> steps = new ArrayList<>(walk);
@@ -31,7 +37,7 @@ record Cycle(List<Dependency> steps) {
       earliest = steps.get(i).from() < steps.get(earliest).from() ? i : earliest;
     }
     Collections.rotate(steps, -earliest);
-    return new Cycle(steps);
+    return new Cycle(steps, weakestToForbid(steps));
   }
 
   private static int firstRepeat(List<Dependency> steps) {
@@ -57,25 +63,24 @@ record Cycle(List<Dependency> steps) {
     return false;
   }
 
-  /** The weakest rules that forbid it. */
-  Rules forbiddenBy() {
+  private static Rules weakestToForbid(List<Dependency> steps) {
+    Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    steps.forEach(step -> kinds.add(step.kind()));
     Order order =
-        has(Kind.REALTIME) ? Order.REALTIME : has(Kind.PROCESS) ? Order.PROCESS : Order.NONE;
-    if (has(Kind.RW)) {
+        kinds.contains(Kind.REALTIME)
+            ? Order.REALTIME
+            : kinds.contains(Kind.PROCESS) ? Order.PROCESS : Order.NONE;
+    if (kinds.contains(Kind.RW)) {
       return new Rules(hasAdjacentRw(steps) ? Cycles.ALL : Cycles.WITHOUT_ADJACENT_RW, order);
     }
-    return new Rules(has(Kind.WR) ? Cycles.OF_WRITES_AND_READS : Cycles.OF_WRITES, order);
-  }
-
-  private boolean has(Kind kind) {
-    return steps.stream().anyMatch(step -> step.kind() == kind);
+    return new Rules(
+        kinds.contains(Kind.WR) ? Cycles.OF_WRITES_AND_READS : Cycles.OF_WRITES, order);
   }
 
   /** Its name, such as {@code G-single-realtime}. */
   String type() {
-    Rules rules = forbiddenBy();
     String name =
-        switch (rules.cycles()) {
+        switch (forbiddenBy.cycles()) {
           case OF_WRITES -> "G0";
           case OF_WRITES_AND_READS -> "G1c";
           case WITHOUT_ADJACENT_RW ->
@@ -84,7 +89,7 @@ record Cycle(List<Dependency> steps) {
                   : "G-nonadjacent";
           case ALL -> "G2-item";
         };
-    return switch (rules.order()) {
+    return switch (forbiddenBy.order()) {
       case NONE -> name;
       case PROCESS -> name + "-process";
       case REALTIME -> name + "-realtime";

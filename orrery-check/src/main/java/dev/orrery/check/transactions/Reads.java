@@ -4,10 +4,12 @@ import static dev.orrery.check.transactions.Ints.NONE;
 
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History.Ending;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Works out which version each read saw, and finds the anomalies that need no cycle. */
 final class Reads {
@@ -20,6 +22,12 @@ final class Reads {
 
   /** For each key of a list, its longest read, which gives the order of its versions. */
   private final int[] longest;
+
+  /** For each read of a list, its length. */
+  private final int[] lengths;
+
+  /** The keys that have two reads of which neither begins with the other. */
+  private final BitSet disputed = new BitSet();
 
   /** For each key of a list, where the writes of its longest read begin in {@link #order}. */
   private final int[] orderStart;
@@ -38,6 +46,7 @@ final class Reads {
     this.explanations = explanations;
     readsShowCommits = explanations.rules.include(Rules.COMMITTED);
     longest = Ints.none(accesses.keys());
+    lengths = new int[accesses.lists ? accesses.size() : 0];
     latestRead = Ints.none(accesses.keys());
     orderStart = new int[accesses.keys()];
     soundLength = new int[accesses.keys()];
@@ -57,12 +66,9 @@ final class Reads {
   }
 
   private void orderLists() {
-    int[] lengths = new int[accesses.keys()];
     for (int access = 0; access < accesses.size(); access++) {
-      int key = accesses.key(access);
-      if (!accesses.isWrite(access) && accesses.elements(access).size() > lengths[key]) {
-        longest[key] = access;
-        lengths[key] = accesses.elements(access).size();
+      if (!accesses.isWrite(access)) {
+        compareWithLongest(access);
       }
     }
     for (int key = 0; key < longest.length; key++) {
@@ -71,6 +77,21 @@ final class Reads {
         orderList(key, longest[key]);
       }
     }
+  }
+
+  /** Fetching the lists from memory is much of a check's time, so this is the one look at most. */
+  private void compareWithLongest(int read) {
+    List<?> elements = accesses.elements(read);
+    int key = accesses.key(read);
+    lengths[read] = elements.size();
+    if (elements.isEmpty()) {
+      return;
+    }
+    List<?> other = longest[key] == NONE ? List.of() : accesses.elements(longest[key]);
+    if (commonPrefix(elements, other) < Math.min(elements.size(), other.size())) {
+      disputed.set(key);
+    }
+    longest[key] = elements.size() > other.size() ? read : longest[key];
   }
 
   private void orderList(int key, int read) {
@@ -156,19 +177,24 @@ final class Reads {
 
   private int versionOfList(int read) {
     int key = accesses.key(read);
-    List<?> elements = accesses.elements(read);
-    int agreed = elements.isEmpty() ? 0 : commonPrefix(elements, accesses.elements(longest[key]));
-    if (agreed < elements.size()) {
+    int length = lengths[read];
+    int agreed =
+        disputed.get(key)
+            ? commonPrefix(accesses.elements(read), accesses.elements(longest[key]))
+            : length;
+    if (agreed < length) {
       versions.lastKnown[key] = NONE;
       explanations.incompatibleReads(read, longest[key], areSwapped(read, agreed));
     }
-    boolean sound = agreed == elements.size() && agreed <= soundLength[key];
+    boolean sound = agreed == length && agreed <= soundLength[key];
     if (!sound) {
       blameElements(read);
     }
-    int end = elements.size();
+    int end = length;
     for (int own = versions.previousWrite[read]; own != NONE; own = versions.previousWrite[own]) {
-      if (--end < 0 || !Objects.equals(Values.normal(elements.get(end)), accesses.value(own))) {
+      if (--end < 0
+          || !Objects.equals(
+              Values.normal(accesses.elements(read).get(end)), accesses.value(own))) {
         explanations.missedOwnWrite(read, own);
         return NONE;
       }
@@ -176,17 +202,17 @@ final class Reads {
     return !sound ? NONE : end == 0 ? versions.initial(key) : order.get(orderStart[key] + end - 1);
   }
 
-  private static int commonPrefix(List<?> shorter, List<?> longer) {
+  private static int commonPrefix(List<?> first, List<?> second) {
+    int most = Math.min(first.size(), second.size());
     int length = 0;
-    for (; length < shorter.size(); length++) {
-      Object one = shorter.get(length);
-      Object other = longer.get(length);
-      if (!Objects.equals(one, other)
-          && !Objects.equals(Values.normal(one), Values.normal(other))) {
-        break;
-      }
+    while (length < most && areSame(first.get(length), second.get(length))) {
+      length++;
     }
     return length;
+  }
+
+  private static boolean areSame(@Nullable Object one, @Nullable Object other) {
+    return Objects.equals(one, other) || Objects.equals(Values.normal(one), Values.normal(other));
   }
 
   /** Whether two committed appends are in opposite orders, which no dirty read can explain. */

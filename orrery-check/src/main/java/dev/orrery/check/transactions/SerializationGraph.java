@@ -94,7 +94,7 @@ final class SerializationGraph {
     int count = 0;
     for (int i = 0; i < transactions.size(); i++) {
       if (accesses.ending(transactions.get(i)) == Ending.DONE) {
-        ends[count++] = accesses.entries.get(transactions.get(i)).ended();
+        ends[count++] = accesses.ended(transactions.get(i));
       }
     }
     Arrays.sort(ends, 0, count);
@@ -104,12 +104,12 @@ final class SerializationGraph {
     int before = 0;
     for (int i = 0; i < transactions.size(); i++) {
       int transaction = transactions.get(i);
-      before = countBelow(ends, count, accesses.entries.get(transaction).invoked(), before);
+      before = countBelow(ends, count, accesses.invoked(transaction), before);
       if (before > 0) {
         graph.add(nextJunction + before - 1, start(transaction));
       }
       if (accesses.ending(transaction) == Ending.DONE) {
-        long ended = accesses.entries.get(transaction).ended();
+        long ended = accesses.ended(transaction);
         graph.add(commit(transaction), nextJunction + countBelow(ends, count, ended, before));
       }
     }

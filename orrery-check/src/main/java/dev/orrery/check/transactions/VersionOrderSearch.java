@@ -3,7 +3,6 @@ package dev.orrery.check.transactions;
 import static dev.orrery.check.transactions.Ints.NONE;
 
 import dev.orrery.evidence.History.Ending;
-import dev.orrery.evidence.History.Entry;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -107,8 +106,7 @@ final class VersionOrderSearch {
         IntStream.range(0, accesses.transactions())
             .filter(transaction -> accesses.ending(transaction) == Ending.DONE)
             .boxed()
-            .sorted(
-                Comparator.comparingLong(transaction -> accesses.entries.get(transaction).ended()))
+            .sorted(Comparator.comparingLong(transaction -> accesses.ended(transaction)))
             .mapToInt(graph::commit)
             .toArray();
     order = new TopologicalOrder(graph.graph, byEnd);
@@ -194,20 +192,15 @@ final class VersionOrderSearch {
    * that ignores time, a database mostly keeps to it, so the order with less strain is tried first.
    */
   private long strain(Chain one, Chain other) {
-    long latestStart = entry(one.last).invoked();
+    long latestStart = accesses.invoked(accesses.transaction(one.last));
     for (int read = firstRead[one.last]; read != NONE; read = nextRead[read]) {
-      latestStart = Math.max(latestStart, entry(read).invoked());
+      latestStart = Math.max(latestStart, accesses.invoked(accesses.transaction(read)));
     }
-    long end =
-        entry(other.first).ending() == Ending.DONE ? entry(other.first).ended() : Long.MAX_VALUE;
+    long end = accesses.ended(accesses.transaction(other.first));
     for (int read = firstRead[other.first]; read != NONE; read = nextRead[read]) {
-      end = Math.min(end, entry(read).ended());
+      end = Math.min(end, accesses.ended(accesses.transaction(read)));
     }
     return end == Long.MAX_VALUE ? Long.MIN_VALUE : latestStart - end;
-  }
-
-  private Entry entry(int access) {
-    return accesses.entries.get(accesses.transaction(access));
   }
 
   private boolean leadsForward(int cause, int effect) {
