@@ -37,7 +37,7 @@ class GoldenOutputTest {
           clock-sweep-violated  | simulate lease --clock-sweep --seed 1
           explore-passed        | explore two-phase-commit --set n=3
           explore-violated      | explore lease
-          walks                 | explore two-phase-commit --walks 20 --seed 1 --safety-only --workers 1
+          walks                 | explore two-phase-commit --walks 20 --seed 1 --safety-only --workers 3
           scenario-passed       | scenario raft-figure-8
           scenario-violated     | scenario raft-late-vote-request --set bug=double-vote
           replay-violated       | replay src/test/golden/lease.jsonl

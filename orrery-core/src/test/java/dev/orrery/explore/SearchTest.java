@@ -11,6 +11,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.Fault;
 import dev.orrery.Link;
 import dev.orrery.NodeGroup;
+import dev.orrery.NodeId;
 import dev.orrery.Result;
 import dev.orrery.Script;
 import dev.orrery.Subject;
@@ -61,6 +62,32 @@ class SearchTest {
     Result passed = search(world -> counters(world, 2, 1000)).walks(20).depth(10).run();
     assertThat(passed.verdict()).isEqualTo(Verdict.PASSED);
     assertThat(passed.figure("events")).isEqualTo(200);
+  }
+
+  /** Messages that change nothing, on a link that offers each of them for ever. */
+  private static void gossip(World world) {
+    var nodes = world.nodes("n", 3, () -> new Toy((self, context, input) -> {}));
+    List<NodeId> ids = nodes.ids();
+    world.network(Link.unordered().duplication(0.1));
+    world
+        .action(
+            "tell",
+            nodes,
+            (self, context) -> {
+              self.count++;
+              ids.forEach(id -> context.send(id, "count " + self.count));
+            })
+        .when(self -> self.count < 30);
+  }
+
+  @Test
+  void aWalkDoesNotDependOnWhatOtherWalksHaveCached() {
+    Result one = search(SearchTest::gossip).walks(40).depth(30).seed(1).workers(1).run();
+    assertThat(one.figure("events")).isEqualTo(1200);
+    for (int workers = 2; workers <= 6; workers++) {
+      Result more = search(SearchTest::gossip).walks(40).depth(30).seed(1).workers(workers).run();
+      assertThat(more.figures().get("hash")).isEqualTo(one.figures().get("hash"));
+    }
   }
 
   @Test

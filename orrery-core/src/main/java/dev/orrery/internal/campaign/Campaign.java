@@ -2,7 +2,6 @@ package dev.orrery.internal.campaign;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
-import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.result.Results;
 import dev.orrery.internal.search.random.DeterminismCheck;
 import dev.orrery.internal.search.random.EarlyFinding;
@@ -76,7 +75,7 @@ public final class Campaign implements Worker.WorkQueue {
   private final Listener listener;
   private final CampaignSpec spec;
   private final CampaignTotals totals;
-  private final BlockReorderBuffer order;
+  private final ShardBlocks blocks;
   private final AtomicLong runsSoFar = new AtomicLong();
   private final AtomicLong eventsSoFar = new AtomicLong();
   private final Set<String> announced = ConcurrentHashMap.newKeySet();
@@ -85,21 +84,17 @@ public final class Campaign implements Worker.WorkQueue {
   private final CompletableFuture<Boolean> firstRunEnded = new CompletableFuture<>();
 
   private @Nullable CheckpointWriter checkpoint;
-  private long nextToDeal;
+
   private double earlierSeconds;
   private long started;
-
-  /** Blocks after this one cannot change the result. */
-  private volatile long lastNeeded;
 
   private Campaign(Settings settings, Listener listener) {
     this.settings = settings;
     this.listener = listener;
     this.spec = settings.spec;
     this.totals = new CampaignTotals(spec.keepsGoing());
-    this.order = new BlockReorderBuffer(settings.shard);
-    this.nextToDeal = settings.shard.firstBlock();
-    this.lastNeeded = spec.blockOf(spec.runs());
+    this.blocks = new ShardBlocks(settings.shard, this::mustStop, totals::add);
+    blocks.endAfter(spec.blockOf(spec.runs()));
   }
 
   /** Gives the audience a result for each cause, and returns the one that sums the campaign up. */
@@ -147,30 +142,21 @@ public final class Campaign implements Worker.WorkQueue {
 
   private double search(List<Worker> workers) {
     started = System.nanoTime() - (long) (earlierSeconds * 1e9);
-    List<Watchdog.Watched<Boolean>> threads =
+    blocks.pool.run(
         workers.stream()
-            .map(worker -> Watchdog.start(() -> employ(worker, worker.equals(workers.get(0)))))
-            .toList();
-    for (Watchdog.Watched<Boolean> thread : threads) {
-      while (!thread.awaitBriefly()) {
-        showProgress();
-      }
-    }
-    threads.forEach(Watchdog.Watched::result);
-    order.rest().forEach(totals::add);
+            .<Runnable>map(worker -> () -> employ(worker, worker.equals(workers.get(0))))
+            .toList(),
+        this::showProgress);
+    blocks.rest().forEach(totals::add);
     return Results.secondsSince(started);
   }
 
-  private boolean employ(Worker worker, boolean first) {
+  private void employ(Worker worker, boolean first) {
     try {
       if (!first && worker.runsHere()) {
         firstRunEnded.join();
       }
       worker.work(this);
-      return true;
-    } catch (RuntimeException | Error e) {
-      lastNeeded = -1;
-      throw e;
     } finally {
       firstRunEnded.complete(true);
     }
@@ -190,23 +176,15 @@ public final class Campaign implements Worker.WorkQueue {
   }
 
   @Override
-  public synchronized OptionalLong deal() {
-    while (order.isWhole(nextToDeal)) {
-      nextToDeal += settings.shard.of();
-    }
-    long block = nextToDeal;
-    if (mustStop(block)) {
-      return OptionalLong.empty();
-    }
-    nextToDeal += settings.shard.of();
-    return OptionalLong.of(block);
+  public OptionalLong deal() {
+    return blocks.deal();
   }
 
   /** However short the time, the first run is made. */
   @Override
   public boolean mustStop(long block) {
     boolean first = block == settings.shard.firstBlock() && runsSoFar.get() == 0;
-    return block > lastNeeded
+    return !blocks.isWanted(block)
         || listener.interrupted.getAsBoolean()
         || (!first && System.nanoTime() - started >= settings.nanos);
   }
@@ -243,12 +221,9 @@ public final class Campaign implements Worker.WorkQueue {
     Set<String> known = new HashSet<>();
     totals.causes().forEach(cause -> known.add(cause.signature()));
     if (!spec.keepsGoing() && !blockResult.causes().isEmpty()) {
-      lastNeeded = Math.min(lastNeeded, blockResult.block());
+      blocks.endAfter(blockResult.block());
     }
-    order.put(blockResult);
-    for (BlockResult next = order.poll(); next != null; next = order.poll()) {
-      totals.add(next);
-    }
+    blocks.put(blockResult);
     for (FailureGroup cause : totals.causes()) {
       if (spec.keepsGoing() && !known.contains(cause.signature())) {
         remark(

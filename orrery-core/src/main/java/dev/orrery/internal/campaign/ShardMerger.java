@@ -22,30 +22,28 @@ public final class ShardMerger {
   /** One shard's harvests, in order. */
   private static final class ShardReader {
     final CampaignFile file;
-    final BlockReorderBuffer order;
-    @Nullable Deque<BlockResult> rest;
+    final Deque<BlockResult> ready = new ArrayDeque<>();
+    final ShardBlocks blocks;
+    boolean ended;
     double seconds;
 
     ShardReader(CampaignFile file) {
       this.file = file;
-      this.order = new BlockReorderBuffer(file.header.shard());
+      this.blocks = new ShardBlocks(file.header.shard(), block -> true, ready::add);
     }
 
     @Nullable BlockResult next() {
-      while (rest == null) {
-        BlockResult ready = order.poll();
-        if (ready != null) {
-          return ready;
-        }
+      while (ready.isEmpty() && !ended) {
         CampaignFile.Line line = file.next();
         if (line == null) {
-          rest = new ArrayDeque<>(order.rest());
+          ended = true;
+          ready.addAll(blocks.rest());
         } else {
           seconds = Math.max(seconds, line.seconds());
-          order.put(line.blockResult());
+          blocks.put(line.blockResult());
         }
       }
-      return rest.poll();
+      return ready.poll();
     }
   }
 

@@ -4,6 +4,8 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.orrery.Verdict;
+import dev.orrery.internal.exec.OrderedPool;
+import dev.orrery.internal.exec.SweepLoop;
 import dev.orrery.internal.search.sweep.clock.ClockFailure;
 import dev.orrery.internal.search.sweep.clock.ClockShift;
 import dev.orrery.internal.search.sweep.clock.ClockSweepFormatter;
@@ -22,10 +24,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -76,7 +74,7 @@ final class RealClockSweep {
   private final Server server;
   private final SuiteReport steady;
   private final Settings settings;
-  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final SweepLoop loop;
   private final Semaphore servers;
   private final AtomicInteger runs = new AtomicInteger(1);
 
@@ -92,6 +90,7 @@ final class RealClockSweep {
     this.server = server;
     this.steady = steady;
     this.settings = settings;
+    this.loop = new SweepLoop(settings.workers, Long.MAX_VALUE, () -> false);
     this.servers = new Semaphore(settings.workers, true);
   }
 
@@ -115,14 +114,10 @@ final class RealClockSweep {
       }
     }
     List<Margin> margins = new ArrayList<>();
-    try {
-      margins.addAll(together(searches));
-    } catch (CancellationException e) {
+    loop.cancellably(() -> margins.addAll(OrderedPool.all(searches)));
+    if (loop.isCutShort()) {
       doubts.put(SuiteRun.INTERRUPTED, "stopped before the end");
       margins.addAll(smallestClockFailures());
-    } finally {
-      threads.shutdownNow();
-      servers.acquireUninterruptibly(settings.workers);
     }
     margins.removeIf(margin -> margin.clockFailure() == null && doubts.containsKey(margin.node()));
     String totals = "clock sweep " + against + ", " + Text.count(runs.get(), "run");
@@ -189,7 +184,7 @@ final class RealClockSweep {
         IntStream.range(0, steady.operations().size())
             .<Supplier<Optional<ClockFailure>>>mapToObj(place -> () -> trial.again(place, shift))
             .toList();
-    return together(trials).stream().flatMap(Optional::stream).toList();
+    return OrderedPool.all(trials).stream().flatMap(Optional::stream).toList();
   }
 
   private Margin allAtOnce(String node, List<ClockShift> ladder) {
@@ -197,7 +192,8 @@ final class RealClockSweep {
         ladder.stream()
             .<Supplier<Optional<ClockFailure>>>map(s -> () -> everywhere(node, s))
             .toList();
-    List<ClockFailure> failing = together(trials).stream().flatMap(Optional::stream).toList();
+    List<ClockFailure> failing =
+        OrderedPool.all(trials).stream().flatMap(Optional::stream).toList();
     if (failing.isEmpty()) {
       ClockShift largest = ladder.get(ladder.size() - 1);
       boolean unread = node.equals(SimulatedTarget.CLIENT) && !steady.readWallClock();
@@ -300,7 +296,8 @@ final class RealClockSweep {
     try {
       servers.acquire();
     } catch (InterruptedException e) {
-      throw cancelled();
+      Thread.currentThread().interrupt();
+      throw new CancellationException("interrupted during a clock sweep");
     }
     try {
       settings.progress.accept(
@@ -321,25 +318,5 @@ final class RealClockSweep {
     int places = perturbation.end() - perturbation.first();
     return steady.gapBefore(perturbation.first())
         + (places > 1 ? ", and before the next " + Text.count(places - 1, "operation") : "");
-  }
-
-  private <T> List<T> together(List<Supplier<T>> tasks) {
-    List<Future<T>> futures = tasks.stream().map(task -> threads.submit(task::get)).toList();
-    List<T> results = new ArrayList<>();
-    try {
-      for (Future<T> future : futures) {
-        results.add(future.get());
-      }
-    } catch (InterruptedException e) {
-      throw cancelled();
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-    }
-    return results;
-  }
-
-  private static CancellationException cancelled() {
-    Thread.currentThread().interrupt();
-    return new CancellationException("interrupted during a clock sweep");
   }
 }

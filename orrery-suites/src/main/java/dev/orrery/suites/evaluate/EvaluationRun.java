@@ -8,7 +8,7 @@ import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
-import dev.orrery.internal.exec.OrderedPool;
+import dev.orrery.internal.exec.SweepLoop;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.TraceText;
@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * One evaluation under way. It runs the scenarios in parallel, takes their results in order, and
  * sums up.
  */
-final class EvaluationRun implements OrderedPool.Tasks<ScenarioEvidence> {
+final class EvaluationRun implements SweepLoop.Cases<ScenarioEvidence> {
   /** What the user asked for; see {@link Evaluation}. */
   record Settings(
       Subject subject,
@@ -49,6 +48,7 @@ final class EvaluationRun implements OrderedPool.Tasks<ScenarioEvidence> {
       Consumer<String> progress) {}
 
   private final Settings settings;
+  private final SweepLoop loop;
   private final @Nullable BundleWriter bundle;
   private final List<ScenarioEvidence> plan;
   private final List<ScenarioResult> results = new ArrayList<>();
@@ -61,16 +61,16 @@ final class EvaluationRun implements OrderedPool.Tasks<ScenarioEvidence> {
 
   private List<String> lastOutput = List.of();
   private boolean stuck;
-  private volatile boolean cutShort;
 
   EvaluationRun(Settings settings, @Nullable BundleWriter bundle) {
     this.settings = settings;
+    this.loop = new SweepLoop(settings.workers, Long.MAX_VALUE, settings.stop);
     this.bundle = bundle;
     this.plan = ScenarioEvidence.plan(settings.scenarios, settings.seeds);
   }
 
   Result run() {
-    OrderedPool.run(plan.size(), settings.workers, this::mustStop, this);
+    loop.pass(plan.size(), this);
     boolean whole = stuck || results.size() == plan.size();
     if (!whole) {
       keepUnfinishedViolations();
@@ -103,19 +103,12 @@ final class EvaluationRun implements OrderedPool.Tasks<ScenarioEvidence> {
     }
   }
 
-  private boolean mustStop() {
-    if (settings.stop.getAsBoolean()) {
-      cutShort = true;
-    }
-    return cutShort;
-  }
-
   @Override
   public ScenarioEvidence run(int index) {
     ScenarioEvidence evidence = plan.get(index);
     if (settings.command.isEmpty()) {
       SimulatedSweep sweep =
-          new SimulatedSweep(evidence, settings.corpus.workflows(), this::mustStop);
+          new SimulatedSweep(evidence, settings.corpus.workflows(), loop::mustStop);
       simulated.put(index, sweep);
       sweep.run(settings.secondCrash);
       return evidence;
@@ -128,14 +121,10 @@ final class EvaluationRun implements OrderedPool.Tasks<ScenarioEvidence> {
                 settings.subject.parameters(),
                 settings.kills,
                 settings.timeout,
-                this::mustStop,
+                loop::mustStop,
                 this::keepOutput));
     real.put(index, sweep);
-    try {
-      sweep.run();
-    } catch (CancellationException e) {
-      cutShort = true;
-    }
+    loop.cancellably(sweep::run);
     return evidence;
   }
 
@@ -153,7 +142,7 @@ final class EvaluationRun implements OrderedPool.Tasks<ScenarioEvidence> {
 
   @Override
   public boolean accept(int index, ScenarioEvidence evidence) {
-    if (cutShort) {
+    if (loop.isCutShort()) {
       return false;
     }
     stuck = evidence.isStuck();

@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Seeds;
+import dev.orrery.internal.exec.OrderedPool;
 import dev.orrery.internal.search.explore.states.CounterexamplePath;
 import dev.orrery.internal.search.explore.states.InitialState;
 import dev.orrery.internal.search.explore.states.StateExpander;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +25,6 @@ final class RandomWalkSearch {
 
   private final Explorer.ExploreOptions settings;
   private final int length;
-  private final Map<Long, WalkSummary> finished = new HashMap<>();
-  private long goal;
-  private long assigned;
-  private long firstFailed;
   private long counted;
   private long steps;
   private long hash;
@@ -47,13 +42,24 @@ final class RandomWalkSearch {
       List<InitialState> starts,
       CounterexampleCandidates candidates,
       long total) {
-    goal = total;
-    while (counted < goal && !pool.budget.isExhausted() && !candidates.canStop()) {
-      assigned = counted;
-      firstFailed = Long.MAX_VALUE;
-      finished.clear();
+
+    while (counted < total && !pool.budget.isExhausted() && !candidates.canStop()) {
+      long first = counted;
       failed = null;
-      pool.all(expander -> work(expander, starts, pool.budget), this::toString);
+      OrderedPool<WalkSummary> walks =
+          new OrderedPool<>(
+              total - first, index -> pool.budget.isExhausted(), (index, walk) -> count(walk));
+      pool.all(
+          expander ->
+              walks.work(
+                  index -> {
+                    WalkSummary walk = walk(expander, starts, first + index);
+                    if (walk.failed != null) {
+                      walks.endAt(index + 1);
+                    }
+                    return walk;
+                  }),
+          this::toString);
       Optional.ofNullable(failed).ifPresent(walk -> offer(pool, walk, candidates));
     }
   }
@@ -67,31 +73,19 @@ final class RandomWalkSearch {
         expander -> Optional.of(candidates.offer(path, expander, true)), "shrinking a failure");
   }
 
-  private void work(StateExpander expander, List<InitialState> starts, ResourceBudget budget) {
-    for (long index = nextIndex(budget); index >= 0; index = nextIndex(budget)) {
-      RandomWalk walk =
-          new RandomWalk(starts, Mix.of(settings.seed(), index)).run(expander, length);
-      finish(
-          index,
-          new WalkSummary(
-              walk.transitions.size(), walk.hash(), walk.failure == null ? null : walk));
-    }
+  private WalkSummary walk(StateExpander expander, List<InitialState> starts, long number) {
+    RandomWalk walk = new RandomWalk(starts, Mix.of(settings.seed(), number)).run(expander, length);
+    return new WalkSummary(
+        walk.transitions.size(), walk.hash(), walk.failure == null ? null : walk);
   }
 
-  private synchronized long nextIndex(ResourceBudget budget) {
-    return assigned < Math.min(goal, firstFailed) && !budget.isExhausted() ? assigned++ : -1;
-  }
-
-  private synchronized void finish(long index, WalkSummary summary) {
-    finished.put(index, summary);
-    firstFailed = summary.failed == null ? firstFailed : Math.min(firstFailed, index);
-    while (failed == null && finished.containsKey(counted)) {
-      WalkSummary next = requireNonNull(finished.remove(counted++));
-      steps += next.steps;
-      hash = Mix.fold(hash, next.hash);
-      longest = Math.max(longest, next.steps);
-      failed = next.failed;
-    }
+  private synchronized boolean count(WalkSummary walk) {
+    counted++;
+    steps += walk.steps;
+    hash = Mix.fold(hash, walk.hash);
+    longest = Math.max(longest, walk.steps);
+    failed = walk.failed;
+    return failed == null;
   }
 
   synchronized ObjectNode addTo(ObjectNode figures) {

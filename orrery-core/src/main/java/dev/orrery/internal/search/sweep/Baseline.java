@@ -10,7 +10,6 @@ import dev.orrery.internal.engine.HashLog;
 import dev.orrery.internal.engine.HealedPhase;
 import dev.orrery.internal.engine.RunAudit;
 import dev.orrery.internal.engine.Simulator;
-import dev.orrery.internal.exec.OrderedPool;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.fault.PointFault;
 import dev.orrery.internal.search.random.DeterminismCheck;
@@ -26,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,8 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A plan with actions and no faults, and the runs that differ from it only by their cues. Any
- * thread may use it; runs belong on a {@link Watchdog} thread, such as those of {@link
- * OrderedPool}.
+ * thread may use it; runs belong on a {@link Watchdog} thread, such as those of {@link SweepLoop}.
  */
 public final class Baseline {
   private static final int MOST_ATTEMPTS = 100_000;
@@ -107,6 +106,16 @@ public final class Baseline {
     return nondeterminism == null
         ? failingRunOf(outcome)
         : find(outcome.plan(), nondeterminism, outcome.simulator());
+  }
+
+  /** As {@link #confirm}, on a watched thread of its own. A run that hangs has failed. */
+  public Optional<FailingRun> confirmWatched(List<PointFault> pointFaults) {
+    try {
+      return Watchdog.call(() -> Optional.ofNullable(confirm(pointFaults)));
+    } catch (Watchdog.Hang hang) {
+      // The second of the two runs is not among those in progress.
+      return Optional.of(find(plan.withPointFaults(pointFaults), hang.failure, hang.simulator));
+    }
   }
 
   /** A run's failure, or null if it passed. */

@@ -11,7 +11,7 @@ import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NodeState;
-import dev.orrery.internal.exec.OrderedPool;
+import dev.orrery.internal.exec.SweepLoop;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.fault.PointFault;
 import dev.orrery.internal.result.Results;
@@ -64,17 +64,17 @@ public final class CrashSweeper {
 
   private final Settings settings;
   private final Baseline baseline;
-  private final long started = System.nanoTime();
+  private final SweepLoop loop;
   private final Tally tally = new Tally();
   private final List<CrashPointResult> points = new ArrayList<>();
   private final List<SweepMap.Point> reached = new ArrayList<>();
   private final List<CrashPointResult> failing = new ArrayList<>();
   private final ObjectNode figures = Json.object();
   private int sampledPoints;
-  private volatile boolean cutShort;
 
   private CrashSweeper(Settings settings) {
     this.settings = settings;
+    this.loop = new SweepLoop(settings.workers, settings.nanos, settings.interrupted);
     this.baseline = Baseline.of(settings.subject, settings.seed);
   }
 
@@ -83,13 +83,12 @@ public final class CrashSweeper {
   }
 
   private Result sweep() {
+    Optional<FailingRun> broken = baseline.confirmWatched(List.of());
+    if (broken.isPresent()) {
+      return explain(broken.get(), "with no crash");
+    }
     PlannedRun.Outcome calm;
     try {
-      Optional<FailingRun> broken =
-          Watchdog.call(() -> Optional.ofNullable(baseline.confirm(List.of())));
-      if (broken.isPresent()) {
-        return explain(broken.get(), "with no crash");
-      }
       calm = Watchdog.call(() -> baseline.run(List.of()));
     } catch (Watchdog.Hang hang) {
       return explain(baseline.failingRunOf(hang), "with no crash");
@@ -99,7 +98,7 @@ public final class CrashSweeper {
     targets.forEach(node -> addPoints(node, calm));
     pass("crash point", point -> point.strikeOnce(Math.max(0, settings.recovery)));
     if (failing.isEmpty() && settings.recovery >= 0) {
-      pass("recovery from point", point -> point.strikeAgain(this::mustStop));
+      pass("recovery from point", point -> point.strikeAgain(loop::mustStop));
     }
     return failing.isEmpty() ? withoutFailure(calm, targets) : firstFailure();
   }
@@ -157,11 +156,9 @@ public final class CrashSweeper {
   }
 
   private void pass(String name, Consumer<CrashPointResult> work) {
-    OrderedPool.run(
+    loop.pass(
         points.size(),
-        settings.workers,
-        this::mustStop,
-        new OrderedPool.Tasks<CrashPointResult>() {
+        new SweepLoop.Cases<CrashPointResult>() {
           @Override
           public CrashPointResult run(int index) {
             work.accept(points.get(index));
@@ -204,18 +201,11 @@ public final class CrashSweeper {
     return failing.size() < MOST_FAILING_POINTS;
   }
 
-  private boolean mustStop() {
-    if (settings.interrupted.getAsBoolean() || System.nanoTime() - started >= settings.nanos) {
-      cutShort = true;
-    }
-    return cutShort;
-  }
-
   private ObjectNode figures() {
     figures.put("seed", Seeds.format(settings.seed)).put("points", reached.size());
     figures.put("failingPoints", failing.size()).put("runs", tally.runs);
     figures.put("events", tally.events).put("hash", Mix.hex(tally.hash));
-    figures.put("seconds", Results.secondsSince(started));
+    figures.put("seconds", Results.secondsSince(loop.started()));
     figures.set("faults", Json.of(tally.faults));
     figures.set("reached", Json.of(tally.reached));
     new SweepMap("crash", CrashPointResult.COLUMNS, points.size(), reached).addTo(figures);
@@ -228,9 +218,7 @@ public final class CrashSweeper {
     if (!failingRun.failure().property().equals(Failure.NO_HANG)
         && failingRun.failure().isViolation()) {
       List<PointFault> pointFaults = requireNonNull(failingRun.plan()).pointFaults();
-      failingRun =
-          Watchdog.call(() -> Optional.ofNullable(baseline.confirm(pointFaults)))
-              .orElse(failingRun);
+      failingRun = baseline.confirmWatched(pointFaults).orElse(failingRun);
     }
     Result result = explain(failingRun, first.node.name() + ": " + first.findPlace);
     String extent =
@@ -264,7 +252,7 @@ public final class CrashSweeper {
     String doubt =
         points.isEmpty()
             ? "there is no crash point: no message was sent and no file changed by " + nodes
-            : cutShort
+            : loop.isCutShort()
                 ? "stopped before the end, with no failure so far"
                 : tally.doubt(calm.simulator().world);
     Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;

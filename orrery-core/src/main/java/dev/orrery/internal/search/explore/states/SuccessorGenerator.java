@@ -86,9 +86,14 @@ final class SuccessorGenerator {
     }
   }
 
-  /** Whether a persistent message is known to change nothing at its receiver, as most are. */
+  /**
+   * Whether a persistent message is known to change nothing at its receiver, as most are. A walk
+   * does not ask: what is known depends on which worker came first, and its draws depend on its
+   * options.
+   */
   private boolean isIgnored(int message, long rank, int[] state) {
     return successorBuilder.skipsIdle
+        && successorBuilder.filter == null
         && InternedMessage.persistent(rank)
         && components
             .local(state[ChannelInfo.receiverOf(InternedMessage.channelOf(rank))])

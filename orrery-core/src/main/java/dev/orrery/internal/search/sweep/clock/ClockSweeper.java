@@ -12,7 +12,7 @@ import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NodeState;
-import dev.orrery.internal.exec.OrderedPool;
+import dev.orrery.internal.exec.SweepLoop;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.fault.PointFault;
 import dev.orrery.internal.result.Results;
@@ -93,7 +93,7 @@ public final class ClockSweeper {
   private final Settings settings;
   private final SortedMap<Long, String> gaps;
   private final Baseline baseline;
-  private final long started = System.nanoTime();
+  private final SweepLoop loop;
   private final List<ClockPlace> places = new ArrayList<>();
   private final List<ClockFailure> clockFailures = new ArrayList<>();
   private final List<List<SweepMap.Cell>> cells = new ArrayList<>();
@@ -106,13 +106,13 @@ public final class ClockSweeper {
   private int stepPlaces;
   private long runs;
   private boolean announced;
-  private volatile boolean cutShort;
 
   /** The run that hangs, if one does. */
   private volatile @Nullable Trial running;
 
   private ClockSweeper(Settings settings, SortedMap<Long, String> gaps) {
     this.settings = settings;
+    this.loop = new SweepLoop(settings.workers, settings.nanos, settings.interrupted);
     this.gaps = gaps;
     this.baseline = Baseline.of(settings.subject, settings.seed);
   }
@@ -134,8 +134,7 @@ public final class ClockSweeper {
   }
 
   private Findings sweep() {
-    Optional<FailingRun> broken =
-        Watchdog.call(() -> Optional.ofNullable(baseline.confirm(List.of())));
+    Optional<FailingRun> broken = baseline.confirmWatched(List.of());
     if (broken.isPresent()) {
       return new Findings(explain(baseline, broken.get(), "on steady clocks", true), List.of());
     }
@@ -151,7 +150,7 @@ public final class ClockSweeper {
 
     stepEverywhere();
     Margins margins = new Margins(Watchdog.call(() -> measure(targets)), tolerated);
-    String doubt = cutShort ? "stopped before the end" : tally.doubt(world);
+    String doubt = loop.isCutShort() ? "stopped before the end" : tally.doubt(world);
     String totals =
         "clock sweep, "
             + Text.count(stepPlaces, "place")
@@ -182,11 +181,9 @@ public final class ClockSweeper {
     ClockShift.Kind.STEPS.forEach(kind -> columns.addAll(tolerated.ladder(kind, STEPS)));
     IntFunction<Trial> trials = i -> new Trial(i / columns.size(), columns.get(i % columns.size()));
     List<Watchdog.Hang> hangs = new ArrayList<>();
-    OrderedPool.run(
+    loop.pass(
         stepPlaces * columns.size(),
-        settings.workers,
-        this::mustStop,
-        new OrderedPool.Tasks<Optional<Tried>>() {
+        new SweepLoop.Cases<Optional<Tried>>() {
           private final Map<Integer, Watchdog.Hang> hung = new ConcurrentHashMap<>();
 
           @Override
@@ -277,14 +274,14 @@ public final class ClockSweeper {
         margins.add(margin(node, tolerated.ladder(kind, STEPS), shift -> charted(node, shift)));
       }
       for (ClockShift.Kind kind : ClockShift.Kind.DRIFTS) {
-        if (!mustStop()) {
+        if (!loop.mustStop()) {
           List<ClockShift> ladder = tolerated.ladder(kind, DRIFTS);
           margins.add(margin(node, ladder, shift -> again(start, shift).stream().toList()));
         }
       }
     }
     // A sweep that was cut short has not shown that anything holds everywhere.
-    return cutShort
+    return loop.isCutShort()
         ? margins.stream().filter(margin -> margin.clockFailure() != null).toList()
         : margins;
   }
@@ -305,13 +302,6 @@ public final class ClockSweeper {
 
   private boolean isStepped(String node) {
     return places.subList(0, stepPlaces).stream().anyMatch(place -> place.node().equals(node));
-  }
-
-  private boolean mustStop() {
-    if (settings.interrupted.getAsBoolean() || System.nanoTime() - started >= settings.nanos) {
-      cutShort = true;
-    }
-    return cutShort;
   }
 
   private String covered(Declarations world, List<NodeState> targets) {
@@ -340,10 +330,7 @@ public final class ClockSweeper {
   private Result violated(ClockSweepFormatter account) {
     ClockFailure smallest = account.margins().violations().get(0);
     Trial trial = new Trial(smallest.place(), smallest.shift());
-    running = trial;
-    FailingRun failingRun =
-        Watchdog.call(() -> Optional.ofNullable(baselineOf(trial).confirm(pointFaultsOf(trial))))
-            .orElse(null);
+    FailingRun failingRun = baselineOf(trial).confirmWatched(pointFaultsOf(trial)).orElse(null);
     if (failingRun == null) {
       Failure nondeterminism = DeterminismCheck.error("a run failed once when " + smallest.cause());
       return Results.plain(
@@ -396,7 +383,7 @@ public final class ClockSweeper {
   private ObjectNode figures() {
     ObjectNode figures = Json.object().put("seed", Seeds.format(settings.seed));
     figures.put("points", stepPlaces).put("runs", runs).put("events", tally.events);
-    figures.put("hash", Mix.hex(tally.hash)).put("seconds", Results.secondsSince(started));
+    figures.put("hash", Mix.hex(tally.hash)).put("seconds", Results.secondsSince(loop.started()));
     List<SweepMap.Point> points = new ArrayList<>();
     Map<String, Long> counts = new HashMap<>();
     for (int i = 0; i < cells.size(); i++) {
