@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.TextInput;
 import dev.orrery.trace.Entry;
@@ -231,7 +232,7 @@ public final class TraceFile {
 
   private static ObjectNode line(Entry e) {
     ObjectNode line = MAPPER.createObjectNode().put("step", e.number()).put("time", e.nanos());
-    line.put("kind", kind(e.step())).setAll(tree(e.step()));
+    line.put("kind", Steps.kind(e.step().getClass())).setAll(tree(e.step()));
     ARMED.stream().filter(list -> line.path(list).isEmpty()).forEach(line::remove);
     Rest rest =
         new Rest(
@@ -340,21 +341,11 @@ public final class TraceFile {
   private static Map<String, Class<? extends Step>> kinds(
       Class<? extends Step> type, Map<String, Class<? extends Step>> kinds) {
     if (type.isRecord()) {
-      kinds.put(kind(type), type);
+      kinds.put(Steps.kind(type), type);
     } else {
       Stream.of(type.getPermittedSubclasses())
           .forEach(sub -> kinds(sub.asSubclass(Step.class), kinds));
     }
     return kinds;
-  }
-
-  /** The name that a file gives to this kind of step, such as {@code deliver}. */
-  public static String kind(Step step) {
-    return kind(step.getClass());
-  }
-
-  private static String kind(Class<?> type) {
-    String name = type.getSimpleName();
-    return Character.toLowerCase(name.charAt(0)) + name.substring(1);
   }
 }

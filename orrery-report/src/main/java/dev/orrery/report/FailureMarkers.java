@@ -2,10 +2,8 @@ package dev.orrery.report;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.orrery.BadInputException;
+import dev.orrery.internal.result.RequiredTiming;
 import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
@@ -114,60 +112,39 @@ final class FailureMarkers {
   }
 
   /** An exhaustive search says which messages must be how late for its timers to fire first. */
-  static JsonNode timingOf(Trace trace) {
-    try {
-      return new ObjectMapper().readTree(trace.header().about().getOrDefault("timing", "{}"));
-    } catch (JsonProcessingException e) {
-      throw new BadInputException("the 'timing' in the trace's header is not JSON", e);
-    }
-  }
-
   private void timing() {
-    JsonNode timing = timingOf(trace);
-    if (!timing.has("text") || run.steps.stream().noneMatch(row -> row.kind.equals("fire"))) {
+    RequiredTiming timing = RequiredTiming.of(trace.header());
+    if (timing.text().isEmpty() || run.steps.stream().noneMatch(row -> row.kind.equals("fire"))) {
       return;
     }
     Long step = null;
     String slow =
-        timing.path("possible").asBoolean()
-            ? "must take over " + Text.duration(timing.path("nanos").asLong())
+        timing.possible()
+            ? "must take over " + Text.duration(timing.nanos())
             : "could not be slow enough";
-    for (JsonNode id : timing.path("messages")) {
-      Optional<Diagram.Arrow> message = traced.message(messageId(id));
+    for (MessageId id : timing.messages()) {
+      Optional<Diagram.Arrow> message = traced.message(id);
       message.ifPresent(arrow -> arrow.flag = slow);
-      Long overtaker = message.map(arrow -> flagTimers(arrow, timing.path("timers"))).orElse(null);
+      Long overtaker = message.map(arrow -> flagTimers(arrow, timing.timers())).orElse(null);
       step = step == null ? overtaker : step;
     }
-    String text = timing.path("text").asText();
+    String text = timing.text();
     lines.add(
         new StepLink(
             step, (step == null ? "Timing: " : "fires a timer first, which ") + text + "."));
   }
 
-  private static MessageId messageId(JsonNode id) {
-    return new MessageId(
-        id.path("from").asText(),
-        id.path("to").asText(),
-        id.path("number").asLong(),
-        id.path("type").asText());
-  }
-
   /** Flags the named timers that fire while a message is on its way, and returns the first. */
-  private @Nullable Long flagTimers(Diagram.Arrow message, JsonNode timers) {
+  private @Nullable Long flagTimers(Diagram.Arrow message, List<RequiredTiming.Timer> timers) {
     Long first = null;
     for (int at = message.sent + 1; at < Math.min(message.end, run.steps.size()); at++) {
       if (trace.entries().get(at).step() instanceof Step.Fire fire
-          && timers.valueStream().anyMatch(timer -> isNamed(timer, fire))) {
+          && timers.contains(new RequiredTiming.Timer(fire.node(), fire.timer()))) {
         Diagram.Row row = run.steps.get(at);
         row.flag = row.flag.isEmpty() ? "fires before " + message.type + " arrives" : row.flag;
         first = first == null ? row.number : first;
       }
     }
     return first;
-  }
-
-  private static boolean isNamed(JsonNode timer, Step.Fire fire) {
-    return timer.path("node").asText().equals(fire.node())
-        && timer.path("timer").asText().equals(fire.timer());
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.report;
 
+import dev.orrery.internal.result.StepText;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -53,7 +54,7 @@ final class FaultSpans {
     } else if (step instanceof Step.Resume resume) {
       end(resume.timersOnly() ? "timers" : "paused", row.lanes.get(0), at);
     } else if (step instanceof Step.Cut cut) {
-      block(cut, row.what, at);
+      block(cut, at);
     } else if (step instanceof Step.Heal heal) {
       heal(heal, at);
     } else if (step instanceof Step.Settle settle) {
@@ -101,11 +102,11 @@ final class FaultSpans {
     }
   }
 
-  private void block(Step.Cut cut, String words, int at) {
+  private void block(Step.Cut cut, int at) {
     Map<Integer, BitSet> links = links(cut.from(), cut.to(), cut.bothWays());
     List<Integer> lanes =
         Stream.concat(cut.from().stream(), cut.to().stream()).distinct().map(run::lane).toList();
-    String label = words.replaceFirst("^cuts ", "cut: ").replaceFirst("^clogs ", "clogged: ");
+    String label = (cut.clog() ? "clogged: " : "cut: ") + StepText.links(cut);
     Diagram.Span span = new Diagram.Span(cut.clog() ? "clog" : "cut", lanes, label, at);
     run.spans.add(span);
     bands.add(new Band(span, links));

@@ -2,9 +2,9 @@ package dev.orrery.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.engine.Recorder;
-import dev.orrery.internal.engine.Transitions;
+import dev.orrery.internal.result.Note;
 import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
@@ -24,19 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class FaultSummary {
   private static final int MOST_LINES = 40;
   private static final int MOST_MESSAGES = 3;
-  private static final List<String> STRIKES =
-      List.of(Recorder.CRASHES, Recorder.LOSES_POWER, Recorder.MISBEHAVES, Recorder.CLOCK_STEPS);
 
   private final Diagram run;
   private final List<StepLink> lines = new ArrayList<>();
 
   private FaultSummary(Diagram run) {
     this.run = run;
-  }
-
-  /** Whether a note tells of a fault that struck inside a handler. */
-  static boolean isStrike(String note) {
-    return STRIKES.stream().anyMatch(note::startsWith);
   }
 
   static List<StepLink> of(Trace trace, Diagram run) {
@@ -74,16 +67,14 @@ final class FaultSummary {
       lines.add(
           new StepLink(
               row.number, "the network loses " + String.join(", ", settle.lost()) + " for good"));
-    } else if (Transitions.isFault(step)
-        && !(step instanceof Step.Duplicate)
-        && !isArmedCrash(step)) {
+    } else if (Steps.isFault(step) && !(step instanceof Step.Duplicate) && !isArmedCrash(step)) {
       lines.add(new StepLink(row.number, StepText.phrase(entry) + lasting(row, span)));
     }
-    for (String note : row.notes) {
-      if (isStrike(note) && !note.equals(Recorder.CLOCK_STEPS)) {
+    for (Note note : Note.of(entry)) {
+      if (note.isFault() && !(note instanceof Note.ClockStep)) {
         List<Integer> struck = row.down.isEmpty() ? row.lanes : row.down;
         String who = struck.size() == 1 ? run.nodes.get(struck.get(0)) : "a node";
-        lines.add(new StepLink(row.number, who + " " + note));
+        lines.add(new StepLink(row.number, who + " " + note.text()));
       }
     }
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.result.RequiredTiming;
 import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.TraceText;
 import dev.orrery.internal.util.input.OutputFiles;
@@ -61,7 +62,7 @@ public final class Report {
         .retain("seed", "run")
         .put("system", trace.header().system())
         .put("steps", trace.steps());
-    boolean possible = FailureMarkers.timingOf(trace).path("possible").asBoolean(true);
+    boolean possible = RequiredTiming.of(trace.header()).possible();
     Verdict verdict =
         property == null ? Verdict.ERROR : possible ? Verdict.VIOLATED : Verdict.INCONCLUSIVE;
     String subject = Objects.requireNonNullElse(property, trace.header().system());

@@ -3,17 +3,15 @@ package dev.orrery.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.orrery.internal.engine.Recorder;
-import dev.orrery.internal.engine.Transitions;
+import dev.orrery.internal.result.Note;
 import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.result.TraceText;
-import dev.orrery.internal.spi.Hosted;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
-import dev.orrery.tracefile.TraceFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -97,7 +95,7 @@ final class TraceDiagram {
     Diagram.Arrow message = run.messages.get(index);
     row.message = index;
     if (step instanceof Step.Deliver) {
-      message.held |= entry.notes().stream().anyMatch(note -> note.startsWith(Recorder.DELAYED));
+      message.held |= Note.of(entry).stream().anyMatch(Note.Delay.class::isInstance);
     } else if (step instanceof Step.Drop) {
       message.because = conditions.blockedSince(message);
     }
@@ -120,13 +118,13 @@ final class TraceDiagram {
 
   private Diagram.Row row(Entry entry) {
     Step step = entry.step();
-    Diagram.Row row = new Diagram.Row(entry.number(), entry.nanos(), TraceFile.kind(step));
+    Diagram.Row row = new Diagram.Row(entry.number(), entry.nanos(), Steps.kind(step.getClass()));
     if (!(step instanceof Step.OnMessage)) {
       StepText.Columns columns = StepText.columns(step, entry.text());
       row.who = columns.who();
       row.what = columns.what();
     }
-    row.fault = Transitions.isFault(step) && !(step instanceof Step.Duplicate);
+    row.fault = Steps.isFault(step) && !(step instanceof Step.Duplicate);
     row.down = entry.down().stream().map(run::lane).toList();
     row.lanes = lanes(step).stream().map(run::lane).toList();
     row.changes =
@@ -147,10 +145,11 @@ final class TraceDiagram {
       row.what =
           "runs " + row.threads.stream().map(Diagram.ThreadState::name).collect(joining(", "));
     }
-    row.clockSteps = entry.notes().contains(Recorder.CLOCK_STEPS);
-    row.fault |= entry.notes().stream().anyMatch(FaultSummary::isStrike);
+    List<Note> notes = Note.of(entry);
+    row.clockSteps = notes.contains(new Note.ClockStep());
+    row.fault |= notes.stream().anyMatch(Note::isFault);
     row.events = events(entry);
-    splitNotes(entry, row);
+    splitNotes(notes, row);
     return row;
   }
 
@@ -161,7 +160,7 @@ final class TraceDiagram {
     } else if (step instanceof Step.Deliver deliver) {
       return List.of(deliver.message().to());
     }
-    return step instanceof Step.OnNode ? Transitions.nodesOf(step) : List.of();
+    return step instanceof Step.OnNode ? Steps.nodesOf(step) : List.of();
   }
 
   private static List<String> events(Entry entry) {
@@ -172,23 +171,25 @@ final class TraceDiagram {
         .toList();
   }
 
-  /** What hosts print is kept among the notes, as a mark, the host's name, a colon and the line. */
-  private void splitNotes(Entry entry, Diagram.Row row) {
+  /** Shows what the step's hosts printed apart from its other notes. */
+  private void splitNotes(List<Note> notes, Diagram.Row row) {
     row.notes = new ArrayList<>();
     row.output = new ArrayList<>();
-    for (String note : entry.notes()) {
-      Optional<Integer> printer =
-          row.lanes.stream().filter(lane -> note.startsWith(outputOf(lane))).findFirst();
-      if (printer.isPresent()) {
-        int lane = printer.get();
-        row.output.add(new Diagram.Line(lane, note.substring(outputOf(lane).length())));
-      } else {
-        row.notes.add(note);
-      }
+    for (Note note : notes) {
+      Optional<Diagram.Line> line =
+          note instanceof Note.Output output ? printed(output, row.lanes) : Optional.empty();
+      line.ifPresentOrElse(row.output::add, () -> row.notes.add(note.text()));
     }
   }
 
-  private String outputOf(int lane) {
-    return Hosted.OUTPUT + run.nodes.get(lane) + ": ";
+  private Optional<Diagram.Line> printed(Note.Output output, List<Integer> lanes) {
+    return lanes.stream()
+        .flatMap(
+            lane ->
+                output
+                    .lineOf(run.nodes.get(lane))
+                    .map(line -> new Diagram.Line(lane, line))
+                    .stream())
+        .findFirst();
   }
 }

@@ -10,6 +10,7 @@ import dev.orrery.internal.search.random.BlockPlanner;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.search.run.Traces;
 import dev.orrery.trace.Trace;
 import java.util.List;
 
@@ -68,7 +69,7 @@ public final class SingleRun {
           PlannedRun.Outcome outcome =
               planner.run(spec.seedOf(run), Launch.recording(Recorder.Detail.FULL), plan -> {});
           JsonNode plan = outcome.plan().toJson(outcome.simulator().world);
-          return Results.trace(
+          return Traces.of(
               outcome.launch().header("simulate", plan, spec.about(run)),
               outcome.simulator(),
               null);

@@ -9,6 +9,7 @@ import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Event;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.util.values.Hasher;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.TypeTag;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Client operations and emitted events. They are kept only when something will read them. */
 public final class EvidenceLog {
-  /** Starts the name of the timer that times an operation out. */
-  public static final String TIMEOUT = "time-out of operation ";
 
   /**
    * The start of an operation, or if it has an ending its end.
@@ -67,7 +66,7 @@ public final class EvidenceLog {
   void end(NodeState nodeState, long number, History.Ending ending, @Nullable Object result) {
     Call call = nodeState.operations.remove(number);
     if (call != null) {
-      simulator.cancelTimer(nodeState, TIMEOUT + number);
+      simulator.cancelTimer(nodeState, Steps.TIMEOUT + number);
       simulator.mix(Mix.fold(Hasher.hash(ending), Hasher.hash(result)));
       add(new Mark(nodeState.id(), number, call, ending, result));
     }

@@ -12,6 +12,8 @@ import dev.orrery.evidence.History;
 import dev.orrery.internal.disk.Image;
 import dev.orrery.internal.disk.NamedFiles;
 import dev.orrery.internal.disk.Storage;
+import dev.orrery.internal.result.Note;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.PublishedValues;
@@ -102,9 +104,9 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
 
   @Override
   public void setTimer(String name, Duration min, Duration max) {
-    if (name.startsWith(EvidenceLog.TIMEOUT)) {
+    if (name.startsWith(Steps.TIMEOUT)) {
       throw new IllegalArgumentException(
-          "timer names that start '" + EvidenceLog.TIMEOUT + "' are reserved");
+          "timer names that start '" + Steps.TIMEOUT + "' are reserved");
     } else if (min.compareTo(max) > 0) {
       throw new IllegalArgumentException("timer " + name + ": " + min + " is more than " + max);
     }
@@ -143,7 +145,7 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
     simulator.listener.clockRead(node);
     node.clockReads++;
     if (node.armedStep != null && node.readsToStep-- == 0) {
-      log(Recorder.CLOCK_STEPS);
+      log(new Note.ClockStep().text());
       node.clock = node.clock.stepped(node.armedStep.nanos());
       node.armedStep = null;
     }
@@ -188,7 +190,7 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
   public Operation invoke(Call call, Duration timeout) {
     Operation operation = invoke(call);
     long number = operation.number();
-    set(new Timer.Setting(EvidenceLog.TIMEOUT + number, nanos(timeout), nanos(timeout), number));
+    set(new Timer.Setting(Steps.TIMEOUT + number, nanos(timeout), nanos(timeout), number));
     return operation;
   }
 
@@ -359,9 +361,7 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
   }
 
   private void crashAt(String place) {
-    log(
-        (requireNonNull(node.armedCrash).powerLoss() ? Recorder.LOSES_POWER : Recorder.CRASHES)
-            + place);
+    log(new Note.Crash(requireNonNull(node.armedCrash).powerLoss(), place).text());
     node.crashedAt = place;
     survivingDisk = node.storage.image().copy();
   }

@@ -1,6 +1,6 @@
 package dev.orrery.internal.engine;
 
-import dev.orrery.internal.spi.Hosted;
+import dev.orrery.internal.result.Note;
 import dev.orrery.internal.util.values.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -33,7 +33,7 @@ final class OutputLog {
 
   void endStep(List<String> notes) {
     if (leftOut > 0) {
-      notes.add(Hosted.OUTPUT + "... " + Text.count(leftOut, "line") + " left out");
+      notes.add(new Note.Output("... " + Text.count(leftOut, "line") + " left out").text());
     }
     notes.addAll(last);
     last.clear();

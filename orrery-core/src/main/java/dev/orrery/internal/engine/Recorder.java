@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.Call;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.spi.Hosted;
+import dev.orrery.internal.result.Note;
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Shape;
@@ -34,13 +34,6 @@ public final class Recorder {
     /** Also what people and checks want: text, changes of state, events and operations. */
     FULL
   }
-
-  // How the notes begin that tell of a fault which is no step of its own. Reports look for them.
-  public static final String DELAYED = "delayed by ";
-  public static final String CRASHES = "crashes ";
-  public static final String LOSES_POWER = "loses power ";
-  public static final String MISBEHAVES = "misbehaves at ";
-  public static final String CLOCK_STEPS = "the wall clock steps here";
 
   private final Simulator simulator;
   private final boolean full;
@@ -95,9 +88,15 @@ public final class Recorder {
     notesDelays = true;
   }
 
-  void noteDelay(long nanos, long usual, String words) {
+  void noteDelay(long nanos, long usual) {
     if (notesDelays && nanos > usual) {
-      note(words + Text.duration(nanos));
+      note(new Note.Delay(Text.duration(nanos)).text());
+    }
+  }
+
+  void noteLateTimer(long nanos) {
+    if (notesDelays && nanos > 0) {
+      note("late by " + Text.duration(nanos));
     }
   }
 
@@ -128,7 +127,7 @@ public final class Recorder {
 
   void printed(NodeState node, String line) {
     if (full) {
-      output.add(Hosted.OUTPUT + node.name() + ": " + line, notes);
+      output.add(Note.Output.of(node.name(), line).text(), notes);
     }
   }
 

@@ -4,6 +4,8 @@ import dev.orrery.Context;
 import dev.orrery.Node;
 import dev.orrery.Operation;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.result.Note;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.HostRuntime;
 import dev.orrery.internal.spi.Hosted;
@@ -214,7 +216,7 @@ public final class Simulator {
   public void deliver(Envelope message) {
     if (recorder != null) {
       recorder.begin(new Step.Deliver(message.id()), message);
-      recorder.noteDelay(now - message.sentAt, message.channel.wire.typical(), Recorder.DELAYED);
+      recorder.noteDelay(now - message.sentAt, message.channel.wire.typical());
     }
     begin(DELIVER + message.channel.key, message.number());
     hasHandled = true;
@@ -266,7 +268,7 @@ public final class Simulator {
     NodeState nodeState = timer.owner;
     if (recorder != null) {
       recorder.begin(new Step.Fire(nodeState.name(), timer.name()), null);
-      recorder.noteDelay(now - timer.due, 0, "late by ");
+      recorder.noteLateTimer(now - timer.due);
     }
     begin(FIRE + nodeState.key, timer.name().hashCode());
     hasHandled = true;
@@ -292,7 +294,7 @@ public final class Simulator {
       steps--;
     }
     begin(Hasher.hash(step), 0);
-    disturbed |= Transitions.isFault(step);
+    disturbed |= Steps.isFault(step);
     effect.run();
     end();
   }
@@ -336,7 +338,7 @@ public final class Simulator {
     boolean misbehaves = decisions.buggify(nodeState, point);
     if (misbehaves) {
       countFault("buggify");
-      note(Recorder.MISBEHAVES + point);
+      note(new Note.Misbehaviour(point).text());
     }
     return misbehaves;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Context;
 import dev.orrery.Node;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.MessageId;
@@ -11,7 +12,6 @@ import dev.orrery.trace.Step;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When each {@link Step} is possible, and what it does. */
@@ -41,7 +41,7 @@ public final class Transitions {
 
   /** Why a step is not possible now, or null if it is. */
   public @Nullable String obstacle(Step step) {
-    for (String name : nodesOf(step)) {
+    for (String name : Steps.nodesOf(step)) {
       if (world.find(name) == null) {
         return "there is no node " + name;
       }
@@ -346,40 +346,5 @@ public final class Transitions {
 
   private List<NodeState> nodes(List<String> names) {
     return names.stream().map(world::node).toList();
-  }
-
-  /** The names of the nodes that a step mentions. */
-  public static List<String> nodesOf(Step step) {
-    if (step instanceof Step.OnMessage on) {
-      return List.of(on.message().from(), on.message().to());
-    } else if (step instanceof Step.Disconnect close) {
-      return List.of(close.node(), close.peer());
-    } else if (step instanceof Step.Reconnect open) {
-      return List.of(open.node(), open.peer());
-    } else if (step instanceof Step.OnNode on) {
-      return List.of(on.node());
-    } else if (step instanceof Step.Boot boot) {
-      return boot.armed().stream().map(Step.OnNode::node).toList();
-    } else if (step instanceof Step.Cut cut) {
-      return Stream.concat(cut.from().stream(), cut.to().stream()).toList();
-    } else if (step instanceof Step.Heal heal) {
-      return Stream.concat(heal.from().stream(), heal.to().stream()).toList();
-    }
-    return step instanceof Step.Settle settle ? settle.lost() : List.of();
-  }
-
-  /** Whether a step is something going wrong, as opposed to the system's work or a recovery. */
-  public static boolean isFault(Step step) {
-    return step instanceof Step.Crash
-        || step instanceof Step.Stop
-        || step instanceof Step.Pause
-        || step instanceof Step.Cut
-        || step instanceof Step.Disconnect
-        || step instanceof Step.StepClock
-        || step instanceof Step.Duplicate
-        || (step instanceof Step.Drift drift && drift.ppm() != 0)
-        || (step instanceof Step.DiskFault fault
-            && fault.trouble() != Step.DiskFault.Trouble.NOT_FULL)
-        || (step instanceof Step.Settle settle && !settle.lost().isEmpty());
   }
 }

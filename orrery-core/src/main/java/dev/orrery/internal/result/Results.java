@@ -1,18 +1,13 @@
 package dev.orrery.internal.result;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Builds {@link Result}s, so that every driver words its verdicts alike. */
 public final class Results {
@@ -82,20 +77,6 @@ public final class Results {
     return text.lines()
         .map(line -> ("  " + Text.escape(line.replace("\t", "  "))).stripTrailing())
         .collect(Collectors.joining("\n"));
-  }
-
-  /** The trace of a recorded run that started from this header. */
-  public static Trace trace(Trace.Header header, Simulator simulator, @Nullable Failure failure) {
-    String hash = Mix.hex(simulator.hash());
-    Trace.Outcome outcome =
-        failure == null
-            ? new Trace.Outcome(null, "", hash, null)
-            : new Trace.Outcome(
-                failure.isViolation() ? failure.property() : null,
-                failure.reason(),
-                hash,
-                failure.detail());
-    return new Trace(header, requireNonNull(simulator.recorder).entries(), outcome);
   }
 
   /** The name, without an ending, under which the evidence of a campaign's result is saved. */

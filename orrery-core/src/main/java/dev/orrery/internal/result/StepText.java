@@ -1,6 +1,5 @@
 package dev.orrery.internal.result;
 
-import dev.orrery.internal.engine.EvidenceLog;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
@@ -69,7 +68,7 @@ public final class StepText {
 
   private static String onNode(Step.OnNode step) {
     if (step instanceof Step.Fire fire) {
-      return fire.timer().startsWith(EvidenceLog.TIMEOUT) ? fire.timer() : "timer " + fire.timer();
+      return fire.timer().startsWith(Steps.TIMEOUT) ? fire.timer() : "timer " + fire.timer();
     } else if (step instanceof Step.Act act) {
       return "does " + act.action();
     } else if (step instanceof Step.Scripted call) {
@@ -133,6 +132,11 @@ public final class StepText {
             .map(armed -> "; " + armed.node() + " " + onNode(armed))
             .collect(Collectors.joining("", "every node starts", ""))
         : "time passes";
+  }
+
+  /** The links that a cut takes, such as {@code a,b <-> c}. */
+  public static String links(Step.Cut cut) {
+    return Text.escape(links(cut.from(), cut.to(), cut.bothWays()));
   }
 
   private static String links(List<String> from, List<String> to, boolean bothWays) {

@@ -1,6 +1,5 @@
 package dev.orrery.internal.result;
 
-import dev.orrery.internal.spi.Hosted;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
@@ -60,9 +59,9 @@ public final class TraceText {
   public static String hostOutput(Trace trace) {
     List<String> lines = new ArrayList<>();
     for (Entry entry : trace.entries()) {
-      for (String note : entry.notes()) {
-        if (note.startsWith(Hosted.OUTPUT)) {
-          String line = Text.escape(Text.clip(note.substring(Hosted.OUTPUT.length()), 240));
+      for (Note note : Note.of(entry)) {
+        if (note instanceof Note.Output output) {
+          String line = Text.escape(Text.clip(output.labelled(), 240));
           lines.add("    " + padLeft(Text.moment(entry.nanos()), 8) + "  " + line);
         }
       }
@@ -122,10 +121,10 @@ public final class TraceText {
     StepText.Columns step = StepText.columns(entry.step(), entry.text());
     List<String> facts = new ArrayList<>(changes(entry, MAX_CHANGES, 60));
     facts.addAll(operations(entry));
-    entry.notes().stream()
-        .filter(note -> !note.startsWith(Hosted.OUTPUT))
+    Note.of(entry).stream()
+        .filter(note -> !(note instanceof Note.Output))
         .limit(MAX_CHANGES)
-        .forEach(note -> facts.add("(" + Text.clip(note, 160) + ")"));
+        .forEach(note -> facts.add("(" + Text.clip(note.text(), 160) + ")"));
     return List.of(
         Long.toString(entry.number()),
         Text.moment(entry.nanos()),

@@ -16,9 +16,6 @@ public interface Hosted<M> extends Node<M> {
   /** Lets go of threads and other resources. Called at a crash or exit, and at the end of a run. */
   void discard();
 
-  /** Starts the notes in a trace that are lines which a host printed. */
-  String OUTPUT = "| ";
-
   /** A packet that is answered even by a host that is down, as a kernel answers for a process. */
   interface Refusable {
     /** The answer. */

@@ -18,6 +18,7 @@ import dev.orrery.internal.search.explore.states.StateSpace;
 import dev.orrery.internal.search.random.DeterminismCheck;
 import dev.orrery.internal.search.replay.StrictReplay;
 import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.search.run.Traces;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.util.values.Json;
@@ -116,7 +117,7 @@ final class ExplorationFormatter {
     if (constraints == null) {
       return result;
     }
-    figures.set("timing", constraints.toJson());
+    figures.set("timing", Json.of(constraints.required()));
     String timing = constraints.describe();
     if (found.isPossible()) {
       String text = Results.paragraphs(result.text(), Results.indent(timing));
@@ -160,7 +161,7 @@ final class ExplorationFormatter {
     Trace.Header plain = launch.header("explore");
     SortedMap<String, String> about = new TreeMap<>(plain.about());
     if (constraints != null) {
-      about.put("timing", constraints.toJson().toString());
+      constraints.required().addTo(about);
     }
     long allowed =
         !timed ? 0 : constraints != null ? constraints.delay() : space.config.longestStall();
@@ -175,7 +176,7 @@ final class ExplorationFormatter {
             allowed,
             null,
             about);
-    return Results.trace(header, launch.simulator, failure);
+    return Traces.of(header, launch.simulator, failure);
   }
 
   /**

@@ -2,9 +2,8 @@ package dev.orrery.internal.search.explore;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.internal.result.RequiredTiming;
 import dev.orrery.internal.search.explore.states.PathReplayer;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
@@ -244,14 +243,14 @@ final class TimingConstraints {
         + ")";
   }
 
-  /** The timing as JSON, for a report to draw. */
-  ObjectNode toJson() {
-    ObjectNode json =
-        Json.object().put("possible", possible).put("text", describe()).put("nanos", delay);
-    json.set("messages", Json.of(messages()));
-    return json.set(
-        "timers",
-        Json.of(spans(true).map(span -> Map.of("node", span.node, "timer", span.name)).toList()));
+  /** The timing as a result and a trace keep it. */
+  RequiredTiming required() {
+    return new RequiredTiming(
+        possible,
+        describe(),
+        delay,
+        messages(),
+        spans(true).map(span -> new RequiredTiming.Timer(span.node, span.name)).toList());
   }
 
   private List<MessageId> messages() {

@@ -4,7 +4,7 @@ import dev.orrery.internal.engine.EventLoop;
 import dev.orrery.internal.engine.HealedPhase;
 import dev.orrery.internal.engine.NetworkModel;
 import dev.orrery.internal.engine.Simulator;
-import dev.orrery.internal.engine.Transitions;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.trace.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,9 +65,7 @@ public final class LenientFollower {
     String why = healing ? "" : follower.offer(recorded, matching);
     if (why != null) {
       skipped++;
-      if (skippedFault == null
-          && !healing
-          && (Transitions.isFault(step) || step instanceof Step.Drop)) {
+      if (skippedFault == null && !healing && (Steps.isFault(step) || step instanceof Step.Drop)) {
         skippedFault = new Divergence(recorded.label(), why);
       }
     }

@@ -10,7 +10,7 @@ import dev.orrery.internal.engine.Network;
 import dev.orrery.internal.engine.ScheduledEvent;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.engine.Timer;
-import dev.orrery.internal.engine.Transitions;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
@@ -89,7 +89,7 @@ public final class StepFollower {
   /** Takes this step or its like, after whatever cannot wait. Says why if it skips the step. */
   public @Nullable String offer(RecordedStep recorded, Matching matching) {
     String missing =
-        Transitions.nodesOf(recorded.step()).stream()
+        Steps.nodesOf(recorded.step()).stream()
             .filter(name -> simulator.world.find(name) == null)
             .findFirst()
             .orElse(null);

@@ -6,15 +6,16 @@ import dev.orrery.Subject;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Recorder;
 import dev.orrery.internal.engine.Simulator;
-import dev.orrery.internal.engine.Transitions;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.search.follow.RecordedStep;
 import dev.orrery.internal.search.follow.StepFollower;
 import dev.orrery.internal.search.follow.Timing;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.search.run.Traces;
 import dev.orrery.internal.search.shrink.Shrinker;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Json;
@@ -138,7 +139,7 @@ public final class FailureExplainer {
         Launch.recording(Recorder.Detail.FULL)
             .andThen(simulator -> simulator.hangsAtStep = failingRun.steps());
     Launch launch = PlannedRun.run(subject, plan, prepare).launch();
-    Trace trace = Results.trace(header(launch, plan), launch.simulator, failingRun.failure());
+    Trace trace = Traces.of(header(launch, plan), launch.simulator, failingRun.failure());
     return Results.failure(failingRun.failure(), trace, origin, figures);
   }
 
@@ -154,7 +155,7 @@ public final class FailureExplainer {
       StepFollower follower = new StepFollower(launch.simulator, Timing.NATURAL);
       steps.forEach(follower::takeExactly);
       CheckRunner.run(launch.simulator);
-      faults = steps.stream().map(RecordedStep::step).filter(Transitions::isFault).count();
+      faults = steps.stream().map(RecordedStep::step).filter(Steps::isFault).count();
     }
     if (!failingRun.failure().isSameBugAs(launch.simulator.failure())) {
       return withoutTrace(

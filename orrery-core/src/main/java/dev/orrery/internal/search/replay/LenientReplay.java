@@ -9,8 +9,8 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Simulator;
-import dev.orrery.internal.engine.Transitions;
 import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.search.follow.LenientFollower;
 import dev.orrery.internal.search.follow.RecordedStep;
 import dev.orrery.internal.search.follow.StepFollower;
@@ -201,7 +201,7 @@ public final class LenientReplay {
   private boolean hasFaultSteps() {
     return trace.entries().stream()
         .map(Entry::step)
-        .anyMatch(step -> Transitions.isFault(step) && !(step instanceof Step.OnMessage));
+        .anyMatch(step -> Steps.isFault(step) && !(step instanceof Step.OnMessage));
   }
 
   private long runsToFind() {

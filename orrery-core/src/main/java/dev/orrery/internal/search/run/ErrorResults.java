@@ -35,7 +35,7 @@ public final class ErrorResults {
       Trace.Header header =
           Launch.header(subject, simulator, driver, scripted, null, new TreeMap<>());
       return Results.failure(
-          hang.failure, Results.trace(header, simulator, hang.failure), "", Json.object());
+          hang.failure, Traces.of(header, simulator, hang.failure), "", Json.object());
     }
   }
 

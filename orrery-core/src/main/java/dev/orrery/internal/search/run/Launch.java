@@ -226,7 +226,7 @@ public final class Launch {
   /** The result of a recorded run in which nothing broke. */
   public Result success(
       Trace.Header header, Map<String, Finding> findings, String note, ObjectNode figures) {
-    Trace trace = Results.trace(header, simulator, null);
+    Trace trace = Traces.of(header, simulator, null);
     List<String> notes = new ArrayList<>(note.isEmpty() ? List.of() : List.of(note));
     Verdict verdict = Verdict.PASSED;
     for (Map.Entry<String, Finding> check : findings.entrySet()) {
@@ -262,7 +262,7 @@ public final class Launch {
    */
   public Result failure(Trace.Header header, String figuresText, ObjectNode figures) {
     Failure failure = requireNonNull(simulator.failure());
-    Trace trace = Results.trace(header, simulator, failure);
+    Trace trace = Traces.of(header, simulator, failure);
     if (stop == null) {
       return Results.failure(failure, trace, figuresText, figures);
     }

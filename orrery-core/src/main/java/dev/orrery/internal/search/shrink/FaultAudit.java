@@ -5,7 +5,7 @@ import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Envelope;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
-import dev.orrery.internal.engine.Transitions;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.search.follow.StepFollower;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
@@ -89,8 +89,7 @@ final class FaultAudit implements StepFollower.StepFilter {
   }
 
   private boolean begin(Step step, List<Fault.Kind> kinds) {
-    List<NodeState> involved =
-        Transitions.nodesOf(step).stream().map(simulator.world::node).toList();
+    List<NodeState> involved = Steps.nodesOf(step).stream().map(simulator.world::node).toList();
     List<Fault.Terms> rules =
         simulator.world.faults.stream()
             .filter(

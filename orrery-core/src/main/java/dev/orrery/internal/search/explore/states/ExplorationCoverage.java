@@ -5,9 +5,9 @@ import dev.orrery.Node;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.engine.ConnectionEvent;
 import dev.orrery.internal.engine.Declarations;
-import dev.orrery.internal.engine.EvidenceLog;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.util.values.Shape;
 import dev.orrery.trace.Step;
 import java.util.Comparator;
@@ -118,8 +118,7 @@ public final class ExplorationCoverage {
       taken.add("action " + act.action());
     } else if (step instanceof Step.Fire fire) {
       taken.add("timer " + fire.timer());
-      taken.add(
-          handler(node, fire.timer().startsWith(EvidenceLog.TIMEOUT) ? "onTimeout" : "onTimer"));
+      taken.add(handler(node, fire.timer().startsWith(Steps.TIMEOUT) ? "onTimeout" : "onTimer"));
     } else if (step instanceof Step.Disconnect || step instanceof Step.Reconnect) {
       taken.add(handler(node, step instanceof Step.Disconnect ? "onDisconnect" : "onConnect"));
     }

@@ -1,0 +1,114 @@
+package dev.orrery.internal.result;
+
+import dev.orrery.trace.Entry;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One of the notes of a step in a trace, as a typed value. Version 1 of the trace format stores
+ * notes as text, so the wording here is part of that format. No other code writes it or reads it.
+ */
+public sealed interface Note {
+  /** The note as a trace stores it. */
+  String text();
+
+  /** Whether it tells of a fault that struck inside a handler, and so is no step of its own. */
+  default boolean isFault() {
+    return this instanceof Crash || this instanceof Misbehaviour || this instanceof ClockStep;
+  }
+
+  /** The notes of a step, in order. */
+  static List<Note> of(Entry entry) {
+    return entry.notes().stream().map(Note::read).toList();
+  }
+
+  private static Note read(String text) {
+    if (text.startsWith(Output.MARK)) {
+      return new Output(text.substring(Output.MARK.length()));
+    } else if (text.startsWith(Delay.START)) {
+      return new Delay(text.substring(Delay.START.length()));
+    } else if (text.startsWith(Crash.PLAIN)) {
+      return new Crash(false, text.substring(Crash.PLAIN.length()));
+    } else if (text.startsWith(Crash.POWER_LOSS)) {
+      return new Crash(true, text.substring(Crash.POWER_LOSS.length()));
+    } else if (text.startsWith(Misbehaviour.START)) {
+      return new Misbehaviour(text.substring(Misbehaviour.START.length()));
+    }
+    return text.equals(ClockStep.TEXT) ? new ClockStep() : new Remark(text);
+  }
+
+  /**
+   * The delivered message took unusually long.
+   *
+   * @param duration how long, rounded for reading; the steps have the exact times
+   */
+  record Delay(String duration) implements Note {
+    private static final String START = "delayed by ";
+
+    @Override
+    public String text() {
+      return START + duration;
+    }
+  }
+
+  /** The node went down in the middle of its handler, at this place. */
+  record Crash(boolean powerLoss, String place) implements Note {
+    private static final String PLAIN = "crashes ";
+    private static final String POWER_LOSS = "loses power ";
+
+    @Override
+    public String text() {
+      return (powerLoss ? POWER_LOSS : PLAIN) + place;
+    }
+  }
+
+  /** The node was told to misbehave at a point of its own code. */
+  record Misbehaviour(String point) implements Note {
+    private static final String START = "misbehaves at ";
+
+    @Override
+    public String text() {
+      return START + point;
+    }
+  }
+
+  /** The wall clock stepped between two reads in the handler. */
+  record ClockStep() implements Note {
+    private static final String TEXT = "the wall clock steps here";
+
+    @Override
+    public String text() {
+      return TEXT;
+    }
+  }
+
+  /**
+   * A line that a host printed.
+   *
+   * @param labelled the line after the name of its host; or how many lines were left out
+   */
+  record Output(String labelled) implements Note {
+    private static final String MARK = "| ";
+    private static final String AFTER_HOST = ": ";
+
+    public static Output of(String host, String line) {
+      return new Output(host + AFTER_HOST + line);
+    }
+
+    /** The line, if this host printed it. */
+    public Optional<String> lineOf(String host) {
+      String label = host + AFTER_HOST;
+      return labelled.startsWith(label)
+          ? Optional.of(labelled.substring(label.length()))
+          : Optional.empty();
+    }
+
+    @Override
+    public String text() {
+      return MARK + labelled;
+    }
+  }
+
+  /** Anything else, such as a node's log line or a script's comment. */
+  record Remark(String text) implements Note {}
+}

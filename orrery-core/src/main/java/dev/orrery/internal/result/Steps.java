@@ -1,0 +1,54 @@
+package dev.orrery.internal.result;
+
+import dev.orrery.trace.Step;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What can be told of a step from the step alone, by the engine and by readers of traces alike. */
+public final class Steps {
+  /** Starts the name of the timer that times an operation out. Its number follows. */
+  public static final String TIMEOUT = "time-out of operation ";
+
+  private Steps() {}
+
+  /** The name that a trace file gives to this kind of step, such as {@code deliver}. */
+  public static String kind(Class<? extends Step> type) {
+    String name = type.getSimpleName();
+    return Character.toLowerCase(name.charAt(0)) + name.substring(1);
+  }
+
+  /** The names of the nodes that a step mentions. */
+  public static List<String> nodesOf(Step step) {
+    if (step instanceof Step.OnMessage on) {
+      return List.of(on.message().from(), on.message().to());
+    } else if (step instanceof Step.Disconnect close) {
+      return List.of(close.node(), close.peer());
+    } else if (step instanceof Step.Reconnect open) {
+      return List.of(open.node(), open.peer());
+    } else if (step instanceof Step.OnNode on) {
+      return List.of(on.node());
+    } else if (step instanceof Step.Boot boot) {
+      return boot.armed().stream().map(Step.OnNode::node).toList();
+    } else if (step instanceof Step.Cut cut) {
+      return Stream.concat(cut.from().stream(), cut.to().stream()).toList();
+    } else if (step instanceof Step.Heal heal) {
+      return Stream.concat(heal.from().stream(), heal.to().stream()).toList();
+    }
+    return step instanceof Step.Settle settle ? settle.lost() : List.of();
+  }
+
+  /** Whether a step is something going wrong, as opposed to the system's work or a recovery. */
+  public static boolean isFault(Step step) {
+    return step instanceof Step.Crash
+        || step instanceof Step.Stop
+        || step instanceof Step.Pause
+        || step instanceof Step.Cut
+        || step instanceof Step.Disconnect
+        || step instanceof Step.StepClock
+        || step instanceof Step.Duplicate
+        || (step instanceof Step.Drift drift && drift.ppm() != 0)
+        || (step instanceof Step.DiskFault fault
+            && fault.trouble() != Step.DiskFault.Trouble.NOT_FULL)
+        || (step instanceof Step.Settle settle && !settle.lost().isEmpty());
+  }
+}
