@@ -3,33 +3,40 @@ package dev.orrery;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.trace.Trace;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a driver or a check found.
- *
- * @param property the property that broke or was never reached, if any
- * @param reason why the verdict is what it is; it may be empty for a pass
- * @param text the whole account, as it is printed for a person
- * @param trace the counterexample, or the steps that a scenario or replay took
- * @param figures what was covered, under the names that {@code --json} prints
- */
-public record Result(
-    Verdict verdict,
-    @Nullable String property,
-    String reason,
-    String text,
-    @Nullable Trace trace,
-    ObjectNode figures) {
+/** What a driver or a check found. It never changes. */
+public abstract class Result {
+  /** Only Orrery makes results, and its methods take no others. */
+  protected Result() {}
+
+  /** The answer. */
+  public abstract Verdict verdict();
+
+  /** The property that broke or was never reached, if any. */
+  public abstract @Nullable String property();
+
+  /** Why the verdict is what it is; it may be empty for a pass. */
+  public abstract String reason();
+
+  /** The whole account, as it is printed for a person. */
+  public abstract String text();
+
+  /** The counterexample, or the steps that a scenario or replay took. */
+  public abstract @Nullable Trace trace();
 
   /** The hash of a violation's trace, or else of all runs; empty if there is none. */
-  public String hash() {
-    return figures.path("hash").asText();
-  }
+  public abstract String hash();
+
+  /** What was covered, under the names that {@code --json} prints. Each call gives a new copy. */
+  public abstract ObjectNode figures();
+
+  /** The verdict, property, reason and figures as one object. */
+  public abstract ObjectNode toJson();
 
   /** A whole-number figure such as {@code runs}, {@code states} or {@code steps}. */
-  public long figure(String name) {
+  public final long figure(String name) {
+    ObjectNode figures = figures();
     JsonNode value = figures.path(name);
     if (!value.isIntegralNumber()) {
       throw new IllegalArgumentException("this result has no figure '" + name + "': " + figures);
@@ -37,21 +44,8 @@ public record Result(
     return value.asLong();
   }
 
-  /** The verdict, property, reason and figures as one object. */
-  public ObjectNode toJson() {
-    ObjectNode json = figures.objectNode();
-    json.put("verdict", verdict.name().toLowerCase(Locale.ROOT));
-    if (property != null) {
-      json.put("property", property);
-    }
-    if (!reason.isEmpty()) {
-      json.put("reason", reason);
-    }
-    return json.setAll(figures);
-  }
-
   @Override
-  public String toString() {
-    return text;
+  public final String toString() {
+    return text();
   }
 }

@@ -1,12 +1,12 @@
 package dev.orrery.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.check.cut.Cuts;
 import dev.orrery.evidence.Finding;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.CheckFigures;
+import dev.orrery.internal.result.Figures;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,23 +59,23 @@ final class CheckCutCommand implements Callable<Integer> {
   }
 
   private void check(Cuts cuts, Path directory) {
-    ObjectNode figures = Json.object();
+
     Result result =
         Findings.of(
             directory.toString(),
             "snapshots are exact",
             "",
-            figures,
-            () -> {
-              Finding finding = cuts.check(directory);
-              JsonNode detail = finding.detail();
-              if (detail != null && detail.has("whole")) {
-                figures
-                    .put("events", detail.path("events").asLong())
-                    .put("snapshots", detail.path("whole").size());
-              }
-              return finding;
-            });
+            List.of(),
+            () -> cuts.check(directory),
+            CheckCutCommand::counts);
     Findings.print(output, result, report -> report.eventLogs(directory));
+  }
+
+  private static List<Figures> counts(Finding finding) {
+    JsonNode detail = finding.detail();
+    return detail != null && detail.has("whole")
+        ? List.of(
+            new CheckFigures.Snapshots(detail.path("events").asLong(), detail.path("whole").size()))
+        : List.of();
   }
 }

@@ -1,7 +1,5 @@
 package dev.orrery.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.check.history.HistoryCheck;
@@ -10,7 +8,8 @@ import dev.orrery.check.history.Linearizability;
 import dev.orrery.check.trace.EventLog;
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.CheckFigures;
+import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.Report;
 import dev.orrery.tracefile.TraceFile;
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -72,18 +72,19 @@ final class CheckHistoryCommand implements Callable<Integer> {
 
   static Result judge(Path file, HistoryFile read, HistoryChecker checker) {
     List<History.Entry> entries = read.history().entries();
-    ObjectNode figures =
-        Json.object()
-            .put("model", checker.model())
-            .put("dialect", read.format().toString())
-            .put("operations", entries.size());
-    List<String> endings = new ArrayList<>();
-    for (History.Ending ending : History.Ending.values()) {
-      long count = entries.stream().filter(entry -> entry.ending() == ending).count();
-      String name = Text.word(ending);
-      figures.put(name, count);
-      endings.add(Text.count(count) + " " + name);
-    }
+    List<Figures> figures = new ArrayList<>();
+    figures.add(
+        new CheckFigures.Operations(
+            checker.model(),
+            read.format().toString(),
+            entries.size(),
+            count(entries, History.Ending.DONE),
+            count(entries, History.Ending.FAILED),
+            count(entries, History.Ending.UNKNOWN)));
+    List<String> endings =
+        Stream.of(History.Ending.values())
+            .map(ending -> Text.count(count(entries, ending)) + " " + Text.word(ending))
+            .toList();
     String covered =
         entries.isEmpty()
             ? ""
@@ -93,7 +94,7 @@ final class CheckHistoryCommand implements Callable<Integer> {
                 + "), read as "
                 + read.format();
     if (checker.level() != null) {
-      figures.put("isolation", checker.property());
+      figures.add(new CheckFigures.Level(checker.property()));
       covered += covered.isEmpty() ? "" : ", at " + checker.level();
     }
     HistoryCheck check = checker.check().apply(read);
@@ -102,18 +103,22 @@ final class CheckHistoryCommand implements Callable<Integer> {
         checker.property(),
         covered,
         figures,
-        () -> {
-          Finding finding = read.check(check);
-          if (!(check instanceof Linearizability)) {
-            listAnomalies(finding, figures.putArray("anomalies"));
-          }
-          return finding;
-        });
+        () -> read.check(check),
+        finding -> check instanceof Linearizability ? List.of() : List.of(anomalies(finding)));
   }
 
-  private static void listAnomalies(Finding finding, ArrayNode types) {
+  private static long count(List<History.Entry> entries, History.Ending ending) {
+    return entries.stream().filter(entry -> entry.ending() == ending).count();
+  }
+
+  private static Figures anomalies(Finding finding) {
+    List<String> types = new ArrayList<>();
     if (finding.kind() == Finding.Kind.VIOLATED && finding.detail() != null) {
-      finding.detail().path("anomalies").forEach(anomaly -> types.add(anomaly.path("type")));
+      finding
+          .detail()
+          .path("anomalies")
+          .forEach(anomaly -> types.add(anomaly.path("type").asText()));
     }
+    return new CheckFigures.Anomalies(types);
   }
 }

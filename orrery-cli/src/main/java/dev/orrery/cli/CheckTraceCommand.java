@@ -1,12 +1,11 @@
 package dev.orrery.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.check.trace.EventLog;
 import dev.orrery.check.trace.SpecCatalog;
 import dev.orrery.check.trace.TraceValidation;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.CheckFigures;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
@@ -73,14 +72,15 @@ final class CheckTraceCommand implements Callable<Integer> {
     try {
       EventLog log = EventLog.read(run);
       String name = run.stream().map(Path::toString).collect(Collectors.joining(" "));
-      ObjectNode figures = Json.object().put("spec", spec).put("events", log.size());
+
       Result result =
           Findings.of(
               name,
               "follows the spec " + spec,
               Text.count(log.size(), "event") + " against " + spec,
-              figures,
-              () -> validation.check(log));
+              List.of(new CheckFigures.Validated(spec, log.size())),
+              () -> validation.check(log),
+              finding -> List.of());
       Path first = run.get(0);
       Findings.print(
           output,

@@ -1,7 +1,9 @@
 package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
-import dev.orrery.Result;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.SuiteFigures;
 import dev.orrery.suites.conform.Conformance;
 import dev.orrery.suites.conform.Transport;
 import java.time.Duration;
@@ -88,16 +90,21 @@ final class ConformCommand implements Callable<Integer> {
     }
     Conformance conformance = configured().junitXml(output.folder());
     output.prepare();
-    Result result =
-        Interruption.interrupting(
-            flaws ? conformance::flaws : clockSweep ? conformance::clockSweep : conformance::run);
-    if (result.figures().has("unsaved")) {
-      output.reject(new BadInputException(result.figures().path("unsaved").asText()));
-    }
+    Outcome result =
+        Outcome.of(
+            Interruption.interrupting(
+                flaws
+                    ? conformance::flaws
+                    : clockSweep ? conformance::clockSweep : conformance::run));
+    result
+        .find(Figures.Unsaved.class)
+        .ifPresent(why -> output.reject(new BadInputException(why.unsaved())));
     output.save(
         result, name + (clockSweep ? "-clock-sweep" : ""), system.classPath.replayOptions());
-    if (!output.json && result.figures().has("junit")) {
-      output.narrate("junit   " + result.figures().path("junit").asText());
+    if (!output.json) {
+      result
+          .find(SuiteFigures.XmlFile.class)
+          .ifPresent(xml -> output.narrate("junit   " + xml.junit()));
     }
     return output.status();
   }

@@ -5,6 +5,8 @@ import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.SearchFigures;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.Report;
 import dev.orrery.run.Catalog;
@@ -64,7 +66,7 @@ final class DemoCommand implements Callable<Integer> {
       }
       Result fixed = Replay.plan(subject.with("version", "0.9"), trace);
       Optional<String> story = DemoStory.of(trace);
-      boolean plain = story.isPresent() && found.figure("shrunkFaults") <= MOST_FAULTS;
+      boolean plain = story.isPresent() && faultsLeft(found) <= MOST_FAULTS;
       boolean gone = fixed.verdict() == Verdict.PASSED;
       if ((plain && gone) || search == SEARCHES || interrupted.getAsBoolean()) {
         output.save(found, Report.of(found).story(story.orElse("")), stem, List.of());
@@ -82,6 +84,10 @@ final class DemoCommand implements Callable<Integer> {
     }
   }
 
+  private static long faultsLeft(Result found) {
+    return Outcome.of(found).find(SearchFigures.Shrunk.class).orElseThrow().shrunkFaults();
+  }
+
   private static boolean hasBadWeather(Trace trace) {
     JsonNode plan = trace.header().plan();
     return plan != null && !plan.path("spells").isEmpty();
@@ -90,11 +96,11 @@ final class DemoCommand implements Callable<Integer> {
   private static String explanation(Result found, Trace trace, Optional<String> story) {
     return "What happened\n\n"
         + "Run "
-        + Text.count(found.figure("run"))
+        + Text.count(Outcome.of(found).find(SearchFigures.Run.class).orElseThrow().run())
         + " broke the promise \""
         + found.property()
         + "\".\nOrrery removed every fault that it could, which left "
-        + Text.count(found.figure("shrunkFaults"), "fault")
+        + Text.count(faultsLeft(found), "fault")
         + ".\n"
         + (hasBadWeather(trace)
             ? "A spell of lost, late or duplicated messages counts as one, and has no row above.\n"

@@ -4,6 +4,10 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.EvaluationFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.Results;
 import dev.orrery.report.Report;
 import dev.orrery.suites.evaluate.Evaluation;
 import java.nio.file.Path;
@@ -83,11 +87,12 @@ final class EvaluateCommand implements Callable<Integer> {
     output.prepare();
     Result result = configured().stopWhen(Interruption.signal()).onProgress(output::progress).run();
     Path bundle = output.directory;
-    String stem = name + "-" + result.figures().path("seed").asText();
+    String stem = name + "-" + Results.seed(result).orElseThrow();
+    Optional<Figures.Unsaved> unsaved = Outcome.of(result).find(Figures.Unsaved.class);
     if (bundle == null) {
       output.save(result, stem, system.classPath.replayOptions());
-    } else if (result.figures().has("unsaved")) {
-      output.reject(new BadInputException(result.figures().path("unsaved").asText()));
+    } else if (unsaved.isPresent()) {
+      output.reject(new BadInputException(unsaved.get().unsaved()));
       // Any other file in its folder would stand in the way of the next bundle.
       output.directory = null;
       output.save(result, stem, system.classPath.replayOptions());
@@ -120,9 +125,9 @@ final class EvaluateCommand implements Callable<Integer> {
     Map<String, String> fields = new HashMap<>(Map.of("bundle", bundle.toString()));
     List<String> footer =
         new ArrayList<>(List.of("bundle  " + bundle + ", sha256 " + result.hash()));
-    if (result.figures().has("earlierBundle")) {
-      footer.add("earlier " + result.figures().path("earlierBundle").asText());
-    }
+    Outcome.of(result)
+        .find(EvaluationFigures.EarlierBundle.class)
+        .ifPresent(moved -> footer.add("earlier " + moved.earlierBundle()));
     String again = output.sameCommand(result);
     if (result.trace() != null) {
       Path trace = bundle.resolve("trace.jsonl");

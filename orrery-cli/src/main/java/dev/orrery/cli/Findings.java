@@ -9,15 +9,20 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
-import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.CheckFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.Report;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -36,7 +41,7 @@ final class Findings {
    * @param evidence adds what was checked to the report; it is called only if there will be one
    */
   static void print(Output output, Result result, UnaryOperator<Report> evidence) {
-    String file = result.figures().path("file").asText();
+    String file = Outcome.of(result).find(Figures.File.class).orElseThrow().file();
     if (output.wantsReport(result)) {
       Report report = evidence.apply(Report.of(result)).replay(output.sameCommand(result));
       output.print(result, report, output.file(file, ".html"), Map.of(), List.of());
@@ -52,11 +57,18 @@ final class Findings {
    * Runs a check.
    *
    * @param covered what was checked, in words
-   * @param figures the same for {@code --json}
+   * @param given the same as figures
+   * @param counted the figures that only the finding can give
    */
   static Result of(
-      String file, String property, String covered, ObjectNode figures, Supplier<Finding> check) {
-    figures.put("file", file);
+      String file,
+      String property,
+      String covered,
+      List<Figures> given,
+      Supplier<Finding> check,
+      Function<Finding, List<Figures>> counted) {
+    List<Figures> figures = new ArrayList<>(given);
+    figures.add(new Figures.File(file));
     long start = System.nanoTime();
     Verdict verdict;
     String reason;
@@ -64,8 +76,9 @@ final class Findings {
       Finding finding = check.get();
       verdict = verdict(finding);
       reason = finding.reason();
+      figures.addAll(counted.apply(finding));
       if (finding.detail() != null) {
-        figures.set("detail", finding.detail());
+        figures.add(new CheckFigures.Detail(finding.detail()));
       }
     } catch (BadInputException e) {
       String message = String.valueOf(e.getMessage());
@@ -83,11 +96,11 @@ final class Findings {
                   .map(frame -> "\n  at " + frame)
                   .collect(Collectors.joining());
     }
-    figures.put("seconds", Results.secondsSince(start));
-    String text =
-        Results.headline(verdict, file, covered)
-            + (reason.isEmpty() ? "" : "\n" + Results.indent(reason));
-    return new Result(verdict, property, reason, text, null, figures);
+    return Outcome.headed(verdict, file, covered)
+        .because(property, reason)
+        .showing(new Section.Continued(reason))
+        .with(figures)
+        .with(Figures.Seconds.since(start));
   }
 
   private static Verdict verdict(Finding finding) {

@@ -2,6 +2,8 @@ package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
 import dev.orrery.run.Shards;
 import java.nio.file.Path;
@@ -33,7 +35,11 @@ final class MergeCommand implements Callable<Integer> {
     system.classPath.load();
     output.prepare();
     for (Result result : Shards.merge(folders, output::remark)) {
-      String name = result.figures().path("system").asText();
+      String name =
+          Outcome.of(result)
+              .find(Figures.SystemName.class)
+              .map(Figures.SystemName::system)
+              .orElse("");
       output.save(result, Results.stem(name, result), system.classPath.replayOptions());
     }
     return output.status();

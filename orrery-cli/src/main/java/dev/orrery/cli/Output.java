@@ -2,13 +2,14 @@ package dev.orrery.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.EarlyTraces;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
-import dev.orrery.internal.search.random.EarlyTraces;
+import dev.orrery.internal.result.SearchFigures;
 import dev.orrery.internal.util.events.EventWriter;
 import dev.orrery.internal.util.events.NodeLog;
 import dev.orrery.internal.util.input.OutputFiles;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -140,7 +142,8 @@ final class Output {
    * @param replayOptions what the replay command needs besides the file
    */
   void save(Result result, String stem, List<String> replayOptions) {
-    save(result, Report.of(result), stem, replayOptions);
+    Result linked = linkCauses(Outcome.of(result));
+    save(linked, Report.of(linked), stem, replayOptions);
   }
 
   /** The same, with a report that the caller has added to. */
@@ -195,7 +198,7 @@ final class Output {
   }
 
   boolean wantsReport(Result result) {
-    return Report.isDue(result) || (directory != null && Report.hasPicture(result));
+    return Results.needsReport(result) || (directory != null && Results.hasPicture(result));
   }
 
   /**
@@ -209,10 +212,10 @@ final class Output {
     List<String> allLines = new ArrayList<>(footer);
     if (wantsReport(result)) {
       try {
-        linkCauses(result);
         Path page = report.save(wanted.resolveSibling(""), stemOf(wanted));
-        reportsOfCauses.put(
-            result.figures().path("cause").asText(), String.valueOf(page.getFileName()));
+        Outcome.of(result)
+            .find(SearchFigures.Cause.class)
+            .ifPresent(one -> reportsOfCauses.put(one.cause(), String.valueOf(page.getFileName())));
         allFields.put("report", page.toString());
         allLines.add("report  " + page);
       } catch (IOException | BadInputException e) {
@@ -225,10 +228,11 @@ final class Output {
   }
 
   /** Lets the sum of a campaign that kept going name the reports of its causes. */
-  private void linkCauses(Result result) {
-    for (JsonNode cause : result.figures().path("causes")) {
-      ((ObjectNode) cause).put("report", reportsOfCauses.get(cause.path("cause").asText()));
-    }
+  private Outcome linkCauses(Outcome result) {
+    return result
+        .find(SearchFigures.Causes.class)
+        .map(causes -> result.with(causes.linkedTo(reportsOfCauses)))
+        .orElse(result);
   }
 
   static String replayCommand(Path trace, List<String> options) {
@@ -244,11 +248,11 @@ final class Output {
   String sameCommand(Result result) {
     ParseResult parsed = requireNonNull(command).commandLine().getParseResult();
     List<String> arguments = new ArrayList<>(parsed.originalArgs());
-    JsonNode seed = result.figures().path("seed");
-    if (seed.isTextual()
+    Optional<String> seed = Results.seed(result);
+    if (seed.isPresent()
         && command.findOption("--seed") != null
         && !parsed.hasMatchedOption("--seed")) {
-      arguments.addAll(1, List.of("--seed", seed.asText()));
+      arguments.addAll(1, List.of("--seed", seed.get()));
     }
     return command(arguments);
   }
@@ -288,7 +292,7 @@ final class Output {
       new TreeMap<>(fields).forEach(object::put);
       out().println(object);
     } else {
-      out().println(Results.paragraphs(result.text(), String.join("\n", footer)));
+      out().println(Results.text(result, String.join("\n", footer)));
     }
   }
 

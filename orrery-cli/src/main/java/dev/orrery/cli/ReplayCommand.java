@@ -3,6 +3,8 @@ package dev.orrery.cli;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.report.Report;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Transcript;
@@ -55,7 +57,7 @@ final class ReplayCommand implements Callable<Integer> {
     Trace trace = TraceFile.read(file);
     Subject subject = system.subject(trace.header().system());
     output.prepare();
-    Result result =
+    Result replayed =
         plan
             ? Replay.plan(subject, trace)
             : lenient
@@ -63,11 +65,12 @@ final class ReplayCommand implements Callable<Integer> {
                 : disks != null
                     ? Replay.dumpingDisks(subject, trace, disks)
                     : Replay.strict(subject, trace);
+    Result result = Outcome.of(replayed).with(new Figures.File(file.toString()));
     Trace taken = result.trace();
     if (show && taken != null) {
       output.narrate(Transcript.of(taken));
     }
-    result.figures().put("file", file.toString());
+
     String stem = subject.name() + "-replayed-" + result.hash();
     if (output.directory == null && result.hash().equals(trace.outcome().hash())) {
       Report report = Report.of(result).replay(output.sameCommand(result));

@@ -9,6 +9,7 @@ import dev.orrery.evidence.History;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.Report;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
@@ -79,7 +80,7 @@ final class ReportCommand implements Callable<Integer> {
     if (model != null && checker != null) {
       HistoryFile read = history.read(file);
       Result result = CheckHistoryCommand.judge(file, read, checker);
-      json.setAll(result.toJson().retain("verdict", "property"));
+      json.put("verdict", Text.word(result.verdict())).put("property", result.property());
       report = CheckHistoryCommand.withEvidence(Report.of(result), file, read);
       report.replay(checkCommand(file, model));
     } else if (trace != null) {

@@ -2,6 +2,8 @@ package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.ScenarioRun;
@@ -73,8 +75,10 @@ final class ScenarioCommand implements Callable<Integer> {
       result =
           update ? Transcript.update(result, golden) : Transcript.check(result, golden, "--update");
     }
-    result.figures().put("scenario", name);
-    output.save(result, name, system.classPath.replayOptions());
+    output.save(
+        Outcome.of(result).with(new Figures.Scenario(name)),
+        name,
+        system.classPath.replayOptions());
   }
 
   private static Stream<String> expand(String name) {

@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.SearchFigures;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.Report;
 import java.io.IOException;
@@ -16,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -338,12 +338,21 @@ class ReportPageTest extends BrowserTests {
   void aCampaignSaysWhetherBehaviourWasStillNewAndWhatItNeverReached() throws IOException {
     Map<Integer, String> verdicts = Map.of(300, "No.", 800, "Only rarely.", 1000, "Yes. 5 of 25");
     for (Map.Entry<Integer, String> expected : verdicts.entrySet()) {
-      String figures =
-          "{'runs':1000,'faults':{},'reached':{'pigs fly':0},'novelty':[{'runs':128,'features':20},"
-              + "{'runs':%d,'features':25}]}".formatted(expected.getKey());
-      var json = (ObjectNode) new ObjectMapper().readTree(figures.replace('\'', '"'));
+      Outcome passed =
+          Outcome.headed(Verdict.PASSED, "toy", "")
+              .with(
+                  new SearchFigures.Runs(1000, 1000),
+                  new SearchFigures.Coverage(
+                      new TreeMap<>(), new TreeMap<>(Map.of("pigs fly", 0L))),
+                  new SearchFigures.Campaign(
+                      new TreeMap<>(),
+                      new TreeMap<>(),
+                      List.of(),
+                      List.of(
+                          new SearchFigures.Novelty(128, 20),
+                          new SearchFigures.Novelty(expected.getKey(), 25))));
       Path page = folder.resolve(expected.getKey() + ".html");
-      Report.of(new Result(Verdict.PASSED, null, "", "PASSED  toy", null, json)).write(page);
+      Report.of(passed).write(page);
       open(page, "");
       assertThat(browser.text(".novelty p")).startsWith(expected.getValue());
       assertThat(browser.text(".reached tr")).isEqualTo("pigs fly✕ NEVER");

@@ -3,7 +3,9 @@ package dev.orrery.run;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
-import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
@@ -33,8 +35,8 @@ record Regressions(List<Result> failing, boolean noneReplayed) {
         remarks.accept(file + " is a trace of " + trace.header().system() + ", and is left out");
       } else if (all || failing.isEmpty()) {
         replayed++;
-        Result result = Replay.lenient(subject, trace);
-        result.figures().put("file", file.toString());
+        Result result =
+            Outcome.of(Replay.lenient(subject, trace)).with(new Figures.File(file.toString()));
         if (result.verdict() != Verdict.PASSED) {
           remarks.accept("the regression " + file + " does not pass");
           failing.add(result);
@@ -74,10 +76,10 @@ record Regressions(List<Result> failing, boolean noneReplayed) {
 
   private static Result preceding(
       Result search, Verdict verdict, @Nullable String property, String reason) {
-    String text =
-        Results.paragraphs(
-            Results.headline(verdict, reason, "the search that followed:"),
-            Results.indent(search.text()));
-    return new Result(verdict, property, reason, text, null, search.figures());
+    Outcome followed = Outcome.of(search);
+    return Outcome.headed(verdict, reason, "the search that followed:")
+        .because(property, reason)
+        .showing(new Section.Quotation(followed))
+        .with(followed.body().figures());
   }
 }

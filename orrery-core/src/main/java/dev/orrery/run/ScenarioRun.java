@@ -12,7 +12,7 @@ import dev.orrery.internal.engine.Recorder;
 import dev.orrery.internal.engine.RunAudit;
 import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.internal.search.run.Launch;
-import dev.orrery.internal.util.values.Json;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -51,8 +51,8 @@ public final class ScenarioRun {
       }
       Map<String, Finding> findings = CheckRunner.run(launch.simulator);
       return launch.simulator.hasFailed()
-          ? launch.failure(launch.header("scenario"), "scenario " + subject.name(), Json.object())
-          : launch.success(launch.header("scenario"), findings, unjudged(launch), Json.object());
+          ? launch.failure(launch.header("scenario"), "scenario " + subject.name(), List.of())
+          : launch.success(launch.header("scenario"), findings, unjudged(launch), List.of());
     } finally {
       launch.simulator.close();
     }

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.result.TraceText;
 import dev.orrery.internal.util.input.TextInput;
 import dev.orrery.trace.Trace;
@@ -83,11 +84,11 @@ public final class Transcript {
                 + found
                 + "\nIf that is intended, regenerate it with "
                 + howToUpdate;
-        String text =
-            Results.paragraphs(
-                Results.headline(Verdict.VIOLATED, PROPERTY, trace.header().system()),
-                Results.indent(reason));
-        return new Result(Verdict.VIOLATED, PROPERTY, reason, text, trace, result.figures());
+        return Outcome.headed(Verdict.VIOLATED, PROPERTY, trace.header().system())
+            .because(PROPERTY, reason)
+            .showing(new Section.Remark(reason))
+            .withTrace(trace)
+            .with(Outcome.of(result).body().figures());
       }
     }
     return result;

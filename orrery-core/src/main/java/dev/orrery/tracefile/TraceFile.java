@@ -1,36 +1,14 @@
 package dev.orrery.tracefile;
 
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
-import dev.orrery.internal.result.Steps;
-import dev.orrery.internal.util.input.OutputFiles;
+import dev.orrery.internal.result.TraceFormat;
 import dev.orrery.internal.util.input.TextInput;
-import dev.orrery.trace.Entry;
-import dev.orrery.trace.MessageId;
-import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes traces as JSON Lines: a header, a line for each step, and a last line with the
@@ -38,61 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TraceFile {
   /** The version of the format that is written. Every earlier one can be read. */
-  public static final int VERSION = 1;
-
-  private static final String FORMAT = "orrery-trace";
-  private static final int MAX_NESTING = 200;
-  private static final List<String> LISTS =
-      List.of(
-          "draws",
-          "sent",
-          "changes",
-          "events",
-          "operations",
-          "notes",
-          "down",
-          "discarded",
-          "threads");
-
-  /** The lists of a {@link Step.Boot}, which are left out when empty. */
-  private static final List<String> ARMED = List.of("crashes", "clockSteps");
-
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper(
-              JsonFactory.builder()
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder().maxNestingDepth(MAX_NESTING).build())
-                  .build())
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
-
-  private static final Map<String, Class<? extends Step>> KINDS =
-      kinds(Step.class, new TreeMap<>());
-
-  /** An {@link Entry} without its step, whose fields lie beside these in a line. */
-  private record Rest(
-      long step,
-      long time,
-      List<Long> draws,
-      String text,
-      List<Entry.Sent> sent,
-      List<Entry.Change> changes,
-      List<Entry.Emitted> events,
-      List<Entry.OperationMark> operations,
-      List<String> notes,
-      List<String> down,
-      List<MessageId> discarded,
-      List<Entry.ThreadState> threads) {}
+  public static final int VERSION = TraceFormat.VERSION;
 
   private TraceFile() {}
 
   /** Writes a trace, creating its directory. The file appears whole or not at all. */
   public static void write(Trace trace, Path file) throws IOException {
-    OutputFiles.write(file, out -> write(trace, out));
+    TraceFormat.write(trace, file);
   }
 
   /**
@@ -103,43 +33,7 @@ public final class TraceFile {
    * @return the file
    */
   public static Path save(Trace trace, Path folder, String stem) throws IOException {
-    return OutputFiles.save(
-        folder, stem, ".jsonl", file -> mayReplace(file, trace), out -> write(trace, out));
-  }
-
-  private static boolean mayReplace(Path file, Trace trace) {
-    Trace old;
-    try {
-      old = read(file);
-    } catch (BadInputException notATrace) {
-      return false;
-    }
-    Trace.Outcome was = old.outcome();
-    boolean passed = was.property() == null && was.reason().isEmpty();
-    boolean sameFailure =
-        old.header().parameters().equals(trace.header().parameters())
-            && Objects.equals(old.header().about().get("seed"), trace.header().about().get("seed"))
-            && Objects.equals(was.property(), trace.outcome().property())
-            && was.hash().equals(trace.outcome().hash());
-    return old.header().system().equals(trace.header().system()) && (passed || sameFailure);
-  }
-
-  private static void write(Trace trace, OutputStream out) throws IOException {
-    for (ObjectNode line : (Iterable<ObjectNode>) lines(trace)::iterator) {
-      out.write(MAPPER.writeValueAsBytes(line));
-      out.write('\n');
-    }
-  }
-
-  /** The lines of a trace's file, as JSON. */
-  public static Stream<ObjectNode> lines(Trace trace) {
-    ObjectNode header = MAPPER.createObjectNode().put("format", FORMAT).put("version", VERSION);
-    header.setAll(tree(trace.header()));
-    ObjectNode end = MAPPER.createObjectNode().put("end", trace.entries().size());
-    end.setAll(tree(trace.outcome()));
-    return Stream.of(
-            Stream.of(header), trace.entries().stream().map(TraceFile::line), Stream.of(end))
-        .flatMap(part -> part);
+    return TraceFormat.save(trace, folder, stem);
   }
 
   /**
@@ -149,7 +43,7 @@ public final class TraceFile {
    *     off
    */
   public static Trace read(Path file) {
-    return TextInput.read(file, TraceFile::read);
+    return TextInput.read(file, TraceFormat::read);
   }
 
   /** The trace files in a folder, in order of name; or, if the place is no folder, itself. */
@@ -167,185 +61,5 @@ public final class TraceFile {
     } catch (IOException e) {
       throw new BadInputException(place + ": cannot be listed (" + e + ")", e);
     }
-  }
-
-  private static Trace read(TextInput lines) {
-    Trace.Header header = header(lines);
-    List<Entry> entries = new ArrayList<>();
-    for (String text = lines.nextLine(); text != null; text = lines.nextLine()) {
-      ObjectNode line = parse(text, lines);
-      if (line.has("end")) {
-        if (line.get("end").asLong(-1) != entries.size()) {
-          throw lines.error(
-              "the trace should have " + line.get("end") + " steps, and has " + entries.size());
-        }
-        Trace.Outcome outcome = bind(line, Trace.Outcome.class, lines, "property", "detail");
-        if (lines.nextLine() != null) {
-          throw lines.error("there is more after the end of the trace");
-        }
-        JsonNode detail = line.hasNonNull("detail") ? outcome.detail() : null;
-        return new Trace(
-            header,
-            List.copyOf(entries),
-            new Trace.Outcome(outcome.property(), outcome.reason(), outcome.hash(), detail));
-      }
-      entries.add(entry(line, entries.isEmpty() ? null : entries.get(entries.size() - 1), lines));
-    }
-    throw lines.error("the trace is cut off: its last line, with the outcome, is missing");
-  }
-
-  private static Trace.Header header(TextInput lines) {
-    String first = lines.nextLine();
-    if (first == null || !first.contains(FORMAT)) {
-      throw lines.error(
-          "this is not an Orrery trace, which starts with {\"format\":\"" + FORMAT + "\"");
-    }
-    ObjectNode line = parse(first, lines);
-    int version = line.path("version").asInt(0);
-    if (!line.path("format").asText().equals(FORMAT) || version < 1 || version > VERSION) {
-      throw lines.error(
-          "this Orrery reads version "
-              + VERSION
-              + " of "
-              + FORMAT
-              + ", not version "
-              + line.path("version")
-              + " of "
-              + line.path("format"));
-    }
-    Trace.Header h = bind(line, Trace.Header.class, lines, "plan");
-    if (h.scripted() < 0 || h.allowedDelay() < 0) {
-      throw lines.error("'scripted' and 'allowedDelay' cannot be negative");
-    }
-    JsonNode plan = line.hasNonNull("plan") ? h.plan() : null;
-    return new Trace.Header(
-        h.system(),
-        h.parameters(),
-        h.driver(),
-        h.nodes(),
-        h.scripted(),
-        h.timed(),
-        h.allowedDelay(),
-        plan,
-        h.about());
-  }
-
-  private static ObjectNode line(Entry e) {
-    ObjectNode line = MAPPER.createObjectNode().put("step", e.number()).put("time", e.nanos());
-    line.put("kind", Steps.kind(e.step().getClass())).setAll(tree(e.step()));
-    ARMED.stream().filter(list -> line.path(list).isEmpty()).forEach(line::remove);
-    Rest rest =
-        new Rest(
-            e.number(),
-            e.nanos(),
-            e.draws(),
-            e.text(),
-            e.sent(),
-            e.changes(),
-            e.events(),
-            e.operations(),
-            e.notes(),
-            e.down(),
-            e.discarded(),
-            e.threads());
-    tree(rest).properties().stream()
-        .filter(
-            field ->
-                field.getValue().isArray()
-                    ? !field.getValue().isEmpty()
-                    : !field.getValue().asText().isEmpty())
-        .forEach(field -> line.set(field.getKey(), field.getValue()));
-    return line;
-  }
-
-  private static Entry entry(ObjectNode line, @Nullable Entry previous, TextInput lines) {
-    String kind = line.path("kind").asText();
-    Class<? extends Step> type = KINDS.get(kind);
-    if (type == null) {
-      throw lines.error(
-          String.valueOf(
-              BadInputException.unknown("kind of step", kind, KINDS.keySet()).getMessage()));
-    }
-    LISTS.forEach(list -> line.putIfAbsent(list, line.arrayNode()));
-    ARMED.forEach(list -> line.putIfAbsent(list, line.arrayNode()));
-    line.putIfAbsent("text", line.textNode(""));
-    Step step = bind(line, type, lines);
-    Rest r = bind(line, Rest.class, lines);
-    long expected = previous != null ? previous.number() + 1 : step instanceof Step.Boot ? 0 : 1;
-    if (r.step != expected) {
-      throw lines.error("expected step " + expected + ", found step " + r.step);
-    } else if (r.time < (previous == null ? 0 : previous.nanos())) {
-      throw lines.error("time goes back");
-    } else if (r.sent.stream().anyMatch(sent -> !sent.hash().matches("[0-9a-f]{16}"))) {
-      throw lines.error("a message's hash is not 16 hexadecimal digits");
-    }
-    return new Entry(
-        r.step,
-        r.time,
-        step,
-        r.draws,
-        r.text,
-        r.sent,
-        r.changes,
-        r.events,
-        r.operations,
-        r.notes,
-        r.down,
-        r.discarded,
-        r.threads);
-  }
-
-  private static ObjectNode parse(String text, TextInput lines) {
-    try {
-      if (MAPPER.readTree(text) instanceof ObjectNode object) {
-        return object;
-      }
-      throw lines.error("expected a JSON object");
-    } catch (JsonProcessingException e) {
-      throw lines.error("the line is cut off or is not JSON: " + firstClause(e));
-    }
-  }
-
-  /** Binds a line to a record. Nothing in it may be null, except the top fields named. */
-  private static <T> T bind(ObjectNode line, Class<T> type, TextInput lines, String... nullable) {
-    try {
-      boolean strict = nullable.length == 0;
-      for (RecordComponent part : type.getRecordComponents()) {
-        if (line.path(part.getName()).isNull() && !List.of(nullable).contains(part.getName())) {
-          throw lines.error("'" + part.getName() + "' cannot be null");
-        }
-      }
-      var reader = MAPPER.readerFor(type);
-      return (strict ? reader.with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES) : reader)
-          .readValue(line);
-    } catch (JsonMappingException e) {
-      String field =
-          e.getPath().stream()
-              .map(JsonMappingException.Reference::getFieldName)
-              .filter(Objects::nonNull)
-              .collect(Collectors.joining("."));
-      throw lines.error("'" + field + "' is missing or has the wrong type");
-    } catch (IOException e) {
-      throw lines.error("a value is out of range");
-    }
-  }
-
-  private static String firstClause(JsonProcessingException e) {
-    return String.valueOf(e.getOriginalMessage()).split("[:(\n]", 2)[0].strip();
-  }
-
-  private static ObjectNode tree(Object record) {
-    return MAPPER.valueToTree(record);
-  }
-
-  private static Map<String, Class<? extends Step>> kinds(
-      Class<? extends Step> type, Map<String, Class<? extends Step>> kinds) {
-    if (type.isRecord()) {
-      kinds.put(Steps.kind(type), type);
-    } else {
-      Stream.of(type.getPermittedSubclasses())
-          .forEach(sub -> kinds(sub.asSubclass(Step.class), kinds));
-    }
-    return kinds;
   }
 }

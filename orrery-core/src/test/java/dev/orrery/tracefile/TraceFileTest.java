@@ -11,6 +11,7 @@ import dev.orrery.Fault;
 import dev.orrery.Node;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
+import dev.orrery.internal.result.TraceFormat;
 import dev.orrery.run.Simulation;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
@@ -50,7 +51,7 @@ class TraceFileTest {
               Fault.partition().atMost(1), Fault.restart().atMost(1), Fault.diskFull().atMost(1));
         };
     Trace trace = Simulation.of(Subject.of("s", system)).seed(3).runs(1).run().trace();
-    return TraceFile.lines(trace).map(line -> line + "\n").collect(Collectors.joining());
+    return TraceFormat.lines(trace).map(line -> line + "\n").collect(Collectors.joining());
   }
 
   private static Trace read(byte[] content) throws IOException {

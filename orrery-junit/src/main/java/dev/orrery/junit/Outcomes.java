@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.EarlyTraces;
 import dev.orrery.internal.result.Results;
-import dev.orrery.internal.search.random.EarlyTraces;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.report.Report;
@@ -48,7 +48,7 @@ final class Outcomes {
     String replay = trace == null ? "" : replayCommand(trace);
     String footer =
         (trace == null ? "" : "replay  " + replay + "\n") + report(result, trace, replay);
-    String account = Results.paragraphs(result.text(), footer.strip());
+    String account = Results.text(result, footer.strip());
     if (result.verdict() == Verdict.PASSED) {
       System.out.println(account);
       return;
@@ -68,7 +68,7 @@ final class Outcomes {
             ? String.valueOf(requireNonNull(trace).getFileName()).replaceFirst("\\.jsonl$", "")
             : Words.fileName(testMethod());
     try {
-      return Report.isDue(result)
+      return Results.needsReport(result)
           ? "report  " + Report.of(result).replay(replay).save(folder(), stem)
           : "";
     } catch (IOException | BadInputException e) {

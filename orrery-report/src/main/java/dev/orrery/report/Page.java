@@ -5,10 +5,14 @@ import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.check.history.HistoryFile;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.result.CheckFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.SearchFigures;
+import dev.orrery.internal.result.SweepFigures;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
@@ -45,32 +49,40 @@ final class Page {
   /** What a check said for the sake of a report. */
   private transient JsonNode detail = MissingNode.getInstance();
 
-  void addResult(Result result) {
-    ObjectNode figures = result.figures();
+  void addResult(Outcome result) {
     boolean passed = result.verdict() == Verdict.PASSED;
     verdict = Text.word(result.verdict());
     text = result.text();
     reason = result.reason();
-    shrunk = figures.path("originalSteps").asLong() > figures.path("steps").asLong();
-    String subject = figures.path("system").asText(figures.path("file").asText(subjectIn(text)));
-    boolean aboutProperty = result.verdict() == Verdict.VIOLATED && !figures.has("causes");
+    shrunk = KeyFigures.isShrunk(result);
+    String subject = subjectOf(result);
+    boolean aboutProperty =
+        result.verdict() == Verdict.VIOLATED && !result.has(SearchFigures.Causes.class);
     title = aboutProperty && result.property() != null ? result.property() : subject;
     if (!title.equals(subject) && result.trace() == null) {
       facts.add(subject);
     }
-    facts.addAll(KeyFigures.of(figures));
-    sweep = figures.get("sweep");
-    margins = figures.get("margins");
-    if (figures.has("faults") && figures.has("runs")) {
-      campaign = figures.deepCopy().without(List.of("sweep", "detail", "seconds"));
-      opensAt = passed && sweep == null && figures.path("runs").asLong() > 1 ? "coverage" : "";
+    facts.addAll(KeyFigures.of(result));
+    // The script draws these parts as --json prints them.
+    ObjectNode json =
+        result.without(CheckFigures.Detail.class).without(Figures.Seconds.class).figures();
+    sweep = json.remove("sweep");
+    margins = json.get("margins");
+    if (result.has(SearchFigures.Coverage.class)) {
+      campaign = json;
+      boolean many =
+          result.find(SearchFigures.Runs.class).filter(made -> made.runs() > 1).isPresent();
+      opensAt = passed && !result.has(SweepFigures.Sweep.class) && many ? "coverage" : "";
     }
-    addDetail(figures.get("detail"));
+    addDetail(result.find(CheckFigures.Detail.class).map(CheckFigures.Detail::detail).orElse(null));
   }
 
-  /** A headline is the verdict, two spaces, the subject, and after five spaces the figures. */
-  private static String subjectIn(String text) {
-    return text.lines().findFirst().orElse("").replaceFirst("^[A-Z]+ {2}", "").split(" {5}", -1)[0];
+  private static String subjectOf(Outcome result) {
+    return result
+        .find(Figures.SystemName.class)
+        .map(Figures.SystemName::system)
+        .or(() -> result.find(Figures.File.class).map(Figures.File::file))
+        .orElseGet(() -> Text.escape(result.body().title()));
   }
 
   private void addDetail(@Nullable JsonNode found) {

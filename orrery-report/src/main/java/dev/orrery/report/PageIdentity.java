@@ -2,8 +2,9 @@ package dev.orrery.report;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.trace.Trace;
@@ -29,13 +30,14 @@ record PageIdentity(String subject, String evidence, boolean kept) {
   private static final Pattern STORED =
       Pattern.compile("<meta name=\"orrery\" content=\"(\\w+) (\\w+) (kept|replaceable)\"");
 
-  static PageIdentity of(Page page, @Nullable Result result, @Nullable Trace trace) {
+  static PageIdentity of(Page page, @Nullable Outcome result, @Nullable Trace trace) {
     String name = trace == null ? page.title : trace.header().system();
     if (result == null) {
       String evidence = trace == null ? digest(List.of(name)) : digest(trace);
       return new PageIdentity(digest(List.of(name)), evidence, trace != null);
     }
-    String subject = digest(List.of(result.figures().path("file").asText(name)));
+    String subject =
+        digest(List.of(result.find(Figures.File.class).map(Figures.File::file).orElse(name)));
     Trace own = result.trace();
     if (own != null) {
       return new PageIdentity(subject, digest(own), result.verdict() != Verdict.PASSED);

@@ -1,21 +1,23 @@
 package dev.orrery.report;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.RequiredTiming;
-import dev.orrery.internal.result.Results;
-import dev.orrery.internal.result.TraceText;
+import dev.orrery.internal.result.SearchFigures;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.util.input.OutputFiles;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Report {
-  private final @Nullable Result result;
+  private final @Nullable Outcome result;
   private final String title;
   private @Nullable Trace trace;
   private @Nullable History history;
@@ -35,7 +37,7 @@ public final class Report {
   private String replay = "";
   private String story = "";
 
-  private Report(@Nullable Result result, String title) {
+  private Report(@Nullable Outcome result, String title) {
     this.result = result;
     this.title = title;
     this.trace = result == null ? null : result.trace();
@@ -43,7 +45,7 @@ public final class Report {
 
   /** The report of what a driver or a check found. */
   public static Report of(Result result) {
-    return new Report(result, "");
+    return new Report(Outcome.of(result), "");
   }
 
   /**
@@ -56,43 +58,36 @@ public final class Report {
     if (property == null && outcome.reason().isEmpty()) {
       return new Report(null, trace.header().system()).trace(trace);
     }
-    ObjectNode figures = Json.object();
-    trace.header().about().forEach(figures::put);
-    figures
-        .retain("seed", "run")
-        .put("system", trace.header().system())
-        .put("steps", trace.steps());
+
     boolean possible = RequiredTiming.of(trace.header()).possible();
     Verdict verdict =
         property == null ? Verdict.ERROR : possible ? Verdict.VIOLATED : Verdict.INCONCLUSIVE;
     String subject = Objects.requireNonNullElse(property, trace.header().system());
-    String text =
-        Results.paragraphs(
-            Results.headline(verdict, subject, Text.count(trace.steps(), "step")),
-            TraceText.counterexample(trace),
-            Results.indent(outcome.reason()));
-    return of(new Result(verdict, property, outcome.reason(), text, trace, figures));
+    return of(
+        Outcome.headed(verdict, subject, Text.count(trace.steps(), "step"))
+            .because(property, outcome.reason())
+            .showing(new Section.Counterexample(), new Section.Remark(outcome.reason()))
+            .withTrace(trace)
+            .with(figuresOf(trace)));
+  }
+
+  private static List<Figures> figuresOf(Trace trace) {
+    Map<String, String> about = trace.header().about();
+    List<Figures> figures =
+        new ArrayList<>(
+            List.of(
+                new Figures.SystemName(trace.header().system()),
+                new Figures.Length(trace.steps())));
+    Optional.ofNullable(about.get("seed")).map(Figures.Seed::new).ifPresent(figures::add);
+    Optional.ofNullable(about.get("run"))
+        .filter(run -> run.matches("[0-9]{1,18}"))
+        .ifPresent(run -> figures.add(new SearchFigures.Run(Long.parseLong(run))));
+    return figures;
   }
 
   /** The report of a history that has not been checked, which has no verdict. */
   public static Report of(String title, History history) {
     return new Report(null, title).history(history);
-  }
-
-  /**
-   * Whether Orrery writes a report unasked: for a violation, for any other failure that has a
-   * trace, and for a campaign or a sweep however it ends.
-   */
-  public static boolean isDue(Result result) {
-    return result.verdict() == Verdict.VIOLATED
-        || (result.verdict() != Verdict.PASSED && result.trace() != null)
-        || Stream.of("sweep", "novelty").anyMatch(result.figures()::has);
-  }
-
-  /** Whether a result has more to show than its text: a trace, a check's detail or coverage. */
-  public static boolean hasPicture(Result result) {
-    return result.trace() != null
-        || Stream.of("detail", "sweep", "novelty").anyMatch(result.figures()::has);
   }
 
   /** Adds the trace that a check read. */

@@ -148,6 +148,6 @@ public final class SparkCampaign {
     out.println(
         json
             ? result.toJson().put("trace", file.toString())
-            : Results.paragraphs(result.text(), "trace  " + file));
+            : Results.text(result, "trace  " + file));
   }
 }

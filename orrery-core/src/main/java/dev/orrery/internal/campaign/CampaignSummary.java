@@ -1,16 +1,17 @@
 package dev.orrery.internal.campaign;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Verdict;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.SearchFigures;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.search.random.Tally;
 import dev.orrery.internal.search.run.Launch;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
@@ -31,7 +32,7 @@ final class CampaignSummary {
   private final boolean whole;
   private final Campaign.Listener listener;
   private final String seed;
-  private final ObjectNode figures = Json.object();
+  private final List<Figures> figures;
 
   /** Sums up a ledger, which is {@code whole} unless it is only one shard's. */
   CampaignSummary(
@@ -47,43 +48,45 @@ final class CampaignSummary {
     this.whole = whole;
     this.listener = listener;
     this.seed = Seeds.format(spec.seed());
-    figures.put("system", spec.subject().name());
-    figures.put("seed", seed).put("runs", tally.runs).put("events", tally.events);
-    figures.put("hash", Mix.hex(tally.hash)).put("seconds", seconds);
-    figures.set("faults", Json.of(tally.faults));
-    figures.set("reached", Json.of(tally.reached));
-    figures.set("actions", Json.of(tally.actions));
-    figures.set("checked", Json.of(tally.checked));
-    figures.set("held", Json.of(held()));
-    List<CampaignTotals.Novelty> all = totals.novelty;
+    this.figures =
+        List.of(
+            new Figures.SystemName(spec.subject().name()),
+            new Figures.Seed(seed),
+            new SearchFigures.Runs(tally.runs, tally.events),
+            new Figures.Hash(Mix.hex(tally.hash)),
+            new Figures.Seconds(seconds),
+            new SearchFigures.Coverage(tally.faults, tally.reached),
+            new SearchFigures.Campaign(
+                tally.actions, tally.checked, held(), thinned(totals.novelty)));
+  }
+
+  private static List<SearchFigures.Novelty> thinned(List<SearchFigures.Novelty> all) {
     int stride = all.size() / NOVELTY_POINTS + 1;
-    figures.set(
-        "novelty",
-        Json.of(
-            IntStream.range(0, all.size())
-                .filter(i -> (all.size() - 1 - i) % stride == 0)
-                .mapToObj(all::get)
-                .toList()));
+    return IntStream.range(0, all.size())
+        .filter(i -> (all.size() - 1 - i) % stride == 0)
+        .mapToObj(all::get)
+        .toList();
   }
 
   /** The first failure; or, after each cause has gone to the audience, the sum of them. */
-  Result result(Worker worker, boolean shrinks) {
+  Outcome result(Worker worker, boolean shrinks) {
     if (causes.isEmpty()) {
       return withoutFailure();
     } else if (!spec.keepsGoing()) {
       return smallest(causes.get(0), worker, shrinks);
     }
-    List<Result> results = new ArrayList<>();
+    List<Outcome> results = new ArrayList<>();
     for (FailureGroup cause : causes) {
-      Result result = smallest(cause, worker, shrinks);
-      result.figures().put("cause", cause.signature()).put("failures", cause.runs());
+      Outcome result =
+          smallest(cause, worker, shrinks)
+              .with(new SearchFigures.Cause(cause.signature(), cause.runs()));
       results.add(result);
       listener.results().accept(result);
     }
     return withFailures(results);
   }
 
-  private Result smallest(FailureGroup cause, Worker worker, boolean shrinks) {
+  private Outcome smallest(FailureGroup cause, Worker worker, boolean shrinks) {
     // Shrinking can stall in one run and not in another. Without it the shortest is the smallest.
     Result best =
         cause.shortest().stream()
@@ -92,9 +95,7 @@ final class CampaignSummary {
             .min(Comparator.comparingLong(CampaignSummary::steps))
             .orElseThrow(
                 () -> new BadInputException("no run of '" + cause.signature() + "' is kept"));
-    ObjectNode all = figures.deepCopy().setAll(best.figures());
-    return new Result(
-        best.verdict(), best.property(), best.reason(), best.text(), best.trace(), all);
+    return Outcome.of(best).after(figures);
   }
 
   private static long steps(Result result) {
@@ -102,24 +103,23 @@ final class CampaignSummary {
     return trace == null ? Long.MAX_VALUE : trace.steps();
   }
 
-  private Result withFailures(List<Result> results) {
-    ArrayNode listed = figures.putArray("causes");
-    List<String> lines = new ArrayList<>();
+  private Outcome withFailures(List<Outcome> results) {
+    List<SearchFigures.ListedCause> listed = new ArrayList<>();
+    List<Section.Fact> facts = new ArrayList<>();
     for (int i = 0; i < causes.size(); i++) {
       FailureGroup cause = causes.get(i);
-      ObjectNode one = listed.addObject().put("cause", cause.signature());
-      one.put("failures", cause.runs()).put("firstRun", cause.firstRun());
-      one.setAll(results.get(i).toJson().retain("verdict", "run", "steps", "hash"));
-      lines.add(
-          "FAILED    "
-              + cause.signature()
-              + ", in "
-              + Text.count(cause.runs(), "run")
-              + " from run "
-              + Text.count(cause.firstRun()));
+      listed.add(listed(cause, results.get(i)));
+      facts.add(
+          new Section.Fact(
+              "FAILED",
+              cause.signature()
+                  + ", in "
+                  + Text.count(cause.runs(), "run")
+                  + " from run "
+                  + Text.count(cause.firstRun())));
     }
+    facts.addAll(tally.coverage(held()));
     long failures = causes.stream().mapToLong(FailureGroup::runs).sum();
-    figures.put("failures", failures);
     Result gravest =
         results.stream()
             .filter(result -> result.verdict() == Verdict.ERROR)
@@ -127,12 +127,23 @@ final class CampaignSummary {
             .orElse(results.get(0));
     String reason =
         Text.count(failures, "run") + " failed, with " + Text.count(causes.size(), "cause");
-    String text =
-        Results.paragraphs(
-            Results.headline(gravest.verdict(), spec.subject().name(), totals()),
-            Results.indent(reason),
-            Results.indent(String.join("\n", lines) + "\n" + tally.coverage(held())));
-    return new Result(gravest.verdict(), gravest.property(), reason, text, null, figures);
+    return Outcome.headed(gravest.verdict(), spec.subject().name(), totals())
+        .because(gravest.property(), reason)
+        .showing(new Section.Remark(reason), new Section.Facts(facts))
+        .with(figures)
+        .with(new SearchFigures.Causes(listed, failures));
+  }
+
+  private static SearchFigures.ListedCause listed(FailureGroup cause, Outcome shown) {
+    return new SearchFigures.ListedCause(
+        cause.signature(),
+        cause.runs(),
+        cause.firstRun(),
+        Text.word(shown.verdict()),
+        shown.hash(),
+        shown.find(SearchFigures.Run.class).map(SearchFigures.Run::run).orElse(null),
+        shown.find(Figures.Length.class).map(Figures.Length::steps).orElse(null),
+        null);
   }
 
   private String totals() {
@@ -143,17 +154,14 @@ final class CampaignSummary {
         + seed;
   }
 
-  private Result withoutFailure() {
+  private Outcome withoutFailure() {
     List<String> overdue = whole ? tally.overdue(declared) : List.of();
     String doubt = doubt();
-    Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
-    String text =
-        Results.paragraphs(
-            Results.headline(verdict, spec.subject().name(), totals()),
-            Results.indent(doubt),
-            Results.indent(tally.coverage(held())));
-    return new Result(
-        verdict, overdue.isEmpty() ? null : overdue.get(0), doubt, text, onlyRun(), figures);
+    return Results.withoutFailure(spec.subject().name(), totals(), doubt)
+        .because(overdue.isEmpty() ? null : overdue.get(0), doubt)
+        .showing(new Section.Facts(tally.coverage(held())))
+        .withTrace(onlyRun())
+        .with(figures);
   }
 
   /** Why a campaign that found nothing has still not passed, or nothing if it has. */

@@ -1,5 +1,6 @@
 package dev.orrery.internal.campaign;
 
+import dev.orrery.internal.result.SearchFigures;
 import dev.orrery.internal.search.random.Tally;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,13 +12,11 @@ import java.util.Set;
 
 /** Adds up harvests, which it must be given in the order of their blocks. */
 final class CampaignTotals {
-  /** After so many runs, so many distinct features had been seen. */
-  record Novelty(long runs, int features) {}
 
   private static final int MOST_FEATURES = 1 << 20;
 
   final Tally tally = new Tally();
-  final List<Novelty> novelty = new ArrayList<>();
+  final List<SearchFigures.Novelty> novelty = new ArrayList<>();
 
   private final boolean keepsGoing;
   private final Map<String, FailureGroup> causes = new HashMap<>();
@@ -41,7 +40,7 @@ final class CampaignTotals {
         .causes()
         .forEach(cause -> causes.merge(cause.signature(), cause, FailureGroup::plus));
     if (features.size() < MOST_FEATURES && features.addAll(blockResult.features())) {
-      novelty.add(new Novelty(tally.runs, features.size()));
+      novelty.add(new SearchFigures.Novelty(tally.runs, features.size()));
     }
   }
 

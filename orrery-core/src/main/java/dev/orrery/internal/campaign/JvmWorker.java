@@ -138,7 +138,7 @@ public final class JvmWorker implements Worker {
   }
 
   private static String message(Line line) {
-    return CampaignJson.read(line.body(), WorkerProtocol.Explained.class).reason();
+    return CampaignJson.read(line.body(), WorkerProtocol.Explained.class).body().reason();
   }
 
   private WorkerProcess start() {

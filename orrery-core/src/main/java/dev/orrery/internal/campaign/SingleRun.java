@@ -5,7 +5,9 @@ import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.internal.engine.Recorder;
 import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.SearchFigures;
 import dev.orrery.internal.search.random.BlockPlanner;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.run.Launch;
@@ -43,19 +45,11 @@ public final class SingleRun {
                 listener.observer(spec).found().accept(failingRun);
               }
             }));
-    Result result =
+    Outcome result =
         new CampaignSummary(spec, totals, false, Results.secondsSince(started), listener)
-            .result(worker, shrinks);
-    result.figures().put("run", run);
-    return result.verdict() != Verdict.PASSED
-        ? result
-        : new Result(
-            result.verdict(),
-            null,
-            result.reason(),
-            result.text(),
-            trace(spec, run),
-            result.figures());
+            .result(worker, shrinks)
+            .with(new SearchFigures.Run(run));
+    return result.verdict() != Verdict.PASSED ? result : result.withTrace(trace(spec, run));
   }
 
   /** The trace of a run that passes. */

@@ -17,7 +17,6 @@ import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.internal.util.code.Assertions;
 import dev.orrery.internal.util.code.StackTraces;
-import dev.orrery.internal.util.values.Json;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -62,7 +61,7 @@ public final class WorkerLoop {
       Result broken = ErrorResults.catching(Subject.of("worker", world -> {}), this::watch);
       say(Reply.BROKEN, CampaignJson.write(WorkerProtocol.Explained.of(broken)));
     } catch (BadInputException e) {
-      Result bad = Results.plain(Verdict.ERROR, "", String.valueOf(e.getMessage()), Json.object());
+      Result bad = Results.plain(Verdict.ERROR, "", String.valueOf(e.getMessage()));
       say(Reply.BAD_INPUT, CampaignJson.write(WorkerProtocol.Explained.of(bad)));
     } catch (Watchdog.Hang hang) {
       Block hung = block;

@@ -3,9 +3,9 @@ package dev.orrery.internal.campaign;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
-import dev.orrery.Verdict;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.TraceFormat;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
@@ -14,7 +14,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What a {@link JvmWorker} and its JVM say to each other: lines of a kind, a space and a body. */
 public final class WorkerProtocol {
@@ -54,28 +53,16 @@ public final class WorkerProtocol {
   public record ExplainOrder(FailingRun failingRun, boolean shrinks) {}
 
   /** A result, with its trace as the text of a trace file, or empty. */
-  public record Explained(
-      Verdict verdict,
-      @Nullable String property,
-      String reason,
-      String text,
-      String trace,
-      ObjectNode figures) {
+  public record Explained(Outcome.Body body, String trace) {
     public static Explained of(Result result) {
       Trace trace = result.trace();
       String lines =
-          trace == null ? "" : TraceFile.lines(trace).map(String::valueOf).collect(joining("\n"));
-      return new Explained(
-          result.verdict(),
-          result.property(),
-          result.reason(),
-          result.text(),
-          lines,
-          result.figures());
+          trace == null ? "" : TraceFormat.lines(trace).map(String::valueOf).collect(joining("\n"));
+      return new Explained(Outcome.of(result).body(), lines);
     }
 
     public Result result() {
-      return new Result(verdict, property, reason, text, trace.isEmpty() ? null : parse(), figures);
+      return new Outcome(body, trace.isEmpty() ? null : parse());
     }
 
     private Trace parse() {

@@ -1,92 +1,113 @@
 package dev.orrery.internal.result;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.Optional;
 
-/** Builds {@link Result}s, so that every driver words its verdicts alike. */
+/** The outcomes that all drivers share, and what those who save a result need to know of it. */
 public final class Results {
   private Results() {}
 
-  /** The first line of every account: the verdict, its subject, and a few figures. */
-  public static String headline(Verdict verdict, String subject, String figures) {
-    return (verdict.name()
-            + "  "
-            + Text.escape(subject)
-            + (figures.isEmpty() ? "" : "     " + figures))
-        .strip();
-  }
-
   /** A failure with the steps that led to it. */
-  public static Result failure(
-      Failure failure, Trace trace, String figuresText, ObjectNode figures) {
-    String subject = failure.isViolation() ? failure.property() : trace.header().system();
-    String text =
-        paragraphs(
-            headline(failure.verdict(), subject, figuresText),
-            TraceText.counterexample(trace),
-            TraceText.hostOutput(trace),
-            indent(failure.reason()));
-    return of(failure, trace, text, figures);
+  public static Outcome failure(
+      Failure failure, Trace trace, String totals, List<Figures> figures) {
+    return traced(failure, trace, totals, figures)
+        .showing(
+            new Section.Counterexample(),
+            new Section.HostOutput(),
+            new Section.Remark(failure.reason()));
   }
 
-  /** A failure whose account is given. */
-  public static Result of(Failure failure, Trace trace, String text, ObjectNode figures) {
-    figures.put("steps", trace.steps()).put("hash", trace.outcome().hash());
-    String property = failure.isViolation() ? failure.property() : null;
+  /** The same, with no section yet. */
+  public static Outcome traced(Failure failure, Trace trace, String totals, List<Figures> figures) {
     String reason =
         failure.reason().isEmpty()
             ? "it does not hold after step " + trace.steps()
             : failure.reason();
-    return new Result(failure.verdict(), property, reason, text, trace, figures);
+    return headed(failure, trace.header().system(), totals, reason)
+        .withTrace(trace)
+        .with(figures)
+        .with(figuresOf(trace));
   }
 
   /** A failure whose steps are not known. */
-  public static Result withoutTrace(
-      Failure failure, String system, String figuresText, ObjectNode figures) {
+  public static Outcome withoutTrace(
+      Failure failure, String system, String totals, List<Figures> figures) {
+    return headed(failure, system, totals, failure.reason())
+        .showing(new Section.Remark(failure.reason()))
+        .with(figures);
+  }
+
+  /** The headline of a failure, which names the property if one broke, and else the system. */
+  public static Outcome headed(Failure failure, String system, String totals, String reason) {
     String property = failure.isViolation() ? failure.property() : null;
-    String text =
-        paragraphs(
-            headline(failure.verdict(), property == null ? system : property, figuresText),
-            indent(failure.reason()));
-    return new Result(failure.verdict(), property, failure.reason(), text, null, figures);
+    return Outcome.headed(failure.verdict(), property == null ? system : property, totals)
+        .because(property, reason);
   }
 
   /** A verdict that needs only a reason. */
-  public static Result plain(Verdict verdict, String subject, String reason, ObjectNode figures) {
-    return new Result(
-        verdict,
-        null,
-        reason,
-        paragraphs(headline(verdict, subject, ""), indent(reason)),
-        null,
-        figures);
+  public static Outcome plain(Verdict verdict, String subject, String reason) {
+    return Outcome.headed(verdict, subject, "")
+        .because(null, reason)
+        .showing(new Section.Remark(reason));
   }
 
-  /** Joins the parts that are not empty with blank lines. */
-  public static String paragraphs(String... parts) {
-    return Stream.of(parts).filter(part -> !part.isBlank()).collect(Collectors.joining("\n\n"));
+  /** A search that found no failure. It has passed, unless there is a doubt. */
+  public static Outcome withoutFailure(String subject, String totals, String doubt) {
+    return Outcome.headed(doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE, subject, totals)
+        .because(null, doubt)
+        .showing(new Section.Remark(doubt));
   }
 
-  public static String indent(String text) {
-    return text.lines()
-        .map(line -> ("  " + Text.escape(line.replace("\t", "  "))).stripTrailing())
-        .collect(Collectors.joining("\n"));
+  /** The length and the hash of a trace. */
+  public static List<Figures> figuresOf(Trace trace) {
+    return List.of(new Figures.Length(trace.steps()), new Figures.Hash(trace.outcome().hash()));
+  }
+
+  /** A result's text, followed by lines such as the names of its files. */
+  public static String text(Result result, String footer) {
+    return Outcome.of(result).showing(new Section.Footer(footer)).text();
+  }
+
+  /** The seed of a result, as the user would type it. */
+  public static Optional<String> seed(Result result) {
+    return Outcome.of(result).find(Figures.Seed.class).map(Figures.Seed::seed);
   }
 
   /** The name, without an ending, under which the evidence of a campaign's result is saved. */
   public static String stem(String system, Result result) {
-    ObjectNode figures = result.figures();
-    String which = figures.has("seed") ? figures.get("seed").asText() : "replayed-" + result.hash();
+    Outcome outcome = Outcome.of(result);
     return system
         + "-"
-        + which
-        + (figures.has("cause") && figures.has("run") ? "-run-" + figures.get("run") : "");
+        + seed(result).orElseGet(() -> "replayed-" + result.hash())
+        + outcome
+            .find(SearchFigures.Run.class)
+            .filter(run -> outcome.has(SearchFigures.Cause.class))
+            .map(run -> "-run-" + run.run())
+            .orElse("");
+  }
+
+  /**
+   * Whether Orrery writes a report unasked: for a violation, for any other failure that has a
+   * trace, and for a campaign or a sweep however it ends.
+   */
+  public static boolean needsReport(Result result) {
+    return result.verdict() == Verdict.VIOLATED
+        || (result.verdict() != Verdict.PASSED && result.trace() != null)
+        || hasCoverage(Outcome.of(result));
+  }
+
+  /** Whether a result has more to show than its text: a trace, a check's detail or coverage. */
+  public static boolean hasPicture(Result result) {
+    Outcome outcome = Outcome.of(result);
+    return result.trace() != null || outcome.has(CheckFigures.Detail.class) || hasCoverage(outcome);
+  }
+
+  private static boolean hasCoverage(Outcome outcome) {
+    return outcome.has(SweepFigures.Sweep.class) || outcome.has(SearchFigures.Campaign.class);
   }
 
   /** Seconds since a reading of {@link System#nanoTime()}, to the millisecond. */

@@ -2,13 +2,16 @@ package dev.orrery.suites.conform;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.Section;
+import dev.orrery.internal.result.SuiteFigures;
+import dev.orrery.internal.result.SweepFigures;
 import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.internal.search.sweep.clock.ClockFailure;
 import dev.orrery.internal.search.sweep.clock.ClockSweepFormatter;
@@ -16,7 +19,6 @@ import dev.orrery.internal.search.sweep.clock.ClockSweeper;
 import dev.orrery.internal.search.sweep.clock.ClockTolerance;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.Words;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.ScenarioRun;
@@ -260,25 +262,24 @@ public final class Conformance {
                 cases.addAll(found.cases());
                 return found.result();
               } catch (CancellationException e) {
-                return Results.plain(Verdict.INCONCLUSIVE, name, "interrupted", Json.object());
+                return Results.plain(Verdict.INCONCLUSIVE, name, "interrupted");
               }
             });
     double seconds = Results.secondsSince(started);
-    result.figures().put("suite", name).put("seconds", seconds);
-    if (xmlFolder != null) {
-      save(
-          new JUnitXml(name, new SuiteResult(result, cases), seconds), xmlFolder, result.figures());
-    }
-    return result;
+    Outcome named =
+        Outcome.of(result).with(new SuiteFigures.SuiteName(name), new Figures.Seconds(seconds));
+    return xmlFolder == null
+        ? named
+        : named.with(save(new JUnitXml(name, new SuiteResult(result, cases), seconds), xmlFolder));
   }
 
   /** A file that cannot be written must not cost the result. */
-  private void save(JUnitXml xml, Path folder, ObjectNode figures) {
+  private Figures save(JUnitXml xml, Path folder) {
     try {
-      figures.put("junit", xml.save(folder, Words.fileName("TEST-" + name)).toString());
+      return new SuiteFigures.XmlFile(xml.save(folder, Words.fileName("TEST-" + name)).toString());
     } catch (IOException e) {
-      figures.put(
-          "unsaved", folder + ": the JUnit XML cannot be written (" + OutputFiles.cause(e) + ")");
+      return new Figures.Unsaved(
+          folder + ": the JUnit XML cannot be written (" + OutputFiles.cause(e) + ")");
     }
   }
 
@@ -328,8 +329,7 @@ public final class Conformance {
     }
     Optional<String> missing = real.whyUnavailable();
     if (missing.isPresent()) {
-      return new SteadyRun(
-          Results.plain(Verdict.INCONCLUSIVE, name, missing.get(), Json.object()), null);
+      return new SteadyRun(Results.plain(Verdict.INCONCLUSIVE, name, missing.get()), null);
     }
     RealRun run = RealRun.of(plan, real, null, ClockMonitor.ofMachine());
     return new SteadyRun(run.result(name, against.words()), run.report());
@@ -368,7 +368,8 @@ public final class Conformance {
             Results.secondsSince(started));
     List<TestCase> cases = new ArrayList<>(steady.withCases().cases());
     cases.add(test);
-    return new SweepRun(join(steady.result(), swept, test), swept.violations(), cases);
+    return new SweepRun(
+        join(Outcome.of(steady.result()), report, swept, test), swept.violations(), cases);
   }
 
   private SweepRun sweepInSimulation(Map<String, String> given, SuiteReport report, Trace steady) {
@@ -388,8 +389,10 @@ public final class Conformance {
             found -> {});
     ClockSweeper.Findings findings =
         ClockSweeper.run(settings, SimulatedTarget.gaps(steady, report));
-    findings.result().figures().remove("seed");
-    return new SweepRun(findings.result(), findings.violations(), List.of());
+    return new SweepRun(
+        Outcome.of(findings.result()).without(Figures.Seed.class),
+        findings.violations(),
+        List.of());
   }
 
   private SweepRun sweepReal(
@@ -404,28 +407,25 @@ public final class Conformance {
     RealClockSweep sweep =
         new RealClockSweep(() -> SuitePlan.of(name, definition, given), real, report, settings);
     ClockSweepFormatter account = sweep.run(name, words);
-    Result result = account.result(null, "", Json.object().put("runs", sweep.runs()));
+    Result result = account.result(null, false, List.of(new SweepFigures.RealRuns(sweep.runs())));
     return new SweepRun(result, account.margins().violations(), List.of());
   }
 
   /** A sweep's result, with the steady run that it began from. */
-  private static Result join(Result steady, SweepRun swept, TestCase test) {
-    Result sweep = swept.result();
-    ObjectNode figures = steady.figures().deepCopy();
-    figures.remove(List.of("steps", "hash"));
-    figures.setAll(sweep.figures());
-    ArrayNode failed = figures.putArray("failedSteps");
-    swept.violations().stream()
-        .map(b -> StepDetail.of(b.failure()).step())
-        .filter(step -> step > 0)
-        .distinct()
-        .sorted()
-        .forEach(failed::add);
-    test.addTo(figures);
-    String text =
-        Results.paragraphs(
-            sweep.text(), "on steady clocks: " + steady.figures().path("summary").asText());
-    return new Result(
-        sweep.verdict(), sweep.property(), sweep.reason(), text, sweep.trace(), figures);
+  private static Result join(Outcome steady, SuiteReport report, SweepRun swept, TestCase test) {
+    List<Integer> failed =
+        swept.violations().stream()
+            .map(b -> StepDetail.of(b.failure()).step())
+            .filter(step -> step > 0)
+            .distinct()
+            .sorted()
+            .toList();
+    List<SuiteFigures.Case> cases =
+        new ArrayList<>(steady.find(SuiteFigures.Cases.class).orElseThrow().results());
+    cases.add(test.listed(null, null));
+    return Outcome.of(swept.result())
+        .after(steady.without(Figures.Length.class).without(Figures.Hash.class).body().figures())
+        .with(new SuiteFigures.FailedSteps(failed), new SuiteFigures.Cases(cases))
+        .showing(new Section.Footer("on steady clocks: " + report.summary()));
   }
 }

@@ -1,11 +1,12 @@
 package dev.orrery.suites.conform;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
-import dev.orrery.internal.result.Table;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.Section;
+import dev.orrery.internal.result.SuiteFigures;
+import dev.orrery.internal.result.SuiteFigures.StepCheck;
 import dev.orrery.internal.util.values.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,13 +25,11 @@ final class FlawCheck {
     Conformance.SweepRun swept(String flaw);
   }
 
-  private record Check(int step, String name) {}
-
   private final Runs runs;
-  private final ObjectNode figures = Json.object();
+
   private final List<List<String>> rows = new ArrayList<>();
   private final List<TestCase> cases = new ArrayList<>();
-  private final Set<Check> exercised = new HashSet<>();
+  private final Set<StepCheck> exercised = new HashSet<>();
   private final List<String> mistaken = new ArrayList<>();
   private final List<String> undecided = new ArrayList<>();
 
@@ -99,7 +98,7 @@ final class FlawCheck {
               .map(b -> ", when " + b.shift().on(b.node()))
               .orElse("");
     }
-    failures.forEach(f -> f.missed().forEach(name -> exercised.add(new Check(f.step(), name))));
+    failures.forEach(f -> f.missed().forEach(name -> exercised.add(new StepCheck(f.step(), name))));
     conclude(flaw, verdict, failures, how);
   }
 
@@ -137,7 +136,7 @@ final class FlawCheck {
     String reason = detail.isEmpty() ? finding : finding + ": " + detail;
     TestCase test = new TestCase("flaw " + flaw, outcome, reason, Results.secondsSince(lastAdded));
     cases.add(test);
-    test.addTo(figures);
+
     lastAdded = System.nanoTime();
     if (outcome != StepResult.Outcome.OK) {
       (outcome == StepResult.Outcome.FAILED ? mistaken : undecided).add(flaw);
@@ -145,12 +144,12 @@ final class FlawCheck {
   }
 
   private Result result(String suite, String against, int flaws, SuiteReport sound) {
-    List<Check> checks =
+    List<StepCheck> checks =
         sound.steps().stream()
-            .flatMap(step -> step.checks().stream().map(name -> new Check(step.number(), name)))
+            .flatMap(step -> step.checks().stream().map(name -> new StepCheck(step.number(), name)))
             .distinct()
             .toList();
-    List<Check> idle = checks.stream().filter(check -> !exercised.contains(check)).toList();
+    List<StepCheck> idle = checks.stream().filter(check -> !exercised.contains(check)).toList();
     int caught = flaws - mistaken.size() - undecided.size();
     String summary =
         "%s of %s caught at the expected step; %s of %s exercised"
@@ -165,19 +164,26 @@ final class FlawCheck {
         !mistaken.isEmpty()
             ? Verdict.VIOLATED
             : flaws == 0 || !undecided.isEmpty() ? Verdict.INCONCLUSIVE : Verdict.PASSED;
-    figures.put("suite", suite).put("against", against).put("flaws", flaws).put("caught", caught);
-    figures.put("summary", summary).set("unexercised", Json.of(idle));
+
     String unexercised =
         idle.stream()
             .map(check -> "\n  step " + check.step() + ": " + check.name())
             .collect(Collectors.joining());
-    String text =
-        Results.paragraphs(
-            Results.headline(verdict, suite, "the flaws of its fake, " + against),
-            Results.indent(String.join("\n", Table.lines(rows))),
-            Results.indent(idle.isEmpty() ? "" : "no flaw makes these checks fail:" + unexercised),
-            summary);
+
     String property = verdict == Verdict.VIOLATED ? "every flaw is caught at its step" : null;
-    return new Result(verdict, property, summary, text, null, figures);
+    return Outcome.headed(verdict, suite, "the flaws of its fake, " + against)
+        .because(property, summary)
+        .showing(
+            new Section.Rows(rows),
+            new Section.Remark(
+                idle.isEmpty() ? "" : "no flaw makes these checks fail:" + unexercised),
+            new Section.Footer(summary))
+        .with(
+            new SuiteFigures.Cases(cases.stream().map(test -> test.listed(null, null)).toList()),
+            new SuiteFigures.SuiteName(suite),
+            new SuiteFigures.Against(against),
+            new SuiteFigures.Flaws(flaws, caught),
+            new SuiteFigures.Summary(summary),
+            new SuiteFigures.Unexercised(idle));
   }
 }

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import dev.orrery.Verdict;
 import dev.orrery.internal.exec.OrderedPool;
 import dev.orrery.internal.exec.SweepLoop;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.search.sweep.clock.ClockFailure;
 import dev.orrery.internal.search.sweep.clock.ClockShift;
 import dev.orrery.internal.search.sweep.clock.ClockSweepFormatter;
@@ -146,18 +147,21 @@ final class RealClockSweep {
     return runs.get();
   }
 
-  private String covered() {
+  private List<Section.Fact> covered() {
     String sizes =
         settings.tolerated.ladder(ClockShift.Kind.BACK, STEPS).stream()
             .map(ClockShift::sizeText)
             .collect(Collectors.joining(", "));
-    return "stepped   back and forward by %s, before each of %s, %s"
-        .formatted(
-            sizes,
-            Text.count(steady.operations().size(), "operation"),
-            settings.oneStepPerRun
-                ? "one step in each run"
-                : "all in one run, and if that held, the largest alone");
+    return List.of(
+        new Section.Fact(
+            "stepped",
+            "back and forward by %s, before each of %s, %s"
+                .formatted(
+                    sizes,
+                    Text.count(steady.operations().size(), "operation"),
+                    settings.oneStepPerRun
+                        ? "one step in each run"
+                        : "all in one run, and if that held, the largest alone")));
   }
 
   private Margin margin(String node, ClockShift.Kind kind) {

@@ -2,9 +2,9 @@ package dev.orrery.suites.conform;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.orrery.Result;
-import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.Section;
+import dev.orrery.internal.result.SuiteFigures;
 import dev.orrery.suites.internal.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -84,26 +84,22 @@ record RealRun(
 
   /** The account of a run in which no clock was changed. */
   Result result(String suite, String against) {
-    Result result = report.result(suite, against, null);
-    ArrayNode seen = result.figures().putArray("machineClockSteps");
-    for (ClockMonitor.ClockStep step : machineSteps) {
-      seen.addObject()
-          .put("at", step.at().toString())
-          .put("afterNanos", step.after())
-          .put("nanos", step.nanos());
-    }
+    List<SuiteFigures.MachineClockStep> seen =
+        machineSteps.stream()
+            .map(
+                step ->
+                    new SuiteFigures.MachineClockStep(
+                        step.at().toString(), step.after(), step.nanos()))
+            .toList();
     // A failed step has those before it among its notes already.
     String others =
         machineSteps.stream()
             .map(ClockMonitor.ClockStep::toString)
-            .filter(line -> !result.text().contains(line))
+            .filter(line -> report.steps().stream().noneMatch(step -> step.notes().contains(line)))
             .collect(Collectors.joining("\n"));
-    return new Result(
-        result.verdict(),
-        result.property(),
-        result.reason(),
-        Results.paragraphs(result.text(), others),
-        null,
-        result.figures());
+    return report
+        .result(suite, against, null)
+        .showing(new Section.Footer(others))
+        .with(new SuiteFigures.MachineClock(seen));
   }
 }

@@ -1,13 +1,13 @@
 package dev.orrery.suites.conform;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.Result;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.Section;
+import dev.orrery.internal.result.SuiteFigures;
 import dev.orrery.internal.result.Table;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
@@ -97,18 +97,16 @@ record SuiteReport(List<StepResult> steps, List<Operation> operations, boolean r
   }
 
   /** The whole account, for a run of this suite against a target described in these words. */
-  Result result(String suite, String against, @Nullable Trace trace) {
+  Outcome result(String suite, String against, @Nullable Trace trace) {
     String property = verdict() == Verdict.VIOLATED ? firstFailure().orElseThrow().title() : null;
-    ObjectNode figures = figures().put("suite", suite).put("against", against);
-    if (trace != null) {
-      figures.put("steps", trace.steps()).put("hash", trace.outcome().hash());
-    }
-    String text =
-        Results.paragraphs(
-            Results.headline(verdict(), suite, against),
-            table(),
-            failedOrUnrun() ? summary() : reason());
-    return new Result(verdict(), property, reason(), text, trace, figures);
+    return Outcome.headed(verdict(), suite, against)
+        .because(property, reason())
+        .showing(
+            new Section.Remark(table()), new Section.Footer(failedOrUnrun() ? summary() : reason()))
+        .withTrace(trace)
+        .with(figures())
+        .with(new SuiteFigures.SuiteName(suite), new SuiteFigures.Against(against))
+        .with(trace == null ? List.of() : Results.figuresOf(trace));
   }
 
   /** Whether the table says why the run is no pass. */
@@ -117,14 +115,16 @@ record SuiteReport(List<StepResult> steps, List<Operation> operations, boolean r
         || with(StepResult.Outcome.COULD_NOT_RUN).findAny().isPresent();
   }
 
-  private ObjectNode figures() {
-    ObjectNode figures = Json.object().put("summary", summary()).put("checks", checks());
-    ArrayNode failed = figures.putArray("failedSteps");
-    with(StepResult.Outcome.FAILED).forEach(step -> failed.add(step.number()));
-    for (StepResult step : steps) {
-      step.testCase().addTo(figures).put("step", step.number()).put("checks", step.checks().size());
-    }
-    return figures;
+  private List<Figures> figures() {
+    return List.of(
+        new SuiteFigures.Summary(summary()),
+        new SuiteFigures.Checks(checks()),
+        new SuiteFigures.FailedSteps(
+            with(StepResult.Outcome.FAILED).map(StepResult::number).toList()),
+        new SuiteFigures.Cases(
+            steps.stream()
+                .map(step -> step.testCase().listed(step.number(), step.checks().size()))
+                .toList()));
   }
 
   private String table() {
@@ -140,7 +140,7 @@ record SuiteReport(List<StepResult> steps, List<Operation> operations, boolean r
       text.add(lines.get(i));
       steps.get(i).reason().lines().forEach(line -> text.add("     " + line));
     }
-    return Results.indent(text.toString());
+    return text.toString();
   }
 
   private Stream<StepResult> with(StepResult.Outcome outcome) {

@@ -1,13 +1,13 @@
 package dev.orrery.suites.conform;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.internal.result.SuiteFigures;
+import org.jspecify.annotations.Nullable;
 
 /** The outcome of a step, a flaw or a sweep, as the JUnit XML and the JSON list it. */
 record TestCase(String name, StepResult.Outcome outcome, String reason, double seconds) {
-  /** Adds it to a result's figures, and returns its object there. */
-  ObjectNode addTo(ObjectNode figures) {
-    ObjectNode added = figures.withArrayProperty("results").addObject();
-    added.put("name", name).put("outcome", outcome.words()).put("seconds", seconds);
-    return reason.isEmpty() ? added : added.put("reason", reason);
+  /** It among a result's figures. Only a step has a number and checks. */
+  SuiteFigures.Case listed(@Nullable Integer step, @Nullable Integer checks) {
+    return new SuiteFigures.Case(
+        name, outcome.words(), seconds, reason.isEmpty() ? null : reason, step, checks);
   }
 }

@@ -1,11 +1,12 @@
 package dev.orrery.suites.evaluate;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.result.Results;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.EvaluationFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.util.values.Text;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -22,39 +23,39 @@ public final class Bundles {
    * @throws BadInputException if the directory is no bundle
    */
   public static Result check(Path directory) {
-    ObjectNode figures = Json.object().put("file", directory.toString());
+    Figures file = new Figures.File(directory.toString());
     Bundle bundle;
     try {
       bundle = Bundle.read(directory);
     } catch (Bundle.Damaged e) {
       String reason = String.valueOf(e.getMessage());
-      String text =
-          Results.paragraphs(
-              Results.headline(Verdict.VIOLATED, e.property, directory.toString()),
-              Results.indent(reason));
-      return new Result(Verdict.VIOLATED, e.property, reason, text, null, figures);
+      return Outcome.headed(Verdict.VIOLATED, e.property, directory.toString())
+          .because(e.property, reason)
+          .showing(new Section.Remark(reason))
+          .with(file);
     }
     ResultSummary summary = new ResultSummary(bundle.results());
-    figures
-        .put("recorded", Text.word(summary.cause().verdict))
-        .put("hash", bundle.manifest().hash());
-    summary.addTotals(figures);
+
     String totals =
         Text.count(bundle.manifest().digests().size(), "file")
             + " intact, "
             + Text.count(bundle.results().size(), "verdict")
             + " derived again";
-    String text =
-        Results.paragraphs(
-            Results.headline(Verdict.PASSED, directory.toString(), totals),
-            Results.indent(
+    String hash = bundle.manifest().hash();
+    return Outcome.headed(Verdict.PASSED, directory.toString(), totals)
+        .showing(
+            new Section.Remark(
                 "it records that "
                     + bundle.header().name()
                     + " "
                     + summary.outcome()
                     + "\nsha256 "
-                    + bundle.manifest().hash()));
-    return new Result(Verdict.PASSED, null, "", text, null, figures);
+                    + hash))
+        .with(
+            file,
+            new EvaluationFigures.Recorded(Text.word(summary.cause().verdict)),
+            new Figures.Hash(hash))
+        .with(summary.figures());
   }
 
   /**

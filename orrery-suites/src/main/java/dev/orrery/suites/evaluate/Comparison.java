@@ -1,15 +1,17 @@
 package dev.orrery.suites.evaluate;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Verdict;
-import dev.orrery.internal.result.Results;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.EvaluationFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.evaluate.ScenarioResult.Cause;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -80,7 +82,8 @@ final class Comparison {
   }
 
   Result result(String title) {
-    ObjectNode figures = Json.object().put("infraFaults", infraFaults).put("unpaired", unpaired);
+    List<Figures> figures =
+        new ArrayList<>(List.of(new EvaluationFigures.LeftOut(infraFaults, unpaired)));
     String leftOut =
         "left out: "
             + Text.count(infraFaults, "pair")
@@ -95,11 +98,18 @@ final class Comparison {
               + broken.get().place()
               + "\n"
               + broken.get().reason();
-      figures.put("decision", "rejected").put("cause", Cause.WORKFLOW_FAULT.words());
-      return result(Verdict.VIOLATED, broken.get().property(), title, reason, leftOut, figures);
+      return result(
+              Verdict.VIOLATED,
+              broken.get().property(),
+              title,
+              reason,
+              leftOut,
+              figures,
+              "rejected")
+          .with(new EvaluationFigures.Blame(Cause.WORKFLOW_FAULT.words()));
     }
     double p = signTest(wins, losses);
-    figures.put("wins", wins).put("losses", losses).put("ties", ties).put("p", p);
+    figures.add(new EvaluationFigures.Score(wins, losses, ties, p));
     String score =
         String.format(
             Locale.ROOT,
@@ -122,41 +132,32 @@ final class Comparison {
                   wins + losses + ties == 0
                       ? "there is no pair to compare; evaluate both with the same seeds"
                       : "neither is shown to be better");
-      return result(
-          Verdict.INCONCLUSIVE,
-          null,
-          title,
-          reason,
-          score,
-          figures.put("decision", "inconclusive"));
+      return result(Verdict.INCONCLUSIVE, null, title, reason, score, figures, "inconclusive");
     }
     return wins > losses
-        ? result(
-            Verdict.PASSED,
-            null,
-            title,
-            "the candidate is better",
-            score,
-            figures.put("decision", "better"))
+        ? result(Verdict.PASSED, null, title, "the candidate is better", score, figures, "better")
         : result(
             Verdict.VIOLATED,
             "the candidate is no worse",
             title,
             "the candidate is worse",
             score,
-            figures.put("decision", "worse"));
+            figures,
+            "worse");
   }
 
-  private static Result result(
+  private static Outcome result(
       Verdict verdict,
       @Nullable String property,
       String title,
       String reason,
       String score,
-      ObjectNode figures) {
-    String text =
-        Results.paragraphs(
-            Results.headline(verdict, title, ""), Results.indent(reason + "\n" + score));
-    return new Result(verdict, property, reason, text, null, figures);
+      List<Figures> figures,
+      String decision) {
+    return Outcome.headed(verdict, title, "")
+        .because(property, reason)
+        .showing(new Section.Remark(reason + "\n" + score))
+        .with(figures)
+        .with(new EvaluationFigures.Decision(decision));
   }
 }

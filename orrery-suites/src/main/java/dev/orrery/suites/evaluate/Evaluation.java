@@ -2,9 +2,10 @@ package dev.orrery.suites.evaluate;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
-import dev.orrery.Seeds;
 import dev.orrery.Subject;
-import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.EvaluationFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.run.Catalog;
 import dev.orrery.suites.internal.Definitions;
@@ -153,12 +154,9 @@ public final class Evaluation {
     BooleanSupplier stop = () -> interrupted.getAsBoolean() || caller.isInterrupted();
     Subject subject = new Subject(name, definition, parameters);
     long started = System.nanoTime();
-    Result result = ErrorResults.catching(subject, () -> evaluate(subject, stop));
-    result
-        .figures()
-        .putIfAbsent("cause", result.figures().textNode(ScenarioResult.Cause.INFRA_FAULT.words()));
-    result.figures().put("seed", Seeds.format(seed)).put("seconds", Results.secondsSince(started));
-    return result;
+    return Outcome.of(ErrorResults.catching(subject, () -> evaluate(subject, stop)))
+        .after(List.of(new EvaluationFigures.Blame(ScenarioResult.Cause.INFRA_FAULT.words())))
+        .with(Figures.Seed.of(seed), Figures.Seconds.since(started));
   }
 
   private Result evaluate(Subject subject, BooleanSupplier stop) {

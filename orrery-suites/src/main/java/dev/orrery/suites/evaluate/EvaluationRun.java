@@ -2,7 +2,6 @@ package dev.orrery.suites.evaluate;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
@@ -10,9 +9,10 @@ import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.exec.SweepLoop;
 import dev.orrery.internal.exec.Watchdog;
-import dev.orrery.internal.result.Results;
-import dev.orrery.internal.result.TraceText;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.EvaluationFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
@@ -77,20 +77,23 @@ final class EvaluationRun implements SweepLoop.Cases<ScenarioEvidence> {
     }
     ResultSummary summary = new ResultSummary(results);
     Trace trace = firstViolated == null ? null : firstViolated.trace(settings.subject);
-    ObjectNode figures = Json.object();
-    summary.addTotals(figures);
+    List<Figures> figures = new ArrayList<>(summary.figures());
     if (bundle != null && (whole || summary.cause() == ScenarioResult.Cause.WORKFLOW_FAULT)) {
       try {
         BundleWriter.Saved saved =
             bundle.finish(header(), settings.scenarios, results, trace, whole);
-        figures.put("hash", saved.hash());
-        saved.earlier().ifPresent(earlier -> figures.put("earlierBundle", earlier.toString()));
+        figures.add(new Figures.Hash(saved.hash()));
+        saved
+            .earlier()
+            .ifPresent(
+                earlier -> figures.add(new EvaluationFigures.EarlierBundle(earlier.toString())));
       } catch (BadInputException e) {
         // The verdict stands without its bundle.
-        figures.put("unsaved", e.getMessage());
+        figures.add(new Figures.Unsaved(String.valueOf(e.getMessage())));
       }
     }
-    figures.putArray("results").addAll(results.stream().map(ScenarioResult::toJson).toList());
+    figures.add(
+        new EvaluationFigures.Scenarios(results.stream().map(ScenarioResult::toJson).toList()));
     return result(summary, whole, trace, figures);
   }
 
@@ -185,7 +188,7 @@ final class EvaluationRun implements SweepLoop.Cases<ScenarioEvidence> {
   }
 
   private Result result(
-      ResultSummary summary, boolean whole, @Nullable Trace trace, ObjectNode figures) {
+      ResultSummary summary, boolean whole, @Nullable Trace trace, List<Figures> figures) {
     Optional<ScenarioResult> firstWorst = summary.firstWorst();
     Verdict verdict =
         whole || firstWorst.isPresent() ? summary.cause().verdict : Verdict.INCONCLUSIVE;
@@ -207,28 +210,33 @@ final class EvaluationRun implements SweepLoop.Cases<ScenarioEvidence> {
         "seed "
             + Seeds.format(settings.seeds.get(0))
             + (settings.seeds.size() > 1 ? " and " + (settings.seeds.size() - 1) + " more" : "");
-    String text =
-        Results.paragraphs(
-            Results.headline(
+    String lastWritten =
+        lastOutput.isEmpty()
+            ? ""
+            : "the workflow last wrote:\n  " + String.join("\n  ", lastOutput);
+    Outcome outcome =
+        Outcome.headed(
                 verdict,
                 Objects.requireNonNullElse(property, settings.subject.name()),
-                summary.totals() + ", " + seeds),
-            Results.indent(reason),
-            trace == null ? "" : TraceText.counterexample(trace),
-            Results.indent(
-                lastOutput.isEmpty()
-                    ? ""
-                    : "the workflow last wrote:\n  " + String.join("\n  ", lastOutput)),
-            summary.table(),
-            Results.indent(firstWorst.isPresent() ? unfinished : ""),
-            Results.indent(figures.path("unsaved").asText()),
-            Results.indent(
-                settings.command.isEmpty()
-                    ? ""
-                    : "not checked: whether files are synced, which no kill can show"));
-    if (!settings.command.isEmpty()) {
-      figures.put("syncsChecked", false);
-    }
-    return new Result(verdict, property, reason, text, trace, figures);
+                summary.totals() + ", " + seeds)
+            .because(property, reason)
+            .showing(
+                new Section.Remark(reason),
+                new Section.Counterexample(),
+                new Section.Remark(lastWritten),
+                summary.table(),
+                new Section.Remark(firstWorst.isPresent() ? unfinished : ""),
+                new Section.Remark(
+                    Figures.find(figures, Figures.Unsaved.class)
+                        .map(Figures.Unsaved::unsaved)
+                        .orElse("")))
+            .withTrace(trace)
+            .with(figures);
+    return settings.command.isEmpty()
+        ? outcome
+        : outcome
+            .showing(
+                new Section.Remark("not checked: whether files are synced, which no kill can show"))
+            .with(new EvaluationFigures.Syncs(false));
   }
 }

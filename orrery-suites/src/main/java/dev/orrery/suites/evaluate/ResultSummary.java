@@ -1,8 +1,8 @@
 package dev.orrery.suites.evaluate;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.internal.result.Results;
-import dev.orrery.internal.result.Table;
+import dev.orrery.internal.result.EvaluationFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.evaluate.ScenarioResult.Cause;
 import java.util.ArrayList;
@@ -58,19 +58,21 @@ record ResultSummary(List<ScenarioResult> results) {
         + Text.count(sum(ScenarioResult::runs), "run");
   }
 
-  void addTotals(ObjectNode figures) {
-    figures.put("cause", cause().words()).put("scenarios", byScenario().size());
-    figures.put("points", sum(ScenarioResult::points)).put("runs", sum(ScenarioResult::runs));
-    figures
-        .put("recovered", sum(ScenarioResult::recovered))
-        .put("halted", sum(ScenarioResult::halted));
-    figures
-        .put("violated", sum(ScenarioResult::violated))
-        .put("spoiled", sum(ScenarioResult::spoiled));
+  List<Figures> figures() {
+    return List.of(
+        new EvaluationFigures.Blame(cause().words()),
+        new EvaluationFigures.Totals(
+            byScenario().size(),
+            sum(ScenarioResult::points),
+            sum(ScenarioResult::runs),
+            sum(ScenarioResult::recovered),
+            sum(ScenarioResult::halted),
+            sum(ScenarioResult::violated),
+            sum(ScenarioResult::spoiled)));
   }
 
   /** One row for each scenario, over all its seeds. */
-  String table() {
+  Section table() {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("scenario", "expects", "points", "runs", "recovered", "halted", "cause", ""));
     for (List<ScenarioResult> same : byScenario()) {
@@ -87,7 +89,7 @@ record ResultSummary(List<ScenarioResult> results) {
               part.cause().words(),
               part.firstWorst().map(ScenarioResult::property).orElse("")));
     }
-    return Results.indent(String.join("\n", Table.lines(rows)));
+    return new Section.Rows(rows);
   }
 
   private Collection<List<ScenarioResult>> byScenario() {

@@ -11,7 +11,6 @@ import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.search.sweep.Baseline;
 import dev.orrery.internal.search.sweep.CrashCases;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
@@ -187,7 +186,7 @@ final class SimulatedSweep {
     }
     Subject subject = whole.with(Corpus.SCENARIO, evidence.graph.scenario.name());
     return new Baseline(subject, baseline.plan())
-        .explain(firstFailure, "evaluate", false, () -> false, found -> {}, Json.object())
+        .explain(firstFailure, "evaluate", false, () -> false, found -> {}, List.of())
         .trace();
   }
 }

@@ -1,6 +1,5 @@
 package dev.orrery.internal.search.explore;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Fault;
 import dev.orrery.Result;
 import dev.orrery.Subject;
@@ -8,8 +7,11 @@ import dev.orrery.Verdict;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.Recorder;
+import dev.orrery.internal.result.ExplorationFigures;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
-import dev.orrery.internal.result.TraceText;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.search.explore.states.CounterexamplePath;
 import dev.orrery.internal.search.explore.states.ExplorationCoverage;
 import dev.orrery.internal.search.explore.states.PathReplayer;
@@ -21,15 +23,16 @@ import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Traces;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.RefusedException;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the result of a search: its verdict, text, figures and trace. */
@@ -43,34 +46,33 @@ final class ExplorationFormatter {
   private final StateSpace space;
   private final Declarations world;
   private final String totals;
-  private final ObjectNode figures;
+  private final List<Figures> figures;
 
-  /** What was varied and what became of symmetry, each under its word. */
-  private final Map<String, String> remarks;
+  private final ExplorationFigures.Setting setting;
 
   ExplorationFormatter(
       Explorer.ExploreOptions settings,
       StateSpace space,
       String totals,
-      ObjectNode figures,
-      Map<String, String> remarks) {
+      List<Figures> figures,
+      ExplorationFigures.Setting setting) {
     this.settings = settings;
     this.subject = space.launch.subject;
     this.space = space;
     this.world = space.launch.simulator.world;
     this.totals = totals;
     this.figures = figures;
-    this.remarks = remarks;
-    remarks.forEach(figures::put);
+    this.setting = setting;
   }
 
   Result inconclusive(String reason) {
-    return Results.plain(Verdict.INCONCLUSIVE, subject.name(), reason, figures);
+    return Results.plain(Verdict.INCONCLUSIVE, subject.name(), reason).with(figures);
   }
 
-  private List<String> remarkLines() {
-    return remarks.entrySet().stream()
-        .map(remark -> String.format(Locale.ROOT, "%-10s%s", remark.getKey(), remark.getValue()))
+  private List<Section.Fact> settingFacts() {
+    return Stream.concat(
+            Stream.ofNullable(setting.varied()).map(values -> new Section.Fact("varied", values)),
+            Stream.ofNullable(setting.symmetry()).map(how -> new Section.Fact("symmetry", how)))
         .toList();
   }
 
@@ -79,14 +81,10 @@ final class ExplorationFormatter {
    * replays.
    */
   Result counterexample(CounterexampleCandidates.Candidate found, long impossible) {
-    Result result = traced(found, impossible);
-    String text =
-        Results.paragraphs(result.text(), Results.indent(String.join("\n", remarkLines())));
-    return new Result(
-        result.verdict(), result.property(), result.reason(), text, result.trace(), figures);
+    return traced(found, impossible).showing(new Section.Facts(settingFacts()));
   }
 
-  private Result traced(CounterexampleCandidates.Candidate found, long impossible) {
+  private Outcome traced(CounterexampleCandidates.Candidate found, long impossible) {
     TimingConstraints constraints = found.constraints();
     CounterexamplePath path = found.path();
     Launch launch =
@@ -112,22 +110,17 @@ final class ExplorationFormatter {
     String size =
         (shrunk ? "shrunk from " + Text.count(found.originalLength()) + " to " : "")
             + Text.count(trace.steps(), "step");
-    Result result =
+    Outcome result =
         Results.failure(failure, trace, totals.isEmpty() ? size : totals + "; " + size, figures);
     if (constraints == null) {
       return result;
     }
-    figures.set("timing", Json.of(constraints.required()));
+    result = result.with(new ExplorationFigures.Timed(constraints.required()));
     String timing = constraints.describe();
     if (found.isPossible()) {
-      String text = Results.paragraphs(result.text(), Results.indent(timing));
-      return new Result(
-          Verdict.VIOLATED,
-          result.property(),
-          result.reason() + "; " + timing,
-          text,
-          trace,
-          figures);
+      return result
+          .because(result.property(), result.reason() + "; " + timing)
+          .showing(new Section.Remark(timing));
     }
     String reason =
         "'"
@@ -138,12 +131,11 @@ final class ExplorationFormatter {
             + Text.count(impossible, "such order")
             + " and found none that is possible, though there may"
             + " be one. Give the timers a rule that excludes these, or give the search a clock";
-    String text =
-        Results.paragraphs(
-            Results.headline(Verdict.INCONCLUSIVE, failure.property(), totals),
-            TraceText.counterexample(trace),
-            Results.indent(reason));
-    return new Result(Verdict.INCONCLUSIVE, result.property(), reason, text, trace, figures);
+    return Outcome.headed(Verdict.INCONCLUSIVE, failure.property(), totals)
+        .because(result.property(), reason)
+        .showing(new Section.Counterexample(), new Section.Remark(reason))
+        .withTrace(trace)
+        .with(result.body().figures());
   }
 
   /** The trace, with real times unless a timer had to be late or a script had let a message age. */
@@ -187,11 +179,11 @@ final class ExplorationFormatter {
   Result withoutFailure(
       @Nullable String stopReason, @Nullable String unjudged, boolean tooManyCombinations) {
     ExplorationCoverage coverage = space.coverage;
-    figures.set("reached", Json.of(coverage.reached()));
-    figures.set("neverTaken", Json.of(coverage.neverTaken()));
+
     List<String> unreached = keysOfFalse(coverage.reached());
     boolean longEnough =
-        settings.walks() == 0 || figures.path("runs").asLong() >= world.reachWithin;
+        settings.walks() == 0
+            || walks().map(ExplorationFigures.Walks::runs).orElse(0L) >= world.reachWithin;
     boolean missesGoal = stopReason == null && !unreached.isEmpty() && longEnough;
     String whyInconclusive =
         stopReason != null
@@ -205,20 +197,35 @@ final class ExplorationFormatter {
                 : tooManyCombinations
                     ? tooManyCombinations()
                     : whyInconclusive(unjudged, longEnough);
-    Verdict verdict = whyInconclusive.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
-    String text =
-        Results.paragraphs(
-            Results.headline(verdict, subject.name(), totals),
-            Results.indent(whyInconclusive),
-            Results.indent(stopReason != null && settings.walks() == 0 ? HOW_TO_BOUND : ""),
-            Results.indent(coverage(stopReason == null ? unjudged : stopReason)));
-    return new Result(
-        verdict, missesGoal ? unreached.get(0) : null, whyInconclusive, text, null, figures);
+    return Results.withoutFailure(subject.name(), totals, whyInconclusive)
+        .because(missesGoal ? unreached.get(0) : null, whyInconclusive)
+        .showing(
+            new Section.Remark(stopReason != null && settings.walks() == 0 ? HOW_TO_BOUND : ""),
+            new Section.Facts(coverage(stopReason == null ? unjudged : stopReason)))
+        .with(figures)
+        .with(
+            new ExplorationFigures.Reached(
+                new TreeMap<>(coverage.reached()), List.copyOf(coverage.neverTaken())));
+  }
+
+  private Optional<ExplorationFigures.States> states() {
+    return Figures.find(figures, ExplorationFigures.States.class);
+  }
+
+  private Optional<ExplorationFigures.Walks> walks() {
+    return Figures.find(figures, ExplorationFigures.Walks.class);
+  }
+
+  private long events() {
+    return states()
+        .map(ExplorationFigures.States::events)
+        .or(() -> walks().map(ExplorationFigures.Walks::events))
+        .orElse(0L);
   }
 
   private String tooManyCombinations() {
     return "nothing broke with "
-        + remarks.get("varied")
+        + setting.varied()
         + ", but the parameters from world.vary have more than "
         + ParameterCombinations.MOST
         + " combinations of values. Set some with --set, or declare"
@@ -228,10 +235,10 @@ final class ExplorationFormatter {
   private String whyInconclusive(@Nullable String unjudged, boolean longEnough) {
     SortedMap<String, String> gaveUp = space.coverage.gaveUp();
     List<String> idle = keysOfFalse(space.coverage.checks());
-    if (figures.path("events").asLong() == 0 || !space.coverage.hasWorked()) {
+    if (events() == 0 || !space.coverage.hasWorked()) {
       return "nothing can happen: no node sends a message, sets a timer or takes an action within"
           + " the bounds";
-    } else if (figures.path("states").asLong() == 1) {
+    } else if (states().filter(found -> found.states() == 1).isPresent()) {
       return "there is only one state: no step changes a node. State must be in the fields of"
           + " nodes, and not marked @Untracked";
     } else if (!gaveUp.isEmpty()) {
@@ -249,39 +256,43 @@ final class ExplorationFormatter {
         : "";
   }
 
-  private String coverage(@Nullable String unjudged) {
-    List<String> lines = new ArrayList<>(List.of("faults    " + faults()));
-    lines.addAll(remarkLines());
+  private List<Section.Fact> coverage(@Nullable String unjudged) {
+    List<Section.Fact> facts = new ArrayList<>(List.of(new Section.Fact("faults", faults())));
+    facts.addAll(settingFacts());
     if (space.config.isTimed()) {
-      lines.add(
-          "time      "
-              + Text.duration(world.bounds.horizon)
-              + " in ticks of "
-              + Text.duration(world.bounds.tick));
+      facts.add(
+          new Section.Fact(
+              "time",
+              Text.duration(world.bounds.horizon)
+                  + " in ticks of "
+                  + Text.duration(world.bounds.tick)));
     }
-    world.properties.always.forEach(property -> lines.add("held      " + property.name()));
+    world.properties.always.forEach(
+        property -> facts.add(new Section.Fact("held", property.name())));
     world.properties.liveness.forEach(
         p ->
-            lines.add(
+            facts.add(
                 unjudged == null
-                    ? "held      " + p.name()
-                    : "UNJUDGED  " + p.name() + ", since " + unjudged));
-    space.coverage.checks().keySet().forEach(name -> lines.add("checked   " + name));
+                    ? new Section.Fact("held", p.name())
+                    : new Section.Fact("UNJUDGED", p.name() + ", since " + unjudged)));
+    space.coverage.checks().keySet().forEach(name -> facts.add(new Section.Fact("checked", name)));
     space
         .coverage
         .reached()
-        .forEach((name, reached) -> lines.add((reached ? "reached   " : "NEVER     ") + name));
+        .forEach(
+            (name, reached) -> facts.add(new Section.Fact(reached ? "reached" : "NEVER", name)));
     if (!space.coverage.neverTaken().isEmpty()) {
-      lines.add("unused    " + String.join(", ", space.coverage.neverTaken()));
+      facts.add(new Section.Fact("unused", String.join(", ", space.coverage.neverTaken())));
     }
-    if (figures.has("collisionChance")) {
-      lines.add(
-          String.format(
-              Locale.ROOT,
-              "chance    %.1e that two states had one fingerprint",
-              figures.path("collisionChance").asDouble()));
-    }
-    return String.join("\n", lines);
+    states()
+        .map(
+            found ->
+                String.format(
+                    Locale.ROOT,
+                    "%.1e that two states had one fingerprint",
+                    found.collisionChance()))
+        .ifPresent(chance -> facts.add(new Section.Fact("chance", chance)));
+    return facts;
   }
 
   private String faults() {

@@ -1,8 +1,9 @@
 package dev.orrery.internal.search.explore;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.ExplorationFigures;
+import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.util.values.Mix;
+import java.util.List;
 
 /** The states or walks counted so far, over all values of the varied parameters. */
 final class ExplorationTotals {
@@ -18,19 +19,19 @@ final class ExplorationTotals {
     this.walking = settings.walks() > 0;
   }
 
-  ObjectNode figures() {
-    ObjectNode figures = Json.object();
+  List<Figures> figures() {
     if (!begun) {
-      return figures;
+      return List.of();
     }
     return walking
-        ? walks.addTo(figures)
-        : figures
-            .put("states", statistics.states())
-            .put("events", statistics.transitions())
-            .put("depth", statistics.depth())
-            .put("collisionChance", statistics.collisionChance())
-            .put("hash", Mix.hex(statistics.hash()));
+        ? walks.figures()
+        : List.of(
+            new ExplorationFigures.States(
+                statistics.states(),
+                statistics.transitions(),
+                statistics.depth(),
+                statistics.collisionChance()),
+            new Figures.Hash(Mix.hex(statistics.hash())));
   }
 
   @Override

@@ -2,19 +2,19 @@ package dev.orrery.internal.search.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.Recorder;
 import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.result.ExplorationFigures;
+import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.result.Results;
 import dev.orrery.internal.search.explore.states.StateSpace;
 import dev.orrery.internal.search.run.Launch;
-import dev.orrery.internal.util.values.Json;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -60,7 +60,7 @@ public final class Explorer {
     try {
       return new Explorer(settings).searchCombinations(ParameterCombinations.of(settings));
     } catch (Watchdog.Hang hang) {
-      return Results.withoutTrace(hang.failure, settings.subject.name(), "", Json.object());
+      return Results.withoutTrace(hang.failure, settings.subject.name(), "", List.of());
     }
   }
 
@@ -75,7 +75,7 @@ public final class Explorer {
       Map<String, Integer> values = combinations.get(searched++);
       Launch launch = launch(values);
       if (launch.simulator.hasFailed()) {
-        return launch.failure(launch.header("explore"), "in the script", Json.object());
+        return launch.failure(launch.header("explore"), "in the script", List.of());
       }
       long walks =
           settings.walks - settings.walks / combinations.size() * (combinations.size() - searched);
@@ -136,15 +136,16 @@ public final class Explorer {
   }
 
   private ExplorationFormatter formatter(StateSpaceSearch search, String varied) {
-    ObjectNode figures = totals.figures().put("seconds", Results.secondsSince(started));
-    Map<String, String> remarks = new LinkedHashMap<>();
-    if (!varied.isEmpty()) {
-      remarks.put("varied", varied);
-    }
-    if (asymmetry != null) {
-      remarks.put("symmetry", "not used, since " + asymmetry);
-    }
-    search.space.symmetryChecked().ifPresent(how -> remarks.put("symmetry", how));
-    return new ExplorationFormatter(settings, search.space, totals.toString(), figures, remarks);
+    List<Figures> figures = new ArrayList<>(totals.figures());
+    figures.add(Figures.Seconds.since(started));
+    String symmetry =
+        search
+            .space
+            .symmetryChecked()
+            .orElse(asymmetry == null ? null : "not used, since " + asymmetry);
+    ExplorationFigures.Setting setting =
+        new ExplorationFigures.Setting(varied.isEmpty() ? null : varied, symmetry);
+    figures.add(setting);
+    return new ExplorationFormatter(settings, search.space, totals.toString(), figures, setting);
   }
 }

@@ -2,9 +2,10 @@ package dev.orrery.internal.search.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Seeds;
 import dev.orrery.internal.exec.OrderedPool;
+import dev.orrery.internal.result.ExplorationFigures;
+import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.search.explore.states.CounterexamplePath;
 import dev.orrery.internal.search.explore.states.InitialState;
 import dev.orrery.internal.search.explore.states.StateExpander;
@@ -88,13 +89,11 @@ final class RandomWalkSearch {
     return failed == null;
   }
 
-  synchronized ObjectNode addTo(ObjectNode figures) {
-    return figures
-        .put("seed", Seeds.format(settings.seed()))
-        .put("runs", counted)
-        .put("events", steps)
-        .put("depth", longest)
-        .put("hash", Mix.hex(Mix.scramble(hash)));
+  synchronized List<Figures> figures() {
+    return List.of(
+        Figures.Seed.of(settings.seed()),
+        new ExplorationFigures.Walks(counted, steps, longest),
+        new Figures.Hash(Mix.hex(Mix.scramble(hash))));
   }
 
   @Override

@@ -1,16 +1,17 @@
 package dev.orrery.internal.search.random;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.Verdict;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NodeState;
+import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.SearchFigures;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
@@ -24,8 +25,6 @@ import java.util.SortedMap;
  * failures.
  */
 public final class EarlyFinding {
-  /** The figure by which a later result is known to be of the same failure. */
-  public static final String SIGNATURE = "signature";
 
   private EarlyFinding() {}
 
@@ -62,19 +61,17 @@ public final class EarlyFinding {
                 failure.reason(),
                 Mix.hex(Mix.of(plan.seed(), failure.signature())),
                 null));
-    ObjectNode figures =
-        Json.object().put("system", subject.name()).put(SIGNATURE, failure.signature());
-    figures
-        .put("seed", about.get("seed"))
-        .put("run", failingRun.run())
-        .put("steps", failingRun.steps());
-    String headline =
-        Results.headline(
-            Verdict.VIOLATED,
-            failure.property(),
-            origin + ", " + Text.count(failingRun.steps(), "step"));
-    String text = Results.paragraphs(headline, Results.indent(failure.reason()));
     return Optional.of(
-        new Result(Verdict.VIOLATED, failure.property(), failure.reason(), text, trace, figures));
+        Results.withoutTrace(
+                failure,
+                subject.name(),
+                origin + ", " + Text.count(failingRun.steps(), "step"),
+                List.of(
+                    new Figures.SystemName(subject.name()),
+                    new SearchFigures.Signature(failure.signature()),
+                    new Figures.Seed(requireNonNull(about.get("seed"))),
+                    new SearchFigures.Run(failingRun.run()),
+                    new Figures.Length(failingRun.steps())))
+            .withTrace(trace));
   }
 }

@@ -1,13 +1,16 @@
 package dev.orrery.internal.search.random;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Recorder;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.SearchFigures;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.search.follow.RecordedStep;
 import dev.orrery.internal.search.follow.StepFollower;
@@ -18,7 +21,6 @@ import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.search.run.Traces;
 import dev.orrery.internal.search.shrink.Shrinker;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.util.List;
@@ -28,6 +30,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shrinks a search's failure, writes its trace by running it again, and words the result. */
@@ -51,31 +54,35 @@ public final class FailureExplainer {
   private final Settings settings;
   private final Subject subject;
   private final FailingRun failingRun;
-  private final ObjectNode figures;
+  private final List<Figures> figures;
   private final String origin;
   private final Map<String, Failure> alsoMet = new ConcurrentSkipListMap<>();
 
   /** Whether the failure is that of a random run, for which any other such run may stand. */
   private final boolean isRandom;
 
-  public FailureExplainer(Settings settings, FailingRun failingRun, ObjectNode figures) {
+  public FailureExplainer(Settings settings, FailingRun failingRun, List<Figures> figures) {
     this(settings, failingRun, figures, false);
   }
 
   private FailureExplainer(
-      Settings settings, FailingRun failingRun, ObjectNode figures, boolean isRandom) {
+      Settings settings, FailingRun failingRun, List<Figures> figures, boolean isRandom) {
     this.isRandom = isRandom;
     this.settings = settings;
     this.subject = settings.subject();
     this.failingRun = failingRun;
-    this.figures = figures.put(EarlyFinding.SIGNATURE, failingRun.failure().signature());
+    this.figures =
+        Stream.concat(
+                figures.stream(),
+                Stream.of(new SearchFigures.Signature(failingRun.failure().signature())))
+            .toList();
     this.origin = settings.origin();
   }
 
   /** The explainer of a random run's failure, for which any other such run may stand. */
   public static FailureExplainer ofRandomRun(Settings settings, FailingRun failingRun) {
     return new FailureExplainer(
-        settings, failingRun, Json.object().put("run", failingRun.run()), true);
+        settings, failingRun, List.of(new SearchFigures.Run(failingRun.run())), true);
   }
 
   public Result result() {
@@ -116,18 +123,14 @@ public final class FailureExplainer {
       return result;
     }
     List<String> others = alsoMet.values().stream().map(Failure::summary).toList();
-    result.figures().set("alsoMet", Json.of(others));
+
     String lines =
         others.stream()
             .map(other -> "also met while shrinking: " + other)
             .collect(Collectors.joining("\n"));
-    return new Result(
-        result.verdict(),
-        result.property(),
-        result.reason(),
-        Results.paragraphs(result.text(), Results.indent(lines)),
-        result.trace(),
-        result.figures());
+    return Outcome.of(result)
+        .showing(new Section.Remark(lines))
+        .with(new SearchFigures.AlsoMet(others));
   }
 
   public Result withoutTrace(Failure failure) {
@@ -162,7 +165,7 @@ public final class FailureExplainer {
           DeterminismCheck.error(
               "'" + failingRun.failure().property() + "' broke twice, and not a third time"));
     }
-    figures.put("shrunkFaults", faults).put("originalSteps", failingRun.steps());
+
     long shrunk = launch.simulator.steps();
     String size =
         shrunk < failingRun.steps()
@@ -171,7 +174,12 @@ public final class FailureExplainer {
     String planned = steps == null && faults > 0 ? " with " + Text.count(faults, "fault") : "";
     String drawn =
         plan.varied().entrySet().stream().map(entry -> ", " + entry).collect(Collectors.joining());
-    return launch.failure(header(launch, plan), origin + ", " + size + planned + drawn, figures);
+    return launch
+        .failure(
+            header(launch, plan),
+            origin + ", " + size + planned + drawn,
+            List.of(new SearchFigures.Shrunk(faults, failingRun.steps())))
+        .after(figures);
   }
 
   private Trace.Header header(Launch launch, Plan plan) {

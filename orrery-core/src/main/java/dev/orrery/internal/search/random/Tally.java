@@ -5,6 +5,7 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.PropertyMonitor;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.spi.Requirements;
 import dev.orrery.internal.util.values.Mix;
@@ -139,7 +140,7 @@ public final class Tally {
   }
 
   /** The faults that struck and the properties that held, a line for each. */
-  public String coverage(PropertyMonitor properties) {
+  public List<Section.Fact> coverage(PropertyMonitor properties) {
     return coverage(invariants(properties));
   }
 
@@ -150,25 +151,24 @@ public final class Tally {
     return names;
   }
 
-  public String coverage(List<String> held) {
-    List<String> lines = new ArrayList<>();
-    lines.add("faults    " + (faults.isEmpty() ? "none" : counts(faults)));
+  public List<Section.Fact> coverage(List<String> held) {
+    List<Section.Fact> facts = new ArrayList<>();
+    facts.add(new Section.Fact("faults", faults.isEmpty() ? "none" : counts(faults)));
     if (!actions.isEmpty()) {
-      lines.add("actions   " + counts(actions));
+      facts.add(new Section.Fact("actions", counts(actions)));
     }
-    held.forEach(name -> lines.add("held      " + name));
-    checked.forEach(
-        (name, runs) -> lines.add("checked   " + name + ", in " + Text.count(runs, "run")));
+    held.forEach(name -> facts.add(new Section.Fact("held", name)));
+    checked.forEach((name, runs) -> facts.add(inRuns("checked", name, runs)));
     reached.forEach(
         (name, runs) ->
-            lines.add(
-                runs == 0
-                    ? "NEVER     " + name
-                    : "reached   " + name + ", in " + Text.count(runs, "run")));
-    noticed.forEach(
-        (what, runs) -> lines.add("noticed   " + what + ", in " + Text.count(runs, "run")));
-    requirements.perhapsUnlucky(runs).forEach(what -> lines.add("noticed   " + what));
-    return String.join("\n", lines);
+            facts.add(runs == 0 ? new Section.Fact("NEVER", name) : inRuns("reached", name, runs)));
+    noticed.forEach((what, runs) -> facts.add(inRuns("noticed", what, runs)));
+    requirements.perhapsUnlucky(runs).forEach(what -> facts.add(new Section.Fact("noticed", what)));
+    return facts;
+  }
+
+  private static Section.Fact inRuns(String label, String what, long runs) {
+    return new Section.Fact(label, what + ", in " + Text.count(runs, "run"));
   }
 
   private static List<String> zeros(Map<String, Long> counts) {

@@ -9,6 +9,8 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.search.follow.LenientFollower;
@@ -68,7 +70,9 @@ public final class LenientReplay {
       Result result = session.goesByPlan(launch) ? byPlan() : bySteps();
       String missing = missingFromSystem();
       boolean failed = result.verdict() == Verdict.VIOLATED || result.verdict() == Verdict.ERROR;
-      return missing == null || failed ? result : session.inconclusive(missing);
+      return missing == null || failed
+          ? result
+          : session.inconclusive(missing).with(Outcome.of(result).body().figures());
     } finally {
       simulator.close();
     }
@@ -101,7 +105,7 @@ public final class LenientReplay {
     if (divergence == null) {
       return session.verdict(launch, findings, "");
     }
-    session.figures.put("divergedAt", divergence.step());
+    session.figures.add(new Figures.Diverged(divergence.step()));
     String note = describe(follower);
     if (simulator.hasFailed()) {
       return session.verdict(launch, findings, note);

@@ -3,7 +3,6 @@ package dev.orrery.internal.search.replay;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
@@ -16,17 +15,19 @@ import dev.orrery.internal.engine.Recorder;
 import dev.orrery.internal.engine.RunAudit;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.fault.PlannedFault;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class ReplaySession {
   final Subject subject;
   final Trace trace;
-  final ObjectNode figures = Json.object();
+  final List<Figures> figures = new ArrayList<>();
 
   /** The subject's parameters override the trace's. */
   ReplaySession(Subject subject, Trace trace) {
@@ -104,18 +105,18 @@ final class ReplaySession {
         && failure.property().equals(trace.outcome().property());
   }
 
-  Result inconclusive(String reason) {
-    return Results.plain(Verdict.INCONCLUSIVE, subject.name(), reason, figures);
+  Outcome inconclusive(String reason) {
+    return Results.plain(Verdict.INCONCLUSIVE, subject.name(), reason).with(figures);
   }
 
   /** The result of a run that left the trace at a step, and so says nothing of its failure. */
   Result departed(Simulator simulator, String verb, long step, String why) {
     Entry entry = trace.entries().get((int) (step - trace.entries().get(0).number()));
-    figures
-        .put("blockedAt", step)
-        .put("steps", simulator.steps())
-        .put("hash", Mix.hex(simulator.hash()));
-    return inconclusive(verb + " at step " + step + " (" + StepText.phrase(entry) + "): " + why);
+    return inconclusive(verb + " at step " + step + " (" + StepText.phrase(entry) + "): " + why)
+        .with(
+            new Figures.Blocked(step),
+            new Figures.Length(simulator.steps()),
+            new Figures.Hash(Mix.hex(simulator.hash())));
   }
 
   /** The result of a run that has ended, which was made with the trace's own plan or none. */

@@ -10,10 +10,10 @@ import dev.orrery.internal.result.Results;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.util.code.StackTraces;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Trace;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
@@ -29,13 +29,13 @@ public final class ErrorResults {
     } catch (Watchdog.Hang hang) {
       Simulator simulator = hang.simulator;
       if (simulator.recorder == null) {
-        return Results.plain(Verdict.ERROR, subject.name(), hang.failure.reason(), Json.object());
+        return Results.plain(Verdict.ERROR, subject.name(), hang.failure.reason());
       }
       int scripted = driver.equals("scenario") ? simulator.recorder.entries().size() : 0;
       Trace.Header header =
           Launch.header(subject, simulator, driver, scripted, null, new TreeMap<>());
       return Results.failure(
-          hang.failure, Traces.of(header, simulator, hang.failure), "", Json.object());
+          hang.failure, Traces.of(header, simulator, hang.failure), "", List.of());
     }
   }
 
@@ -44,11 +44,9 @@ public final class ErrorResults {
     try {
       return work.get();
     } catch (BrokenSystemException | RefusedException e) {
-      return Results.plain(
-          Verdict.ERROR, subject.name(), String.valueOf(e.getMessage()), Json.object());
+      return Results.plain(Verdict.ERROR, subject.name(), String.valueOf(e.getMessage()));
     } catch (OutOfMemoryError e) {
-      return Results.plain(
-          Verdict.ERROR, subject.name(), Failure.outOfMemory(e).reason(), Json.object());
+      return Results.plain(Verdict.ERROR, subject.name(), Failure.outOfMemory(e).reason());
     } catch (BadInputException | Watchdog.Hang e) {
       throw e;
     } catch (RuntimeException e) {
@@ -58,7 +56,7 @@ public final class ErrorResults {
       e.printStackTrace(new PrintWriter(whole));
       String reason =
           "the run broke outside any handler: " + (users ? StackTraces.describe(e) : whole);
-      return Results.plain(Verdict.ERROR, subject.name(), reason, Json.object());
+      return Results.plain(Verdict.ERROR, subject.name(), reason);
     }
   }
 }

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
-import dev.orrery.internal.util.values.Json;
+import dev.orrery.internal.result.Section;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -102,14 +103,11 @@ public final class Interruptible {
       return Results.plain(
           Verdict.INCONCLUSIVE,
           subject.name(),
-          "interrupted in the middle of a run, with no failure so far",
-          Json.object());
+          "interrupted in the middle of a run, with no failure so far");
     }
-    String text =
-        Results.paragraphs(
-            best.text(),
-            Results.indent("interrupted before its steps were written down; a replay shows them"));
-    return new Result(
-        best.verdict(), best.property(), best.reason(), text, best.trace(), best.figures());
+    return Outcome.of(best)
+        .showing(
+            new Section.Remark(
+                "interrupted before its steps were written down; a replay shows them"));
   }
 }

@@ -3,9 +3,7 @@ package dev.orrery.internal.search.run;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
-import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
@@ -17,8 +15,10 @@ import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.engine.Timer;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.fault.Interjection;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
-import dev.orrery.internal.result.TraceText;
+import dev.orrery.internal.result.Section;
 import dev.orrery.internal.search.script.ScriptDriver;
 import dev.orrery.internal.search.script.ScriptStop;
 import dev.orrery.internal.spi.Failure;
@@ -35,14 +35,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A machine as its definition left it: untouched, led somewhere by a script, or failed in one. */
 public final class Launch {
-  private static final int MAX_PENDING = 20;
 
   /** Ends a definition at its script, when only its declarations are wanted. */
   private static final class Declared extends Error {
@@ -224,8 +222,8 @@ public final class Launch {
   }
 
   /** The result of a recorded run in which nothing broke. */
-  public Result success(
-      Trace.Header header, Map<String, Finding> findings, String note, ObjectNode figures) {
+  public Outcome success(
+      Trace.Header header, Map<String, Finding> findings, String note, List<Figures> figures) {
     Trace trace = Traces.of(header, simulator, null);
     List<String> notes = new ArrayList<>(note.isEmpty() ? List.of() : List.of(note));
     Verdict verdict = Verdict.PASSED;
@@ -246,21 +244,18 @@ public final class Launch {
       verdict = Verdict.INCONCLUSIVE;
     }
     String reason = String.join("\n", notes);
-    String headline = Results.headline(verdict, subject.name(), Text.count(trace.steps(), "step"));
-    figures.put("steps", trace.steps()).put("hash", trace.outcome().hash());
-    return new Result(
-        verdict,
-        null,
-        reason,
-        Results.paragraphs(headline, Results.indent(reason)),
-        trace,
-        figures);
+    return Outcome.headed(verdict, subject.name(), Text.count(trace.steps(), "step"))
+        .because(null, reason)
+        .showing(new Section.Remark(reason))
+        .withTrace(trace)
+        .with(figures)
+        .with(Results.figuresOf(trace));
   }
 
   /**
    * The result of a recorded run that has failed, worded for a script if that is where it failed.
    */
-  public Result failure(Trace.Header header, String figuresText, ObjectNode figures) {
+  public Outcome failure(Trace.Header header, String figuresText, List<Figures> figures) {
     Failure failure = requireNonNull(simulator.failure());
     Trace trace = Traces.of(header, simulator, failure);
     if (stop == null) {
@@ -282,30 +277,24 @@ public final class Launch {
             + what
             + (what.contains("\n") && !where.isEmpty() ? "\nin the script" : "")
             + where;
-    String title = failure.isViolation() ? failure.property() : subject.name();
-    String text =
-        Results.paragraphs(
-            Results.headline(failure.verdict(), title, figuresText),
-            Results.indent(reason),
-            TraceText.hostOutput(trace),
-            states(),
-            pending());
+
     Failure told =
         new Failure(
             failure.verdict(), failure.property(), reason, failure.signature(), failure.detail());
-    return Results.of(told, trace, text, figures);
+    return Results.traced(told, trace, figuresText, figures)
+        .showing(new Section.Remark(reason), new Section.HostOutput(), states(), pending());
   }
 
-  private String states() {
+  private Section states() {
     Map<String, Map<String, String>> states = new LinkedHashMap<>();
     for (NodeState node : simulator.world.nodes) {
       String status = !node.isUp() ? " (down)" : node.paused ? " (paused)" : "";
       states.put(node.name() + status, Recorder.viewOf(node));
     }
-    return "  nodes\n" + TraceText.states(states);
+    return new Section.Nodes(states);
   }
 
-  private String pending() {
+  private Section pending() {
     List<String> lines = new ArrayList<>();
     simulator.network.messages().stream()
         .sorted(Comparator.comparingLong(message -> message.serial))
@@ -320,13 +309,7 @@ public final class Launch {
                 + Text.duration(Math.max(0, timer.due - simulator.now())));
       }
     }
-    StringJoiner text =
-        new StringJoiner("\n    ").add(lines.isEmpty() ? "  nothing is pending" : "  pending");
-    lines.stream().limit(MAX_PENDING).forEach(text::add);
-    if (lines.size() > MAX_PENDING) {
-      text.add("and " + (lines.size() - MAX_PENDING) + " more");
-    }
-    return text.toString();
+    return new Section.Pending(lines);
   }
 
   /**

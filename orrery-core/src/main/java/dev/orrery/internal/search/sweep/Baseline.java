@@ -1,6 +1,5 @@
 package dev.orrery.internal.search.sweep;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
@@ -12,6 +11,7 @@ import dev.orrery.internal.engine.RunAudit;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.search.random.DeterminismCheck;
 import dev.orrery.internal.search.random.EarlyFinding;
 import dev.orrery.internal.search.random.FailingRun;
@@ -145,7 +145,7 @@ public final class Baseline {
       boolean shrinks,
       BooleanSupplier interrupted,
       Consumer<Result> found,
-      ObjectNode figures) {
+      List<Figures> figures) {
     FailureExplainer.Settings settings =
         new FailureExplainer.Settings(
             subject,

@@ -3,6 +3,7 @@ package dev.orrery.internal.search.sweep;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.fault.CrashPointTracker;
 import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.result.SweepMap;
 import dev.orrery.internal.search.random.DeterminismCheck;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.random.Tally;

@@ -2,24 +2,27 @@ package dev.orrery.internal.search.sweep;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Fault;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
-import dev.orrery.Verdict;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.exec.SweepLoop;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.SearchFigures;
+import dev.orrery.internal.result.Section;
+import dev.orrery.internal.result.SweepFigures;
+import dev.orrery.internal.result.SweepMap;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.random.Tally;
 import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import java.time.Duration;
@@ -69,7 +72,7 @@ public final class CrashSweeper {
   private final List<CrashPointResult> points = new ArrayList<>();
   private final List<SweepMap.Point> reached = new ArrayList<>();
   private final List<CrashPointResult> failing = new ArrayList<>();
-  private final ObjectNode figures = Json.object();
+
   private int sampledPoints;
 
   private CrashSweeper(Settings settings) {
@@ -201,15 +204,16 @@ public final class CrashSweeper {
     return failing.size() < MOST_FAILING_POINTS;
   }
 
-  private ObjectNode figures() {
-    figures.put("seed", Seeds.format(settings.seed)).put("points", reached.size());
-    figures.put("failingPoints", failing.size()).put("runs", tally.runs);
-    figures.put("events", tally.events).put("hash", Mix.hex(tally.hash));
-    figures.put("seconds", Results.secondsSince(loop.started()));
-    figures.set("faults", Json.of(tally.faults));
-    figures.set("reached", Json.of(tally.reached));
-    new SweepMap("crash", CrashPointResult.COLUMNS, points.size(), reached).addTo(figures);
-    return figures;
+  private List<Figures> figures() {
+    return List.of(
+        Figures.Seed.of(settings.seed),
+        new SweepFigures.Points(reached.size(), (long) failing.size()),
+        new SearchFigures.Runs(tally.runs, tally.events),
+        new Figures.Hash(Mix.hex(tally.hash)),
+        Figures.Seconds.since(loop.started()),
+        new SearchFigures.Coverage(tally.faults, tally.reached),
+        new SweepFigures.Sweep(
+            new SweepMap("crash", CrashPointResult.COLUMNS, points.size(), reached)));
   }
 
   private Result firstFailure() {
@@ -227,13 +231,7 @@ public final class CrashSweeper {
             + Text.count(reached.size(), "crash point")
             + " tried "
             + (failing.size() == 1 ? "fails" : "fail");
-    return new Result(
-        result.verdict(),
-        result.property(),
-        result.reason(),
-        Results.paragraphs(result.text(), Results.indent(extent)),
-        result.trace(),
-        result.figures());
+    return Outcome.of(result).showing(new Section.Remark(extent));
   }
 
   private Result explain(FailingRun failingRun, String place) {
@@ -244,7 +242,7 @@ public final class CrashSweeper {
         settings.shrinks,
         settings.interrupted,
         settings.found,
-        figures().put("place", place));
+        Stream.concat(figures().stream(), Stream.of(new SweepFigures.Place(place))).toList());
   }
 
   private Result withoutFailure(PlannedRun.Outcome calm, List<NodeState> targets) {
@@ -255,7 +253,7 @@ public final class CrashSweeper {
             : loop.isCutShort()
                 ? "stopped before the end, with no failure so far"
                 : tally.doubt(calm.simulator().world);
-    Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
+
     String totals =
         (reached.size() < points.size() ? Text.count(reached.size()) + " of " : "")
             + Text.count(points.size(), "crash point")
@@ -263,18 +261,13 @@ public final class CrashSweeper {
             + Text.count(tally.runs, "run")
             + ", seed "
             + Seeds.format(settings.seed);
-    String text =
-        Results.paragraphs(
-            Results.headline(verdict, settings.subject.name(), totals),
-            Results.indent(doubt),
-            Results.indent(
-                "crashed   "
-                    + nodes
-                    + "\ndisks     "
-                    + disks()
-                    + "\n"
-                    + tally.coverage(calm.simulator().properties)));
-    return new Result(verdict, null, doubt, text, null, figures());
+    List<Section.Fact> facts = new ArrayList<>();
+    facts.add(new Section.Fact("crashed", nodes));
+    facts.add(new Section.Fact("disks", disks()));
+    facts.addAll(tally.coverage(calm.simulator().properties));
+    return Results.withoutFailure(settings.subject.name(), totals, doubt)
+        .showing(new Section.Facts(facts))
+        .with(figures());
   }
 
   private String disks() {

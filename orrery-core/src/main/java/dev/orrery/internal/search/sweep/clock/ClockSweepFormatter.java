@@ -1,10 +1,9 @@
 package dev.orrery.internal.search.sweep.clock;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.Result;
-import dev.orrery.Verdict;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
-import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.result.Section;
 import dev.orrery.trace.Trace;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -19,42 +18,40 @@ import org.jspecify.annotations.Nullable;
  * @param doubt why a sweep without a violation is no pass; empty if it is one
  */
 public record ClockSweepFormatter(
-    String subject, String totals, Margins margins, String covered, String doubt) {
+    String subject, String totals, Margins margins, List<Section.Fact> covered, String doubt) {
   /**
    * The result.
    *
    * @param trace of the smallest violation, if there is one
-   * @param evidence more to show of that violation
+   * @param showsSteps whether the text lists the steps of that trace
    */
-  public Result result(@Nullable Trace trace, String evidence, ObjectNode figures) {
-    margins.addTo(figures);
+  public Outcome result(@Nullable Trace trace, boolean showsSteps, List<Figures> figures) {
     List<ClockFailure> violations = margins.violations();
-    String rest = Results.paragraphs(margins.table(), Results.indent(covered));
+    Section[] rest = {new Section.Remark(margins.table()), new Section.Facts(covered)};
     if (violations.isEmpty()) {
-      Verdict verdict = doubt.isEmpty() ? Verdict.PASSED : Verdict.INCONCLUSIVE;
-      String headline = Results.headline(verdict, subject, totals);
-      String text = Results.paragraphs(headline, Results.indent(doubt), rest);
-      return new Result(verdict, null, doubt, text, null, figures);
+      return Results.withoutFailure(subject, totals, doubt)
+          .showing(rest)
+          .with(figures)
+          .with(margins.figures());
     }
     ClockFailure smallest = violations.get(0);
-    Failure failure = smallest.failure();
+
     String others =
         violations.stream()
             .skip(1)
             .limit(3)
             .map(clockFailure -> "also, " + explain(clockFailure))
             .collect(Collectors.joining("\n\n"));
-    String text =
-        Results.paragraphs(
-            Results.headline(
-                failure.verdict(), failure.isViolation() ? failure.property() : subject, totals),
-            Results.indent(explain(smallest)),
-            evidence,
-            Results.indent(others),
-            rest,
-            Results.indent(doubt));
-    String property = failure.isViolation() ? failure.property() : null;
-    return new Result(failure.verdict(), property, explain(smallest), text, trace, figures);
+    Outcome found =
+        Results.headed(smallest.failure(), subject, totals, explain(smallest))
+            .showing(new Section.Remark(explain(smallest)));
+    return (showsSteps ? found.showing(new Section.Counterexample()) : found)
+        .showing(new Section.Remark(others))
+        .showing(rest)
+        .showing(new Section.Remark(doubt))
+        .withTrace(trace)
+        .with(figures)
+        .with(margins.figures());
   }
 
   private static String explain(ClockFailure clockFailure) {

@@ -4,7 +4,6 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
@@ -15,17 +14,20 @@ import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.exec.SweepLoop;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
-import dev.orrery.internal.result.TraceText;
+import dev.orrery.internal.result.SearchFigures;
+import dev.orrery.internal.result.Section;
+import dev.orrery.internal.result.SweepFigures;
+import dev.orrery.internal.result.SweepMap;
 import dev.orrery.internal.search.random.DeterminismCheck;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.random.Tally;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.search.sweep.Baseline;
-import dev.orrery.internal.search.sweep.SweepMap;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
@@ -162,7 +164,8 @@ public final class ClockSweeper {
             settings.subject.name(), totals, margins, covered(world, targets), doubt);
     List<ClockFailure> violations = margins.violations();
     return new Findings(
-        violations.isEmpty() ? account.result(null, "", figures()) : violated(account), violations);
+        violations.isEmpty() ? account.result(null, false, figures()) : violated(account),
+        violations);
   }
 
   private List<NodeState> targets(Declarations world) {
@@ -304,8 +307,8 @@ public final class ClockSweeper {
     return places.subList(0, stepPlaces).stream().anyMatch(place -> place.node().equals(node));
   }
 
-  private String covered(Declarations world, List<NodeState> targets) {
-    List<String> lines = new ArrayList<>();
+  private List<Section.Fact> covered(Declarations world, List<NodeState> targets) {
+    List<Section.Fact> lines = new ArrayList<>();
     List<String> unread = targets.stream().map(NodeState::name).filter(n -> !isStepped(n)).toList();
     if (unread.size() < targets.size()) {
       String sizes =
@@ -313,18 +316,22 @@ public final class ClockSweeper {
               .map(ClockShift::sizeText)
               .collect(Collectors.joining(", "));
       String where = gaps.isEmpty() ? "" : "between every two operations and ";
-      lines.add("stepped   back and forward by " + sizes + ", " + where + "before every read");
+      lines.add(
+          new Section.Fact(
+              "stepped", "back and forward by " + sizes + ", " + where + "before every read"));
     }
     if (!unread.isEmpty()) {
       lines.add(
-          "unread    the wall clock of "
-              + Text.clip(String.join(", ", unread), 200)
-              + ", so no step can matter there");
+          new Section.Fact(
+              "unread",
+              "the wall clock of "
+                  + Text.clip(String.join(", ", unread), 200)
+                  + ", so no step can matter there"));
     }
     if (gaps.isEmpty() && clockFailures.isEmpty()) {
-      lines.add(tally.coverage(world.properties));
+      lines.addAll(tally.coverage(world.properties));
     }
-    return String.join("\n", lines);
+    return lines;
   }
 
   private Result violated(ClockSweepFormatter account) {
@@ -333,8 +340,8 @@ public final class ClockSweeper {
     FailingRun failingRun = baselineOf(trial).confirmWatched(pointFaultsOf(trial)).orElse(null);
     if (failingRun == null) {
       Failure nondeterminism = DeterminismCheck.error("a run failed once when " + smallest.cause());
-      return Results.plain(
-          Verdict.ERROR, settings.subject.name(), nondeterminism.reason(), figures());
+      return Results.plain(Verdict.ERROR, settings.subject.name(), nondeterminism.reason())
+          .with(figures());
     }
     Result told =
         explain(baselineOf(trial), failingRun, smallest.cause(), !pointFaultsOf(trial).isEmpty());
@@ -342,8 +349,7 @@ public final class ClockSweeper {
     if (trace == null) {
       return told;
     }
-    return account.result(
-        trace, gaps.isEmpty() ? TraceText.counterexample(trace) : "", told.figures());
+    return account.result(trace, gaps.isEmpty(), Outcome.of(told).body().figures());
   }
 
   private Result hung(Watchdog.Hang hang) {
@@ -380,10 +386,7 @@ public final class ClockSweeper {
     return places.get(trial.place).pointFaults(trial.shift);
   }
 
-  private ObjectNode figures() {
-    ObjectNode figures = Json.object().put("seed", Seeds.format(settings.seed));
-    figures.put("points", stepPlaces).put("runs", runs).put("events", tally.events);
-    figures.put("hash", Mix.hex(tally.hash)).put("seconds", Results.secondsSince(loop.started()));
+  private List<Figures> figures() {
     List<SweepMap.Point> points = new ArrayList<>();
     Map<String, Long> counts = new HashMap<>();
     for (int i = 0; i < cells.size(); i++) {
@@ -392,7 +395,12 @@ public final class ClockSweeper {
       points.add(new SweepMap.Point(p.node(), index, p.step(), p.nanos(), p.label(), cells.get(i)));
     }
     List<String> titles = columns.stream().map(ClockShift::amountText).toList();
-    new SweepMap("clock", titles, stepPlaces, points).addTo(figures);
-    return figures;
+    return List.of(
+        Figures.Seed.of(settings.seed),
+        new SweepFigures.Points(stepPlaces, null),
+        new SearchFigures.Runs(runs, tally.events),
+        new Figures.Hash(Mix.hex(tally.hash)),
+        Figures.Seconds.since(loop.started()),
+        new SweepFigures.Sweep(new SweepMap("clock", titles, stepPlaces, points)));
   }
 }

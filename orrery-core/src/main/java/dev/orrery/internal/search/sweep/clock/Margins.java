@@ -1,10 +1,7 @@
 package dev.orrery.internal.search.sweep.clock;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.SweepFigures;
 import dev.orrery.internal.result.Table;
-import dev.orrery.internal.util.values.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -50,8 +47,7 @@ public record Margins(List<Margin> all, BiPredicate<String, ClockShift> promised
               clockFailure == null ? "-" : clockFailure.shift().sizeText(),
               clockFailure == null ? "" : clockFailure.effect() + excuse(clockFailure)));
     }
-    return Results.indent(
-        (shown.isEmpty() ? "" : String.join("\n", Table.lines(rows))).concat(rest).strip());
+    return (shown.isEmpty() ? "" : String.join("\n", Table.lines(rows))).concat(rest).strip();
   }
 
   private String excuse(ClockFailure clockFailure) {
@@ -60,27 +56,34 @@ public record Margins(List<Margin> all, BiPredicate<String, ClockShift> promised
         : " (more than is promised)";
   }
 
-  /** Adds {@code margins}, and for a violation {@code smallest}. */
-  public void addTo(ObjectNode figures) {
-    ArrayNode margins = figures.putArray("margins");
-    for (Margin margin : all) {
-      ClockShift tolerated = margin.tolerated();
-      ObjectNode json =
-          margins.addObject().put("node", margin.node()).put("change", tolerated.kind().words());
-      json.put(tolerated.kind().isStep() ? "holdsNanos" : "holdsPpm", tolerated.size());
-      if (margin.clockFailure() != null) {
-        json.set("breaks", json(margin.clockFailure()));
-      }
-    }
-    violations().stream().findFirst().ifPresent(first -> figures.set("smallest", json(first)));
+  /** Every margin, and the smallest violation. */
+  public SweepFigures.Tolerances figures() {
+    return new SweepFigures.Tolerances(
+        all.stream().map(Margins::tolerance).toList(),
+        violations().stream().findFirst().map(Margins::breach).orElse(null));
   }
 
-  private static ObjectNode json(ClockFailure clockFailure) {
-    return Json.object()
-        .put("node", clockFailure.node())
-        .put(clockFailure.shift().kind().isStep() ? "nanos" : "ppm", clockFailure.shift().signed())
-        .put("place", clockFailure.where())
-        .put("property", clockFailure.effect())
-        .put("reason", clockFailure.failure().reason());
+  private static SweepFigures.Tolerance tolerance(Margin margin) {
+    ClockShift tolerated = margin.tolerated();
+    boolean step = tolerated.kind().isStep();
+    ClockFailure failure = margin.clockFailure();
+    return new SweepFigures.Tolerance(
+        margin.node(),
+        tolerated.kind().words(),
+        step ? tolerated.size() : null,
+        step ? null : tolerated.size(),
+        failure == null ? null : breach(failure));
+  }
+
+  private static SweepFigures.Breach breach(ClockFailure failure) {
+    ClockShift shift = failure.shift();
+    boolean step = shift.kind().isStep();
+    return new SweepFigures.Breach(
+        failure.node(),
+        step ? shift.signed() : null,
+        step ? null : shift.signed(),
+        failure.where(),
+        failure.effect(),
+        failure.failure().reason());
   }
 }

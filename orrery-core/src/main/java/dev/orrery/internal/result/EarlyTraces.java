@@ -1,4 +1,4 @@
-package dev.orrery.internal.search.random;
+package dev.orrery.internal.result;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,7 +7,6 @@ import dev.orrery.Verdict;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.trace.Trace;
-import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,14 +44,13 @@ public final class EarlyTraces implements Consumer<Result> {
   public synchronized void accept(Result found) {
     Trace trace = requireNonNull(found.trace());
     Path known = files.get(signatureOf(found));
-    String headline =
-        "found   " + found.text().lines().findFirst().orElse("").replaceFirst("^\\S+\\s+", "");
+    String headline = "found   " + ResultText.heading(Outcome.of(found).body());
     try {
       if (known != null) {
-        TraceFile.write(trace, known);
+        TraceFormat.write(trace, known);
         return;
       }
-      Path file = TraceFile.save(trace, folder, Words.fileName(stem) + "-found");
+      Path file = TraceFormat.save(trace, folder, Words.fileName(stem) + "-found");
       files.put(signatureOf(found), file);
       remarks.accept(headline + "\nreplay  " + replayCommand.apply(file));
     } catch (IOException e) {
@@ -84,6 +82,9 @@ public final class EarlyTraces implements Consumer<Result> {
   }
 
   private static String signatureOf(Result result) {
-    return result.figures().path(EarlyFinding.SIGNATURE).asText();
+    return Outcome.of(result)
+        .find(SearchFigures.Signature.class)
+        .map(SearchFigures.Signature::signature)
+        .orElse("");
   }
 }

@@ -1,9 +1,9 @@
-package dev.orrery.internal.search.sweep;
+package dev.orrery.internal.result;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.orrery.Verdict;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param total how many points there are, reached or not
  * @param points those that the sweep reached, by node and then in order
  */
+@JsonPropertyOrder({"version", "kind", "columns", "total", "points"})
 public record SweepMap(String kind, List<String> columns, long total, List<Point> points) {
   private static final int VERSION = 1;
+
+  public SweepMap {
+    points = List.copyOf(points);
+  }
 
   /**
    * One place in the run without faults.
@@ -29,7 +34,11 @@ public record SweepMap(String kind, List<String> columns, long total, List<Point
    * @param cells one for each column
    */
   public record Point(
-      String node, long index, long step, long nanos, String label, List<Cell> cells) {}
+      String node, long index, long step, long nanos, String label, List<Cell> cells) {
+    public Point {
+      cells = List.copyOf(cells);
+    }
+  }
 
   /**
    * The runs of one column at one point.
@@ -58,8 +67,9 @@ public record SweepMap(String kind, List<String> columns, long total, List<Point
     }
   }
 
-  /** Puts this map among a result's figures. */
-  public void addTo(ObjectNode figures) {
-    figures.putObject("sweep").put("version", VERSION).setAll((ObjectNode) Json.of(this));
+  /** The version of this format. */
+  @JsonProperty
+  public int version() {
+    return VERSION;
   }
 }

@@ -1,0 +1,75 @@
+package dev.orrery.internal.result;
+
+import dev.orrery.internal.util.values.Text;
+import dev.orrery.trace.Trace;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The one writer of a result's text: a headline, and then each section as a paragraph. */
+final class ResultText {
+  private static final int MOST_PENDING = 20;
+
+  private ResultText() {}
+
+  static String of(Outcome.Body body, @Nullable Trace trace) {
+    StringBuilder text = new StringBuilder((body.verdict() + "  " + heading(body)).strip());
+    for (Section section : body.sections()) {
+      String paragraph = paragraph(section, trace);
+      if (!paragraph.isBlank()) {
+        text.append(section instanceof Section.Continued ? "\n" : "\n\n").append(paragraph);
+      }
+    }
+    return text.toString();
+  }
+
+  /** The headline without its verdict. */
+  static String heading(Outcome.Body body) {
+    return Text.escape(body.title()) + (body.totals().isEmpty() ? "" : "     " + body.totals());
+  }
+
+  private static String paragraph(Section section, @Nullable Trace trace) {
+    if (section instanceof Section.Remark remark) {
+      return indent(remark.text());
+    } else if (section instanceof Section.Continued continued) {
+      return indent(continued.text());
+    } else if (section instanceof Section.Footer footer) {
+      return footer.text();
+    } else if (section instanceof Section.Facts facts) {
+      return indent(facts.facts().stream().map(ResultText::line).collect(Collectors.joining("\n")));
+    } else if (section instanceof Section.Rows table) {
+      return indent(String.join("\n", Table.lines(table.rows())));
+    } else if (section instanceof Section.Counterexample) {
+      return trace == null ? "" : TraceText.counterexample(trace);
+    } else if (section instanceof Section.HostOutput) {
+      return trace == null ? "" : TraceText.hostOutput(trace);
+    } else if (section instanceof Section.Nodes nodes) {
+      return "  nodes\n" + TraceText.states(nodes.states());
+    } else if (section instanceof Section.Pending pending) {
+      return pending(pending.items());
+    }
+    return indent(((Section.Quotation) section).outcome().text());
+  }
+
+  private static String line(Section.Fact fact) {
+    return String.format(Locale.ROOT, "%-10s%s", fact.label(), fact.text());
+  }
+
+  private static String pending(List<String> items) {
+    StringJoiner text =
+        new StringJoiner("\n    ").add(items.isEmpty() ? "  nothing is pending" : "  pending");
+    items.stream().limit(MOST_PENDING).forEach(text::add);
+    if (items.size() > MOST_PENDING) {
+      text.add("and " + (items.size() - MOST_PENDING) + " more");
+    }
+    return text.toString();
+  }
+
+  private static String indent(String text) {
+    return text.lines()
+        .map(line -> ("  " + Text.escape(line.replace("\t", "  "))).stripTrailing())
+        .collect(Collectors.joining("\n"));
+  }
+}
