@@ -3,11 +3,11 @@ package dev.orrery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.internal.spi.HostRuntime;
 import dev.orrery.internal.util.input.Durations;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -68,12 +68,12 @@ public final class Main {
 
   /** Runs one command and exits with its status. */
   public static void main(String[] args) {
-    runAndExit(args, 0);
+    runAndExit(args, status -> {});
   }
 
-  static void runAndExit(String[] args, int addedToStatus) {
+  static void runAndExit(String[] args, IntConsumer beforeExit) {
     Interruption.install();
-    ChildJvm.followParent();
+
     int status = ExitStatus.ERROR;
     try {
       PrintWriter out = new PrintWriter(System.out, true, UTF_8);
@@ -85,7 +85,8 @@ public final class Main {
     } catch (Throwable e) {
       System.err.println("orrery: " + e);
     } finally {
-      Interruption.exit(addedToStatus + status);
+      beforeExit.accept(status);
+      Interruption.exit(status);
     }
   }
 

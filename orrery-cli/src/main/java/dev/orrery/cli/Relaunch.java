@@ -1,58 +1,66 @@
 package dev.orrery.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.orrery.BadInputException;
 import dev.orrery.internal.exec.ChildJvm;
+import dev.orrery.internal.exec.ParentChannel;
+import dev.orrery.internal.exec.WorkerJvm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Runs a command again in a JVM that can run hosts. Only systems that have hosts pay for that. */
 final class Relaunch {
-  private static final long POLL_MILLIS = 50;
+  record Command(List<String> arguments) {}
 
-  /** Java itself exits with 1 if it cannot start, which must not be taken for a verdict. */
-  private static final int ADDED_TO_STATUS = 64;
+  /** The command's status. The JVM's own is no verdict: Java exits with 1 if it cannot start. */
+  record Ended(int status) {}
 
   private Relaunch() {}
 
+  @SuppressWarnings("FutureReturnValueIgnored") // starting a thread has no result
   public static void main(String[] args) {
-    Main.runAndExit(args, ADDED_TO_STATUS);
+    ParentChannel<Command> parent = ParentChannel.open(Command.class);
+    ParentChannel.Order<Command> order = parent.take();
+    // A shutdown does here what Ctrl-C does in a command that has no parent.
+    order.stop().thenRun(() -> new Thread(() -> System.exit(ExitStatus.ERROR)).start());
+    Main.runAndExit(
+        order.request().arguments().toArray(String[]::new),
+        status -> parent.say(new Ended(status)));
   }
 
   /** Returns the command's status. */
   static int run(PrintWriter out, PrintWriter err, String... args) {
     BooleanSupplier interrupted = Interruption.signal();
-    try {
-      Process child =
-          ChildJvm.forHosts(Relaunch.class, List.of(), List.of(args))
-              .redirectInput(ProcessBuilder.Redirect.INHERIT)
-              .start();
-      List<Thread> pumps =
-          List.of(pump(child.inputReader(UTF_8), out), pump(child.errorReader(UTF_8), err));
-      while (!child.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        if (interrupted.getAsBoolean()) {
-          // Unlike Process.destroy, this leaves the pipes open for what the child still has to say.
-          child.toHandle().destroy();
-          child.waitFor();
-        }
-      }
-      for (Thread pump : pumps) {
-        pump.join();
-      }
-      int status = child.exitValue() - ADDED_TO_STATUS;
-      return status >= 0 && status < ExitStatus.ERROR ? status : ExitStatus.ERROR;
+    try (WorkerJvm<Ended> child =
+        new WorkerJvm<>(
+            ChildJvm.forHosts(Relaunch.class, List.of(), List.of()),
+            Ended.class,
+            text -> out.append(text).flush())) {
+      Thread errors = pump(child.errors(), err);
+      child.send(new Command(List.of(args)));
+      int status = statusOnceGone(child, interrupted);
+      errors.join();
+      return status;
     } catch (BadInputException e) {
       err.println("orrery: " + e.getMessage());
       return ExitStatus.BAD_INPUT;
     } catch (IOException | InterruptedException e) {
       err.println("orrery: cannot run a JVM for hosts: " + e);
       return ExitStatus.ERROR;
+    }
+  }
+
+  private static int statusOnceGone(WorkerJvm<Ended> child, BooleanSupplier interrupted) {
+    int status = ExitStatus.ERROR;
+    try {
+      while (true) {
+        status = child.next(interrupted).status();
+      }
+    } catch (WorkerJvm.Gone gone) {
+      return status;
     }
   }
 

@@ -1,27 +1,15 @@
 package dev.orrery.junit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.orrery.BadInputException;
 import dev.orrery.internal.exec.ChildJvm;
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.orrery.internal.exec.WorkerJvm;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -32,10 +20,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 final class Worker {
   /** A test to run, and the configuration to run it with. */
-  record Request(String test, Map<String, String> configuration) implements Serializable {}
+  record Request(String test, Map<String, String> configuration) {}
 
   /** What the test threw, if anything, and whether the worker has grown too big to keep. */
-  record Reply(@Nullable Throwable thrown, boolean retires) implements Serializable {}
+  record Reply(@Nullable Thrown thrown, boolean retires) {}
 
   private static final List<String> SETTINGS =
       List.of("seed", "runs", "time", "workers", "replay", "disks", "update", "out");
@@ -47,45 +35,38 @@ final class Worker {
           "org.junit.platform.engine.TestEngine",
           "org.junit.jupiter.engine.JupiterTestEngine");
 
-  private static @Nullable Worker current;
+  private static @Nullable WorkerJvm<Reply> current;
 
-  /** Comes before a reply, in the stream that also carries whatever the worker prints. */
-  private final String mark = UUID.randomUUID().toString();
-
-  private final Process process;
-  private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
-
-  private Worker() throws IOException {
-    process =
-        ChildJvm.forHosts(WorkerMain.class, platformJars(), List.of(mark))
-            .redirectErrorStream(true)
-            .start();
-    Thread reader = new Thread(this::read, "orrery-worker-output");
-    reader.setDaemon(true);
-    reader.start();
-  }
+  private Worker() {}
 
   /** Runs a test in the worker, and throws what it throws there. */
   static synchronized void run(ExtensionContext context) throws Throwable {
-    Worker worker = current != null && current.process.isAlive() ? current : new Worker();
+    WorkerJvm<Reply> worker = current != null && current.isAlive() ? current : start();
     current = null;
     Reply reply;
     try {
-      OutputStream requests = worker.process.getOutputStream();
-      requests.write(
-          (encode(new Request(context.getUniqueId(), configuration(context))) + "\n")
-              .getBytes(UTF_8));
-      requests.flush();
-      reply = worker.replies.take();
+      worker.send(new Request(context.getUniqueId(), configuration(context)));
+      reply = worker.next(() -> false);
       current = reply.retires ? null : worker;
+    } catch (WorkerJvm.Gone gone) {
+      throw Thread.interrupted()
+          ? new InterruptedException()
+          : new IllegalStateException("the JVM that runs hosts is gone: it " + gone.how(), gone);
     } finally {
       if (current == null) {
-        worker.process.destroyForcibly();
+        worker.close();
       }
     }
     if (reply.thrown != null) {
-      throw reply.thrown;
+      throw reply.thrown.rebuilt();
     }
+  }
+
+  private static WorkerJvm<Reply> start() throws IOException {
+    ProcessBuilder command = ChildJvm.forHosts(WorkerMain.class, platformJars(), List.of());
+    // Build tools replace System.out between tests, so it is looked up each time.
+    return new WorkerJvm<>(
+        command.redirectErrorStream(true), Reply.class, text -> System.out.print(text));
   }
 
   private static Map<String, String> configuration(ExtensionContext context) {
@@ -102,27 +83,6 @@ final class Worker {
     return configuration;
   }
 
-  private void read() {
-    try (BufferedReader lines = process.inputReader(UTF_8)) {
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        int at = line.indexOf(mark);
-        if (at != 0) {
-          System.out.println(at < 0 ? line : line.substring(0, at));
-        }
-        if (at >= 0) {
-          replies.add(decode(line.substring(at + mark.length()), Reply.class));
-        }
-      }
-      replies.add(died("it exited with status " + process.waitFor()));
-    } catch (IOException | InterruptedException e) {
-      replies.add(died(e.toString()));
-    }
-  }
-
-  private static Reply died(String why) {
-    return new Reply(new IllegalStateException("the JVM that runs hosts is gone: " + why), true);
-  }
-
   private static List<String> platformJars() {
     List<String> jars = new ArrayList<>();
     for (String name : PLATFORM) {
@@ -135,24 +95,5 @@ final class Worker {
       }
     }
     return jars;
-  }
-
-  static String encode(Serializable value) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-      out.writeObject(value);
-    }
-    return Base64.getEncoder().encodeToString(bytes.toByteArray());
-  }
-
-  /** Both ends of the pipe are this same program, so what comes down it is trusted. */
-  @SuppressWarnings("BanSerializableRead")
-  static <T> T decode(String line, Class<T> type) throws IOException {
-    try (ObjectInputStream in =
-        new ObjectInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(line)))) {
-      return type.cast(in.readObject());
-    } catch (ClassNotFoundException e) {
-      throw new IOException(e);
-    }
   }
 }

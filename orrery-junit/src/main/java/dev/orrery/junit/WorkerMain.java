@@ -1,16 +1,7 @@
 package dev.orrery.junit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.internal.exec.ChildJvm;
-import java.io.BufferedReader;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.NotSerializableException;
-import java.io.PrintStream;
+import dev.orrery.internal.exec.ParentChannel;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestExecutionResult;
@@ -37,17 +28,14 @@ final class WorkerMain {
 
   private WorkerMain() {}
 
-  public static void main(String[] args) throws IOException {
-    ChildJvm.followParent();
-    PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-    System.setOut(out);
-    System.setErr(out);
+  public static void main(String[] args) {
+    ParentChannel<Worker.Request> parent = ParentChannel.open(Worker.Request.class);
+    System.setErr(System.out);
     Launcher launcher = LauncherFactory.create();
-    BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-      out.println(args[0] + reply(run(launcher, Worker.decode(line, Worker.Request.class))));
+    while (true) {
+      Throwable thrown = run(launcher, parent.take().request());
+      parent.say(new Worker.Reply(thrown == null ? null : Thrown.of(thrown), ChildJvm.isWornOut()));
     }
-    System.exit(0);
   }
 
   private static @Nullable Throwable run(Launcher launcher, Worker.Request request) {
@@ -68,16 +56,5 @@ final class WorkerMain {
     return outcome.ran || outcome.thrown != null
         ? outcome.thrown
         : new IllegalStateException("the JVM that runs hosts did not run " + request.test());
-  }
-
-  private static String reply(@Nullable Throwable thrown) throws IOException {
-    boolean retires = ChildJvm.isWornOut();
-    try {
-      return Worker.encode(new Worker.Reply(thrown, retires));
-    } catch (NotSerializableException e) {
-      Throwable plain = new AssertionError(String.valueOf(thrown));
-      plain.setStackTrace(requireNonNull(thrown).getStackTrace());
-      return Worker.encode(new Worker.Reply(plain, retires));
-    }
   }
 }

@@ -3,10 +3,10 @@ package dev.orrery.spark;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.internal.campaign.BlockResult;
-import dev.orrery.internal.campaign.CampaignJson;
 import dev.orrery.internal.campaign.CampaignSpec;
 import dev.orrery.internal.campaign.Worker;
 import dev.orrery.internal.campaign.WorkerProtocol;
+import dev.orrery.internal.exec.WorkerMessages;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.spi.RefusedException;
 import java.io.Serializable;
@@ -35,7 +35,7 @@ final class SparkWorker implements Worker {
 
   SparkWorker(JavaSparkContext spark, CampaignSpec spec) {
     this.spark = spark;
-    this.terms = CampaignJson.write(spec.terms());
+    this.terms = WorkerMessages.encode(spec.terms());
   }
 
   @Override
@@ -44,7 +44,7 @@ final class SparkWorker implements Worker {
     for (List<Long> batch = deal(queue, size); !batch.isEmpty(); batch = deal(queue, size)) {
       long started = System.nanoTime();
       for (String line : onCluster(harvesting(terms, batch))) {
-        BlockResult blockResult = CampaignJson.read(line, BlockResult.class);
+        BlockResult blockResult = WorkerMessages.decode(line, BlockResult.class);
         queue.count(blockResult.runs(), blockResult.events());
         queue.finish(blockResult);
       }
@@ -63,8 +63,9 @@ final class SparkWorker implements Worker {
 
   @Override
   public Result explain(FailingRun failingRun, boolean shrinks, Observer observer) {
-    String order = CampaignJson.write(new WorkerProtocol.ExplainOrder(failingRun, shrinks));
-    return CampaignJson.read(onCluster(explaining(terms, order)), WorkerProtocol.Explained.class)
+    String order = WorkerMessages.encode(new WorkerProtocol.ExplainOrder(failingRun, shrinks));
+    return WorkerMessages.decode(
+            onCluster(explaining(terms, order)), WorkerProtocol.Explained.class)
         .result();
   }
 

@@ -2,11 +2,11 @@ package dev.orrery.spark;
 
 import dev.orrery.Result;
 import dev.orrery.internal.campaign.BlockResult;
-import dev.orrery.internal.campaign.CampaignJson;
 import dev.orrery.internal.campaign.CampaignSpec;
 import dev.orrery.internal.campaign.JvmWorker;
 import dev.orrery.internal.campaign.Worker;
 import dev.orrery.internal.campaign.WorkerProtocol;
+import dev.orrery.internal.exec.WorkerMessages;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.run.Catalog;
 import java.util.ArrayDeque;
@@ -57,7 +57,7 @@ final class Tasks {
 
     @Override
     public void finish(BlockResult blockResult) {
-      blockResults.add(CampaignJson.write(blockResult));
+      blockResults.add(WorkerMessages.encode(blockResult));
     }
 
     @Override
@@ -80,12 +80,12 @@ final class Tasks {
 
   static String explain(String terms, String order) {
     WorkerProtocol.ExplainOrder wanted =
-        CampaignJson.read(order, WorkerProtocol.ExplainOrder.class);
+        WorkerMessages.decode(order, WorkerProtocol.ExplainOrder.class);
     Result result =
         withWorker(
             terms,
             worker -> worker.explain(wanted.failingRun(), wanted.shrinks(), Worker.Observer.NONE));
-    return CampaignJson.write(WorkerProtocol.Explained.of(result));
+    return WorkerMessages.encode(new WorkerProtocol.Explained(result));
   }
 
   private static <T> T withWorker(String terms, Function<JvmWorker, T> work) {
@@ -95,7 +95,7 @@ final class Tasks {
             idle.poll(),
             () ->
                 new JvmWorker(
-                    CampaignJson.read(terms, CampaignSpec.Terms.class).spec(Catalog::find), 1));
+                    WorkerMessages.decode(terms, CampaignSpec.Terms.class).spec(Catalog::find), 1));
     try {
       T result = work.apply(worker);
       idle.add(worker);

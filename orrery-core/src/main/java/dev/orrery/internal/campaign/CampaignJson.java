@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
 
-/** A campaign's records as lines of JSON, for its file and for workers in other JVMs. */
+/** A campaign's records as lines of JSON, for its file. */
 public final class CampaignJson {
   private static final ObjectMapper MAPPER =
       new ObjectMapper()

@@ -4,10 +4,23 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Verdict;
-import dev.orrery.internal.campaign.WorkerProcess.Line;
+import dev.orrery.internal.campaign.WorkerProtocol.Begin;
+import dev.orrery.internal.campaign.WorkerProtocol.BlockEnded;
+import dev.orrery.internal.campaign.WorkerProtocol.BlockOrder;
+import dev.orrery.internal.campaign.WorkerProtocol.Died;
+import dev.orrery.internal.campaign.WorkerProtocol.ExplainOrder;
+import dev.orrery.internal.campaign.WorkerProtocol.Explained;
+import dev.orrery.internal.campaign.WorkerProtocol.Found;
+import dev.orrery.internal.campaign.WorkerProtocol.Hung;
+import dev.orrery.internal.campaign.WorkerProtocol.Progress;
+import dev.orrery.internal.campaign.WorkerProtocol.Refused;
 import dev.orrery.internal.campaign.WorkerProtocol.Reply;
 import dev.orrery.internal.campaign.WorkerProtocol.Request;
+import dev.orrery.internal.campaign.WorkerProtocol.Retiring;
+import dev.orrery.internal.campaign.WorkerProtocol.RunEnded;
+import dev.orrery.internal.campaign.WorkerProtocol.RunStarted;
 import dev.orrery.internal.exec.ChildJvm;
+import dev.orrery.internal.exec.WorkerJvm;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.RefusedException;
@@ -17,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +45,7 @@ public final class JvmWorker implements Worker {
   private final CampaignSpec spec;
   private final int siblings;
   private final List<String> classPath = ChildJvm.classPath();
-  private @Nullable WorkerProcess process;
+  private @Nullable WorkerJvm<Reply> process;
 
   /** The run that the JVM last began since it was given an order, or 0. */
   private long run;
@@ -54,26 +68,27 @@ public final class JvmWorker implements Worker {
     List<Long> deaths = new ArrayList<>();
     BooleanSupplier stop = () -> queue.mustStop(block);
     while (!stop.getAsBoolean()) {
-      String order = CampaignJson.write(new WorkerProtocol.BlockOrder(block, fatal));
-      Line answer =
+      Reply answer =
           ask(
-              Request.BLOCK,
-              order,
-              new Observer(stop, steps -> queue.count(1, Long.parseLong(steps)), queue::found));
-      if (answer.kind() == Reply.BLOCK_RESULT) {
-        return CampaignJson.read(answer.body(), BlockResult.class);
-      } else if (answer.kind() == Reply.HUNG) {
-        FailingRun hung = CampaignJson.read(answer.body(), FailingRun.class);
-        queue.found(hung);
-        fatal.add(hung);
-      } else if (!deaths.contains(run) && deaths.size() < MOST_UNEXPLAINED_DEATHS) {
+              new BlockOrder(block, fatal),
+              new Observer(stop, line -> {}, queue::found),
+              steps -> queue.count(1, steps));
+      if (answer instanceof BlockEnded ended) {
+        return ended.result();
+      } else if (answer instanceof Hung hung) {
+        queue.found(hung.failingRun());
+        fatal.add(hung.failingRun());
+        continue;
+      }
+      String how = ((Died) answer).how();
+      if (!deaths.contains(run) && deaths.size() < MOST_UNEXPLAINED_DEATHS) {
         deaths.add(run);
-        queue.remark("a worker " + answer.body() + place() + "; running its block again");
+        queue.remark("a worker " + how + place() + "; running its block again");
       } else if (run == 0) {
-        throw new RefusedException("a worker " + answer.body() + " before it had begun a run");
+        throw new RefusedException("a worker " + how + " before it had begun a run");
       } else {
         deaths.clear();
-        fatal.add(new FailingRun(run, spec.seedOf(run), null, death(answer.body()), 0));
+        fatal.add(new FailingRun(run, spec.seedOf(run), null, death(how), 0));
       }
     }
     return new Block(spec, new Auditor(), block, fatal).run(() -> true);
@@ -94,12 +109,11 @@ public final class JvmWorker implements Worker {
     if (failingRun.plan() != null) {
       // A smaller run may meet another bug, which kills the JVM. The run as it was found does not.
       for (boolean shrinking : List.of(shrinks, shrinks, false)) {
-        String order = CampaignJson.write(new WorkerProtocol.ExplainOrder(failingRun, shrinking));
-        Line answer = ask(Request.EXPLAIN, order, observer);
-        if (answer.kind() == Reply.RESULT) {
-          return CampaignJson.read(answer.body(), WorkerProtocol.Explained.class).result();
-        } else if (answer.kind() == Reply.GONE && shrinking) {
-          observer.progress().accept("a smaller run ended a worker, which " + answer.body());
+        Reply answer = ask(new ExplainOrder(failingRun, shrinking), observer, steps -> {});
+        if (answer instanceof Explained explained) {
+          return explained.result();
+        } else if (answer instanceof Died died && shrinking) {
+          observer.progress().accept("a smaller run ended a worker, which " + died.how());
         }
       }
     }
@@ -107,51 +121,61 @@ public final class JvmWorker implements Worker {
   }
 
   /** Sends an order and waits for the answer, passing on what is said meanwhile. */
-  private Line ask(Request kind, String order, Observer observer) {
-    WorkerProcess jvm = process != null ? process : start();
-    jvm.send(kind, order);
+  private <T extends Record & Request> Reply ask(
+      T order, Observer observer, LongConsumer runEnded) {
+    WorkerJvm<Reply> jvm = process != null ? process : start();
+    jvm.send(order);
     run = 0;
-    boolean stopped = false;
     boolean retiring = false;
     while (true) {
-      Line line = jvm.next();
-      switch (line.kind()) {
-        case ALIVE -> {}
-        case STARTING -> run = Long.parseLong(line.body());
-        case STEPS, PROGRESS -> observer.progress().accept(line.body());
-        case FOUND -> observer.found().accept(CampaignJson.read(line.body(), FailingRun.class));
-        case RETIRING -> retiring = true;
-        case BAD_INPUT -> throw new BadInputException(message(line));
-        case BROKEN -> throw new RefusedException(message(line));
-        case BLOCK_RESULT, RESULT, HUNG, GONE -> {
-          if (retiring || line.kind() == Reply.HUNG || line.kind() == Reply.GONE) {
-            close();
-          }
-          return line;
+      Reply reply = next(jvm, observer);
+      if (reply instanceof RunStarted started) {
+        run = started.run();
+      } else if (reply instanceof RunEnded ended) {
+        runEnded.accept(ended.steps());
+      } else if (reply instanceof Progress progress) {
+        observer.progress().accept(progress.line());
+      } else if (reply instanceof Found found) {
+        observer.found().accept(found.failingRun());
+      } else if (reply instanceof Retiring) {
+        retiring = true;
+      } else if (reply instanceof Refused refused) {
+        throw refused.badInput()
+            ? new BadInputException(refused.reason())
+            : new RefusedException(refused.reason());
+      } else {
+        if (retiring || reply instanceof Hung || reply instanceof Died) {
+          close();
         }
-      }
-      if (!stopped && observer.interrupted().getAsBoolean()) {
-        stopped = true;
-        jvm.send(Request.STOP, "");
+        return reply;
       }
     }
   }
 
-  private static String message(Line line) {
-    return CampaignJson.read(line.body(), WorkerProtocol.Explained.class).body().reason();
+  private static Reply next(WorkerJvm<Reply> jvm, Observer observer) {
+    try {
+      return jvm.next(observer.interrupted());
+    } catch (WorkerJvm.Gone gone) {
+      return new Died(gone.how());
+    }
   }
 
-  private WorkerProcess start() {
+  private WorkerJvm<Reply> start() {
     long heap = Runtime.getRuntime().maxMemory();
     List<String> options =
         List.of(
             "-Xmx" + Math.max(Math.min(heap, LEAST_HEAP), heap / siblings) / 1024 + "k",
             "-XX:+ExitOnOutOfMemoryError");
     try {
-      WorkerProcess started =
-          new WorkerProcess(ChildJvm.of(spec.hasHosts(), options, classPath, MAIN, List.of()));
+      WorkerJvm<Reply> started =
+          new WorkerJvm<>(
+                  ChildJvm.of(spec.hasHosts(), options, classPath, MAIN, List.of())
+                      .redirectError(ProcessBuilder.Redirect.INHERIT),
+                  Reply.class,
+                  System.err::print)
+              .goneIfSilent();
       process = started;
-      started.send(Request.TERMS, CampaignJson.write(spec.terms()));
+      started.send(new Begin(spec.terms()));
       return started;
     } catch (IOException e) {
       throw new RefusedException("a worker's JVM cannot be started: " + e);

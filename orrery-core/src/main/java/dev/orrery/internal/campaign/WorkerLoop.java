@@ -1,47 +1,37 @@
 package dev.orrery.internal.campaign;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
-import dev.orrery.Verdict;
-import dev.orrery.internal.campaign.WorkerProtocol.Reply;
+import dev.orrery.internal.campaign.WorkerProtocol.Begin;
+import dev.orrery.internal.campaign.WorkerProtocol.BlockEnded;
+import dev.orrery.internal.campaign.WorkerProtocol.BlockOrder;
+import dev.orrery.internal.campaign.WorkerProtocol.ExplainOrder;
+import dev.orrery.internal.campaign.WorkerProtocol.Explained;
+import dev.orrery.internal.campaign.WorkerProtocol.Found;
+import dev.orrery.internal.campaign.WorkerProtocol.Hung;
+import dev.orrery.internal.campaign.WorkerProtocol.Progress;
+import dev.orrery.internal.campaign.WorkerProtocol.Refused;
 import dev.orrery.internal.campaign.WorkerProtocol.Request;
+import dev.orrery.internal.campaign.WorkerProtocol.Retiring;
+import dev.orrery.internal.campaign.WorkerProtocol.RunEnded;
+import dev.orrery.internal.campaign.WorkerProtocol.RunStarted;
 import dev.orrery.internal.exec.ChildJvm;
+import dev.orrery.internal.exec.ParentChannel;
 import dev.orrery.internal.exec.Watchdog;
-import dev.orrery.internal.result.Results;
 import dev.orrery.internal.search.random.DeterminismCheck;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.internal.util.code.Assertions;
 import dev.orrery.internal.util.code.StackTraces;
-import java.io.BufferedReader;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link JvmWorker}'s own end. It lives until its standard input closes. */
 public final class WorkerLoop {
-  private record Order(Request kind, String body, AtomicBoolean stop) {}
-
-  private static final long HEARTBEAT_MILLIS = 100;
-
-  private final PrintStream out =
-      new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
-  private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-  private final BlockingQueue<Order> orders = new LinkedBlockingQueue<>();
+  private final ParentChannel<Request> parent = ParentChannel.open(Request.class);
   private final Function<String, SystemDefinition> systems;
   private final Auditor auditor = new Auditor();
   private volatile @Nullable Block block;
@@ -54,19 +44,15 @@ public final class WorkerLoop {
   public void serve() {
     System.setOut(System.err);
     Assertions.enable(Thread.currentThread().getContextClassLoader());
-    System.setIn(InputStream.nullInputStream());
-    new Thread(this::listen, "orrery-orders").start();
-    new Thread(this::beat, "orrery-heartbeat").start();
     try {
       Result broken = ErrorResults.catching(Subject.of("worker", world -> {}), this::watch);
-      say(Reply.BROKEN, CampaignJson.write(WorkerProtocol.Explained.of(broken)));
+      parent.say(new Refused(broken.reason(), false));
     } catch (BadInputException e) {
-      Result bad = Results.plain(Verdict.ERROR, "", String.valueOf(e.getMessage()));
-      say(Reply.BAD_INPUT, CampaignJson.write(WorkerProtocol.Explained.of(bad)));
+      parent.say(new Refused(String.valueOf(e.getMessage()), true));
     } catch (Watchdog.Hang hang) {
       Block hung = block;
       if (hung != null) {
-        say(Reply.HUNG, CampaignJson.write(hung.find(hang)));
+        parent.say(new Hung(hung.find(hang)));
       }
     } catch (Error e) {
       System.err.println("orrery: a worker met " + StackTraces.describe(e));
@@ -78,28 +64,28 @@ public final class WorkerLoop {
   private Result watch() {
     return Watchdog.call(
         () -> {
-          CampaignSpec spec =
-              CampaignJson.read(take().body, CampaignSpec.Terms.class).spec(systems);
+          CampaignSpec spec = ((Begin) parent.take().request()).terms().spec(systems);
           while (true) {
             Watchdog.rest();
-            obey(spec, take());
+            obey(spec, parent.take());
           }
         });
   }
 
-  private void obey(CampaignSpec spec, Order order) {
-    boolean isBlock = order.kind == Request.BLOCK;
-    Record answer = isBlock ? blockResult(spec, order) : explain(spec, order);
+  private void obey(CampaignSpec spec, ParentChannel.Order<Request> order) {
+    BooleanSupplier stop = order.stop()::isDone;
+    Record answer =
+        order.request() instanceof BlockOrder wanted
+            ? new BlockEnded(blockResult(spec, wanted, stop))
+            : explain(spec, (ExplainOrder) order.request(), stop);
     Watchdog.rest();
     if (ChildJvm.isWornOut()) {
-      say(Reply.RETIRING, "");
+      parent.say(new Retiring());
     }
-    say(isBlock ? Reply.BLOCK_RESULT : Reply.RESULT, CampaignJson.write(answer));
+    parent.say(answer);
   }
 
-  private BlockResult blockResult(CampaignSpec spec, Order order) {
-    WorkerProtocol.BlockOrder wanted =
-        CampaignJson.read(order.body, WorkerProtocol.BlockOrder.class);
+  private BlockResult blockResult(CampaignSpec spec, BlockOrder wanted, BooleanSupplier stop) {
     Block next = new Block(spec, auditor, wanted.block(), wanted.fatal());
     block = next;
     BlockResult blockResult =
@@ -107,12 +93,12 @@ public final class WorkerLoop {
             new Block.Listener() {
               @Override
               public boolean mustStop() {
-                return order.stop.get();
+                return stop.getAsBoolean();
               }
 
               @Override
               public void starting(long run) {
-                say(Reply.STARTING, Long.toString(run));
+                parent.say(new RunStarted(run));
               }
 
               @Override
@@ -122,66 +108,23 @@ public final class WorkerLoop {
 
               @Override
               public void ended(long steps) {
-                say(Reply.STEPS, Long.toString(steps));
+                parent.say(new RunEnded(steps));
               }
             });
     block = null;
     return DeterminismCheck.stopsSharingLoaders(
             spec.subject(), blockResult.causes().stream().map(FailureGroup::signature).toList())
-        ? blockResult(spec, order)
+        ? blockResult(spec, wanted, stop)
         : blockResult;
   }
 
-  private WorkerProtocol.Explained explain(CampaignSpec spec, Order order) {
-    WorkerProtocol.ExplainOrder wanted =
-        CampaignJson.read(order.body, WorkerProtocol.ExplainOrder.class);
+  private Explained explain(CampaignSpec spec, ExplainOrder wanted, BooleanSupplier stop) {
     Worker.Observer observer =
-        new Worker.Observer(order.stop::get, line -> say(Reply.PROGRESS, line), this::report);
-    return WorkerProtocol.Explained.of(
-        spec.explainer(wanted.failingRun(), wanted.shrinks(), observer).result());
+        new Worker.Observer(stop, line -> parent.say(new Progress(line)), this::report);
+    return new Explained(spec.explainer(wanted.failingRun(), wanted.shrinks(), observer).result());
   }
 
   private void report(FailingRun failingRun) {
-    say(Reply.FOUND, CampaignJson.write(failingRun));
-  }
-
-  private Order take() {
-    try {
-      return orders.take();
-    } catch (InterruptedException e) {
-      // The system's code has interrupted the thread that it ran on.
-      return take();
-    }
-  }
-
-  private void listen() {
-    AtomicBoolean stop = new AtomicBoolean();
-    try {
-      for (String line = in.readLine(); line != null; line = in.readLine()) {
-        String[] parts = line.split(" ", 2);
-        Request kind = Request.valueOf(parts[0]);
-        if (kind == Request.STOP) {
-          stop.set(true);
-        } else {
-          stop = new AtomicBoolean();
-          orders.add(new Order(kind, parts[1], stop));
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      Runtime.getRuntime().halt(0);
-    }
-  }
-
-  private void beat() {
-    while (true) {
-      say(Reply.ALIVE, "");
-      LockSupport.parkNanos(HEARTBEAT_MILLIS * 1_000_000);
-    }
-  }
-
-  private void say(Reply kind, String body) {
-    out.writeBytes((WorkerProtocol.MARK + kind + " " + body + ";\n").getBytes(UTF_8));
+    parent.say(new Found(failingRun));
   }
 }

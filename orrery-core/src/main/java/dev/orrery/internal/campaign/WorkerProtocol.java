@@ -1,81 +1,59 @@
 package dev.orrery.internal.campaign;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import dev.orrery.Result;
 import dev.orrery.internal.result.Outcome;
-import dev.orrery.internal.result.TraceFormat;
 import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.trace.Trace;
-import dev.orrery.tracefile.TraceFile;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What a {@link JvmWorker} and its JVM say to each other: lines of a kind, a space and a body. */
+/** What a {@link JvmWorker} and its JVM say to each other, as {@link WorkerMessages}. */
 public final class WorkerProtocol {
-  /** Sets the JVM's own lines apart from whatever else lands on its standard output. */
-  static final String MARK = "\u0001orrery ";
-
   /** What is asked of the JVM. */
-  enum Request {
-    TERMS,
-    BLOCK,
-    EXPLAIN,
-    STOP
-  }
+  sealed interface Request {}
 
-  /** What it says. */
-  enum Reply {
-    ALIVE,
-    STARTING,
-    STEPS,
-    PROGRESS,
-    FOUND,
-    /** It has grown too big to keep. */
-    RETIRING,
-    BLOCK_RESULT,
-    HUNG,
-    RESULT,
-    BAD_INPUT,
-    BROKEN,
-    /** Said for it, when it has died. */
-    GONE
-  }
+  /** The campaign, which comes first. */
+  record Begin(CampaignSpec.Terms terms) implements Request {}
 
   /** A block to run, with the runs in it that are known to kill or hang a worker. */
-  record BlockOrder(long block, List<FailingRun> fatal) {}
+  record BlockOrder(long block, List<FailingRun> fatal) implements Request {}
 
   /** A failure to explain. */
-  public record ExplainOrder(FailingRun failingRun, boolean shrinks) {}
+  public record ExplainOrder(FailingRun failingRun, boolean shrinks) implements Request {}
 
-  /** A result, with its trace as the text of a trace file, or empty. */
-  public record Explained(Outcome.Body body, String trace) {
-    public static Explained of(Result result) {
-      Trace trace = result.trace();
-      String lines =
-          trace == null ? "" : TraceFormat.lines(trace).map(String::valueOf).collect(joining("\n"));
-      return new Explained(Outcome.of(result).body(), lines);
+  /** What the JVM says. */
+  sealed interface Reply {}
+
+  record RunStarted(long run) implements Reply {}
+
+  record RunEnded(long steps) implements Reply {}
+
+  record Progress(String line) implements Reply {}
+
+  record Found(FailingRun failingRun) implements Reply {}
+
+  /** It has grown too big to keep. */
+  record Retiring() implements Reply {}
+
+  record BlockEnded(BlockResult result) implements Reply {}
+
+  /** A run hangs, and the JVM ends. */
+  record Hung(FailingRun failingRun) implements Reply {}
+
+  /** The input is bad, or else the system is broken, and the JVM ends. */
+  record Refused(String reason, boolean badInput) implements Reply {}
+
+  /** Said for it, when it has died. */
+  record Died(String how) implements Reply {}
+
+  /** A failure's result. */
+  public record Explained(Outcome.Body body, @Nullable Trace trace) implements Reply {
+    public Explained(Result result) {
+      this(Outcome.of(result).body(), result.trace());
     }
 
     public Result result() {
-      return new Outcome(body, trace.isEmpty() ? null : parse());
-    }
-
-    private Trace parse() {
-      try {
-        Path file = Files.createTempFile("orrery", ".jsonl");
-        try {
-          return TraceFile.read(Files.write(file, trace.getBytes(UTF_8)));
-        } finally {
-          Files.delete(file);
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      return new Outcome(body, trace);
     }
   }
 

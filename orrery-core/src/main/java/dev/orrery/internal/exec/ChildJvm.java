@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a JVM like this one: to run hosts, or to run a campaign's blocks where they may crash. */
 public final class ChildJvm {
@@ -36,6 +37,11 @@ public final class ChildJvm {
   private static final long MOST_CLASS_BYTES = 1L << 30;
 
   private ChildJvm() {}
+
+  /** The program that this JVM was started with. */
+  public static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
 
   /** A JVM that can run hosts, with more on its class path than this one has. */
   public static ProcessBuilder forHosts(Class<?> main, List<String> more, List<String> arguments)
@@ -57,9 +63,10 @@ public final class ChildJvm {
       String main,
       List<String> arguments)
       throws IOException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     List<String> command =
-        new ArrayList<>(forHosts ? HostRuntime.get().command() : List.of(java, "-XX:+UseSerialGC"));
+        new ArrayList<>(
+            forHosts ? HostRuntime.get().command() : List.of(java(), "-XX:+UseSerialGC"));
     // Options that hosts need come last, and so prevail.
     command.addAll(1, options);
     command.addAll(
@@ -77,12 +84,18 @@ public final class ChildJvm {
    * Where this thread finds the system under test and Orrery. What lies beyond the loader of
    * Orrery, such as a cluster's own jars, is left out.
    */
-  @SuppressWarnings("ReferenceEquality")
   public static List<String> classPath() {
+    return classPath(Thread.currentThread().getContextClassLoader());
+  }
+
+  /** The same, for the classes that a loader finds. */
+  @SuppressWarnings("ReferenceEquality")
+  public static List<String> classPath(@Nullable ClassLoader innermost) {
     Deque<List<String>> parentFirst = new ArrayDeque<>();
     ClassLoader beyond = ChildJvm.class.getClassLoader().getParent();
-    ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    for (; loader != null && loader != beyond; loader = loader.getParent()) {
+    for (ClassLoader loader = innermost;
+        loader != null && loader != beyond;
+        loader = loader.getParent()) {
       if (loader instanceof URLClassLoader urls) {
         parentFirst.push(Stream.of(urls.getURLs()).flatMap(ChildJvm::file).toList());
       } else if (loader == ClassLoader.getSystemClassLoader()) {

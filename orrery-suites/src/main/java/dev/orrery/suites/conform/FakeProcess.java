@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.internal.util.input.UserClasses;
 import dev.orrery.internal.util.input.Words;
 import java.io.BufferedReader;
@@ -16,16 +17,11 @@ import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** The program that serves a suite's fake from a real process. */
@@ -49,32 +45,14 @@ final class FakeProcess {
               + " takes no arguments");
     }
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(ChildJvm.java());
     // A sweep starts many of these, and none lives long enough to repay an optimising compiler.
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
-    command.addAll(List.of("-cp", classPath(type), FakeProcess.class.getName()));
+    String classPath = String.join(File.pathSeparator, ChildJvm.classPath(type.getClassLoader()));
+    command.addAll(List.of("-cp", classPath, FakeProcess.class.getName()));
     command.addAll(List.of(type.getName(), transport.name()));
     parameters.forEach((key, value) -> command.add(key + "=" + value));
     return transport.server(command);
-  }
-
-  private static String classPath(Class<?> suite) {
-    StringJoiner path = new StringJoiner(File.pathSeparator);
-    path.add(System.getProperty("java.class.path"));
-    for (ClassLoader loader = suite.getClassLoader(); loader != null; loader = loader.getParent()) {
-      if (loader instanceof URLClassLoader places) {
-        Stream.of(places.getURLs()).map(FakeProcess::file).forEach(path::add);
-      }
-    }
-    return path.toString();
-  }
-
-  private static String file(URL place) {
-    try {
-      return Path.of(place.toURI()).toString();
-    } catch (URISyntaxException e) {
-      return place.getPath();
-    }
   }
 
   /** Takes the suite's class, the transport, and the suite's parameters. */
