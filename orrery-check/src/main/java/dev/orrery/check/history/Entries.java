@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** Copies of a history's entries with some parts changed, and tests of their shape. */
 final class Entries {
   private static final Set<String> READING = Set.of("read", "get", "dequeue");
+  private static final Set<String> WRITING =
+      Set.of("w", "write", "append", "add", "transfer", "send");
 
   private Entries() {}
 
@@ -31,6 +33,13 @@ final class Entries {
   /** Whether the function takes nothing and returns what it found. */
   static boolean reads(String function) {
     return READING.contains(function);
+  }
+
+  /** Whether an operation of a transactional or other standard workload attempts no read. */
+  static boolean onlyWrites(Entry entry) {
+    return (entry.value() instanceof List<?> accesses && isTransaction(accesses))
+        ? accesses.stream().allMatch(item -> WRITING.contains(Edn.name(((List<?>) item).get(0))))
+        : WRITING.contains(entry.function());
   }
 
   /** Whether the value is a list of accesses such as {@code [:read :x 1]}. */

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -120,9 +121,28 @@ public final class HistoryFile {
 
   /**
    * Applies a check to each history that the file can stand for. The finding is inconclusive if
-   * they disagree.
+   * they disagree. A file whose workload never attempts a read passes if an operation completed,
+   * and the finding says that it holds no read.
    */
   public Finding check(HistoryCheck check) {
+    Finding finding = checkReadings(check);
+    return finding.kind() == Finding.Kind.VACUOUS && holdsWritesAlone(check)
+        ? new Finding(
+            Finding.Kind.PASSED,
+            "the history holds no read, so it cannot show whether a write was kept",
+            null)
+        : finding;
+  }
+
+  private boolean holdsWritesAlone(HistoryCheck check) {
+    List<Entry> entries = history().entries();
+    Predicate<Entry> onlyWrites =
+        check instanceof Linearizability linear ? linear::onlyWrites : Entries::onlyWrites;
+    return entries.stream().anyMatch(entry -> entry.ending() == Ending.DONE)
+        && entries.stream().allMatch(onlyWrites);
+  }
+
+  private Finding checkReadings(HistoryCheck check) {
     if (!(check instanceof Linearizability)) {
       return readings.withNilEmpty().check(check);
     }

@@ -119,6 +119,21 @@ public final class Linearizability implements HistoryCheck {
         : Finding.passed();
   }
 
+  /** Whether the operation would have observed nothing, even if it had succeeded. */
+  boolean onlyWrites(History.Entry entry) {
+    return !Entries.reads(entry.function()) && onlyWrites(entry, model.semantics());
+  }
+
+  private static <S, E> boolean onlyWrites(History.Entry entry, Semantics<S, E> semantics) {
+    try {
+      E effect = semantics.effect(Entries.ending(entry, History.Ending.DONE, entry.result()));
+      return !semantics.observes(effect);
+    } catch (BadInputException e) {
+      // It lacks the result that the model wants of it, so it is no plain write.
+      return false;
+    }
+  }
+
   private <S, E> Finding searchInFull(
       History history, Semantics<S, E> semantics, List<List<Op<E>>> parts) {
     Finding finding = Finding.passed();

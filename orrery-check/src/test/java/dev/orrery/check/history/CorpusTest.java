@@ -45,12 +45,9 @@ class CorpusTest {
           };
       HistoryFile file = HistoryFile.read(folder.resolve(cells[0]));
       Finding finding = file.check(check);
-      // Jepsen passes a counter that is never read. That shows nothing, so here it is no pass.
-      boolean onlyAdds =
-          file.history().entries().stream().allMatch(e -> e.function().equals("add"));
       assertThat(finding.kind().name())
           .as("%s: %s", row, finding.reason())
-          .isEqualToIgnoringCase(onlyAdds ? "vacuous" : cells[3]);
+          .isEqualToIgnoringCase(cells[3]);
     }
   }
 
