@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.TreeSet;
 
 /** Something the user gave cannot be used. The message names the place and the cause. */
-public final class BadInputException extends RuntimeException {
+public class BadInputException extends RuntimeException {
   private static final int LONGEST_MESSAGE = 2000;
 
   /** Creates one with a message that is complete without a stack trace. */

@@ -2,11 +2,12 @@ package dev.orrery.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
+import dev.orrery.internal.util.input.Jackson;
+import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.run.Catalog;
 import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
@@ -16,7 +17,6 @@ import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,6 @@ final class Scoreboard {
   private static final Duration LIMIT = Duration.ofMinutes(10);
   private static final String REPLAY = "replay";
   private static final Path KEPT = Path.of("target", "scoreboard-v1");
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The settings are the same for both releases, and only keep other bugs from hiding this one. */
   private record Bug(
@@ -256,10 +255,9 @@ final class Scoreboard {
   private <T> T kept(String name, Class<T> type, Callable<T> work) throws Exception {
     Path file = KEPT.resolve(number + "-" + name + ".json");
     if (!Files.exists(file)) {
-      Path unfinished =
-          Files.writeString(KEPT.resolve(number + ".tmp"), JSON.writeValueAsString(work.call()));
-      Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+      byte[] json = Jackson.MAPPER.writeValueAsBytes(work.call());
+      OutputFiles.write(file, out -> out.write(json));
     }
-    return JSON.readValue(file.toFile(), type);
+    return Jackson.MAPPER.readValue(file.toFile(), type);
   }
 }

@@ -3,7 +3,6 @@ package dev.orrery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
@@ -13,6 +12,9 @@ import dev.orrery.internal.result.CheckFigures;
 import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Section;
+import dev.orrery.internal.util.input.BadLineException;
+import dev.orrery.internal.util.input.Jackson;
+import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.internal.util.values.Text;
@@ -30,7 +32,7 @@ import java.util.stream.Stream;
 
 /** Runs a check of a file, and prints what it found. */
 final class Findings {
-  private static final String FORMAT = "orrery-result";
+
   private static final String ENDING = ".result.json";
 
   private Findings() {}
@@ -80,12 +82,11 @@ final class Findings {
       if (finding.detail() != null) {
         figures.add(new CheckFigures.Detail(finding.detail()));
       }
-    } catch (BadInputException e) {
-      String message = String.valueOf(e.getMessage());
+    } catch (BadLineException e) {
       // An error in an event log names its own file, which may be one of several.
-      throw message.matches("(?s).*:\\d+: .*")
-          ? e
-          : new BadInputException(file + ": " + message, e);
+      throw e;
+    } catch (BadInputException e) {
+      throw new BadInputException(file + ": " + e.getMessage(), e);
     } catch (RuntimeException | AssertionError e) {
       verdict = Verdict.ERROR;
       reason =
@@ -112,7 +113,7 @@ final class Findings {
   }
 
   private static void save(Result result, String stem, Output output) {
-    ObjectNode json = result.toJson().put("format", FORMAT).put("version", 1);
+    ObjectNode json = result.toJson().setAll(JsonFormat.RESULT.header());
     try {
       Path file =
           OutputFiles.save(
@@ -132,8 +133,8 @@ final class Findings {
   /** Whether the file is a saved result that holds no violation, or this same one. */
   private static boolean mayReplace(Path file, Result result) {
     try {
-      JsonNode old = new ObjectMapper().readTree(file.toFile());
-      return old.path("format").asText().equals(FORMAT)
+      JsonNode old = Jackson.MAPPER.readTree(file.toFile());
+      return JsonFormat.RESULT.isNamedBy(old)
           && (!old.path("verdict").asText().equals(Text.word(Verdict.VIOLATED))
               || old.path("reason").asText().equals(result.reason()));
     } catch (IOException notAResult) {

@@ -1,8 +1,6 @@
 package dev.orrery.cli;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.orrery.BadInputException;
 import dev.orrery.check.history.HistoryCheck;
 import dev.orrery.check.history.HistoryFile;
@@ -12,6 +10,7 @@ import dev.orrery.check.transactions.Isolation;
 import dev.orrery.check.transactions.IsolationLevel;
 import dev.orrery.check.workloads.Bank;
 import dev.orrery.check.workloads.Workloads;
+import dev.orrery.internal.util.input.Jackson;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -121,9 +120,7 @@ record HistoryChecker(
 
   private static @Nullable Object parse(String initial) {
     try {
-      return new ObjectMapper()
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .readValue(initial, Object.class);
+      return Jackson.WHOLE.forType(Object.class).readValue(initial);
     } catch (JsonProcessingException e) {
       throw new BadInputException(
           "--initial takes JSON, such as 0 or '\"text\"', not " + initial, e);

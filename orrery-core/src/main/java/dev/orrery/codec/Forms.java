@@ -7,8 +7,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.orrery.internal.util.input.Jackson;
 import dev.orrery.internal.util.input.TextInput;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -30,18 +30,19 @@ final class Forms {
 
   /** Whatever Jackson makes of a type of the JDK's, such as {@code Object}. Lenient codecs only. */
   private record PlainForm(Class<?> type) implements Form {
-    private static final ObjectMapper MAPPER = new ObjectMapper();
 
     @Override
     public void write(JsonGenerator out, Object value) throws IOException {
-      MAPPER.writeValue(out, value);
+      Jackson.MAPPER.writeValue(out, value);
     }
 
     @Override
     public Object read(JsonParser in) throws IOException {
       try {
         Object value =
-            in.currentToken() == JsonToken.FIELD_NAME ? in.getText() : MAPPER.readValue(in, type);
+            in.currentToken() == JsonToken.FIELD_NAME
+                ? in.getText()
+                : Jackson.MAPPER.readValue(in, type);
         if (value == null) {
           throw DecodingException.of("is missing");
         }

@@ -2,6 +2,7 @@ package dev.orrery.tracefile;
 
 import dev.orrery.BadInputException;
 import dev.orrery.internal.result.TraceFormat;
+import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.internal.util.input.TextInput;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
  */
 public final class TraceFile {
   /** The version of the format that is written. Every earlier one can be read. */
-  public static final int VERSION = TraceFormat.VERSION;
+  public static final int VERSION = JsonFormat.TRACE.version();
 
   private TraceFile() {}
 

@@ -2,14 +2,15 @@ package dev.orrery.protocols;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.Disk;
 import dev.orrery.codec.Codec;
 import dev.orrery.codec.DecodingException;
+import dev.orrery.internal.util.input.JsonFormat;
+import dev.orrery.internal.util.input.JsonInput;
+import dev.orrery.internal.util.input.TextInput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,9 +35,6 @@ public final class SnapshotStore<S, M> {
   private static final String DIRECTORY = "snapshots";
   private static final String UNFINISHED = DIRECTORY + "/unfinished";
   private static final Pattern NAME = Pattern.compile("([0-9]{1,9})-([0-9]{1,18})\\.jsonl");
-  private static final String FORMAT = "orrery-snapshot";
-  private static final int VERSION = 1;
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A node's part as it travels, with the snapshot that the node resumed from. */
   record Share<S, M>(@Nullable SnapshotId resumedFrom, Snapshot.Part<S, M> part) {}
@@ -110,11 +108,7 @@ public final class SnapshotStore<S, M> {
    */
   void write(Disk disk, Snapshot<S, M> snapshot, int keep, boolean syncTop) {
     String body = snapshots.encode(snapshot);
-    ObjectNode header =
-        JSON.createObjectNode()
-            .put("format", FORMAT)
-            .put("version", VERSION)
-            .put("crc32c", checksum(body));
+    ObjectNode header = JsonFormat.SNAPSHOT.header().put("crc32c", checksum(body));
     disk.write(UNFINISHED, (header + "\n" + body + "\n").getBytes(UTF_8));
     disk.sync(UNFINISHED);
     disk.rename(UNFINISHED, fileOf(snapshot.id()));
@@ -136,25 +130,14 @@ public final class SnapshotStore<S, M> {
             .map(String::strip)
             .filter(line -> !line.isEmpty())
             .toList();
+    // The body may be longer than the limit for a line, and its checksum is of its very characters.
+    TextInput first = TextInput.of(file, lines.isEmpty() ? "" : lines.get(0));
+    JsonNode header = new JsonInput(first).header(JsonFormat.SNAPSHOT);
+    if (lines.size() != 2 || !header.path("crc32c").asText().equals(checksum(lines.get(1)))) {
+      throw new BadInputException(file + ": this snapshot is damaged; its checksum is wrong");
+    }
     try {
-      JsonNode header = JSON.readTree(lines.isEmpty() ? "" : lines.get(0));
-      if (!header.path("format").asText().equals(FORMAT)) {
-        throw new BadInputException(file + ": this is not a snapshot");
-      } else if (header.path("version").asInt() != VERSION) {
-        throw new BadInputException(
-            file
-                + ": this snapshot has version "
-                + "%.40s".formatted(header.path("version"))
-                + ", and only "
-                + VERSION
-                + " can be read");
-      } else if (lines.size() != 2
-          || !header.path("crc32c").asText().equals(checksum(lines.get(1)))) {
-        throw new BadInputException(file + ": this snapshot is damaged; its checksum is wrong");
-      }
       return snapshots.decode(lines.get(1));
-    } catch (JsonProcessingException e) {
-      throw new BadInputException(file + ": this is not a snapshot, or its header is damaged", e);
     } catch (DecodingException e) {
       throw new BadInputException(file + ": this snapshot holds other types: " + e.getMessage(), e);
     }

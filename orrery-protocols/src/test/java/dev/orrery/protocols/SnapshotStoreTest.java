@@ -71,7 +71,7 @@ class SnapshotStoreTest {
       Path file = file(bad.getKey());
       assertThatThrownBy(() -> Juggler.STORE.read(file))
           .isInstanceOf(BadInputException.class)
-          .hasMessageStartingWith(file + ": ")
+          .hasMessageStartingWith(file + ":")
           .hasMessageContaining(bad.getValue());
     }
     Path good = file(text);

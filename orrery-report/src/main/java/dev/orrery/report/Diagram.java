@@ -84,6 +84,7 @@ final class Diagram {
   }
 
   /** A message. Its fate is {@code delivered}, {@code lost} or {@code flying}. */
+  @JsonInclude(Include.NON_NULL)
   static final class Arrow {
     final int from;
     final int to;

@@ -4,13 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.JsonInclude.Include;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import dev.orrery.internal.util.input.Jackson;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,11 +73,7 @@ final class Html {
           + " "
           + digest(SCRIPT);
 
-  private static final ObjectWriter JSON =
-      new ObjectMapper()
-          .setVisibility(PropertyAccessor.FIELD, Visibility.NON_PRIVATE)
-          .setDefaultPropertyInclusion(Include.NON_NULL)
-          .writer(new NoMarkup());
+  private static final ObjectWriter JSON = Jackson.MAPPER.writer(new NoMarkup());
 
   /** Inside a script element, only a less-than sign can begin anything. */
   private static final class NoMarkup extends CharacterEscapes {

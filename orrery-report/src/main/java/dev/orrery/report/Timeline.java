@@ -1,5 +1,6 @@
 package dev.orrery.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.check.internal.Values;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param why where the search for an order got stuck, if it did
  * @param anomalies what a check other than linearizability found
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 record Timeline(List<Bar> operations, int total, String why, @Nullable JsonNode anomalies) {
   /** The most operations that a page shows. */
   static final int MOST_OPERATIONS = 100_000;
@@ -31,6 +33,7 @@ record Timeline(List<Bar> operations, int total, String why, @Nullable JsonNode 
    * @param role {@code conflict} or {@code context}, if the check gave it one
    * @param step the number of the step that called it, if there is a trace
    */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
   record Bar(
       int index,
       @Nullable String name,

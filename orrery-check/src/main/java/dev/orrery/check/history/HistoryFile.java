@@ -10,6 +10,7 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
 import dev.orrery.evidence.History.Ending;
 import dev.orrery.evidence.History.Entry;
+import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.internal.util.input.JsonInput;
 import dev.orrery.internal.util.input.TextInput;
 import dev.orrery.internal.util.values.Text;
@@ -194,7 +195,7 @@ public final class HistoryFile {
       format = Format.JEPSEN_JSON;
       JsonInput json = new JsonInput(input);
       ObjectNode record = requireNonNull(json.nextRecord());
-      if (Traces.isHeader(record) || record.path("format").asText().equals(NativeHistory.FORMAT)) {
+      if (Traces.isHeader(record) || JsonFormat.HISTORY.isNamedBy(record)) {
         if (independent) {
           throw input.error("Orrery's own files name their keys; leave out --independent");
         }

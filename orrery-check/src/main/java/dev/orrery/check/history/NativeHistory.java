@@ -9,6 +9,7 @@ import dev.orrery.Call;
 import dev.orrery.check.internal.Values;
 import dev.orrery.evidence.History;
 import dev.orrery.evidence.History.Ending;
+import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.internal.util.input.JsonInput;
 import dev.orrery.internal.util.input.TextInput;
 import dev.orrery.internal.util.values.Json;
@@ -26,8 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Our own history format, and the history inside a trace. They name their events alike. */
 final class NativeHistory {
-  static final String FORMAT = "orrery-history";
-  private static final int VERSION = 1;
+
   private static final List<String> TYPES = List.of("invoke", "done", "failed", "unknown");
   private static final Set<String> ON_INVOKE =
       Set.of("process", "id", "type", "function", "key", "value", "time", "note");
@@ -37,7 +37,7 @@ final class NativeHistory {
   private NativeHistory() {}
 
   static Pairing read(TextInput input, JsonInput json, ObjectNode header) {
-    JsonInput.requireVersion(input, header, VERSION);
+    JsonFormat.HISTORY.requireVersion(input, header);
     Pairing pairing = new Pairing();
     for (ObjectNode event = json.nextRecord(); event != null; event = json.nextRecord()) {
       try {
@@ -113,7 +113,7 @@ final class NativeHistory {
       }
     }
     moments.sort(Comparator.comparingLong(Moment::position).thenComparing(Moment::ends));
-    out.append(Json.object().put("format", FORMAT).put("version", VERSION).toString()).append('\n');
+    out.append(JsonFormat.HISTORY.header().toString()).append('\n');
     for (Moment moment : moments) {
       out.append(line(history.entries().get(moment.index), moment).toString()).append('\n');
     }

@@ -2,6 +2,7 @@ package dev.orrery.check.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
 import java.nio.file.Path;
@@ -13,7 +14,7 @@ public final class Traces {
 
   /** Whether this is the first line of a trace. */
   public static boolean isHeader(JsonNode record) {
-    return record.path("format").asText().equals("orrery-trace");
+    return JsonFormat.TRACE.isNamedBy(record);
   }
 
   /** Reads a trace and takes something from it. What is wrong with that names the file. */

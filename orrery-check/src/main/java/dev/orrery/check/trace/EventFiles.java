@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.internal.util.events.EventReader;
+import dev.orrery.internal.util.input.BadLineException;
 import dev.orrery.internal.util.input.TextInput;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class EventFiles {
     }
 
     BadInputException error(String cause) {
-      return new BadInputException(event.place() + ": " + cause);
+      return new BadLineException(event.place(), cause);
     }
   }
 
@@ -108,7 +109,8 @@ final class EventFiles {
       throw input.error("a clock maps nodes, the event's own among them, to counts");
     }
     LoggedEvent event =
-        new LoggedEvent(node.asText(), record.get("type").asText(), value, place, 0, Map.of());
+        new LoggedEvent(
+            node.asText(), record.get("type").asText(), value, place, true, 0, Map.of());
     return new Line(
         event, part, clock, ids(record.path("sends"), input), ids(record.path("receives"), input));
   }
@@ -202,9 +204,9 @@ final class EventFiles {
       }
     }
     if (blocked != null) {
-      throw new BadInputException(
-          blocked.place()
-              + ": no order fits the clocks and messages: this event waits on a cycle of causes");
+      throw new BadLineException(
+          blocked.place(),
+          "no order fits the clocks and messages: this event waits on a cycle of causes");
     }
   }
 }

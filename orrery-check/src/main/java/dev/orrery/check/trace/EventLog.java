@@ -35,6 +35,7 @@ public final class EventLog {
               event.value().getClass().getSimpleName(),
               event.value(),
               place,
+              false,
               event.step(),
               Map.of()));
     }
@@ -52,6 +53,7 @@ public final class EventLog {
                 event.type(),
                 event.value(),
                 "step " + entry.number(),
+                false,
                 entry.number(),
                 Map.of()));
       }

@@ -6,6 +6,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.check.internal.Texts;
 import dev.orrery.codec.Codec;
 import dev.orrery.codec.DecodingException;
+import dev.orrery.internal.util.input.BadLineException;
 import dev.orrery.internal.util.values.Json;
 import java.util.Map;
 
@@ -15,10 +16,17 @@ import java.util.Map;
  * @param place where to find it, such as {@code step 12} or {@code n1.jsonl:40}
  * @param step its step in a trace, or zero
  * @param value a record, or its JSON
+ * @param onLine whether the place is a line of a file
  * @param after for each other node that it depends on, how many of that node's events come first
  */
 record LoggedEvent(
-    String node, String type, Object value, String place, long step, Map<String, Integer> after) {
+    String node,
+    String type,
+    Object value,
+    String place,
+    boolean onLine,
+    long step,
+    Map<String, Integer> after) {
   /** The value as a record of a class with the same simple name. */
   <E extends Record> E as(Class<E> wanted) {
     if (wanted.isInstance(value)) {
@@ -27,7 +35,10 @@ record LoggedEvent(
     try {
       return Codec.lenient(wanted).decode(json());
     } catch (DecodingException | IllegalArgumentException e) {
-      throw new BadInputException(place + ": " + e.getMessage(), e);
+      String cause = String.valueOf(e.getMessage());
+      throw onLine
+          ? new BadLineException(place, cause)
+          : new BadInputException(place + ": " + cause, e);
     }
   }
 
@@ -45,6 +56,6 @@ record LoggedEvent(
   }
 
   LoggedEvent after(Map<String, Integer> causes) {
-    return new LoggedEvent(node, type, value, place, step, causes);
+    return new LoggedEvent(node, type, value, place, onLine, step, causes);
   }
 }

@@ -4,7 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.util.input.Jackson;
+import dev.orrery.internal.util.input.JsonFormat;
+import dev.orrery.internal.util.input.JsonInput;
 import dev.orrery.internal.util.input.TextInput;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -12,8 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +44,12 @@ final class CampaignFile implements AutoCloseable {
 
     static Header of(CampaignSpec spec, Campaign.Shard shard, boolean shrinks) {
       return new Header(
-          FORMAT, VERSION, spec.terms(), shard, shrinks, CodeFingerprint.of(spec.subject()));
+          JsonFormat.CAMPAIGN.name(),
+          JsonFormat.CAMPAIGN.version(),
+          spec.terms(),
+          shard,
+          shrinks,
+          CodeFingerprint.of(spec.subject()));
     }
   }
 
@@ -52,12 +60,11 @@ final class CampaignFile implements AutoCloseable {
     }
   }
 
-  private static final String FORMAT = "orrery-campaign";
-  private static final int VERSION = 1;
   private static final Pattern END = Pattern.compile("\\{\"end\":([0-9]{1,18})}");
 
   private final Path path;
   private final TextInput lines;
+  private final JsonInput json;
   final Header header;
   private long count;
   private boolean ended;
@@ -66,12 +73,9 @@ final class CampaignFile implements AutoCloseable {
   CampaignFile(Path path) {
     this.path = path;
     this.lines = TextInput.open(path);
+    this.json = new JsonInput(lines);
     try {
-      String first = Objects.requireNonNullElse(lines.nextLine(), "");
-      if (!first.startsWith("{\"format\":\"" + FORMAT + "\",\"version\":" + VERSION + ",")) {
-        throw lines.error("this is not version " + VERSION + " of " + FORMAT);
-      }
-      this.header = parse(first, Header.class);
+      this.header = bind(json.header(JsonFormat.CAMPAIGN), Header.class);
     } catch (BadInputException e) {
       lines.close();
       throw e;
@@ -109,32 +113,37 @@ final class CampaignFile implements AutoCloseable {
 
   /** The next block, or null at the end. */
   @Nullable Line next() {
-    String text = ended ? null : lines.nextLine();
-    Matcher end = END.matcher(text == null ? "" : text);
-    if (text != null && !end.matches()) {
+    ObjectNode record = ended ? null : json.nextRecord();
+    if (record != null && !record.has("end")) {
       count++;
-      Line line = parse(text, Line.class);
+      Line line = bind(record, Line.class);
       if (line.blockResult.block() % header.shard.of() != header.shard.firstBlock()) {
         throw lines.error(
             "block " + line.blockResult.block() + " is not one of shard " + header.shard);
       }
       return line;
-    } else if (text != null && Long.parseLong(end.group(1)) != count) {
-      throw lines.error("the file should have " + end.group(1) + " blocks, and has " + count);
+    } else if (record != null && record.path("end").asLong(-1) != count) {
+      throw lines.error("the file should have " + record.path("end") + " blocks, and has " + count);
     }
     ended = true;
     return null;
   }
 
-  private <T extends Record> T parse(String text, Class<T> type) {
+  private <T extends Record> T bind(ObjectNode record, Class<T> type) {
     try {
-      if (text.startsWith("{")) {
-        return CampaignJson.read(text, type);
-      }
-    } catch (UncheckedIOException e) {
+      return Jackson.COMPLETE.forType(type).readValue(record);
+    } catch (IOException e) {
       throw lines.error("the line is damaged");
     }
-    throw lines.error("the line is not a JSON object");
+  }
+
+  /** A record, such as a header or a block, as a line of the file, without its ending. */
+  static String line(Record value) {
+    try {
+      return Jackson.MAPPER.writeValueAsString(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

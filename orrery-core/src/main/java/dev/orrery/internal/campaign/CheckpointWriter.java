@@ -83,7 +83,7 @@ public final class CheckpointWriter implements AutoCloseable {
     CampaignSpec.Terms terms = header.terms();
     Campaign.Shard shard = header.shard();
     String part = shard.of() == 1 ? "" : "-shard-" + shard.number() + "-of-" + shard.of();
-    String rest = Mix.hex(Mix.text(CampaignJson.write(terms))).substring(0, 6);
+    String rest = Mix.hex(Mix.text(CampaignFile.line(terms))).substring(0, 6);
     return terms.system() + "-" + terms.seed() + "-" + rest + part;
   }
 
@@ -112,7 +112,7 @@ public final class CheckpointWriter implements AutoCloseable {
     file.setLength(resumes ? file.length() : 0);
     file.seek(file.length());
     if (!resumes) {
-      append(CampaignJson.write(header));
+      append(CampaignFile.line(header));
     }
   }
 
@@ -145,7 +145,7 @@ public final class CheckpointWriter implements AutoCloseable {
   }
 
   void add(CampaignFile.Line line) {
-    append(CampaignJson.write(line));
+    append(CampaignFile.line(line));
     blocks++;
   }
 

@@ -2,8 +2,8 @@ package dev.orrery.internal.result;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.util.input.Jackson;
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Trace;
@@ -34,7 +34,7 @@ public record RequiredTiming(
   public static RequiredTiming of(Trace.Header header) {
     JsonNode json;
     try {
-      json = new ObjectMapper().readTree(header.about().getOrDefault(KEY, "{}"));
+      json = Jackson.MAPPER.readTree(header.about().getOrDefault(KEY, "{}"));
     } catch (JsonProcessingException e) {
       throw new BadInputException("the 'timing' in the trace's header is not JSON", e);
     }

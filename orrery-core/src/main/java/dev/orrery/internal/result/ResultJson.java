@@ -1,14 +1,13 @@
 package dev.orrery.internal.result;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.internal.util.input.Jackson;
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import java.util.List;
 
 /** The one writer of a result's JSON. The fields of all its {@link Figures} lie side by side. */
 final class ResultJson {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
 
   private ResultJson() {}
 
@@ -34,7 +33,7 @@ final class ResultJson {
       // It quotes the user's numbers, whose trailing zeros a mapper would drop.
       return Json.object().set("detail", found.detail().deepCopy());
     }
-    ObjectNode fields = MAPPER.valueToTree(group);
+    ObjectNode fields = Jackson.MAPPER.valueToTree(group);
     fields.properties().removeIf(field -> field.getValue().isNull());
     return fields;
   }

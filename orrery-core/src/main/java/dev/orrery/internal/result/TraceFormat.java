@@ -1,16 +1,14 @@
 package dev.orrery.internal.result;
 
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.util.input.Jackson;
+import dev.orrery.internal.util.input.JsonFormat;
+import dev.orrery.internal.util.input.JsonInput;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.TextInput;
 import dev.orrery.trace.Entry;
@@ -35,10 +33,7 @@ import org.jspecify.annotations.Nullable;
  * outcome, without which a file counts as cut off.
  */
 public final class TraceFormat {
-  /** The version of the format that is written. Every earlier one can be read. */
-  public static final int VERSION = 1;
 
-  private static final String FORMAT = "orrery-trace";
   private static final int MAX_NESTING = 200;
   private static final List<String> LISTS =
       List.of(
@@ -55,18 +50,10 @@ public final class TraceFormat {
   /** The lists of a {@link Step.Boot}, which are left out when empty. */
   private static final List<String> ARMED = List.of("crashes", "clockSteps");
 
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper(
-              JsonFactory.builder()
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder().maxNestingDepth(MAX_NESTING).build())
-                  .build())
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
+  private static final ObjectReader RECORDS =
+      Jackson.COMPLETE.without(
+          DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+          DeserializationFeature.ACCEPT_FLOAT_AS_INT);
 
   private static final Map<String, Class<? extends Step>> KINDS =
       kinds(Step.class, new TreeMap<>());
@@ -118,16 +105,16 @@ public final class TraceFormat {
 
   private static void write(Trace trace, OutputStream out) throws IOException {
     for (ObjectNode line : (Iterable<ObjectNode>) lines(trace)::iterator) {
-      out.write(MAPPER.writeValueAsBytes(line));
+      out.write(Jackson.MAPPER.writeValueAsBytes(line));
       out.write('\n');
     }
   }
 
   /** The lines of a trace's file, as JSON. */
   public static Stream<ObjectNode> lines(Trace trace) {
-    ObjectNode header = MAPPER.createObjectNode().put("format", FORMAT).put("version", VERSION);
+    ObjectNode header = JsonFormat.TRACE.header();
     header.setAll(tree(trace.header()));
-    ObjectNode end = MAPPER.createObjectNode().put("end", trace.entries().size());
+    ObjectNode end = Jackson.MAPPER.createObjectNode().put("end", trace.entries().size());
     end.setAll(tree(trace.outcome()));
     return Stream.of(
             Stream.of(header), trace.entries().stream().map(TraceFormat::line), Stream.of(end))
@@ -136,17 +123,19 @@ public final class TraceFormat {
 
   /** Reads a trace, or says where it is foreign, damaged or cut off. */
   public static Trace read(TextInput lines) {
-    Trace.Header header = header(lines);
+    JsonInput json = new JsonInput(lines, MAX_NESTING);
+    Trace.Header header = header(json.header(JsonFormat.TRACE), lines);
     List<Entry> entries = new ArrayList<>();
-    for (String text = lines.nextLine(); text != null; text = lines.nextLine()) {
-      ObjectNode line = parse(text, lines);
+    long lastLine = json.line();
+    for (ObjectNode line = json.nextRecord(); line != null; line = json.nextRecord()) {
+      lastLine = json.line();
       if (line.has("end")) {
         if (line.get("end").asLong(-1) != entries.size()) {
           throw lines.error(
               "the trace should have " + line.get("end") + " steps, and has " + entries.size());
         }
         Trace.Outcome outcome = bind(line, Trace.Outcome.class, lines, "property", "detail");
-        if (lines.nextLine() != null) {
+        if (json.nextToken() != null) {
           throw lines.error("there is more after the end of the trace");
         }
         JsonNode detail = line.hasNonNull("detail") ? outcome.detail() : null;
@@ -157,28 +146,11 @@ public final class TraceFormat {
       }
       entries.add(entry(line, entries.isEmpty() ? null : entries.get(entries.size() - 1), lines));
     }
-    throw lines.error("the trace is cut off: its last line, with the outcome, is missing");
+    throw lines.error(
+        lastLine, "the trace is cut off: its last line, with the outcome, is missing");
   }
 
-  private static Trace.Header header(TextInput lines) {
-    String first = lines.nextLine();
-    if (first == null || !first.contains(FORMAT)) {
-      throw lines.error(
-          "this is not an Orrery trace, which starts with {\"format\":\"" + FORMAT + "\"");
-    }
-    ObjectNode line = parse(first, lines);
-    int version = line.path("version").asInt(0);
-    if (!line.path("format").asText().equals(FORMAT) || version < 1 || version > VERSION) {
-      throw lines.error(
-          "this Orrery reads version "
-              + VERSION
-              + " of "
-              + FORMAT
-              + ", not version "
-              + line.path("version")
-              + " of "
-              + line.path("format"));
-    }
+  private static Trace.Header header(ObjectNode line, TextInput lines) {
     Trace.Header h = bind(line, Trace.Header.class, lines, "plan");
     if (h.scripted() < 0 || h.allowedDelay() < 0) {
       throw lines.error("'scripted' and 'allowedDelay' cannot be negative");
@@ -197,24 +169,12 @@ public final class TraceFormat {
   }
 
   private static ObjectNode line(Entry e) {
-    ObjectNode line = MAPPER.createObjectNode().put("step", e.number()).put("time", e.nanos());
+    ObjectNode line =
+        Jackson.MAPPER.createObjectNode().put("step", e.number()).put("time", e.nanos());
     line.put("kind", Steps.kind(e.step().getClass())).setAll(tree(e.step()));
     ARMED.stream().filter(list -> line.path(list).isEmpty()).forEach(line::remove);
-    Rest rest =
-        new Rest(
-            e.number(),
-            e.nanos(),
-            e.draws(),
-            e.text(),
-            e.sent(),
-            e.changes(),
-            e.events(),
-            e.operations(),
-            e.notes(),
-            e.down(),
-            e.discarded(),
-            e.threads());
-    tree(rest).properties().stream()
+    ObjectNode rest = tree(e).without(List.of("number", "nanos", "step"));
+    rest.properties().stream()
         .filter(
             field ->
                 field.getValue().isArray()
@@ -261,17 +221,6 @@ public final class TraceFormat {
         r.threads);
   }
 
-  private static ObjectNode parse(String text, TextInput lines) {
-    try {
-      if (MAPPER.readTree(text) instanceof ObjectNode object) {
-        return object;
-      }
-      throw lines.error("expected a JSON object");
-    } catch (JsonProcessingException e) {
-      throw lines.error("the line is cut off or is not JSON: " + firstClause(e));
-    }
-  }
-
   /** Binds a line to a record. Nothing in it may be null, except the top fields named. */
   private static <T> T bind(ObjectNode line, Class<T> type, TextInput lines, String... nullable) {
     try {
@@ -281,7 +230,7 @@ public final class TraceFormat {
           throw lines.error("'" + part.getName() + "' cannot be null");
         }
       }
-      var reader = MAPPER.readerFor(type);
+      var reader = RECORDS.forType(type);
       return (strict ? reader.with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES) : reader)
           .readValue(line);
     } catch (JsonMappingException e) {
@@ -296,12 +245,8 @@ public final class TraceFormat {
     }
   }
 
-  private static String firstClause(JsonProcessingException e) {
-    return String.valueOf(e.getOriginalMessage()).split("[:(\n]", 2)[0].strip();
-  }
-
   private static ObjectNode tree(Object record) {
-    return MAPPER.valueToTree(record);
+    return Jackson.MAPPER.valueToTree(record);
   }
 
   private static Map<String, Class<? extends Step>> kinds(

@@ -1,10 +1,10 @@
 package dev.orrery.suites.conform;
 
+import dev.orrery.internal.util.input.OutputFiles;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,8 +82,7 @@ final class Faketime {
   void setOffset(long nanos) throws IOException {
     String offset = (nanos < 0 ? "" : "+") + BigDecimal.valueOf(nanos, 9).toPlainString();
     String rate = ppm == 0 ? "" : " x" + BigDecimal.valueOf(1_000_000 + ppm, 6).toPlainString();
-    Path next = Files.writeString(file.resolveSibling("faketime.next"), offset + rate + "\n");
-    Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+    OutputFiles.writeString(file, offset + rate + "\n");
   }
 
   /** Removes the shared memory that the library leaves when this process is killed. */

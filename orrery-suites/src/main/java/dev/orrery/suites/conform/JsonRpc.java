@@ -2,10 +2,10 @@ package dev.orrery.suites.conform;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.internal.util.input.Jackson;
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import java.net.ProtocolException;
@@ -24,10 +24,8 @@ final class JsonRpc {
 
   private static final int PARSE_ERROR = -32_700;
   private static final int INVALID_REQUEST = -32_600;
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper()
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+  private static final ObjectReader MESSAGES =
+      Jackson.WHOLE.with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
 
   /** Requests that have had no answer. That of an earlier one may still come, and is dropped. */
   private final Set<Long> open = new HashSet<>();
@@ -83,11 +81,11 @@ final class JsonRpc {
   static @Nullable String serve(String line, BiFunction<String, JsonNode, Reply> handler) {
     JsonNode request = parse(line);
     if (request == null) {
-      return answer(MAPPER.nullNode(), new Reply.Refused(PARSE_ERROR, "not JSON"));
+      return answer(Jackson.MAPPER.nullNode(), new Reply.Refused(PARSE_ERROR, "not JSON"));
     } else if (request.isMissingNode()) {
       return null;
     } else if (!request.path("method").isTextual()) {
-      return answer(MAPPER.nullNode(), new Reply.Refused(INVALID_REQUEST, "no method"));
+      return answer(Jackson.MAPPER.nullNode(), new Reply.Refused(INVALID_REQUEST, "no method"));
     }
     Reply reply = handler.apply(request.path("method").asText(), request.path("params"));
     return request.has("id") ? answer(request.path("id"), reply) : null;
@@ -113,7 +111,7 @@ final class JsonRpc {
 
   private static @Nullable JsonNode parse(String line) {
     try {
-      return MAPPER.readTree(line.startsWith("\uFEFF") ? line.substring(1) : line);
+      return MESSAGES.readTree(line.startsWith("\uFEFF") ? line.substring(1) : line);
     } catch (JsonProcessingException e) {
       return null;
     }

@@ -3,6 +3,7 @@ package dev.orrery.suites.evaluate;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.Seeds;
+import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.internal.Folders;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -68,8 +68,7 @@ final class WorkDirectory implements AutoCloseable {
 
   /** The workflow never sees half a number. */
   void setClock(long millis) throws IOException {
-    Path next = Files.writeString(root.resolve("clock.next"), millis + "\n");
-    Files.move(next, root.resolve("clock"), StandardCopyOption.ATOMIC_MOVE);
+    OutputFiles.writeString(root.resolve("clock"), millis + "\n");
   }
 
   /** Up to so many of the requests that wait for an answer, by name. */

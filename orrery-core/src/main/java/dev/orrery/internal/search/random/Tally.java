@@ -1,6 +1,8 @@
 package dev.orrery.internal.search.random;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.PropertyMonitor;
@@ -46,6 +48,7 @@ public final class Tally {
   final SortedMap<String, Long> noticed = new TreeMap<>();
 
   /** What must happen in some run, and whether it has. */
+  @JsonSetter(nulls = Nulls.FAIL)
   public final Requirements requirements = new Requirements();
 
   /** Whether any run {@link Simulator#hasWorked did anything}. */

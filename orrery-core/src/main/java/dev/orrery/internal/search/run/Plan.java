@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
 import dev.orrery.internal.engine.Declarations;
@@ -12,6 +11,7 @@ import dev.orrery.internal.engine.NetworkFaultWindow;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.util.input.Jackson;
 import dev.orrery.internal.util.values.Text;
 import java.io.IOException;
 import java.util.List;
@@ -50,7 +50,6 @@ public record Plan(
     List<Attempt> attempts,
     @JsonProperty("turns") List<Reseed> reseeds,
     @JsonProperty("cues") List<PointFault> pointFaults) {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
 
   /** A plan with no cues. */
   public Plan(
@@ -121,9 +120,9 @@ public record Plan(
 
   /** With the names of the faults and actions that its indexes stand for. */
   public JsonNode toJson(Declarations world) {
-    ObjectNode json = MAPPER.valueToTree(this);
-    json.set("faults", MAPPER.valueToTree(faultNames(world)));
-    json.set("actions", MAPPER.valueToTree(actionNames(world)));
+    ObjectNode json = Jackson.MAPPER.valueToTree(this);
+    json.set("faults", Jackson.MAPPER.valueToTree(faultNames(world)));
+    json.set("actions", Jackson.MAPPER.valueToTree(actionNames(world)));
     return pointFaults.isEmpty() ? json.without("cues") : json;
   }
 
@@ -161,7 +160,7 @@ public record Plan(
       object.putIfAbsent("cues", object.arrayNode());
     }
     try {
-      return MAPPER
+      return Jackson.MAPPER
           .readerFor(Plan.class)
           .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
           .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)

@@ -2,6 +2,7 @@ package dev.orrery.internal.util.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.internal.util.input.JsonInput;
 import dev.orrery.internal.util.input.TextInput;
 import java.util.OptionalLong;
@@ -10,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the events of a log. Its header and its last line are optional, and are kept aside. */
 public final class EventReader {
-  static final String FORMAT = "orrery-events";
-  static final int VERSION = 1;
 
   private static final Set<String> FIELDS =
       Set.of("node", "type", "value", "clock", "sends", "receives", "time", "note");
@@ -32,10 +31,10 @@ public final class EventReader {
       counted = OptionalLong.empty();
       if (!record.has("format")) {
         return checked(record);
-      } else if (!record.path("format").asText().equals(FORMAT)) {
+      } else if (!JsonFormat.EVENTS.isNamedBy(record)) {
         throw input.error("this is not an event log; a trace is validated by itself");
       }
-      JsonInput.requireVersion(input, record, VERSION);
+      JsonFormat.EVENTS.requireVersion(input, record);
       if (record.path("end").isIntegralNumber()) {
         counted = OptionalLong.of(record.path("end").asLong());
       } else if (header == null) {

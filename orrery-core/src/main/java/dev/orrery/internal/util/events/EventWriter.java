@@ -2,9 +2,10 @@ package dev.orrery.internal.util.events;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.internal.util.input.Jackson;
+import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.internal.util.input.TextInput;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.internal.util.values.Json;
@@ -23,15 +24,15 @@ import java.util.stream.Collectors;
 
 /** Writes one node's {@link NodeLog}. */
 public final class EventWriter implements Closeable {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final JsonGenerator out;
-  private final SerializerProvider serializers = JSON.getSerializerProviderInstance();
+  private final SerializerProvider serializers = Jackson.MAPPER.getSerializerProviderInstance();
   private final String node;
   private long events;
 
   private EventWriter(Path file, ObjectNode header) throws IOException {
-    out = JSON.createGenerator(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW));
+    out =
+        Jackson.MAPPER.createGenerator(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW));
     node = header.path("node").asText();
     out.setRootValueSeparator(null);
     line(header);
@@ -86,7 +87,7 @@ public final class EventWriter implements Closeable {
    */
   private static void retire(Path log, String nextHash) throws IOException {
     String first = TextInput.read(log, input -> String.valueOf(input.nextLine()));
-    JsonNode header = JSON.readTree(first);
+    JsonNode header = Jackson.MAPPER.readTree(first);
     String hash = header.path("trace").asText();
     if (hash.equals(nextHash) || header.path("passed").asBoolean()) {
       Files.delete(log);
@@ -135,7 +136,7 @@ public final class EventWriter implements Closeable {
   }
 
   private static ObjectNode format() {
-    return Json.object().put("format", EventReader.FORMAT).put("version", EventReader.VERSION);
+    return JsonFormat.EVENTS.header();
   }
 
   private static Path file(Path directory, String node, int part) {

@@ -12,7 +12,6 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -24,33 +23,43 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Streams JSON, and reports its faults by file and line. */
+/** The one reader of JSON Lines. It streams, and reports faults by file and line. */
 public final class JsonInput {
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper(
-          JsonFactory.builder()
-              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-              .streamReadConstraints(
-                  StreamReadConstraints.builder().maxNestingDepth(TextInput.MAX_DEPTH).build())
-              .build());
+  /** Enough of a file to hold the name of its format. */
+  private static final int SNIFFED = 256;
 
   private static final ObjectReader TREES =
-      MAPPER.readerFor(JsonNode.class).with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
+      Jackson.MAPPER
+          .readerFor(JsonNode.class)
+          .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
   private final TextInput input;
   private final JsonParser parser;
+  private final int mostDepth;
   private final long linesBefore;
   private long line;
   private boolean inArray;
   private ObjectReader trees = TREES;
 
   public JsonInput(TextInput input) {
+    this(input, TextInput.MAX_DEPTH);
+  }
+
+  /** A reader of values that may be nested so deep. */
+  public JsonInput(TextInput input, int mostDepth) {
     this.input = input;
+    this.mostDepth = mostDepth;
     line = input.line();
     linesBefore = line - 1;
     try {
-      parser = MAPPER.createParser(input);
+      parser =
+          JsonFactory.builder()
+              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+              .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxNestingDepth(mostDepth).build())
+              .build()
+              .createParser(input);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -68,6 +77,28 @@ public final class JsonInput {
   /** The line on which the latest record or token begins. */
   public long line() {
     return line;
+  }
+
+  /** The first record, which must be a header of this format, in a version that can be read. */
+  public ObjectNode header(JsonFormat format) {
+    boolean seemsRight = input.lookAhead(SNIFFED).contains(format.name());
+    ObjectNode header = null;
+    try {
+      header = nextRecord();
+    } catch (BadInputException e) {
+      // What is wrong with the syntax of a foreign file is of no use to anybody.
+      if (seemsRight) {
+        throw e;
+      }
+    }
+    if (header == null || !format.isNamedBy(header)) {
+      throw input.error(
+          line,
+          "this is not %s, which starts with {\"format\":\"%s\""
+              .formatted(format.noun(), format.name()));
+    }
+    format.requireVersion(input, header);
+    return header;
   }
 
   /** The next object of a file that is one array of them, or a sequence; null at its end. */
@@ -118,7 +149,7 @@ public final class JsonInput {
     if (e instanceof JsonEOFException || message.startsWith("Unexpected end-of-input")) {
       return input.error(line, "the JSON is cut off by the end of the file");
     } else if (e instanceof StreamConstraintsException && message.contains("nesting")) {
-      return input.error(line, "nested deeper than the limit of " + TextInput.MAX_DEPTH);
+      return input.error(line, "nested deeper than the limit of " + mostDepth);
     }
     long noticed = linesBefore + parser.currentLocation().getLineNr();
     String cause =
@@ -128,21 +159,6 @@ public final class JsonInput {
     return input.error(
         line,
         "malformed or cut-off JSON: " + cause + (noticed > line ? ", at line " + noticed : ""));
-  }
-
-  /** Checks the version in the header of one of our formats. */
-  public static void requireVersion(TextInput input, ObjectNode header, int version) {
-    JsonNode found = header.path("version");
-    if (found.asDouble() != version) {
-      throw input.error(
-          "this is version "
-              + (found.isMissingNode() ? "(none)" : found)
-              + " of "
-              + header.path("format").asText()
-              + ", and only version "
-              + version
-              + " can be read");
-    }
   }
 
   /** Refuses fields that a format lacks, since a misspelt one would otherwise pass for absent. */

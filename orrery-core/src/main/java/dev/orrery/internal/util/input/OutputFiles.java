@@ -1,5 +1,6 @@
 package dev.orrery.internal.util.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -63,6 +64,11 @@ public final class OutputFiles {
     } finally {
       Files.deleteIfExists(temporary);
     }
+  }
+
+  /** The same for a text, in UTF-8. */
+  public static void writeString(Path file, String text) throws IOException {
+    write(file, out -> out.write(text.getBytes(UTF_8)));
   }
 
   /**

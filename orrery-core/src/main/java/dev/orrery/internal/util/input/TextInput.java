@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
@@ -35,7 +36,7 @@ public final class TextInput extends Reader {
 
   private static final int BUFFER = 1 << 16;
 
-  private final Path file;
+  private final String file;
   private final Reader source;
   private final char[] buffer = new char[BUFFER];
   private int position;
@@ -45,7 +46,7 @@ public final class TextInput extends Reader {
   private long recordLine = 1;
   private int recordSize;
 
-  private TextInput(Path file, Reader source) {
+  private TextInput(String file, Reader source) {
     this.file = file;
     this.source = source;
   }
@@ -63,7 +64,8 @@ public final class TextInput extends Reader {
       throw new BadInputException(file + ": this is a directory, not a file");
     }
     try {
-      return new TextInput(file, decoding(new BufferedInputStream(Files.newInputStream(file))));
+      return new TextInput(
+          file.toString(), decoding(new BufferedInputStream(Files.newInputStream(file))));
     } catch (NoSuchFileException e) {
       throw new BadInputException(file + ": no such file", e);
     } catch (AccessDeniedException e) {
@@ -71,6 +73,11 @@ public final class TextInput extends Reader {
     } catch (IOException e) {
       throw new BadInputException(file + ": cannot be read: " + e.getMessage(), e);
     }
+  }
+
+  /** Text that is in memory already, under the name that errors give it. */
+  public static TextInput of(String name, String text) {
+    return new TextInput(name, new StringReader(text));
   }
 
   /** Bad bytes become NUL, which no text has, so that they are reported at their own line. */
@@ -108,7 +115,7 @@ public final class TextInput extends Reader {
         cause.length() <= LONGEST_CAUSE
             ? cause
             : cause.substring(0, half) + " ... " + cause.substring(cause.length() - half);
-    return new BadInputException(file + ":" + atLine + ": " + brief);
+    return new BadLineException(file + ":" + atLine, brief);
   }
 
   /** An error in the record that is being read. */
