@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import javax.management.monitor.CounterMonitor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,6 +71,12 @@ class HonestyTest {
         .contains("downcallHandle");
     assertThat(Runs.errs(() -> FileSystems.getDefault().newWatchService()).reason())
         .contains("LinuxWatchService.inotifyInit", "HonestyTest.java:");
+  }
+
+  @Test
+  void aThreadPoolThatAllHostsWouldShareIsAnError() {
+    assertThat(Runs.errs(() -> new CounterMonitor().start()).reason())
+        .contains("a thread pool that the JDK keeps for the whole JVM", "HonestyTest.java:");
   }
 
   @Test

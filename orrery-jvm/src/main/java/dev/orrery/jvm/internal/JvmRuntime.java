@@ -38,6 +38,7 @@ public final class JvmRuntime implements HostRuntime {
       Stream.of(
               "runtime/ThreadHooks",
               "runtime/FailureHooks",
+              "runtime/PoolHooks",
               "runtime/ClockHooks",
               "runtime/RandomHooks",
               "runtime/ProcessHooks",

@@ -43,6 +43,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -327,6 +328,13 @@ public final class Sockets extends Suite {
       assertThat(
               client
                   .send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
+                  .body())
+          .isEqualTo("/path");
+      assertThat(
+              client
+                  .sendAsync(
+                      HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
+                  .get(1, TimeUnit.MINUTES)
                   .body())
           .isEqualTo("/path");
       HttpURLConnection old = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);

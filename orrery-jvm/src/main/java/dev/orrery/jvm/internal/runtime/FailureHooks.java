@@ -8,8 +8,6 @@ import dev.orrery.jvm.internal.patch.Hook;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Follows exceptions into the JDK's thread groups and futures, and out of the futures again. */
@@ -29,9 +27,6 @@ public final class FailureHooks {
   private static final long EXECUTOR = Internals.offset(SCHEDULED, "this$0");
   private static final long PERIOD = Internals.offset(SCHEDULED_FORKED, "nextDelay");
 
-  /** Negative while a pool is running. */
-  private static final long POOL_STATE = Internals.offset(ThreadPoolExecutor.class, "ctl");
-
   private FailureHooks() {}
 
   @Hook(value = "java/lang/ThreadGroup.uncaughtException", kind = BEFORE, inside = true)
@@ -50,7 +45,7 @@ public final class FailureHooks {
       boolean periodic =
           SCHEDULED.isInstance(task)
               && ((RunnableScheduledFuture<?>) task).isPeriodic()
-              && !isShutDown(UNSAFE.getReference(task, EXECUTOR));
+              && !PoolHooks.isShutDown(UNSAFE.getReference(task, EXECUTOR));
       caller.process.failures.stored(caller, thrown, periodic);
     }
   }
@@ -118,10 +113,5 @@ public final class FailureHooks {
     return result != null && FAILED_STAGE.isInstance(result)
         ? Optional.ofNullable((Throwable) UNSAFE.getReference(result, STAGE_EXCEPTION))
         : Optional.empty();
-  }
-
-  /** Asks the JDK's own class, since a subclass's method could not run outside the simulation. */
-  private static boolean isShutDown(Object executor) {
-    return ((AtomicInteger) UNSAFE.getReference(executor, POOL_STATE)).get() >= 0;
   }
 }

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM that a host runs, from its start to its exit or crash. */
@@ -52,6 +53,10 @@ public final class HostProcess {
   final boolean onRealThreads = "real".equals(System.getProperty(HostThread.THREADS_PROPERTY));
   final @Nullable Object[] slots = new Object[JdkStatics.FIELDS.size()];
   final List<HostThread> threads = new ArrayList<>();
+
+  /** The thread pools that it has made, less some that have been shut down. */
+  final List<ThreadPoolExecutor> pools = new ArrayList<>(0);
+
   final Initializers classes = new Initializers(this);
   final Deadlocks deadlocks = new Deadlocks(this);
   final Shutdown shutdown = new Shutdown(this);
@@ -338,6 +343,7 @@ public final class HostProcess {
     // A cache of the JDK may hold on to a Thread, which must not keep the whole process alive.
     threads.forEach(thread -> ThreadFields.strand(thread.thread, null));
     threads.clear();
+    pools.clear();
     retained.clear();
     Arrays.fill(slots, null);
     Arrays.fill(classes.table(), null);

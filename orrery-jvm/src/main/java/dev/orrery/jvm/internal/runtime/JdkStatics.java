@@ -64,6 +64,7 @@ public final class JdkStatics {
         "java/util/Locale.defaultDisplayLocale",
         "java/util/Locale.defaultFormatLocale",
         "javax/net/ssl/HttpsURLConnection.defaultSSLSocketFactory",
+        "sun/net/www/http/KeepAliveStream.cleanerThread",
         "sun/nio/ch/LinuxAsynchronousChannelProvider.defaultPort");
     add(
         (_, real) -> real,
@@ -91,7 +92,13 @@ public final class JdkStatics {
     add(
         (_, _) -> Internals.create("java.util.concurrent.ForkJoinPool", (byte) 0),
         "java/util/concurrent/ForkJoinPool.common");
-    add((_, _) -> ForkJoinPool.commonPool(), "java/util/concurrent/CompletableFuture.ASYNC_POOL");
+    add(
+        (_, _) -> ForkJoinPool.commonPool(),
+        "java/util/concurrent/CompletableFuture.ASYNC_POOL",
+        "jdk/internal/net/http/HttpClientImpl.ASYNC_POOL");
+    add(
+        (_, _) -> Internals.create("sun.net.www.http.KeepAliveStreamCleaner"),
+        "sun/net/www/http/KeepAliveStream.queue");
     add(
         (_, _) -> Internals.call("sun.nio.ch.ThreadPool", "createDefault", null),
         "sun/nio/ch/ThreadPool$DefaultThreadPoolHolder.defaultThreadPool");
