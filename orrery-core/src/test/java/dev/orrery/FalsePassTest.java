@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orrery.Systems.Probe;
 import dev.orrery.run.ClockSweep;
 import dev.orrery.run.CrashSweep;
+import dev.orrery.run.Exploration;
 import dev.orrery.run.Simulation;
 import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
@@ -223,12 +224,21 @@ class FalsePassTest {
     return world -> world.action("work", world.node("n", node), (probe, context) -> {}).atMost(1);
   }
 
+  private static Result explore(SystemDefinition system) {
+    return Exploration.of(Subject.of("s", system)).run();
+  }
+
   @Test
   void theRealClockIsAnErrorByAnyRouteAndInAnyDriver() {
     Subject handedIn = Subject.of("s", of(() -> new Timed(System::nanoTime)));
     assertError(Simulation.of(handedIn).runs(1).run(), "Timed.started");
     assertError(ClockSweep.of(handedIn).run(), "Timed.started");
     assertError(CrashSweep.of(handedIn).run(), "Timed.started");
+    assertError(explore(of(() -> new Timed(System::currentTimeMillis))), "");
+    // Read once, it is the same in every step and every run, so only an audit can tell.
+    long now = System.currentTimeMillis() | 1;
+    assertError(explore(of(() -> new Timed(() -> now))), "holds the real time");
+    assertPasses(explore(of(() -> new Timed(() -> 7))));
     assertError(
         simulate(of(() -> new Clocked(Clock.systemUTC())), 1),
         "Clocked.clock holds the real clock");

@@ -69,11 +69,10 @@ final class ExploreCommand implements Callable<Integer> {
         walks == null
             ? "exploring " + search.name
             : "walking through " + search.name + " with seed " + seed);
+    String stem = search.name + "-" + (walks == null ? "explored" : seed);
+    exploration.onFound(output.earlyFindings(stem, system.classPath.replayOptions()));
     Result result = exploration.run();
-    output.save(
-        result,
-        search.name + "-" + (walks == null ? "explored" : seed),
-        system.classPath.replayOptions());
+    output.save(result, stem, system.classPath.replayOptions());
     output.saveLogs(result);
     return output.status();
   }

@@ -71,6 +71,20 @@ class SignalTest {
       return false;
     }
 
+    /** It holds up the first run that begins after a trace has been saved. */
+    static void stallingOnceSaved(World world) {
+      Path out = Path.of(world.parameter("out", "", ""));
+      if (Files.isDirectory(out) && !TraceFile.in(out).isEmpty()) {
+        System.err.println(WAITING);
+        while (Files.isDirectory(out)) {
+          LockSupport.parkNanos(10_000_000);
+        }
+      }
+      var node = world.node("n", Counter::new);
+      world.action("add", node, (counter, context) -> counter.count++);
+      world.always("below three", () -> node.state().count < 3);
+    }
+
     static void exiting(World world) {
       var node = world.node("n", Counter::new);
       world.script().startAll();
@@ -179,6 +193,25 @@ class SignalTest {
     assertThat(search.errorReader().lines().anyMatch(WAITING::equals)).isTrue();
     search.destroyForcibly().waitFor();
     assertTracesReplay("killed");
+  }
+
+  @Test
+  void anExplorationThatIsKilledOnceItHasFoundSomethingLeavesATrace() throws Exception {
+    Process search =
+        start(
+            "walks",
+            "explore",
+            "stallingOnceSaved",
+            "--walks",
+            "9",
+            "--set",
+            "out=" + folder.resolve("walks"));
+    assertThat(search.errorReader().lines().anyMatch(WAITING::equals)).isTrue();
+    search.destroyForcibly().waitFor();
+    assertThat(TraceFile.in(folder.resolve("walks")))
+        .singleElement()
+        .satisfies(
+            file -> assertThat(TraceFile.read(file).outcome().property()).isEqualTo("below three"));
   }
 
   @Test

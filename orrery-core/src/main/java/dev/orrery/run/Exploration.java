@@ -5,7 +5,6 @@ import dev.orrery.Bounds;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.internal.search.explore.Explorer;
-import dev.orrery.internal.search.run.ErrorResults;
 import java.util.OptionalInt;
 
 /**
@@ -80,21 +79,24 @@ public final class Exploration extends Search<Exploration> {
   @Override
   public Result run() {
     refuseIdleOptions();
-    Explorer.ExploreOptions settings =
-        new Explorer.ExploreOptions(
-            subject,
-            workers,
-            depth,
-            nanos,
-            depthFirst,
-            symmetric,
-            safetyOnly,
-            shrinks,
-            walks,
-            seed(),
-            mustStop(),
-            progress);
-    return ErrorResults.catching(subject, () -> Explorer.run(settings));
+    long seed = seed();
+    return interruptibly(
+        (stop, found) ->
+            Explorer.run(
+                new Explorer.ExploreOptions(
+                    subject,
+                    workers,
+                    depth,
+                    nanos,
+                    depthFirst,
+                    symmetric,
+                    safetyOnly,
+                    shrinks,
+                    walks,
+                    seed,
+                    stop,
+                    progress,
+                    found)));
   }
 
   private void refuseIdleOptions() {

@@ -87,7 +87,8 @@ public abstract sealed class Search<S extends Search<S>>
 
   /**
    * Receives each failure as soon as it is seen, and again whenever shrinking has made it smaller,
-   * from any thread. Its trace has the plan of the run and no steps, and replays like any other.
+   * from any thread. Its trace replays like any other, though outside an exploration it has only
+   * the plan of the run, and no steps.
    */
   public final S onFound(Consumer<Result> found) {
     this.found = found;

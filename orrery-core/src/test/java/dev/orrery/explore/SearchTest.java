@@ -20,11 +20,14 @@ import dev.orrery.Verdict;
 import dev.orrery.World;
 import dev.orrery.run.Exploration;
 import dev.orrery.run.Replay;
+import dev.orrery.run.Simulation;
 import dev.orrery.spec.Spec;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -88,6 +91,87 @@ class SearchTest {
       Result more = search(SearchTest::gossip).walks(40).depth(30).seed(1).workers(workers).run();
       assertThat(more.figures().get("hash")).isEqualTo(one.figures().get("hash"));
     }
+  }
+
+  @Test
+  void aCounterexampleIsHandedOnBeforeItIsShrunkAndAgainAfterwards() {
+    List<Result> found = new CopyOnWriteArrayList<>();
+    Result result = search(SearchTest::sumBelowSeven).walks(500).seed(3).onFound(found::add).run();
+    assertThat(found).hasSize(2);
+    assertThat(found.get(0).figure("steps")).isGreaterThan(7);
+    assertThat(found.get(1).hash()).isEqualTo(result.hash());
+    assertThat(
+            Replay.strict(Subject.of("toy", SearchTest::sumBelowSeven), found.get(0).trace())
+                .property())
+        .isEqualTo("below seven");
+  }
+
+  @Test
+  void anInterruptionEndsShrinkingAndKeepsTheCounterexample() {
+    List<Result> found = new CopyOnWriteArrayList<>();
+    Result result =
+        search(SearchTest::sumBelowSeven)
+            .walks(500)
+            .seed(3)
+            .onFound(found::add)
+            .stopWhen(() -> !found.isEmpty())
+            .run();
+    assertThat(result.verdict()).isEqualTo(Verdict.VIOLATED);
+    assertThat(result.figure("steps")).isEqualTo(found.get(0).figure("steps")).isGreaterThan(7);
+  }
+
+  @Test
+  void whatBreaksOnlyBeyondTheBoundsIsNotTakenFromTheAuditedRun() {
+    SystemDefinition system =
+        world -> {
+          var node = Toy.idle(world, "n");
+          world.action("add", node, (self, context) -> self.count++).every(ofMillis(10));
+          world.bounds().within(() -> node.state().count < 3);
+          world.always("below fifty", () -> node.state().count < 50);
+        };
+    assertThat(Simulation.of(Subject.of("toy", system)).seed(1).runs(50).run().verdict())
+        .isEqualTo(Verdict.VIOLATED);
+    Toy.expect(Verdict.PASSED, system);
+  }
+
+  @Test
+  @Timeout(120)
+  void theAuditedRunEndsThoughMessagesMultiplyBeyondTheBounds() {
+    Toy.expect(
+        Verdict.PASSED,
+        world -> {
+          var node =
+              Toy.node(
+                  world,
+                  "a",
+                  (self, context, input) -> {
+                    self.count++;
+                    context.send(Toy.A, "again");
+                    context.send(Toy.A, "again");
+                  });
+          world.bounds().within(() -> node.state().count < 4);
+          world.always("counts up", () -> node.state().count >= 0);
+        });
+  }
+
+  /** Set further from the start than the trial walks go. */
+  static final class Latch {
+    static boolean set;
+
+    private Latch() {}
+  }
+
+  @Test
+  void aFlagThatTheAuditedRunSetsFirstIsStillRefused() {
+    SystemDefinition system =
+        world -> {
+          var node = Toy.idle(world, "n");
+          world
+              .action("add", node, (self, context) -> Latch.set |= ++self.count == 60)
+              .when(self -> self.count < 70)
+              .every(ofMillis(10));
+        };
+    assertThat(Toy.expect(Verdict.ERROR, system).reason()).contains("Latch.set");
   }
 
   @Test

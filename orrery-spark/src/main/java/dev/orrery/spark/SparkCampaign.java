@@ -9,15 +9,11 @@ import dev.orrery.Subject;
 import dev.orrery.internal.campaign.Campaign;
 import dev.orrery.internal.campaign.CampaignSpec;
 import dev.orrery.internal.campaign.Worker;
-import dev.orrery.internal.result.Results;
 import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.util.input.Durations;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.run.Catalog;
-import dev.orrery.trace.Trace;
-import dev.orrery.tracefile.TraceFile;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,12 +98,13 @@ public final class SparkCampaign {
       throw new BadInputException("--runs, --time and --workers must be more than 0");
     }
     Subject subject = new Subject(name, Catalog.find(name), Words.settings(settings));
-    Result result = ErrorResults.catching(subject, () -> search(subject, nanos));
-    save(result);
+    Printer printer = new Printer(name, Seeds.format(Seeds.parse(seed)), folder, json, out, err);
+    Result result = ErrorResults.catching(subject, () -> search(subject, nanos, printer));
+    printer.save(result);
     return result;
   }
 
-  private Result search(Subject subject, long nanos) {
+  private Result search(Subject subject, long nanos, Printer printer) {
     long limit =
         CampaignSpec.limit(
             runs == null ? OptionalLong.empty() : OptionalLong.of(runs), time != null);
@@ -118,7 +115,8 @@ public final class SparkCampaign {
       return Campaign.run(
           new Campaign.Settings(spec, nanos, Campaign.Shard.WHOLE, !noShrink, folder),
           Stream.<Worker>generate(() -> new SparkWorker(spark, spec)).limit(cores).toList(),
-          new Campaign.Listener(() -> false, line -> {}, err::println, result -> {}, this::save));
+          new Campaign.Listener(
+              () -> false, line -> {}, err::println, printer::found, printer::save));
     } catch (RuntimeException e) {
       throw e;
     } catch (Exception e) {
@@ -131,23 +129,5 @@ public final class SparkCampaign {
   private static int cores(JavaSparkContext spark) {
     spark.parallelize(List.of(0), 1).count();
     return Math.max(spark.defaultParallelism(), spark.getConf().getInt("spark.cores.max", 1));
-  }
-
-  private void save(Result result) {
-    Trace trace = result.trace();
-    if (trace == null) {
-      out.println(json ? result.toJson() : result.text());
-      return;
-    }
-    Path file = folder.resolve(Words.fileName(Results.stem(name, result)) + ".jsonl");
-    try {
-      TraceFile.write(trace, file);
-    } catch (IOException e) {
-      throw new BadInputException(file + ": the trace cannot be saved (" + e + ")", e);
-    }
-    out.println(
-        json
-            ? result.toJson().put("trace", file.toString())
-            : Results.text(result, "trace  " + file));
   }
 }

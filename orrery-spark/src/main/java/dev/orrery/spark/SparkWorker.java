@@ -46,6 +46,7 @@ final class SparkWorker implements Worker {
       for (String line : onCluster(harvesting(terms, batch))) {
         BlockResult blockResult = WorkerMessages.decode(line, BlockResult.class);
         queue.count(blockResult.runs(), blockResult.events());
+        blockResult.failingRuns().forEach(queue::found);
         queue.finish(blockResult);
       }
       boolean brief = System.nanoTime() - started < TASK_NANOS;

@@ -2,6 +2,7 @@ package dev.orrery.internal.campaign;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.random.Tally;
 import java.util.List;
 
@@ -18,6 +19,11 @@ public record BlockResult(
     requireNonNull(tally);
     features = List.copyOf(features);
     causes = List.copyOf(causes);
+  }
+
+  /** A run for each cause of failure. */
+  public List<FailingRun> failingRuns() {
+    return causes.stream().flatMap(cause -> cause.shortest().stream().limit(1)).toList();
   }
 
   public long runs() {

@@ -27,7 +27,7 @@ public record Failure(
   public static final String HUNG_PROPERTY = "a property does not return";
   public static final String EXIT = "a call to System.exit";
   private static final String OUT_OF_MEMORY = "out of memory";
-  private static final String HIDDEN_INPUT = "state or time from outside the run";
+  public static final String HIDDEN_INPUT = "state or time from outside the run";
 
   public static Failure violation(String property, String reason) {
     return new Failure(Verdict.VIOLATED, property, reason, property, null);

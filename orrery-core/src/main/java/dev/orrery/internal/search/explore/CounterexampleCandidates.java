@@ -3,6 +3,7 @@ package dev.orrery.internal.search.explore;
 import dev.orrery.internal.search.explore.states.CounterexamplePath;
 import dev.orrery.internal.search.explore.states.StateExpander;
 import dev.orrery.internal.search.explore.states.StateSpace;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +25,21 @@ final class CounterexampleCandidates {
   }
 
   private final StateSpace space;
-  private final boolean mayShrink;
+  private final Explorer.ExploreOptions settings;
+  private final Consumer<Candidate> announce;
   private @Nullable Candidate best;
   private long impossible;
   private long effort;
   private boolean expected;
 
-  CounterexampleCandidates(StateSpace space, boolean mayShrink) {
+  /**
+   * @param announce takes a candidate that is possible, before it is shrunk and again afterwards
+   */
+  CounterexampleCandidates(
+      StateSpace space, Explorer.ExploreOptions settings, Consumer<Candidate> announce) {
     this.space = space;
-    this.mayShrink = mayShrink;
+    this.settings = settings;
+    this.announce = announce;
   }
 
   /** Notes that a worker has seen a failure, whose path has yet to be found. */
@@ -48,19 +55,37 @@ final class CounterexampleCandidates {
   /** Shrinks, times and records a counterexample, and says whether the search can stop. */
   synchronized boolean offer(CounterexamplePath path, StateExpander expander, boolean mayBeLong) {
     if (!canStop()) {
-      boolean shrinks = mayShrink && mayBeLong;
-      CounterexamplePath shown =
-          shrinks
-              ? new CounterexampleShrinker(
-                      path, expander, other -> timed(other, 0, expander).isPossible())
-                  .shrink()
-              : path;
-      Candidate candidate = timed(shown, path.transitions().size(), expander);
+      boolean shrinks = settings.shrinks() && mayBeLong;
+      Candidate found = announced(timed(path, path.transitions().size(), expander), expander);
+      Candidate candidate = shrinks ? shrunk(found, expander) : found;
       effort += path.transitions().size() + (shrinks ? COST_OF_SHRINKING : 1);
       impossible += candidate.isPossible() ? 0 : 1;
       best = best == null || candidate.isPossible() ? candidate : best;
     }
     return canStop();
+  }
+
+  private Candidate shrunk(Candidate found, StateExpander expander) {
+    CounterexamplePath shorter =
+        new CounterexampleShrinker(
+                found.path(),
+                expander,
+                other -> timed(other, 0, expander).isPossible(),
+                settings.interrupted())
+            .shrink();
+    return shorter.equals(found.path())
+        ? found
+        : announced(timed(shorter, found.originalLength(), expander), expander);
+  }
+
+  private Candidate announced(Candidate candidate, StateExpander expander) {
+    return !candidate.isPossible()
+        ? candidate
+        : expander.whileDefining(
+            () -> {
+              announce.accept(candidate);
+              return candidate;
+            });
   }
 
   private Candidate timed(CounterexamplePath path, int originalLength, StateExpander expander) {

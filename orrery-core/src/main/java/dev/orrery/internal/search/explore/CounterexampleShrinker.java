@@ -10,6 +10,7 @@ import dev.orrery.internal.search.shrink.ShrinkBudget;
 import dev.orrery.internal.spi.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class CounterexampleShrinker {
   private final StateExpander expander;
   private final Predicate<CounterexamplePath> isPossible;
-  private final ShrinkBudget budget = new ShrinkBudget(300_000, 20_000, () -> false, steps -> {});
+  private final ShrinkBudget budget;
   private CounterexamplePath best;
   private boolean bestIsPossible;
 
@@ -29,7 +30,11 @@ final class CounterexampleShrinker {
    *     that does not
    */
   CounterexampleShrinker(
-      CounterexamplePath path, StateExpander expander, Predicate<CounterexamplePath> isPossible) {
+      CounterexamplePath path,
+      StateExpander expander,
+      Predicate<CounterexamplePath> isPossible,
+      BooleanSupplier interrupted) {
+    this.budget = new ShrinkBudget(300_000, 20_000, interrupted, steps -> {});
     this.expander = expander;
     this.isPossible = isPossible;
     this.best = path;

@@ -29,6 +29,7 @@ public final class Explorer {
    *
    * @param nanos the real time allowed
    * @param walks how many random walks, or zero for an exhaustive search
+   * @param found takes a counterexample before it is shrunk, and again afterwards
    */
   public record ExploreOptions(
       Subject subject,
@@ -42,7 +43,8 @@ public final class Explorer {
       long walks,
       long seed,
       BooleanSupplier interrupted,
-      Consumer<String> progress) {}
+      Consumer<String> progress,
+      Consumer<Result> found) {}
 
   private final ExploreOptions settings;
   private final long started = System.nanoTime();

@@ -7,6 +7,7 @@ import dev.orrery.Result;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.PropertyMonitor;
 import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.result.ExplorationFigures;
 import dev.orrery.internal.search.explore.states.CounterexamplePath;
 import dev.orrery.internal.search.explore.states.InitialState;
 import dev.orrery.internal.search.explore.states.PathReplayer;
@@ -53,7 +54,7 @@ final class StateSpaceSearch {
         new StateSpace(
             launch, tracksLosses || (!liveness.isEmpty() && !settings.safetyOnly()), symmetric);
     this.pool = new ExplorationWorkers(space, budget, settings);
-    this.candidates = new CounterexampleCandidates(space, settings.shrinks());
+    this.candidates = new CounterexampleCandidates(space, settings, this::announce);
   }
 
   /**
@@ -69,6 +70,9 @@ final class StateSpaceSearch {
         .ifPresent(this::failedToStart);
     if (!candidates.canStop() && !healthy.isEmpty()) {
       pool.one(expander -> Optional.of(compareTrialWalks(expander, healthy)), "starting");
+      if (!totals.begun) {
+        pool.one(expander -> Optional.of(audit(expander)), "starting");
+      }
       if (settings.walks() > 0) {
         totals.walks.run(pool, healthy, candidates, walks);
       } else {
@@ -122,6 +126,22 @@ final class StateSpaceSearch {
     return settings.walks() > 0 && budget.ranOutOfTime() && !blocksSuccessor
         ? Optional.empty()
         : Optional.ofNullable(budget.stopReason());
+  }
+
+  /**
+   * This follows the trial walks, which name a variable that is changed outside the nodes more
+   * exactly than an audit can.
+   */
+  private boolean audit(StateExpander expander) {
+    expander.whileSimulating(() -> HiddenInputCheck.require(space.launch.subject));
+    return true;
+  }
+
+  private void announce(CounterexampleCandidates.Candidate found) {
+    ExplorationFormatter formatter =
+        new ExplorationFormatter(
+            settings, space, "", List.of(), new ExplorationFigures.Setting(null, null));
+    settings.found().accept(formatter.counterexample(found, 0));
   }
 
   private void failedToStart(InitialState start) {

@@ -19,6 +19,7 @@ import dev.orrery.trace.Entry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -36,6 +37,9 @@ public final class DeterminismCheck {
         - a real thread, executor or parallel stream\
       """;
 
+  /** The property whose breaking only ends a run that has gone on long enough to be compared. */
+  public static final String CUT_OFF = "the audited run is short";
+
   static final String SIGNATURE = "not deterministic";
 
   /** Long enough that a run which reads the real clock finds it changed. */
@@ -45,6 +49,12 @@ public final class DeterminismCheck {
 
   public static Failure error(String what) {
     return new Failure(Verdict.ERROR, "", explained(what), SIGNATURE, null);
+  }
+
+  /** Whether a failure says that a run does not follow from its plan alone. */
+  public static boolean isOutsideInfluence(Failure failure) {
+    return !failure.isViolation()
+        && Set.of(SIGNATURE, Failure.HIDDEN_INPUT).contains(failure.signature());
   }
 
   private static String explained(String what) {
@@ -85,7 +95,9 @@ public final class DeterminismCheck {
       return Failure.hiddenInput(RunAudit.keptIn(kept.get()));
     } else if (second.repeats(first)) {
       // A failure that repeats is real, whatever else the nodes hold.
-      return audit == null || again == null || failure != null
+      return audit == null
+              || again == null
+              || (failure != null && !failure.property().equals(CUT_OFF))
           ? null
           : audit
               .differenceFrom(again)

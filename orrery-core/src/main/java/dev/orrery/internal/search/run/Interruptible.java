@@ -74,7 +74,8 @@ public final class Interruptible {
     } catch (InterruptedException e) {
       interrupted = true;
       return Optional.empty();
-    } catch (TimeoutException e) {
+    } catch (TimeoutException | OutOfMemoryError e) {
+      // An exploration may fill the heap, and deals with that itself.
       return Optional.empty();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof Error error) {
@@ -108,6 +109,8 @@ public final class Interruptible {
     return Outcome.of(best)
         .showing(
             new Section.Remark(
-                "interrupted before its steps were written down; a replay shows them"));
+                requireNonNull(best.trace()).entries().isEmpty()
+                    ? "interrupted before its steps were written down; a replay shows them"
+                    : "interrupted while it was being shrunk"));
   }
 }

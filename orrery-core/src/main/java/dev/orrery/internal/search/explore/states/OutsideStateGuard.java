@@ -59,6 +59,10 @@ final class OutsideStateGuard {
     }
   }
 
+  boolean isUnchanged() {
+    return state.changedSince(baseline).isEmpty();
+  }
+
   void verify() {
     comparisons++;
     credit = (long) STATES_PER_HANDLER * (1 + baseline.size() / VALUES_PER_HANDLER);

@@ -68,6 +68,28 @@ public final class StateExpander {
     return result;
   }
 
+  /**
+   * Makes whole runs in the middle of a job, and refuses a system if they leave anything changed
+   * outside its nodes. A flag that they had set would never be seen to change again.
+   */
+  public void whileSimulating(Runnable runs) {
+    guard.verify();
+    defineAgain();
+    boolean definingChangesNothing = guard.isUnchanged();
+    runs.run();
+    defineAgain();
+    if (definingChangesNothing) {
+      guard.verify();
+    }
+    guard.reset();
+    Watchdog.watch(transitionEvaluator.simulator);
+  }
+
+  private void defineAgain() {
+    space.newSimulatorAfterScript();
+    Watchdog.rest();
+  }
+
   /** Checks a state, and returns its failure. If it has none, its {@link #successors} are ready. */
   public @Nullable Failure visit(int[] state, int length) {
     Failure failure = judge(state, length);
