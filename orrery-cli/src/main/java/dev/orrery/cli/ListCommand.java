@@ -2,8 +2,7 @@ package dev.orrery.cli;
 
 import dev.orrery.Subject;
 import dev.orrery.check.trace.SpecCatalog;
-import dev.orrery.internal.engine.Parameters;
-import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.runs.Systems;
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.run.Catalog;
 import java.io.PrintWriter;
@@ -39,10 +38,10 @@ final class ListCommand implements Callable<Integer> {
     if (!output.json) {
       output.out().println(kind + "s");
     }
-    List<Parameters.Declared> previous = List.of();
+    List<Systems.Parameter> previous = List.of();
     for (Catalog.Item item : items.sorted(Comparator.comparing(Catalog.Item::name)).toList()) {
-      List<Parameters.Declared> parameters =
-          Launch.parameters(Subject.of(item.name(), item.definition()));
+      List<Systems.Parameter> parameters =
+          Systems.parameters(Subject.of(item.name(), item.definition()));
       // Scenarios of one system all have its parameters, which are shown once.
       show(
           kind,
@@ -54,7 +53,7 @@ final class ListCommand implements Callable<Integer> {
   }
 
   private void show(
-      String kind, String name, String description, List<Parameters.Declared> parameters) {
+      String kind, String name, String description, List<Systems.Parameter> parameters) {
     PrintWriter out = output.out();
     if (output.json) {
       out.println(

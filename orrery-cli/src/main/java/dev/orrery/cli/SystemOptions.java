@@ -2,7 +2,7 @@ package dev.orrery.cli;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
-import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.runs.Systems;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.run.Catalog;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class SystemOptions {
   Subject subject(String name) {
     classPath.load();
     Subject subject = new Subject(name, Catalog.find(name), parameters());
-    Launch.requireFittingJvm(subject);
+    Systems.requireFittingJvm(subject);
     return subject;
   }
 

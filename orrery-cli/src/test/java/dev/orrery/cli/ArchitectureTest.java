@@ -5,6 +5,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -34,6 +35,12 @@ class ArchitectureTest {
           entry("report", Set.of("check")),
           entry("junit", Set.of("check", "report")),
           entry("cli", Set.of("check", "protocols", "live", "suites", "jvm", "report")));
+
+  private static final String INTERNAL = "dev.orrery.internal.";
+
+  /** The parts of the core's inside that other modules may use. */
+  private static final Set<String> SHARED =
+      Set.of("api", "spi", "runs", "exec", "result", "disk", "util");
 
   private static JavaClasses classes;
 
@@ -83,6 +90,27 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycle() {
     slices().matching("dev.(**)").should().beFreeOfCycles().check(classes);
+  }
+
+  @Test
+  void otherModulesUseOnlyTheInternalPackagesMeantForThem() {
+    List<Dependency> uses =
+        classes.stream()
+            .filter(type -> !moduleOf(type).equals("core"))
+            .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+            .filter(use -> use.getTargetClass().getPackageName().startsWith(INTERNAL))
+            .toList();
+    assertThat(uses).isNotEmpty();
+    assertThat(uses.stream().filter(use -> !isMeantForOthers(use)).map(Dependency::getDescription))
+        .isEmpty();
+  }
+
+  /** Spark is one more kind of worker for a campaign, so a facade for it would only forward. */
+  private static boolean isMeantForOthers(Dependency use) {
+    String part =
+        use.getTargetClass().getPackageName().substring(INTERNAL.length()).split("\\.", -1)[0];
+    return SHARED.contains(part)
+        || (part.equals("campaign") && moduleOf(use.getOriginClass()).equals("spark"));
   }
 
   @Test

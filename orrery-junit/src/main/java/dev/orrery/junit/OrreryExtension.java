@@ -3,7 +3,7 @@ package dev.orrery.junit;
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.World;
-import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.runs.Systems;
 import dev.orrery.internal.spi.HostRuntime;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -49,7 +49,7 @@ final class OrreryExtension implements InvocationInterceptor, ParameterResolver 
     Subject subject = Subject.of(name, world -> invoke(call, worldAt, world));
     WantedReplay.skipUnlessOf(name, context);
     try {
-      Launch.requireFittingJvm(subject);
+      Systems.requireFittingJvm(subject);
       new TestRun(context, subject).run();
     } catch (HostRuntime.NeedsHostJvm e) {
       Worker.run(context);

@@ -9,7 +9,7 @@ import dev.orrery.Subject;
 import dev.orrery.internal.campaign.Campaign;
 import dev.orrery.internal.campaign.CampaignSpec;
 import dev.orrery.internal.campaign.Worker;
-import dev.orrery.internal.search.run.ErrorResults;
+import dev.orrery.internal.runs.Systems;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.util.input.Durations;
 import dev.orrery.internal.util.input.Words;
@@ -99,7 +99,7 @@ public final class SparkCampaign {
     }
     Subject subject = new Subject(name, Catalog.find(name), Words.settings(settings));
     Printer printer = new Printer(name, Seeds.format(Seeds.parse(seed)), folder, json, out, err);
-    Result result = ErrorResults.catching(subject, () -> search(subject, nanos, printer));
+    Result result = Systems.catching(subject, () -> search(subject, nanos, printer));
     printer.save(result);
     return result;
   }

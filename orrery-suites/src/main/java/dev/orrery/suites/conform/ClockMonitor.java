@@ -2,7 +2,7 @@ package dev.orrery.suites.conform;
 
 import static java.time.Duration.ofMillis;
 
-import dev.orrery.internal.search.sweep.clock.ClockShift;
+import dev.orrery.internal.runs.clock.ClockShift;
 import dev.orrery.internal.util.values.Text;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.orrery.suites.conform;
 
-import dev.orrery.internal.search.sweep.clock.ClockShift;
+import dev.orrery.internal.runs.clock.ClockShift;
 
 /**
  * The change that one run of a clock sweep makes to one clock. A drift lasts for the whole run. A

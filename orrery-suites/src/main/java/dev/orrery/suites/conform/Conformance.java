@@ -12,11 +12,11 @@ import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.Section;
 import dev.orrery.internal.result.SuiteFigures;
 import dev.orrery.internal.result.SweepFigures;
-import dev.orrery.internal.search.run.ErrorResults;
-import dev.orrery.internal.search.sweep.clock.ClockFailure;
-import dev.orrery.internal.search.sweep.clock.ClockSweepFormatter;
-import dev.orrery.internal.search.sweep.clock.ClockSweeper;
-import dev.orrery.internal.search.sweep.clock.ClockTolerance;
+import dev.orrery.internal.runs.ClockSweeps;
+import dev.orrery.internal.runs.Systems;
+import dev.orrery.internal.runs.clock.ClockFailure;
+import dev.orrery.internal.runs.clock.ClockSweepFormatter;
+import dev.orrery.internal.runs.clock.ClockTolerance;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.Words;
 import dev.orrery.internal.util.values.Text;
@@ -37,7 +37,6 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -254,7 +253,7 @@ public final class Conformance {
     long started = System.nanoTime();
     List<TestCase> cases = new ArrayList<>();
     Result result =
-        ErrorResults.catching(
+        Systems.catching(
             subject(parameters),
             () -> {
               try {
@@ -374,21 +373,9 @@ public final class Conformance {
 
   private SweepRun sweepInSimulation(Map<String, String> given, SuiteReport report, Trace steady) {
     int threads = workers.orElse(Runtime.getRuntime().availableProcessors());
-    BooleanSupplier stop = Thread.currentThread()::isInterrupted;
-    ClockSweeper.Settings settings =
-        new ClockSweeper.Settings(
-            subject(given),
-            0,
-            List.of(),
-            tolerance,
-            Long.MAX_VALUE,
-            threads,
-            false,
-            stop,
-            progress,
-            found -> {});
-    ClockSweeper.Findings findings =
-        ClockSweeper.run(settings, SimulatedTarget.gaps(steady, report));
+    ClockSweeps.Findings findings =
+        ClockSweeps.ofScript(
+            subject(given), SimulatedTarget.gaps(steady, report), tolerance, threads, progress);
     return new SweepRun(
         Outcome.of(findings.result()).without(Figures.Seed.class),
         findings.violations(),
@@ -399,7 +386,7 @@ public final class Conformance {
       Map<String, String> given, Server real, String words, SuiteReport report) {
     RealClockSweep.Settings settings =
         new RealClockSweep.Settings(
-            new ClockTolerance(List.of(), tolerance),
+            ClockTolerance.ofSteps(tolerance),
             oneStepPerRun || tolerance.isPresent(),
             drifts,
             workers.orElse(USUAL_SERVERS),

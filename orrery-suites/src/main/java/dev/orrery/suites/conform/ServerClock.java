@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.internal.search.sweep.clock.ClockShift;
+import dev.orrery.internal.runs.clock.ClockShift;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.World;
-import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.runs.Systems;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,8 +38,7 @@ record SuitePlan(Suite suite, String flaw, Duration timeout, Set<Integer> chosen
   /** Declares a suite outside any run. */
   static SuitePlan of(String name, SuiteDefinition definition, Map<String, String> parameters) {
     List<SuitePlan> declared = new ArrayList<>();
-    Launch.declarations(
-        new Subject(name, world -> declared.add(of(definition, world)), parameters));
+    Systems.declare(new Subject(name, world -> declared.add(of(definition, world)), parameters));
     return declared.get(0);
   }
 

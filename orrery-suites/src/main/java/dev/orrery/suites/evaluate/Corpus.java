@@ -3,7 +3,7 @@ package dev.orrery.suites.evaluate;
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.World;
-import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.runs.Systems;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,8 +44,7 @@ public final class Corpus {
   /** Declares a corpus outside any run. */
   static Corpus of(String name, EvaluationDefinition definition, Map<String, String> parameters) {
     List<Corpus> declared = new ArrayList<>();
-    Launch.declarations(
-        new Subject(name, world -> declared.add(of(definition, world)), parameters));
+    Systems.declare(new Subject(name, world -> declared.add(of(definition, world)), parameters));
     return declared.get(0);
   }
 

@@ -6,7 +6,7 @@ import dev.orrery.Subject;
 import dev.orrery.internal.result.EvaluationFigures;
 import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.result.Outcome;
-import dev.orrery.internal.search.run.ErrorResults;
+import dev.orrery.internal.runs.Systems;
 import dev.orrery.run.Catalog;
 import dev.orrery.suites.internal.Definitions;
 import dev.orrery.suites.internal.process.Command;
@@ -154,7 +154,7 @@ public final class Evaluation {
     BooleanSupplier stop = () -> interrupted.getAsBoolean() || caller.isInterrupted();
     Subject subject = new Subject(name, definition, parameters);
     long started = System.nanoTime();
-    return Outcome.of(ErrorResults.catching(subject, () -> evaluate(subject, stop)))
+    return Outcome.of(Systems.catching(subject, () -> evaluate(subject, stop)))
         .after(List.of(new EvaluationFigures.Blame(ScenarioResult.Cause.INFRA_FAULT.words())))
         .with(Figures.Seed.of(seed), Figures.Seconds.since(started));
   }

@@ -2,11 +2,7 @@ package dev.orrery.suites.evaluate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.internal.disk.NamedFiles;
-import dev.orrery.internal.engine.EventLoop;
-import dev.orrery.internal.engine.Simulator;
-import dev.orrery.internal.search.run.PlannedRun;
-import dev.orrery.internal.search.sweep.Baseline;
+import dev.orrery.internal.runs.CrashRuns;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.internal.process.ChildProcess;
 import java.io.IOException;
@@ -18,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The version and settings of the evaluator that made a bundle. Two bundles can be compared only if
@@ -36,14 +33,9 @@ record Evaluator(int rules, String code, String crashes, List<String> killAt) {
 
   /** One class from each package that has a say. */
   private static final List<Class<?>> PACKAGES =
-      List.of(
-          Evaluator.class,
-          ChildProcess.class,
-          Baseline.class,
-          PlannedRun.class,
-          EventLoop.class,
-          Simulator.class,
-          NamedFiles.class);
+      Stream.concat(
+              Stream.<Class<?>>of(Evaluator.class, ChildProcess.class), CrashRuns.PACKAGES.stream())
+          .toList();
 
   static Evaluator current(String crashes, List<String> killAt) throws IOException {
     StringBuilder digests = new StringBuilder();

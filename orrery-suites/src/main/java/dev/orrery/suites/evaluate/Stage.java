@@ -16,7 +16,7 @@ import dev.orrery.evidence.Event;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.disk.Image;
-import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.runs.Systems;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,7 +82,7 @@ final class Stage implements SystemDefinition {
     NodeId outside = world.node("outside", () -> new Outside(graph)).id();
     NodeRef<WorkflowNode> workflow =
         world.node(WORKFLOW, () -> new WorkflowNode(graph, workflows.get(), outside));
-    ((Declarations) world).node(WORKFLOW).storage.restore(firstDisk.copy());
+    Systems.restoreDisk(world, WORKFLOW, firstDisk.copy());
     world.network(LINK);
     world.phases(work.multipliedBy(2), work.multipliedBy(2).plusMinutes(1));
     world.stopAfter(MOST_EVENTS);

@@ -3,6 +3,7 @@ package dev.orrery.internal.search.sweep.clock;
 import dev.orrery.Subject;
 import dev.orrery.internal.fault.Interjection;
 import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.runs.clock.ClockShift;
 import dev.orrery.trace.Step;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.orrery.internal.search.sweep.clock;
+package dev.orrery.internal.runs.clock;
 
 import dev.orrery.Fault;
 import dev.orrery.NodeId;
@@ -16,6 +16,11 @@ import java.util.function.BiPredicate;
  */
 public record ClockTolerance(List<Fault.Terms> faults, OptionalLong tolerance)
     implements BiPredicate<String, ClockShift> {
+  /** That of a system which allows no clock fault of its own. */
+  public static ClockTolerance ofSteps(OptionalLong tolerance) {
+    return new ClockTolerance(List.of(), tolerance);
+  }
+
   /** With nothing said, that is every step and no drift. */
   @Override
   public boolean test(String node, ClockShift shift) {

@@ -1,4 +1,4 @@
-package dev.orrery.internal.search.sweep.clock;
+package dev.orrery.internal.runs.clock;
 
 import dev.orrery.internal.spi.Failure;
 
