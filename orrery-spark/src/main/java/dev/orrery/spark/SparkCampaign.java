@@ -6,6 +6,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
+import dev.orrery.internal.campaign.BatchWorker;
 import dev.orrery.internal.campaign.Campaign;
 import dev.orrery.internal.campaign.CampaignSpec;
 import dev.orrery.internal.campaign.Worker;
@@ -114,7 +115,9 @@ public final class SparkCampaign {
       int cores = workers != null ? workers : cores(spark);
       return Campaign.run(
           new Campaign.Settings(spec, nanos, Campaign.Shard.WHOLE, !noShrink, folder),
-          Stream.<Worker>generate(() -> new SparkWorker(spark, spec)).limit(cores).toList(),
+          Stream.<Worker>generate(() -> new BatchWorker(new SparkJobs(spark), spec))
+              .limit(cores)
+              .toList(),
           new Campaign.Listener(
               () -> false, line -> {}, err::println, printer::found, printer::save));
     } catch (RuntimeException e) {

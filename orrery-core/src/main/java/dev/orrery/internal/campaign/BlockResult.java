@@ -22,7 +22,7 @@ public record BlockResult(
   }
 
   /** A run for each cause of failure. */
-  public List<FailingRun> failingRuns() {
+  List<FailingRun> failingRuns() {
     return causes.stream().flatMap(cause -> cause.shortest().stream().limit(1)).toList();
   }
 

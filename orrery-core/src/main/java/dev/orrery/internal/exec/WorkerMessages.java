@@ -1,13 +1,12 @@
 package dev.orrery.internal.exec;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orrery.internal.util.input.Jackson;
 import dev.orrery.trace.Step;
 import java.io.UncheckedIOException;
 import java.util.stream.Stream;
@@ -28,13 +27,12 @@ public final class WorkerMessages {
   private interface NamingItsClass {}
 
   private static final ObjectMapper MAPPER =
-      new ObjectMapper(
+      Jackson.MAPPER
+          .copyWith(
               JsonFactory.builder()
                   .streamReadConstraints(
                       StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
                   .build())
-          .setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-          .setVisibility(PropertyAccessor.FIELD, Visibility.NON_PRIVATE)
           // Left out, a null stays one. Written, it would come back as JSON's null.
           .setDefaultPropertyInclusion(
               JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))

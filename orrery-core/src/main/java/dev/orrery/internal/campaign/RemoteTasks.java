@@ -1,14 +1,9 @@
-package dev.orrery.spark;
+package dev.orrery.internal.campaign;
 
 import dev.orrery.Result;
-import dev.orrery.internal.campaign.BlockResult;
-import dev.orrery.internal.campaign.CampaignSpec;
-import dev.orrery.internal.campaign.JvmWorker;
-import dev.orrery.internal.campaign.Worker;
-import dev.orrery.internal.campaign.WorkerProtocol;
+import dev.orrery.SystemDefinition;
 import dev.orrery.internal.exec.WorkerMessages;
 import dev.orrery.internal.search.random.FailingRun;
-import dev.orrery.run.Catalog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,13 +17,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
 /**
- * What runs on an executor. The system itself runs in worker JVMs beside it, which a crash may take
- * down, which can be patched for hosts, and which see none of Spark's jars. Everything crosses as
- * JSON.
+ * What a {@link BatchWorker} has another machine do. The system itself runs in worker JVMs beside
+ * the caller, which a crash may take down, which can be patched for hosts, and which see none of
+ * the cluster's own jars.
  */
-final class Tasks {
-  /** Workers between tasks, by campaign. They end when the executor does, as their input closes. */
-  private static final Map<String, Queue<JvmWorker>> IDLE = new ConcurrentHashMap<>();
+public final class RemoteTasks implements BatchWorker.Remote {
+  /** Workers between tasks, by campaign. They end when this JVM does, as their input closes. */
+  private final Map<String, Queue<JvmWorker>> idleWorkers = new ConcurrentHashMap<>();
 
   /** The blocks of one task. */
   private static final class Batch implements Worker.WorkQueue {
@@ -66,9 +61,15 @@ final class Tasks {
     }
   }
 
-  private Tasks() {}
+  private final Function<String, SystemDefinition> systems;
 
-  static List<String> blockResult(String terms, List<Long> blocks) {
+  /** Finds a campaign's system by its name with this function. */
+  public RemoteTasks(Function<String, SystemDefinition> systems) {
+    this.systems = systems;
+  }
+
+  @Override
+  public List<String> run(String terms, List<Long> blocks) {
     return withWorker(
         terms,
         worker -> {
@@ -78,7 +79,8 @@ final class Tasks {
         });
   }
 
-  static String explain(String terms, String order) {
+  @Override
+  public String explain(String terms, String order) {
     WorkerProtocol.ExplainOrder wanted =
         WorkerMessages.decode(order, WorkerProtocol.ExplainOrder.class);
     Result result =
@@ -88,14 +90,15 @@ final class Tasks {
     return WorkerMessages.encode(new WorkerProtocol.Explained(result));
   }
 
-  private static <T> T withWorker(String terms, Function<JvmWorker, T> work) {
-    Queue<JvmWorker> idle = IDLE.computeIfAbsent(terms, key -> new ConcurrentLinkedQueue<>());
+  private <T> T withWorker(String terms, Function<JvmWorker, T> work) {
+    Queue<JvmWorker> idle =
+        idleWorkers.computeIfAbsent(terms, key -> new ConcurrentLinkedQueue<>());
     JvmWorker worker =
         Objects.requireNonNullElseGet(
             idle.poll(),
             () ->
                 new JvmWorker(
-                    WorkerMessages.decode(terms, CampaignSpec.Terms.class).spec(Catalog::find), 1));
+                    WorkerMessages.decode(terms, CampaignSpec.Terms.class).spec(systems), 1));
     try {
       T result = work.apply(worker);
       idle.add(worker);
