@@ -5,7 +5,7 @@ import static dev.orrery.Systems.assertPasses;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.run.JavaExport;
+import dev.orrery.internal.result.JavaExport;
 import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;

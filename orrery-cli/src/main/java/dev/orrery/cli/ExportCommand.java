@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.BadInputException;
-import dev.orrery.check.export.ShiVizLog;
-import dev.orrery.check.export.TlcLog;
 import dev.orrery.check.history.HistoryFile;
+import dev.orrery.check.internal.export.ShiVizLog;
+import dev.orrery.check.internal.export.TlcLog;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.result.JavaExport;
 import dev.orrery.internal.util.values.Text;
-import dev.orrery.run.JavaExport;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;

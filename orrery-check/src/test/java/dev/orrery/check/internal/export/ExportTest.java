@@ -1,4 +1,4 @@
-package dev.orrery.check.export;
+package dev.orrery.check.internal.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.orrery.check.export;
+package dev.orrery.check.internal.export;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,4 +1,4 @@
-package dev.orrery.check.export;
+package dev.orrery.check.internal.export;
 
 import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Entry;

@@ -1,4 +1,4 @@
-package dev.orrery.run;
+package dev.orrery.internal.result;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Story;
@@ -30,6 +30,9 @@ public final class JavaExport {
 
   /** A class file's pool of constants runs out not far beyond this. */
   private static final int MOST_STEPS = 15_000;
+
+  /** By name, since its package depends on this one. */
+  private static final String CATALOG = "dev.orrery.run.Catalog";
 
   private final Trace trace;
   private final StringBuilder source = new StringBuilder();
@@ -64,23 +67,25 @@ public final class JavaExport {
     List<Entry> entries = trace.entries().stream().skip(trace.header().scripted()).toList();
     String body = methods(entries);
     Stream.of(
-            Story.class,
-            SystemDefinition.class,
-            World.class,
-            Catalog.class,
-            MessageId.class,
-            Step.class,
-            Duration.class,
-            List.class)
-        .filter(
-            type ->
-                type == SystemDefinition.class
-                    || Pattern.compile("\\b" + type.getSimpleName() + "[.( ]").matcher(body).find())
-        .forEach(type -> line("import " + type.getName() + ";"));
+            Story.class.getName(),
+            SystemDefinition.class.getName(),
+            World.class.getName(),
+            CATALOG,
+            MessageId.class.getName(),
+            Step.class.getName(),
+            Duration.class.getName(),
+            List.class.getName())
+        .filter(type -> type.equals(SystemDefinition.class.getName()) || mentions(body, type))
+        .forEach(type -> line("import " + type + ";"));
     String property = Objects.requireNonNullElse(trace.outcome().property(), "nothing");
     line("\n// These steps broke: " + comment(property));
     line("public final class " + className.substring(dot + 1) + " implements SystemDefinition {");
     return source.append(body).append("}\n").toString();
+  }
+
+  private static boolean mentions(String body, String type) {
+    String simpleName = type.substring(type.lastIndexOf('.') + 1);
+    return Pattern.compile("\\b" + simpleName + "[.( ]").matcher(body).find();
   }
 
   private String methods(List<Entry> entries) {
