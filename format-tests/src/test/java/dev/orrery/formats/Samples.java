@@ -21,6 +21,7 @@ import dev.orrery.examples.paxos.Paxos;
 import dev.orrery.examples.snapshot.Ledger;
 import dev.orrery.internal.campaign.CampaignReader;
 import dev.orrery.internal.result.JavaExport;
+import dev.orrery.internal.result.Note;
 import dev.orrery.live.FrameReader;
 import dev.orrery.protocols.Packet;
 import dev.orrery.protocols.Reliable;
@@ -81,6 +82,10 @@ final class Samples {
           new Sample(
               "v1/trace", Samples::replayed, "17 steps, VIOLATED at most one value is chosen"),
           new Sample("v1/trace-of-clients", Samples::exported, "35 steps, 0 events, [DONE]"),
+          new Sample(
+              "v1/trace-of-hosts",
+              Samples::noted,
+              "25 steps, 4 delays, 4 lines of output, breaks an order is charged once"),
           history(
               "v1/history",
               "history.jsonl",
@@ -154,6 +159,18 @@ final class Samples {
             trace.entries().size(),
             EventLog.of(trace).size(),
             endings(HistoryFile.read(file).history()));
+  }
+
+  private static String noted(Path folder) {
+    Trace trace = TraceFile.read(folder.resolve("trace.jsonl"));
+    Transcript.of(trace);
+    List<Note> notes = trace.entries().stream().flatMap(entry -> Note.of(entry).stream()).toList();
+    return "%d steps, %d delays, %d lines of output, breaks %s"
+        .formatted(
+            trace.entries().size(),
+            notes.stream().filter(Note.Delay.class::isInstance).count(),
+            notes.stream().filter(Note.Output.class::isInstance).count(),
+            trace.outcome().property());
   }
 
   private static Sample history(String name, String file, String model, String meaning) {
