@@ -1,5 +1,9 @@
 package dev.orrery.cli;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Map.entry;
@@ -9,6 +13,7 @@ import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.orrery.Result;
 import java.io.FileDescriptor;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -130,6 +135,16 @@ class ArchitectureTest {
         .orShould()
         .dependOnClassesThat()
         .belongToAnyOf(FileDescriptor.class)
+        .check(classes);
+  }
+
+  @Test
+  void nothingLooksUpAResultsFigureByItsName() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.orrery.examples..", "dev.orrery.cases..")
+        .should()
+        .callMethodWhere(target(name("figure")).and(target(owner(assignableTo(Result.class)))))
         .check(classes);
   }
 
