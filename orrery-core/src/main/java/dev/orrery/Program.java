@@ -1,9 +1,12 @@
 package dev.orrery;
 
+import dev.orrery.internal.api.HasTerms;
+import dev.orrery.internal.api.ProgramTerms;
+import dev.orrery.internal.api.ProgramTerms.ClassPath;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Host} runs, and in what surroundings. Instances are immutable. */
-public final class Program {
+public final class Program extends HasTerms<ProgramTerms> {
   /**
    * A host's main method as a lambda. Each start runs it afresh on the host's own statics. It may
    * capture immutable values only.
@@ -44,61 +47,16 @@ public final class Program {
     ORDERED_WRITES
   }
 
-  /** All that has been said about a program, for the runtime to read. */
-  public sealed interface Terms {
-    /** Its main method, unless that is the main class's. */
-    @Nullable Main lambda();
+  private final ProgramTerms terms;
 
-    /** The name of its main class; empty for a lambda. */
-    String mainClass();
-
-    /** The arguments of the main class. */
-    List<String> arguments();
-
-    /** The class whose loader has whatever the class path lacks. */
-    Class<?> owner();
-
-    /** What is searched before that loader. */
-    ClassPath classPath();
-
-    /** Its system properties. */
-    Map<String, String> properties();
-
-    /** Its environment variables. */
-    Map<String, String> environment();
-
-    /** The real file or folder that is copied to each path of the host's disk. */
-    Map<String, Path> files();
-
-    /** How it departs from the defaults. */
-    Set<Option> options();
-  }
-
-  /** What is searched before the test's own class path: files, and then Maven's artifacts. */
-  public record ClassPath(List<Path> entries, List<String> dependencies) {}
-
-  // Private, so that a term can be added without breaking anyone.
-  private record Said(
-      @Nullable Main lambda,
-      String mainClass,
-      List<String> arguments,
-      Class<?> owner,
-      ClassPath classPath,
-      Map<String, String> properties,
-      Map<String, String> environment,
-      Map<String, Path> files,
-      Set<Option> options)
-      implements Terms {}
-
-  private final Said terms;
-
-  private Program(Said terms) {
+  private Program(ProgramTerms terms) {
+    super(terms);
     this.terms = terms;
   }
 
   private static Program of(@Nullable Main lambda, String main, Class<?> owner, String... args) {
     return new Program(
-        new Said(
+        new ProgramTerms(
             lambda,
             main,
             List.of(args),
@@ -132,8 +90,8 @@ public final class Program {
 
   /** This program with jars or folders that are searched before the test's own class path. */
   public Program classPath(List<Path> entries) {
-    List<Path> all = Stream.concat(terms.classPath.entries.stream(), entries.stream()).toList();
-    return with(new ClassPath(all, terms.classPath.dependencies));
+    List<Path> all = Stream.concat(terms.classPath().entries().stream(), entries.stream()).toList();
+    return with(new ClassPath(all, terms.classPath().dependencies()));
   }
 
   /**
@@ -148,38 +106,41 @@ public final class Program {
       }
     }
     List<String> all =
-        Stream.concat(terms.classPath.dependencies.stream(), Stream.of(coordinates)).toList();
-    return with(new ClassPath(terms.classPath.entries, all));
+        Stream.concat(terms.classPath().dependencies().stream(), Stream.of(coordinates)).toList();
+    return with(new ClassPath(terms.classPath().entries(), all));
   }
 
   /** This program with a system property. Hosts inherit none from the test. */
   public Program property(String name, String value) {
-    Said t = terms;
-    return with(t.classPath, plus(t.properties, name, value), t.environment, t.files, t.options);
+    ProgramTerms t = terms;
+    return with(
+        t.classPath(), plus(t.properties(), name, value), t.environment(), t.files(), t.options());
   }
 
   /** This program with an environment variable. Hosts inherit none from the test. */
   public Program environment(String name, String value) {
-    Said t = terms;
-    return with(t.classPath, t.properties, plus(t.environment, name, value), t.files, t.options);
+    ProgramTerms t = terms;
+    return with(
+        t.classPath(), t.properties(), plus(t.environment(), name, value), t.files(), t.options());
   }
 
   /** This program with a real file or folder copied to a path on its disk, before it first runs. */
   public Program copying(Path real, String path) {
-    Said t = terms;
-    return with(t.classPath, t.properties, t.environment, plus(t.files, path, real), t.options);
+    ProgramTerms t = terms;
+    return with(
+        t.classPath(), t.properties(), t.environment(), plus(t.files(), path, real), t.options());
   }
 
   /** This program with options. */
   public Program with(Option... options) {
-    Set<Option> all = EnumSet.noneOf(Option.class);
-    all.addAll(terms.options);
+    Set<Enum<?>> all = new HashSet<>(terms.options());
     all.addAll(List.of(options));
-    return with(terms.classPath, terms.properties, terms.environment, terms.files, Set.copyOf(all));
+    return with(
+        terms.classPath(), terms.properties(), terms.environment(), terms.files(), Set.copyOf(all));
   }
 
   private Program with(ClassPath classPath) {
-    return with(classPath, terms.properties, terms.environment, terms.files, terms.options);
+    return with(classPath, terms.properties(), terms.environment(), terms.files(), terms.options());
   }
 
   private Program with(
@@ -187,24 +148,19 @@ public final class Program {
       Map<String, String> properties,
       Map<String, String> environment,
       Map<String, Path> files,
-      Set<Option> options) {
-    Said t = terms;
+      Set<Enum<?>> options) {
+    ProgramTerms t = terms;
     return new Program(
-        new Said(
-            t.lambda,
-            t.mainClass,
-            t.arguments,
-            t.owner,
+        new ProgramTerms(
+            t.lambda(),
+            t.mainClass(),
+            t.arguments(),
+            t.owner(),
             classPath,
             properties,
             environment,
             files,
             options));
-  }
-
-  /** All that has been said about this program. */
-  public Terms terms() {
-    return terms;
   }
 
   private static <V> Map<String, V> plus(Map<String, V> map, String key, V value) {

@@ -1,5 +1,6 @@
 package dev.orrery;
 
+import dev.orrery.internal.api.CurrentHost;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 public interface ThisHost {
   /** The host whose code is running. */
   static ThisHost get() {
-    return CurrentHost.get();
+    return CurrentHost.get(ThisHost.class)
+        .orElseThrow(
+            () -> new IllegalStateException("only the code that a host runs can ask for ThisHost"));
   }
 
   /** Its name, which is also the name that other hosts look up to reach it. */

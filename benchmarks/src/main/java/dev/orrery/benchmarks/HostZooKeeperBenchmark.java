@@ -11,7 +11,7 @@ import dev.orrery.Script;
 import dev.orrery.SystemDefinition;
 import dev.orrery.ThisHost;
 import dev.orrery.World;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.Runtimes;
 import dev.orrery.internal.util.code.StackTraces;
 import java.io.File;
 import java.io.IOException;
@@ -79,7 +79,7 @@ final class HostZooKeeperBenchmark {
     }
     double realMillis = real.get() * 1e3;
     double warm = Hosts.medianMillis(test, 0, 11);
-    HostRuntime.get().stopSharingLoaders();
+    Runtimes.withOwnJvm().isolateRuns();
     double fresh = Hosts.play(test, 0);
 
     Hosts.printRow("ZooKeeper: 3 servers, 30 s, 100 writes, two crashes", "100 ms", warm, "ms");

@@ -10,7 +10,7 @@ import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.internal.search.run.Launch;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.Runtimes;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -25,7 +25,7 @@ final class Hosts {
 
   /** Returns only in a JVM that can run hosts. Any other runs the class in one, and exits. */
   static void enter(Class<?> main, String... arguments) throws IOException, InterruptedException {
-    if (!HostRuntime.get().canRunHosts()) {
+    if (!Runtimes.withOwnJvm().canRunHere()) {
       System.exit(runInNewJvm(main, arguments));
     }
     ChildJvm.followParent();

@@ -3,7 +3,7 @@ package dev.orrery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.NeedsOwnJvm;
 import dev.orrery.internal.util.input.Durations;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -109,7 +109,7 @@ public final class Main {
     int status;
     try {
       status = line.execute(args);
-    } catch (HostRuntime.NeedsHostJvm e) {
+    } catch (NeedsOwnJvm e) {
       status = Relaunch.run(out, err, args);
     }
     if (out.checkError()) {

@@ -33,7 +33,7 @@ public final class ScenarioRun {
     PropertyMonitor properties = launch.simulator.properties;
     return properties.wasJudged()
         ? ""
-        : properties.liveness.stream()
+        : properties.livenessProperties().stream()
             .map(property -> "UNJUDGED  " + property.name() + ", as the script does not settle")
             .collect(Collectors.joining("\n"));
   }

@@ -4,7 +4,8 @@ import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.World;
 import dev.orrery.internal.runs.Systems;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.spi.NeedsOwnJvm;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -51,7 +52,7 @@ final class OrreryExtension implements InvocationInterceptor, ParameterResolver 
     try {
       Systems.requireFittingJvm(subject);
       new TestRun(context, subject).run();
-    } catch (HostRuntime.NeedsHostJvm e) {
+    } catch (NeedsOwnJvm e) {
       Worker.run(context);
     }
   }

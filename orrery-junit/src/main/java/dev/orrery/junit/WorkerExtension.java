@@ -1,6 +1,6 @@
 package dev.orrery.junit;
 
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.Runtimes;
 import java.lang.reflect.Method;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
@@ -14,7 +14,7 @@ final class WorkerExtension implements InvocationInterceptor {
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context)
       throws Throwable {
-    if (HostRuntime.get().canRunHosts()) {
+    if (Runtimes.withOwnJvm().canRunHere()) {
       invocation.proceed();
     } else {
       invocation.skip();

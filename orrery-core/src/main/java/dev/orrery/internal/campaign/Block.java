@@ -145,7 +145,7 @@ final class Block {
     if (failure != null && !causes.containsKey(failure.signature())) {
       listener.found(find(failure, steps));
     }
-    RunAudit audit = outcome.simulator().audit;
+    RunAudit audit = outcome.simulator().observer(RunAudit.class);
     Failure error = audit == null ? null : auditor.check(audit);
     if (error == null && (failure != null || audited || run % REPEAT_ONE_IN == 1)) {
       error = DeterminismCheck.check(spec.subject(), outcome, hashes);
@@ -160,7 +160,7 @@ final class Block {
   }
 
   private void prepare(Simulator simulator, boolean audited) {
-    simulator.hashLog = hashes;
+    simulator.logHashes(hashes);
     if (audited) {
       RunAudit.attach(simulator);
     }

@@ -103,7 +103,7 @@ public final class Campaign implements Worker.WorkQueue {
     try (CheckpointWriter checkpoint = campaign.resume()) {
       campaign.checkpoint = checkpoint;
       double seconds = campaign.search(workers);
-      if (DeterminismCheck.stopsSharingLoaders(
+      if (DeterminismCheck.isolatesRuns(
           settings.spec.subject(),
           campaign.totals.causes().stream().map(FailureGroup::signature).toList())) {
         listener.progress.accept("a run did not repeat; starting again with fresh class loaders");

@@ -12,6 +12,8 @@ import dev.orrery.internal.search.random.FailingRun;
 import dev.orrery.internal.search.random.FailureExplainer;
 import dev.orrery.internal.search.random.PlanGenerator;
 import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.spi.Ability;
+import dev.orrery.internal.spi.ParticipantRuntime;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import java.util.Map;
@@ -53,7 +55,7 @@ public record CampaignSpec(
   public static CampaignSpec of(Subject subject, long seed, long runs, boolean keepsGoing) {
     Declarations declared = Launch.declarations(subject);
     boolean guided = PlanGenerator.hasFaults(declared);
-    int blockSize = guided && !declared.seal().hasHosts() ? GUIDED_BLOCK : SMALL_BLOCK;
+    int blockSize = guided && declared.allCan(Ability.RUN_CHEAPLY) ? GUIDED_BLOCK : SMALL_BLOCK;
     return new CampaignSpec(subject, seed, runs, keepsGoing, blockSize, guided);
   }
 
@@ -66,8 +68,10 @@ public record CampaignSpec(
     return new Terms(subject.name(), subject.parameters(), Seeds.format(seed), runs, keepsGoing);
   }
 
-  public boolean hasHosts() {
-    return Launch.declarations(subject).seal().hasHosts();
+  /** Whether its participants run only in a JVM that was started for them. */
+  public boolean needsOwnJvm() {
+    return Launch.declarations(subject).runtimes().stream()
+        .anyMatch(ParticipantRuntime::needsOwnJvm);
   }
 
   long blockOf(long run) {

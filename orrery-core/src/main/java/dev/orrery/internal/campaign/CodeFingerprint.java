@@ -5,7 +5,6 @@ import dev.orrery.Subject;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.internal.search.run.Launch;
-import dev.orrery.internal.spi.Hosted;
 import dev.orrery.internal.util.values.Mix;
 import java.io.File;
 import java.io.IOException;
@@ -49,13 +48,12 @@ final class CodeFingerprint {
 
   static String of(Subject subject) {
     long hash = of(ChildJvm.classPath().stream().map(Path::of).toList());
-    Set<List<Path>> hostInputs = new LinkedHashSet<>();
+    Set<List<Path>> ownInputs = new LinkedHashSet<>();
     for (NodeState node : Launch.declarations(subject).nodes) {
-      if (node.isHost() && node.node() instanceof Hosted<?> host) {
-        hostInputs.add(host.inputs());
-      }
+      ownInputs.add(node.participant().inputs());
     }
-    for (List<Path> inputs : hostInputs) {
+    ownInputs.remove(List.<Path>of());
+    for (List<Path> inputs : ownInputs) {
       hash = Mix.of(hash, of(inputs));
     }
     return Mix.hex(hash);

@@ -169,7 +169,7 @@ public final class JvmWorker implements Worker {
     try {
       WorkerJvm<Reply> started =
           new WorkerJvm<>(
-                  ChildJvm.of(spec.hasHosts(), options, classPath, MAIN, List.of())
+                  ChildJvm.of(spec.needsOwnJvm(), options, classPath, MAIN, List.of())
                       .redirectError(ProcessBuilder.Redirect.INHERIT),
                   Reply.class,
                   System.err::print)

@@ -152,7 +152,7 @@ public final class ShardMerger {
         subject,
         () -> {
           CampaignSpec spec = terms.spec(name -> subject.definition());
-          boolean apart = terms.keepsGoing() || spec.hasHosts();
+          boolean apart = terms.keepsGoing() || spec.needsOwnJvm();
           try (Worker worker =
               apart ? new JvmWorker(spec, 1) : new ThreadWorker(spec, new Auditor())) {
             return new CampaignSummary(spec, totals, true, seconds, listener)

@@ -112,7 +112,7 @@ public final class WorkerLoop {
               }
             });
     block = null;
-    return DeterminismCheck.stopsSharingLoaders(
+    return DeterminismCheck.isolatesRuns(
             spec.subject(), blockResult.causes().stream().map(FailureGroup::signature).toList())
         ? blockResult(spec, wanted, stop)
         : blockResult;

@@ -14,15 +14,15 @@ public final class ActionRule<N> implements Action<N> {
   public final List<NodeState> nodes;
 
   /** The mean time between attempts, or zero to leave it to the driver. */
-  public long meanNanos;
+  long meanNanos;
 
-  public int limit = Integer.MAX_VALUE;
-  public boolean isFair;
+  int limit = Integer.MAX_VALUE;
+  boolean isFair;
 
   public final BiConsumer<Node<?>, Context<?>> body;
 
   /** How often it has been taken in this run. */
-  public int taken;
+  int taken;
 
   Predicate<N> condition = node -> true;
 
@@ -68,5 +68,17 @@ public final class ActionRule<N> implements Action<N> {
   @SuppressWarnings("unchecked")
   public boolean isReadyOn(NodeState nodeState) {
     return nodeState.isRunning() && condition.test((N) nodeState.node());
+  }
+
+  public int taken() {
+    return taken;
+  }
+
+  public boolean isFair() {
+    return isFair;
+  }
+
+  public int limit() {
+    return limit;
   }
 }

@@ -15,7 +15,7 @@ public final class Channel {
   public final long key;
 
   /** When the newest ordered message will arrive. The driver's to set. */
-  public long lastArrival;
+  long lastArrival;
 
   long sent;
 

@@ -18,11 +18,18 @@ import dev.orrery.Script;
 import dev.orrery.TimerRule;
 import dev.orrery.World;
 import dev.orrery.evidence.Check;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.api.StandardFault;
+import dev.orrery.internal.api.Terms;
+import dev.orrery.internal.spi.Ability;
+import dev.orrery.internal.spi.Participant;
+import dev.orrery.internal.spi.ParticipantContext;
+import dev.orrery.internal.spi.ParticipantRuntime;
 import dev.orrery.internal.spi.RefusedException;
+import dev.orrery.internal.spi.Runtimes;
 import dev.orrery.internal.util.code.ConditionCode;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +37,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -48,21 +56,26 @@ public final class Declarations implements World {
   private record LinkRule(Set<NodeId> from, Set<NodeId> to, LinkTiming wire) {}
 
   public final Parameters parameters;
-  public final List<NodeState> nodes = new ArrayList<>();
-  public final List<ActionRule<?>> actions = new ArrayList<>();
-  public final List<Fault.Terms> faults = new ArrayList<>();
+  private final List<NodeState> declaredNodes = new ArrayList<>();
+  private final List<ActionRule<?>> declaredActions = new ArrayList<>();
+  private final List<FaultRule> allowedFaults = new ArrayList<>();
+  private final List<Function<NodeId, ?>> factories = new ArrayList<>();
+  private final List<ParticipantRuntime> runtimes = new ArrayList<>(0);
+
+  public final List<NodeState> nodes = Collections.unmodifiableList(declaredNodes);
+  public final List<ActionRule<?>> actions = Collections.unmodifiableList(declaredActions);
+  public final List<FaultRule> faults = Collections.unmodifiableList(allowedFaults);
   public final PropertyMonitor properties = new PropertyMonitor();
   public final SearchBounds bounds = new SearchBounds();
-  public long faultPhase = Duration.ofSeconds(30).toNanos();
-  public long healedPhase = faultPhase;
-  public long stepLimit = Long.MAX_VALUE;
-  public long reachWithin;
+  long faultPhase = Duration.ofSeconds(30).toNanos();
+  long healedPhase = faultPhase;
+  long stepLimit = Long.MAX_VALUE;
+  long reachWithin;
 
   /** Whether anything has looked at the messages in flight, so that they matter to properties. */
-  public boolean inFlightWasRead;
+  boolean inFlightWasRead;
 
-  /** Where {@link #inFlight()} looks, when a driver keeps the messages elsewhere. */
-  public @Nullable Supplier<List<Message>> inFlightSource;
+  private @Nullable Supplier<List<Message>> inFlightSource;
 
   /** Set where one node runs with no others around it, so that a look at them would mislead. */
   private boolean hidden;
@@ -113,6 +126,11 @@ public final class Declarations implements World {
     hidden = true;
   }
 
+  /** Says where {@link #inFlight()} is to look, for a driver that keeps the messages elsewhere. */
+  public void readInFlightFrom(Supplier<List<Message>> source) {
+    inFlightSource = source;
+  }
+
   void checkVisible() {
     if (hidden) {
       throw new RefusedException(
@@ -133,8 +151,7 @@ public final class Declarations implements World {
 
   /** Every factory, action, condition, rule and check that the definition has handed over. */
   public List<Object> userCode() {
-    List<Object> code = new ArrayList<>();
-    nodes.forEach(nodeState -> code.add(nodeState.factory));
+    List<Object> code = new ArrayList<>(factories);
     actions.forEach(action -> code.addAll(List.of(action.body, action.condition)));
     faults.forEach(fault -> Stream.ofNullable(fault.when()).forEach(code::add));
     properties.always.forEach(property -> code.add(property.condition()));
@@ -185,22 +202,13 @@ public final class Declarations implements World {
   }
 
   /** The nodes that a fault may strike. */
-  public List<NodeState> targets(Fault.Terms fault) {
+  public List<NodeState> targets(FaultRule fault) {
     List<NodeId> on = fault.on();
     return on == null ? nodes : nodes(() -> on);
   }
 
-  public boolean allows(Fault.Kind kind, NodeState nodeState) {
-    return faults.stream().anyMatch(fault -> fault.kind() == kind && covers(fault, nodeState));
-  }
-
-  public static boolean covers(Fault.Terms fault, NodeState nodeState) {
-    return fault.on() == null || fault.on().contains(nodeState.id());
-  }
-
-  /** Whether a fault may strike this node now. */
-  public static boolean permits(Fault.Terms fault, NodeState nodeState) {
-    return covers(fault, nodeState) && (fault.when() == null || fault.when().test(nodeState.id()));
+  public boolean allows(StandardFault kind, NodeState nodeState) {
+    return faults.stream().anyMatch(fault -> fault.kind() == kind && fault.covers(nodeState));
   }
 
   public LinkTiming wire(NodeState from, NodeState to) {
@@ -244,7 +252,7 @@ public final class Declarations implements World {
       throw new IllegalArgumentException("a node has two actions named '" + name + "'");
     }
     ActionRule<N> action = new ActionRule<>(name, takers, body);
-    actions.add(action);
+    declaredActions.add(action);
     return action;
   }
 
@@ -280,6 +288,12 @@ public final class Declarations implements World {
 
   @Override
   public <N extends Node<?>> NodeGroup<N> nodes(List<String> names, Function<NodeId, N> factory) {
+    factories.add(factory);
+    return participants(names, (id, context) -> new NodeParticipant(id, factory, context));
+  }
+
+  private <N> NodeGroup<N> participants(
+      List<String> names, BiFunction<NodeId, ParticipantContext, Participant> factory) {
     checkOpen();
     if (nodes.size() + names.size() > MAX_NODES) {
       throw new IllegalArgumentException("a world holds at most " + MAX_NODES + " nodes");
@@ -291,7 +305,7 @@ public final class Declarations implements World {
       if (byName.put(id.name(), nodeState) != null) {
         throw new IllegalArgumentException("two nodes are named '" + id + "'");
       }
-      nodes.add(nodeState);
+      declaredNodes.add(nodeState);
       members.add(new NodeHandle<>(this, nodeState));
     }
     return new NodeHandle.Group<>(this, List.copyOf(members), ids);
@@ -299,9 +313,22 @@ public final class Declarations implements World {
 
   @Override
   public NodeGroup<Host> hosts(List<String> names, Program program) {
-    NodeGroup<Host> group = nodes(names, HostRuntime.get().factory(List.copyOf(names), program));
-    nodes(group).forEach(nodeState -> nodeState.isHost = true);
-    return group;
+    ParticipantRuntime runtime = Runtimes.of(Terms.of(program));
+    Function<NodeId, Participant> factory = runtime.declare(List.copyOf(names), Terms.of(program));
+    if (!runtimes.contains(runtime)) {
+      runtimes.add(runtime);
+    }
+    return participants(names, (id, context) -> factory.apply(id));
+  }
+
+  /** The runtimes of the programs that have been declared. */
+  public List<ParticipantRuntime> runtimes() {
+    return List.copyOf(runtimes);
+  }
+
+  /** Whether every participant has an ability. */
+  public boolean allCan(Ability ability) {
+    return nodes.stream().allMatch(node -> node.can(ability));
   }
 
   @Override
@@ -318,8 +345,13 @@ public final class Declarations implements World {
 
   @Override
   public void allow(Fault... allowed) {
+    Stream.of(allowed).map(FaultRule::of).forEach(this::allow);
+  }
+
+  /** Allows a kind of fault, which need not be one that users can name. */
+  public void allow(FaultRule rule) {
     checkOpen();
-    Stream.of(allowed).map(Fault::terms).forEach(faults::add);
+    allowedFaults.add(rule);
   }
 
   @Override
@@ -399,7 +431,7 @@ public final class Declarations implements World {
   @Override
   public Duration now() {
     if (!nodes.isEmpty()) {
-      simulator().listener.clockRead(nodes.get(0));
+      simulator().scheduler.clockRead(nodes.get(0));
     }
     return Duration.ofNanos(simulator().now());
   }
@@ -457,5 +489,30 @@ public final class Declarations implements World {
                 + " state with it: keep what matters with world.remember");
       }
     }
+  }
+
+  public long reachWithin() {
+    return reachWithin;
+  }
+
+  public long faultPhase() {
+    return faultPhase;
+  }
+
+  public long stepLimit() {
+    return stepLimit;
+  }
+
+  public long healedPhase() {
+    return healedPhase;
+  }
+
+  public boolean inFlightWasRead() {
+    return inFlightWasRead;
+  }
+
+  /** The nodes of these names. */
+  public List<NodeState> nodes(List<String> names) {
+    return names.stream().map(this::node).toList();
   }
 }

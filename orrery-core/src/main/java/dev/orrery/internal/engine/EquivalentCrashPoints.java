@@ -1,33 +1,36 @@
 package dev.orrery.internal.engine;
 
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
- * The crash points of one node at which a crash would leave just what it would at the point before,
- * such as "before sync" straight after "after write". Between twins the step is the same, the disk
- * is unchanged, and nothing has entered the run's hash: no message, event, timer or draw.
+ * Finds the crash points at which a crash would leave just what it would at the point before, such
+ * as "before sync" straight after "after write". Between two such points the step is the same, the
+ * disk is unchanged, and nothing has entered the run's hash: no message, event, timer or draw.
  */
-public final class EquivalentCrashPoints {
-  private final BitSet points = new BitSet();
-  private long step = -1;
-  private long hash;
-  private long diskChanges;
+public final class EquivalentCrashPoints implements RunObserver {
+  private record Moment(long step, long hash, long diskChanges) {}
 
-  void pass(NodeState node, Simulator simulator) {
-    boolean same =
-        step == simulator.steps()
-            && hash == simulator.hash()
-            && diskChanges == node.storage.changes();
-    if (same && node.crashPoints < Integer.MAX_VALUE) {
-      points.set((int) node.crashPoints);
-    }
-    step = simulator.steps();
-    hash = simulator.hash();
-    diskChanges = node.storage.changes();
+  private final Simulator simulator;
+  private final Map<NodeState, Moment> lastPassed = new HashMap<>();
+  private final Map<NodeState, BitSet> points = new HashMap<>();
+
+  public EquivalentCrashPoints(Simulator simulator) {
+    this.simulator = simulator;
   }
 
-  /** Whether the point of this number in the whole run is one. */
-  public boolean contains(long point) {
-    return point < Integer.MAX_VALUE && points.get((int) point);
+  @Override
+  public void passingCrashPoint(NodeState node) {
+    Moment now = new Moment(simulator.steps(), simulator.hash(), node.storage.changes());
+    if (now.equals(lastPassed.put(node, now)) && node.crashPoints < Integer.MAX_VALUE) {
+      points.computeIfAbsent(node, any -> new BitSet()).set((int) node.crashPoints);
+    }
+  }
+
+  /** Whether a node's point of this number in the whole run is one. */
+  public boolean contains(NodeState node, long point) {
+    BitSet own = points.get(node);
+    return own != null && point < Integer.MAX_VALUE && own.get((int) point);
   }
 }

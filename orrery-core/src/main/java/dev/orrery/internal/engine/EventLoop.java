@@ -1,27 +1,16 @@
 package dev.orrery.internal.engine;
 
-import dev.orrery.Fault;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.util.values.Mix;
-import dev.orrery.internal.util.values.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
-/** Takes deliveries and timers in the order of their times, along with a driver's appointments. */
+/**
+ * Takes deliveries and timers in the order of their times, along with the tasks that a driver
+ * schedules.
+ */
 public final class EventLoop implements EventScheduler {
-  /** A driver that follows the run in order to aim at moments in it. */
-  public interface Onlooker extends EventScheduler {
-    /** Sees nothing. */
-    Onlooker NONE = new Onlooker() {};
-
-    default void delivered(Envelope message) {}
-
-    default void fired(Timer timer) {}
-
-    /** Whether a message that has arrived must wait all the same. */
-    default boolean holds(Envelope message) {
-      return false;
-    }
-  }
 
   private static final class Task extends ScheduledEvent {
     final Runnable task;
@@ -44,20 +33,31 @@ public final class EventLoop implements EventScheduler {
   final NetworkModel networkModel;
   private final EventQueue queue = new EventQueue();
   private final List<ScheduledEvent> waiting = new ArrayList<>();
-  private Onlooker observer;
+  private final Predicate<Envelope> held;
   private long nextTie;
   private int era;
 
-  /** Takes over a machine, with whatever is already in flight or set. */
-  public EventLoop(Simulator simulator, NetworkModel networkModel, Onlooker observer) {
+  private EventLoop(Simulator simulator, NetworkModel networkModel, Predicate<Envelope> held) {
     this.simulator = simulator;
     this.networkModel = networkModel;
-    this.observer = observer;
-    simulator.listener = this;
+    this.held = held;
+  }
+
+  /** Becomes a simulator's scheduler, with whatever is already in flight or set. */
+  public static EventLoop takeOver(Simulator simulator, NetworkModel networkModel) {
+    return takeOver(simulator, networkModel, message -> false);
+  }
+
+  /** The same, for a driver under which some messages must wait although they have arrived. */
+  public static EventLoop takeOver(
+      Simulator simulator, NetworkModel networkModel, Predicate<Envelope> held) {
+    EventLoop loop = new EventLoop(simulator, networkModel, held);
+    simulator.setScheduler(loop);
     List<Envelope> inFlight = simulator.network.messages();
     inFlight.forEach(message -> message.channel.lastArrival = 0);
-    inFlight.forEach(this::scheduleArrival);
-    simulator.world.nodes.forEach(node -> node.timers.values().forEach(this::timerSet));
+    inFlight.forEach(loop::scheduleArrival);
+    simulator.world.nodes.forEach(node -> node.timers.values().forEach(loop::timerSet));
+    return loop;
   }
 
   /** Runs a task at a time, after whatever else is already due then. */
@@ -65,10 +65,9 @@ public final class EventLoop implements EventScheduler {
     schedule(new Task(this, task), time);
   }
 
-  /** Calls off every appointment, and dismisses the onlooker. */
-  void clearAppointments() {
+  /** Cancels every task that has been scheduled. Messages and timers stay. */
+  void cancelTasks() {
     era++;
-    observer = Onlooker.NONE;
   }
 
   /** Runs until a time, a step count or a failure. The clock stays at the last step. */
@@ -93,9 +92,9 @@ public final class EventLoop implements EventScheduler {
       arrive(message);
     } else if (next instanceof Timer timer) {
       fallDue(timer);
-    } else if (next instanceof Task appointment && appointment.isPending()) {
-      simulator.setTime(appointment.at);
-      appointment.task.run();
+    } else if (next instanceof Task scheduled && scheduled.isPending()) {
+      simulator.setTime(scheduled.at);
+      scheduled.task.run();
     }
     return true;
   }
@@ -105,25 +104,28 @@ public final class EventLoop implements EventScheduler {
       return;
     }
     Network.Fate fate = simulator.network.fate(message);
-    if (fate == Network.Fate.WAITS || observer.holds(message)) {
+    if (fate == Network.Fate.WAITS || held.test(message)) {
       waiting.add(message);
       return;
     }
     simulator.setTime(message.at);
     if (fate == Network.Fate.LOST) {
       simulator.drop(message);
-    } else if (networkModel.loses(message)) {
+    } else if (decide(message, "loss", 2, networkModel.loses(message) ? 1 : 0) == 1) {
       simulator.countFault("loss");
       simulator.drop(message);
     } else {
-      if (networkModel.duplicates(message)) {
+      if (decide(message, "duplication", 2, networkModel.duplicates(message) ? 1 : 0) == 1) {
         duplicate(message);
       }
       if (!simulator.hasFailed()) {
         simulator.deliver(message);
-        observer.delivered(message);
       }
     }
+  }
+
+  private long decide(Envelope message, String purpose, long bound, long proposed) {
+    return simulator.decisions.decide(message.channel.from.name(), purpose, bound, proposed);
   }
 
   private void duplicate(Envelope original) {
@@ -140,7 +142,6 @@ public final class EventLoop implements EventScheduler {
     } else {
       simulator.setTime(timer.at);
       simulator.fire(timer);
-      observer.fired(timer);
     }
   }
 
@@ -155,11 +156,10 @@ public final class EventLoop implements EventScheduler {
       message.tie = original.tie;
       queue.add(message);
     }
-    observer.sent(message);
   }
 
   private void scheduleArrival(Envelope message) {
-    long arrival = message.sentAt + networkModel.latency(message);
+    long arrival = message.sentAt + decide(message, "latency", 0, networkModel.latency(message));
     if (message.ordered) {
       arrival = Math.max(arrival, message.channel.lastArrival);
       message.channel.lastArrival = arrival;
@@ -184,7 +184,9 @@ public final class EventLoop implements EventScheduler {
    */
   @Override
   public void released() {
-    long randomBits = Mix.of(networkModel.seed(), simulator.now());
+    long randomBits =
+        simulator.decisions.decide(
+            DecisionSource.WORLD, "release", 0, Mix.of(networkModel.seed(), simulator.now()));
     long timerShift = randomBits < 0 ? -nextTie : 0;
     long timerTie = nextTie;
     for (ScheduledEvent item : waiting) {
@@ -204,23 +206,13 @@ public final class EventLoop implements EventScheduler {
   }
 
   @Override
-  public void wentDown(NodeState node) {
-    observer.wentDown(node);
-  }
-
-  @Override
-  public void diskChanged(NodeState node) {
-    observer.diskChanged(node);
-  }
-
-  @Override
   public boolean buggify(NodeState node, String point) {
     if (!networkModel.buggifies(point)) {
       return false;
     }
-    long soFar = simulator.faultCounts.getOrDefault(Text.word(Fault.Kind.BUGGIFY), 0L);
+    long soFar = simulator.faultCounts.getOrDefault(StandardFault.BUGGIFY.label(), 0L);
     return simulator.world.faults.stream()
-        .filter(fault -> fault.kind() == Fault.Kind.BUGGIFY && Declarations.permits(fault, node))
+        .filter(fault -> fault.kind() == StandardFault.BUGGIFY && fault.permits(node))
         .anyMatch(fault -> soFar < fault.atMost().orElse(Integer.MAX_VALUE));
   }
 }

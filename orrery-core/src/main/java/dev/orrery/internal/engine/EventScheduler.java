@@ -1,23 +1,19 @@
 package dev.orrery.internal.engine;
 
-/** How a driver hears of new things that can happen. */
+/** The driver that decides when messages arrive and timers fire. A simulator has one at a time. */
 public interface EventScheduler {
-  /** Hears nothing. */
-  EventScheduler DEAF = new EventScheduler() {};
+  /** Schedules nothing, for a driver that names each step itself. */
+  EventScheduler NONE = new EventScheduler() {};
 
   default void sent(Envelope message) {}
 
   default void timerSet(Timer timer) {}
 
-  /** A node crashed or exited, perhaps inside a handler. */
-  default void wentDown(NodeState node) {}
-
   /** Something that had to wait may now be able to go on. */
   default void released() {}
 
+  /** A clock is being read. A driver that keeps no time refuses that. */
   default void clockRead(NodeState node) {}
-
-  default void diskChanged(NodeState node) {}
 
   /** Whether a named point misbehaves now, when no recorded draw decides it. */
   default boolean buggify(NodeState node, String point) {

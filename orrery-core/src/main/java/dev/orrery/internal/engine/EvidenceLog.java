@@ -15,6 +15,7 @@ import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.TypeTag;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,8 @@ public final class EvidenceLog {
       History.@Nullable Ending ending,
       @Nullable Object value) {}
 
-  public final List<Mark> marks = new ArrayList<>();
-  public final List<Event> events = new ArrayList<>();
+  final List<Mark> marks = new ArrayList<>();
+  final List<Event> events = new ArrayList<>();
 
   private final Simulator simulator;
   private final boolean keeps;
@@ -112,5 +113,13 @@ public final class EvidenceLog {
       }
     }
     return new History(entries);
+  }
+
+  public List<Mark> marks() {
+    return Collections.unmodifiableList(marks);
+  }
+
+  public List<Event> events() {
+    return Collections.unmodifiableList(events);
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.internal.engine;
 
+import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step;
 import java.util.List;
@@ -44,7 +45,7 @@ public final class HealedPhase {
   }
 
   /** An action draws from a stream of its own, so that removing it leaves the node's alone. */
-  private record OwnDraws(Rng random) implements DecisionSource.Source {
+  private record OwnDraws(Rng random) implements DecisionSource.StepDraws {
     @Override
     public long choice(long bound) {
       return random.nextLong(bound);
@@ -57,7 +58,7 @@ public final class HealedPhase {
   }
 
   private void run(List<String> lost) {
-    loop.clearAppointments();
+    loop.cancelTasks();
     loop.networkModel.calmDown();
     simulator.transitions.attempt(new Step.Settle(lost));
     bringAllBack();
@@ -65,12 +66,15 @@ public final class HealedPhase {
     long length = simulator.world.healedPhase;
     for (ActionRule<?> action : simulator.world.actions) {
       if (action.isFair) {
-        keepAttempting(action, Rng.of(loop.networkModel.seed(), action.name));
+        keepAttempting(
+            action,
+            simulator.decisions.stream(
+                DecisionSource.WORLD, action.name, loop.networkModel.seed()));
       }
     }
     takeAt(start + length / 2, new Step.Watch(false));
     takeAt(start + length, new Step.Judge());
-    loop.clearAppointments();
+    loop.cancelTasks();
   }
 
   /** A host that was told to stop has its time to do so, and is then started like the rest. */
@@ -100,7 +104,7 @@ public final class HealedPhase {
   }
 
   /** Often enough that each of its nodes gets many turns in each half of the phase. */
-  private void keepAttempting(ActionRule<?> action, Rng random) {
+  private void keepAttempting(ActionRule<?> action, DecisionStream random) {
     long phase = simulator.world.healedPhase / (4L * Math.max(1, action.nodes.size()));
     long mean = meanBetween(action, phase);
     loop.at(

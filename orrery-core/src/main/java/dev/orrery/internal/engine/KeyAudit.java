@@ -3,7 +3,7 @@ package dev.orrery.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.api.EditDistance;
-import dev.orrery.internal.spi.Hosted;
+import dev.orrery.internal.spi.HostState;
 import dev.orrery.internal.spi.PublishedValues;
 import dev.orrery.internal.spi.Requirements;
 import java.util.List;
@@ -25,17 +25,17 @@ final class KeyAudit {
   private static final int SHORTEST_WITH_TWO_SLIPS = 9;
   private static final Pattern NEGATION = Pattern.compile("^(un|in|non|not|no)");
 
-  private final Map<String, Hosted<?>> hosts;
+  private final Map<String, HostState> hosts;
   private final Requirements requirements;
 
-  KeyAudit(Map<String, Hosted<?>> hosts, Requirements requirements) {
+  KeyAudit(Map<String, HostState> hosts, Requirements requirements) {
     this.hosts = hosts;
     this.requirements = requirements;
   }
 
   void run() {
     for (String key : keys(values -> values.asked)) {
-      List<Hosted<?>> askedOf =
+      List<HostState> askedOf =
           hosts.values().stream().filter(host -> host.values().asked.contains(key)).toList();
       if (askedOf.stream().anyMatch(host -> host.values().published.contains(key))) {
         requirements.meet("key " + key);
@@ -48,7 +48,7 @@ final class KeyAudit {
                         "key " + key, "a property asks for the key '" + key + "', " + why));
       }
     }
-    for (Hosted<?> host : hosts.values()) {
+    for (HostState host : hosts.values()) {
       host.values().comparedWithOwnType.forEach(key -> requirements.meet("type of " + key));
       host.values()
           .comparedWithOtherType

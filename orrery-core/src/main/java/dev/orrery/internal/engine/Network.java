@@ -1,6 +1,7 @@
 package dev.orrery.internal.engine;
 
 import dev.orrery.Link;
+import dev.orrery.internal.spi.Ability;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -90,7 +91,7 @@ public final class Network {
   }
 
   private static boolean isExposed(Envelope message) {
-    boolean stream = message.ordered && message.channel.from.isHost();
+    boolean stream = message.ordered && message.channel.from.can(Ability.MANAGE_CONNECTIONS);
     return !stream && !(message.payload() instanceof ConnectionEvent);
   }
 
@@ -104,8 +105,9 @@ public final class Network {
 
   /** Whether two nodes have a connection: a FIFO link in each direction, or TCP. */
   public boolean hasConnection(NodeState a, NodeState b) {
-    if (a.isHost() || b.isHost()) {
-      return a.index != b.index && a.isHost() && b.isHost();
+    Ability own = Ability.MANAGE_CONNECTIONS;
+    if (a.can(own) || b.can(own)) {
+      return a.index != b.index && a.can(own) && b.can(own);
     }
     return a.index != b.index
         && declarations.wire(a, b).link().isFifo()
@@ -120,7 +122,7 @@ public final class Network {
   /** Puts a message in flight, unless its connection is closed. */
   public @Nullable Envelope send(NodeState from, NodeState to, Object payload, boolean forceOrder) {
     // A disconnect resets the connections that two hosts have, and they may open new ones at once.
-    if (closed.has(from, to) && !from.isHost()) {
+    if (closed.has(from, to) && !from.can(Ability.MANAGE_CONNECTIONS)) {
       return null;
     }
     Channel channel = channel(from, to);
@@ -161,12 +163,20 @@ public final class Network {
     if (simulator.recorder != null) {
       simulator.recorder.sent(message);
     }
-    simulator.listener.sent(message);
+    simulator.scheduler.sent(message);
+    for (RunObserver observer : simulator.observers) {
+      observer.sent(message);
+    }
   }
 
   /** Whether a link of some kind has carried a message that chance could lose or duplicate. */
   public boolean hasExposed(Predicate<Link> kind) {
     return channels.stream()
         .anyMatch(channel -> channel.carriedLosable && kind.test(channel.wire.link()));
+  }
+
+  /** The links that are clogged, or else those that are cut. */
+  LinkSet links(boolean clog) {
+    return clog ? clogged : cut;
   }
 }

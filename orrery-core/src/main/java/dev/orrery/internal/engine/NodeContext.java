@@ -5,15 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Call;
 import dev.orrery.Choices;
 import dev.orrery.Disk;
-import dev.orrery.Fault;
 import dev.orrery.NodeId;
 import dev.orrery.Operation;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.disk.Image;
 import dev.orrery.internal.disk.NamedFiles;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.result.Note;
 import dev.orrery.internal.result.Steps;
+import dev.orrery.internal.spi.Ability;
+import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.PublishedValues;
@@ -21,7 +23,6 @@ import dev.orrery.internal.spi.Requirements;
 import dev.orrery.internal.util.code.StackTraces;
 import dev.orrery.internal.util.values.Hasher;
 import dev.orrery.internal.util.values.Mix;
-import dev.orrery.internal.util.values.Rng;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import java.time.Duration;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * A node's effects on the world. Once a crash has struck inside a handler, the handler runs on to
  * its end and sees its own writes, but nothing that it does is kept.
  */
-final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
+final class NodeContext implements ParticipantContext, Storage.Gate {
   /**
    * Timers beyond this, which is 73 years, are as good as never; it keeps sums from overflowing.
    */
@@ -135,14 +136,14 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
   @Override
   public long nanoTime() {
     Simulator simulator = simulator();
-    simulator.listener.clockRead(node);
+    simulator.scheduler.clockRead(node);
     return node.clock.nanoTime(simulator.now());
   }
 
   @Override
   public Instant wallClock() {
     Simulator simulator = simulator();
-    simulator.listener.clockRead(node);
+    simulator.scheduler.clockRead(node);
     node.clockReads++;
     if (node.armedStep != null && node.readsToStep-- == 0) {
       log(new Note.ClockStep().text());
@@ -228,7 +229,7 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
 
   @Override
   public boolean buggify(String point) {
-    return world.allows(Fault.Kind.BUGGIFY, node) && simulator().buggify(node, point);
+    return world.allows(StandardFault.BUGGIFY, node) && simulator().buggify(node, point);
   }
 
   @Override
@@ -252,7 +253,7 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
       log("exits with status " + status);
       if (status != 0 && !node.stopping) {
         notice("exited with status " + status);
-        simulator().transitions.lifecycle.exitedWithError(node, status);
+        new ExitAudit(simulator()).exitedWithError(node, status);
       }
       node.exitStatus = OptionalInt.of(status);
       node.armedCrash = null;
@@ -262,12 +263,20 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
 
   @Override
   public List<NodeId> hosts() {
-    return world.nodes.stream().filter(NodeState::isHost).map(NodeState::id).toList();
+    return world.nodes.stream()
+        .filter(other -> other.can(Ability.MANAGE_CONNECTIONS))
+        .map(NodeState::id)
+        .toList();
   }
 
   @Override
-  public Rng schedule() {
-    return node.schedule;
+  public long nextSeed() {
+    return world.simulator().decisions.nextSeed(node);
+  }
+
+  @Override
+  public DecisionStream decisions(String purpose, long seed) {
+    return world.simulator().decisions.stream(node.name(), purpose, seed);
   }
 
   @Override
@@ -342,7 +351,9 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
 
   @Override
   public void crashPoint(Supplier<String> place) {
-    simulator().listener.diskChanged(node);
+    for (RunObserver observer : simulator().observers) {
+      observer.diskChanged(node);
+    }
     if (crashStrikes()) {
       crashAt(place.get());
     }
@@ -353,8 +364,8 @@ final class NodeContext implements ParticipantContext<Object>, Storage.Gate {
     if (isDoomed()) {
       return false;
     }
-    if (node.equivalentPoints != null) {
-      node.equivalentPoints.pass(node, world.simulator());
+    for (RunObserver observer : world.simulator().observers) {
+      observer.passingCrashPoint(node);
     }
     node.crashPoints++;
     return node.armedCrash != null && node.pointsToCrash-- == 0;

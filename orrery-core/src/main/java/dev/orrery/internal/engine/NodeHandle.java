@@ -88,7 +88,7 @@ final class NodeHandle<N> implements NodeRef<N> {
   }
 
   private long timeForProperty() {
-    world.simulator().listener.clockRead(node);
+    world.simulator().scheduler.clockRead(node);
     return world.simulator().now();
   }
 

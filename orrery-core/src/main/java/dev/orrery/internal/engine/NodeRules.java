@@ -1,7 +1,7 @@
 package dev.orrery.internal.engine;
 
 import dev.orrery.Node;
-import dev.orrery.internal.spi.Hosted;
+import dev.orrery.NodeId;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.util.code.Assertions;
 import dev.orrery.internal.util.code.ForbiddenCalls;
@@ -10,6 +10,7 @@ import dev.orrery.internal.util.code.UserCode;
 import java.lang.reflect.Modifier;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Catches, as a node starts, the breaches of the rules that running it twice would not show. A
@@ -31,24 +32,24 @@ final class NodeRules {
 
   private NodeRules() {}
 
-  /** Throws a {@link RefusedException} if this object cannot be the slot's next life. */
+  /**
+   * Throws a {@link RefusedException} if this object cannot be a node's next life.
+   *
+   * @param lastStarted the object of the life before, if there was one
+   */
   @SuppressWarnings("ReferenceEquality") // an equal object is a fine next life
-  static void admit(NodeState nodeState, Node<?> node, boolean again) {
-    if (node instanceof Hosted<?>) {
-      return;
-    }
+  static void admit(NodeId id, Node<?> node, @Nullable Node<?> lastStarted) {
     Optional<String> breach = BREACH.get(node.getClass());
     if (breach.isPresent()) {
       throw new RefusedException(breach.get());
     }
-    if (again && node == nodeState.lastStarted && hasState(node.getClass())) {
+    if (node == lastStarted && hasState(node.getClass())) {
       throw new RefusedException(
           "the factory of "
-              + nodeState.name()
+              + id
               + " gave the same object again, so its memory would survive a crash. Make a new one"
               + " in the factory, and reach it through the NodeRef's state()");
     }
-    nodeState.lastStarted = node;
   }
 
   private static boolean hasState(Class<?> type) {

@@ -1,28 +1,37 @@
 package dev.orrery.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.orrery.Call;
 import dev.orrery.Context;
 import dev.orrery.Node;
 import dev.orrery.NodeId;
 import dev.orrery.internal.disk.Storage;
+import dev.orrery.internal.spi.Ability;
+import dev.orrery.internal.spi.Participant;
+import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A place in the world where a node runs: all about it that outlives the node object, and that. */
+/**
+ * The engine's record of one participant: whether it runs, its clock, timers and disk, and its
+ * armed faults.
+ */
 public final class NodeState {
   private static final Channel[] NO_CHANNELS = {};
 
@@ -55,39 +64,33 @@ public final class NodeState {
   public final Storage storage;
 
   /** The timers that are set, by name. */
-  public final TreeMap<String, Timer> timers = new TreeMap<>();
+  final TreeMap<String, Timer> timers = new TreeMap<>();
 
   /** The operations that have not ended, by number. */
-  public final TreeMap<Long, Call> operations = new TreeMap<>();
+  final TreeMap<Long, Call> operations = new TreeMap<>();
 
   /** The peers that this node has been told are disconnected. */
-  public final TreeSet<NodeId> toldClosed = new TreeSet<>();
+  final TreeSet<NodeId> toldClosed = new TreeSet<>();
 
   /** What happened to connections during a pause, to be told when it ends. */
   final List<Runnable> untold = new ArrayList<>();
 
-  public final Function<NodeId, ? extends Node<?>> factory;
+  final Participant participant;
+  private final Set<Ability> abilities = EnumSet.noneOf(Ability.class);
   final NodeContext context;
   final Rng random = new Rng(0);
-  final Rng schedule = new Rng(0);
+  final Rng seeds = new Rng(0);
   private final NodeId id;
   private final List<NodeId> peers;
 
-  /** Null while a node that is down has not been asked for its state. */
-  public @Nullable Node<?> node;
-
-  /** The object of the latest life, which the next must not be. */
-  @Nullable Node<?> lastStarted;
-
-  public NodeClock clock;
-  public boolean up;
-  public boolean everStarted;
-  public boolean paused;
-  public boolean timersPaused;
-  public long operationsInvoked;
-  public OptionalInt exitStatus = OptionalInt.empty();
+  NodeClock clock;
+  boolean up;
+  boolean everStarted;
+  boolean paused;
+  boolean timersPaused;
+  long operationsInvoked;
+  OptionalInt exitStatus = OptionalInt.empty();
   boolean lost;
-  boolean isHost;
 
   // What it takes to tell whether it ever got to work.
   boolean exitStatusWasRead;
@@ -95,7 +98,7 @@ public final class NodeState {
   long startedAt;
   long longestLife;
 
-  public boolean stopping;
+  boolean stopping;
   @Nullable Channel[] outgoing = NO_CHANNELS;
 
   /** An armed crash, and how many more points pass before it strikes. */
@@ -109,34 +112,33 @@ public final class NodeState {
   long readsToStep;
 
   /** How many crash points this node has passed in the run, for sweeps. */
-  public long crashPoints;
-
-  /** Set by a sweep that wants to know which of those are alike. */
-  public @Nullable EquivalentCrashPoints equivalentPoints;
+  long crashPoints;
 
   /** Where the last crash inside a handler struck, such as {@code after sync log}. */
-  public String crashedAt = "";
+  String crashedAt = "";
 
   /** How often this node has read its wall clock in the run, for sweeps. */
-  public long clockReads;
+  long clockReads;
 
   /** Whether a property or a script has looked at this node's wall clock, for sweeps. */
-  public boolean wallClockWatched;
+  boolean wallClockWatched;
 
   NodeState(
       Declarations world,
       int index,
       List<NodeId> group,
       int place,
-      Function<NodeId, ? extends Node<?>> factory) {
+      BiFunction<NodeId, ParticipantContext, Participant> factory) {
     this.index = index;
     this.id = group.get(place);
     this.key = Mix.text(id.name());
     this.peers = new Others(group, place);
-    this.factory = factory;
+
     this.clock = NodeClock.ofNode(index);
     this.context = new NodeContext(world, this);
     this.storage = new Storage(context);
+    this.participant = factory.apply(id, context);
+    abilities.addAll(participant.abilities());
   }
 
   public NodeId id() {
@@ -157,15 +159,15 @@ public final class NodeState {
   }
 
   boolean isPresent() {
-    return up || (exitStatus.isPresent() && isHost());
+    return up || (exitStatus.isPresent() && can(Ability.OUTLIVE_EXIT));
   }
 
   public boolean isLost() {
     return lost;
   }
 
-  public boolean isHost() {
-    return isHost;
+  public boolean can(Ability ability) {
+    return abilities.contains(ability);
   }
 
   /** Whether a handler could run here now. */
@@ -173,9 +175,38 @@ public final class NodeState {
     return up && !paused;
   }
 
-  /** Forgets an armed crash that did not strike. */
-  public void disarm() {
+  /** The flags of a participant that say whether, and how, it runs. */
+  public record Status(
+      boolean up,
+      boolean everStarted,
+      boolean paused,
+      boolean timersPaused,
+      OptionalInt exitStatus) {}
+
+  /**
+   * Puts it back in an earlier state, for a search that keeps states and not runs. No timer is then
+   * set, and no crash armed.
+   */
+  public void restore(
+      Status status,
+      NodeClock oldClock,
+      Set<NodeId> disconnected,
+      long invoked,
+      Map<Long, Call> open) {
+    up = status.up;
+    everStarted = status.everStarted;
+    paused = status.paused;
+    timersPaused = status.timersPaused;
+    exitStatus = status.exitStatus;
+    clock = oldClock;
+    timers.clear();
+    toldClosed.clear();
+    toldClosed.addAll(disconnected);
+    operationsInvoked = invoked;
+    operations.clear();
+    operations.putAll(open);
     armedCrash = null;
+    crashPoints = 0;
   }
 
   public Context<?> context() {
@@ -186,12 +217,9 @@ public final class NodeState {
     return armedCrash != null;
   }
 
-  /** The node object, or while it is down one that has not started. */
+  /** The object that properties see. */
   public Node<?> node() {
-    if (node == null) {
-      node = requireNonNull(factory.apply(id), "a node's factory returned null");
-    }
-    return node;
+    return participant.state();
   }
 
   /** The fields that traces show. */
@@ -207,9 +235,64 @@ public final class NodeState {
     return peers;
   }
 
-  /** Messages are not typed by receiver, so one of the wrong type fails in its handler. */
-  @SuppressWarnings("unchecked")
-  Node<Object> handlers() {
-    return (Node<Object>) node();
+  public Participant participant() {
+    return participant;
+  }
+
+  public SortedMap<String, Timer> timers() {
+    return Collections.unmodifiableSortedMap(timers);
+  }
+
+  public long crashPoints() {
+    return crashPoints;
+  }
+
+  public OptionalInt exitStatus() {
+    return exitStatus;
+  }
+
+  public NodeClock clock() {
+    return clock;
+  }
+
+  public boolean isPaused() {
+    return paused;
+  }
+
+  public boolean areTimersPaused() {
+    return timersPaused;
+  }
+
+  public long clockReads() {
+    return clockReads;
+  }
+
+  public String crashedAt() {
+    return crashedAt;
+  }
+
+  public boolean isWallClockWatched() {
+    return wallClockWatched;
+  }
+
+  public SortedSet<NodeId> toldClosed() {
+    return Collections.unmodifiableSortedSet(toldClosed);
+  }
+
+  public long operationsInvoked() {
+    return operationsInvoked;
+  }
+
+  public SortedMap<Long, Call> operations() {
+    return Collections.unmodifiableSortedMap(operations);
+  }
+
+  public boolean hasEverStarted() {
+    return everStarted;
+  }
+
+  /** Has properties see a copy of an earlier state of this node, and changes nothing else. */
+  public void show(@Nullable Node<?> copy) {
+    participant.restore(copy);
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.internal.engine;
 
 import dev.orrery.BadInputException;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,8 @@ public final class Parameters {
   /** A drawn value, and the least that it could have been. */
   public record Drawn(int value, int min) {}
 
-  public final Map<String, Declared> declared = new LinkedHashMap<>();
-  public final SortedMap<String, Drawn> drawn = new TreeMap<>();
+  final Map<String, Declared> declared = new LinkedHashMap<>();
+  final SortedMap<String, Drawn> drawn = new TreeMap<>();
 
   private final Map<String, String> set;
   private final Varier varier;
@@ -108,5 +109,13 @@ public final class Parameters {
             + ", not '"
             + text
             + "'");
+  }
+
+  public Map<String, Declared> declared() {
+    return Collections.unmodifiableMap(declared);
+  }
+
+  public SortedMap<String, Drawn> drawn() {
+    return Collections.unmodifiableSortedMap(drawn);
   }
 }

@@ -7,6 +7,7 @@ import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.code.ConditionCode;
 import dev.orrery.internal.util.code.StackTraces;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,14 +54,14 @@ public final class PropertyMonitor {
     }
   }
 
-  public final List<Named> always = new ArrayList<>();
-  public final List<Named> sometimes = new ArrayList<>();
-  public final List<Liveness> liveness = new ArrayList<>();
-  public final List<Memory<?>> memories = new ArrayList<>();
-  public final Map<String, Check> checks = new LinkedHashMap<>();
+  final List<Named> always = new ArrayList<>();
+  final List<Named> sometimes = new ArrayList<>();
+  final List<Liveness> liveness = new ArrayList<>();
+  final List<Memory<?>> memories = new ArrayList<>();
+  final Map<String, Check> checks = new LinkedHashMap<>();
 
   /** Every {@code sometimes} declared or marked so far, and whether this run has reached it. */
-  public final Map<String, Boolean> reached = new LinkedHashMap<>();
+  final Map<String, Boolean> reached = new LinkedHashMap<>();
 
   private final Set<String> names = new HashSet<>();
   private final List<Named> unreached = new ArrayList<>();
@@ -73,7 +74,7 @@ public final class PropertyMonitor {
   private final List<Liveness> watched = new ArrayList<>();
 
   /** The {@code leadsTo} properties whose cause has not held in this run. */
-  public final List<Liveness> neverCaused = new ArrayList<>(0);
+  final List<Liveness> neverCaused = new ArrayList<>(0);
 
   private int reachedCount;
   private boolean judged;
@@ -234,5 +235,33 @@ public final class PropertyMonitor {
   /** Whether the system has declared a property or a check of this name. */
   public boolean declares(String name) {
     return names.contains(name);
+  }
+
+  public List<Liveness> livenessProperties() {
+    return Collections.unmodifiableList(liveness);
+  }
+
+  public Map<String, Boolean> reached() {
+    return Collections.unmodifiableMap(reached);
+  }
+
+  public List<Named> alwaysProperties() {
+    return Collections.unmodifiableList(always);
+  }
+
+  public List<Liveness> neverCaused() {
+    return Collections.unmodifiableList(neverCaused);
+  }
+
+  public Map<String, Check> checks() {
+    return Collections.unmodifiableMap(checks);
+  }
+
+  public List<Memory<?>> memories() {
+    return Collections.unmodifiableList(memories);
+  }
+
+  public List<Named> sometimesProperties() {
+    return Collections.unmodifiableList(sometimes);
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.internal.engine;
 
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.FieldDigests;
 import dev.orrery.internal.util.values.Mix;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * state that is kept from an earlier run. Both leave two runs of one plan with equal steps and
  * unequal states. It is slow, so a search audits only a few runs.
  */
-public final class RunAudit {
+public final class RunAudit implements RunObserver {
   /**
    * A time this close to the real one, and far from the simulated one, was read from the real
    * clock.
@@ -58,7 +59,7 @@ public final class RunAudit {
 
   /** Audits the run of a machine that has taken no step. */
   public static void attach(Simulator simulator) {
-    simulator.audit = new RunAudit(simulator);
+    simulator.observe(new RunAudit(simulator));
   }
 
   /** What the properties found outside the nodes as the run began. */
@@ -97,7 +98,16 @@ public final class RunAudit {
         + " definition, which is called for each run";
   }
 
-  void afterStep() {
+  @Override
+  public void runEnded() {
+    lookAtNodes();
+  }
+
+  @Override
+  public void stepEnded() {
+    if (simulator.hasFailed()) {
+      return;
+    }
     for (int i = 0; i < valuations.length; i++) {
       valuations[i] = Mix.fold(valuations[i], valueOf(conditions.get(i).condition()));
     }
@@ -106,7 +116,7 @@ public final class RunAudit {
     }
   }
 
-  void lookAtNodes() {
+  private void lookAtNodes() {
     Set<@Nullable CodeSource> nodeJars = new HashSet<>();
     FieldDigests fields =
         new FieldDigests(
@@ -115,7 +125,7 @@ public final class RunAudit {
                     || nodeJars.contains(type.getProtectionDomain().getCodeSource()),
             this::refuseRealTime);
     for (NodeState node : simulator.world.nodes) {
-      if (node.up && !node.isHost()) {
+      if (node.up && node.can(Ability.BE_COPIED)) {
         nodeJars.add(node.node().getClass().getProtectionDomain().getCodeSource());
         fields.add(node.name(), node.node());
       }

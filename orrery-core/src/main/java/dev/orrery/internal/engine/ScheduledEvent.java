@@ -3,10 +3,10 @@ package dev.orrery.internal.engine;
 /** Something that can wait on a driver's agenda. Its place is kept here to save an allocation. */
 public abstract class ScheduledEvent {
   /** When it is due. The driver's to set. */
-  public long at;
+  long at;
 
   /** Orders things that are due together. The driver's to set. */
-  public long tie;
+  long tie;
 
   /** False once it has happened or been called off. */
   public abstract boolean isPending();

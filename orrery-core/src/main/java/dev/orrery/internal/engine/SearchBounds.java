@@ -5,6 +5,7 @@ import dev.orrery.Bounds;
 import dev.orrery.NodeId;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
@@ -12,20 +13,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The declared limits of an exhaustive search. */
 public final class SearchBounds implements Bounds {
-  public OptionalInt losses = OptionalInt.empty();
-  public OptionalInt duplicates = OptionalInt.empty();
-  public final List<BooleanSupplier> within = new ArrayList<>();
-  public final List<List<NodeId>> interchangeable = new ArrayList<>();
+  OptionalInt losses = OptionalInt.empty();
+  OptionalInt duplicates = OptionalInt.empty();
+  final List<BooleanSupplier> within = new ArrayList<>();
+  final List<List<NodeId>> interchangeable = new ArrayList<>();
 
   /** Null unless deadlock is a violation. */
-  public @Nullable BooleanSupplier finished;
+  @Nullable BooleanSupplier finished;
 
   /** Zero when there is no clock. */
-  public long tick;
+  long tick;
 
-  public long horizon;
+  long horizon;
 
-  public boolean leastVariedValues;
+  boolean leastVariedValues;
 
   SearchBounds() {}
 
@@ -73,5 +74,37 @@ public final class SearchBounds implements Bounds {
   public Bounds noDeadlockUntil(BooleanSupplier finished) {
     this.finished = finished;
     return this;
+  }
+
+  public long horizon() {
+    return horizon;
+  }
+
+  public boolean takesLeastVariedValues() {
+    return leastVariedValues;
+  }
+
+  public OptionalInt mostDuplicates() {
+    return duplicates;
+  }
+
+  public long tick() {
+    return tick;
+  }
+
+  public @Nullable BooleanSupplier finished() {
+    return finished;
+  }
+
+  public OptionalInt mostLosses() {
+    return losses;
+  }
+
+  public List<List<NodeId>> interchangeableGroups() {
+    return Collections.unmodifiableList(interchangeable);
+  }
+
+  public List<BooleanSupplier> conditions() {
+    return Collections.unmodifiableList(within);
   }
 }

@@ -1,15 +1,15 @@
 package dev.orrery.internal.engine;
 
-import dev.orrery.Context;
-import dev.orrery.Node;
 import dev.orrery.Operation;
 import dev.orrery.evidence.History;
 import dev.orrery.internal.result.Note;
 import dev.orrery.internal.result.Steps;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.spi.HostRuntime;
-import dev.orrery.internal.spi.Hosted;
+import dev.orrery.internal.spi.HostState;
+import dev.orrery.internal.spi.Participant;
 import dev.orrery.internal.spi.PublishedValues;
+import dev.orrery.internal.spi.Refusable;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.spi.Requirements;
 import dev.orrery.internal.util.code.StackTraces;
@@ -18,13 +18,16 @@ import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,10 +53,10 @@ public final class Simulator {
   public final Transitions transitions;
 
   /** How many faults of each kind have struck. */
-  public final Map<String, Long> faultCounts = new TreeMap<>();
+  final Map<String, Long> faultCounts = new TreeMap<>();
 
   /** What was legal and is often a mistake in the test, for the summary of a pass. */
-  public final Set<String> noticed = new TreeSet<>();
+  final Set<String> noticed = new TreeSet<>();
 
   /** What this run has, and has not, put to the test. */
   public final Requirements requirements = new Requirements();
@@ -62,32 +65,26 @@ public final class Simulator {
   final List<PublishedValues> unseen = new ArrayList<>(0);
 
   /** Printing is slow but gets somewhere, so the watchdog counts it as progress. */
-  public long linesPrinted;
+  long linesPrinted;
 
   /** Whether any code has asked whether to misbehave. */
-  public boolean passedBuggifyPoint;
+  boolean passedBuggifyPoint;
 
-  /** Looks at the run after each step, if it is one that is audited. */
-  public @Nullable RunAudit audit;
+  EventScheduler scheduler = EventScheduler.NONE;
+  @Nullable Recorder recorder;
+  private @Nullable HashLog hashLog;
 
-  public EventScheduler listener = EventScheduler.DEAF;
-  public @Nullable Recorder recorder;
-  public @Nullable HashLog hashLog;
+  RunObserver[] observers = {};
 
-  /** Runs after each step, for a sweep that follows a run or slips a step of its own into it. */
-  public @Nullable Runnable afterStep;
+  private long hangsAtStep = -1;
 
-  /** The step at which to report a hang without running into it again. */
-  public long hangsAtStep = -1;
-
-  /** Off for a driver that runs handlers out of any run's order, and checks properties itself. */
-  public boolean checksProperties = true;
+  private boolean checksProperties = true;
 
   /** The node whose handler is running. */
-  public @Nullable NodeState running;
+  @Nullable NodeState running;
 
   /** Whether user code may be running. The watchdog reads it from another thread. */
-  public boolean busy;
+  boolean busy;
 
   private @Nullable Failure failure;
   private long now;
@@ -104,6 +101,55 @@ public final class Simulator {
     this.evidenceLog = new EvidenceLog(this, properties.checks.values());
     this.transitions = new Transitions(this);
     reseed(0);
+  }
+
+  /** Hands the timing of messages and timers to a driver, in place of the one that had it. */
+  public void setScheduler(EventScheduler driver) {
+    scheduler = driver;
+  }
+
+  /** Adds an observer. */
+  public void observe(RunObserver observer) {
+    observers = Arrays.copyOf(observers, observers.length + 1);
+    observers[observers.length - 1] = observer;
+  }
+
+  public void stopObserving(RunObserver observer) {
+    observers =
+        Stream.of(observers).filter(other -> !other.equals(observer)).toArray(RunObserver[]::new);
+  }
+
+  /** The observer of a class, if there is one. */
+  public <T extends RunObserver> @Nullable T observer(Class<T> type) {
+    for (RunObserver observer : observers) {
+      if (type.isInstance(observer)) {
+        return type.cast(observer);
+      }
+    }
+    return null;
+  }
+
+  /** Writes down the steps from now on. A search runs without this, and pays only for the hash. */
+  public void record(Recorder.Detail detail) {
+    recorder = new Recorder(this, detail);
+  }
+
+  /** Keeps the hash after each step, to find where two runs part. */
+  public void logHashes(HashLog log) {
+    hashLog = log;
+  }
+
+  /** Reports a hang at a step, in place of running into it again. */
+  public void hangAt(long step) {
+    hangsAtStep = step;
+  }
+
+  /**
+   * Says whether steps check the properties, which a driver that runs handlers out of order does
+   * itself.
+   */
+  public void checkProperties(boolean on) {
+    checksProperties = on;
   }
 
   public long now() {
@@ -134,9 +180,15 @@ public final class Simulator {
     }
   }
 
-  /** Forgets the failure, for a driver that reuses this machine for unrelated steps. */
-  public void clearFailure() {
+  /**
+   * Forgets all that steps have shown, for a driver that reuses this simulator for unrelated ones.
+   */
+  public void forgetLastStep() {
     failure = null;
+    evidenceLog.marks.clear();
+    evidenceLog.events.clear();
+    properties.reached.clear();
+    faultCounts.clear();
   }
 
   public void setTime(long time) {
@@ -149,32 +201,23 @@ public final class Simulator {
   public void reseed(long seed) {
     for (NodeState nodeState : world.nodes) {
       nodeState.random.reseed(Mix.of(seed, nodeState.key));
-      nodeState.schedule.reseed(Mix.of(seed + 1, ~nodeState.key));
+      nodeState.seeds.reseed(Mix.of(seed + 1, ~nodeState.key));
     }
-  }
-
-  public boolean hasHosts() {
-    return world.nodes.stream().anyMatch(NodeState::isHost);
   }
 
   /** Lets go of what the nodes hold. Every driver calls this when it is done with a run. */
   public void close() {
-    for (NodeState nodeState : world.nodes) {
-      if (nodeState.node instanceof Hosted<?> host) {
-        host.discard();
-      }
-    }
+    world.nodes.forEach(node -> node.participant.close());
   }
 
-  /**
-   * Whether the system has done anything but start and be struck by faults. A host can do all its
-   * work as it boots.
-   */
+  /** Whether the system has done anything but start and be struck by faults. */
   public boolean hasWorked() {
     return hasHandled
         || world.actions.stream().anyMatch(action -> action.taken > 0)
         || world.nodes.stream()
-            .anyMatch(nodeState -> nodeState.isHost() || nodeState.storage.changes() > 0);
+            .anyMatch(
+                nodeState ->
+                    nodeState.can(Ability.WORK_AT_START) || nodeState.storage.changes() > 0);
   }
 
   /** Whether a fault has struck or a message has been lost. */
@@ -184,21 +227,21 @@ public final class Simulator {
 
   /** Judges what can be judged only at the end of a run in which nothing has failed. */
   void finish() {
-    Map<String, Hosted<?>> hosts = new LinkedHashMap<>();
-    transitions.lifecycle.noteSurvivors();
-    for (NodeState nodeState : world.nodes) {
-      if (nodeState.isHost() && nodeState.node() instanceof Hosted<?> host) {
-        hosts.put(nodeState.name(), host);
-        if (nodeState.up) {
-          host.finish();
-        }
+    new ExitAudit(this).noteSurvivors();
+    Map<String, HostState> publishers = new LinkedHashMap<>();
+    for (NodeState node : world.nodes) {
+      if (node.up) {
+        node.participant.finishRun();
+      }
+      if (node.can(Ability.OUTLIVE_EXIT) && node.node() instanceof HostState state) {
+        publishers.put(node.name(), state);
       }
     }
-    if (!hosts.isEmpty()) {
-      new KeyAudit(hosts, requirements).run();
+    if (!publishers.isEmpty()) {
+      new KeyAudit(publishers, requirements).run();
     }
-    if (audit != null) {
-      audit.lookAtNodes();
+    for (RunObserver observer : observers) {
+      observer.runEnded();
     }
   }
 
@@ -229,13 +272,16 @@ public final class Simulator {
       transitions.lifecycle.signal(to, message.channel.from, signal);
     } else if (enter(to)) {
       try {
-        to.handlers().onMessage(to.context, message.from(), payload);
+        to.participant.receive(message.from(), payload);
       } catch (Throwable thrown) {
         threw(to, thrown);
       }
       leave(to);
     }
     end();
+    for (RunObserver observer : observers) {
+      observer.delivered(message);
+    }
   }
 
   public void drop(Envelope message) {
@@ -245,11 +291,11 @@ public final class Simulator {
     begin(DROP + message.channel.key, message.number());
     disturbed = true;
     network.remove(message);
-    if (!message.channel.to.up && message.payload() instanceof Hosted.Refusable packet) {
+    if (!message.channel.to.up && message.payload() instanceof Refusable packet) {
       network.send(message.channel.to, message.channel.from, packet.refusal(), true);
     }
     if (message.ordered) {
-      listener.released();
+      scheduler.released();
     }
     end();
   }
@@ -275,14 +321,15 @@ public final class Simulator {
     cancelTimer(nodeState, timer.name());
     long operation = timer.setting.operation();
     if (operation == 0) {
-      run(nodeState, (node, context) -> node.onTimer(context, timer.name()));
+      run(nodeState, participant -> participant.timerFired(timer.name()));
     } else {
       evidenceLog.end(nodeState, operation, History.Ending.UNKNOWN, null);
-      run(
-          nodeState,
-          (node, context) -> node.onTimeout(context, new Operation(nodeState.id(), operation)));
+      run(nodeState, participant -> participant.timedOut(new Operation(nodeState.id(), operation)));
     }
     end();
+    for (RunObserver observer : observers) {
+      observer.fired(timer);
+    }
   }
 
   /** Takes any other step, whose effect is given. */
@@ -300,10 +347,10 @@ public final class Simulator {
   }
 
   /** Runs a handler. */
-  void run(NodeState nodeState, BiConsumer<Node<Object>, Context<Object>> handler) {
+  void run(NodeState nodeState, Consumer<Participant> handler) {
     if (nodeState.up && enter(nodeState)) {
       try {
-        handler.accept(nodeState.handlers(), nodeState.context);
+        handler.accept(nodeState.participant);
       } catch (Throwable thrown) {
         threw(nodeState, thrown);
       }
@@ -323,7 +370,7 @@ public final class Simulator {
     if (replaced != null) {
       replaced.set = false;
     }
-    listener.timerSet(timer);
+    scheduler.timerSet(timer);
   }
 
   void cancelTimer(NodeState nodeState, String name) {
@@ -356,9 +403,7 @@ public final class Simulator {
     }
     if (failure == null && checksProperties) {
       failure = properties.afterStep();
-      if (audit != null && failure == null) {
-        audit.afterStep();
-      }
+
       if (steps - stepsBeforeThisInstant > STORM_STEPS || network.size() > STORM_MESSAGES) {
         fail(storm());
       }
@@ -370,8 +415,8 @@ public final class Simulator {
       recorder.end();
     }
     busy = false;
-    if (afterStep != null) {
-      afterStep.run();
+    for (RunObserver observer : observers) {
+      observer.stepEnded();
     }
   }
 
@@ -414,8 +459,7 @@ public final class Simulator {
   private void threw(NodeState nodeState, Throwable thrown) {
     if (thrown instanceof OutOfMemoryError error) {
       throw error;
-    } else if (thrown instanceof HostRuntime.NeedsHostJvm need) {
-      throw need;
+
     } else if (thrown instanceof RefusedException refusal) {
       fail(
           Failure.error(
@@ -444,5 +488,33 @@ public final class Simulator {
             + Text.of(message.payload())
             + ". A real network would have carried the old content. Send a copy of whatever the"
             + " sender, or another receiver, goes on changing.");
+  }
+
+  public Set<String> noticed() {
+    return Collections.unmodifiableSet(noticed);
+  }
+
+  public boolean passedBuggifyPoint() {
+    return passedBuggifyPoint;
+  }
+
+  public long linesPrinted() {
+    return linesPrinted;
+  }
+
+  public @Nullable Recorder recorder() {
+    return recorder;
+  }
+
+  public @Nullable NodeState running() {
+    return running;
+  }
+
+  public Map<String, Long> faultCounts() {
+    return Collections.unmodifiableMap(faultCounts);
+  }
+
+  public boolean isBusy() {
+    return busy;
   }
 }

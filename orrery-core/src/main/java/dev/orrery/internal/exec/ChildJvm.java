@@ -2,7 +2,7 @@ package dev.orrery.internal.exec;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.Runtimes;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -66,7 +66,7 @@ public final class ChildJvm {
 
     List<String> command =
         new ArrayList<>(
-            forHosts ? HostRuntime.get().command() : List.of(java(), "-XX:+UseSerialGC"));
+            forHosts ? Runtimes.withOwnJvm().javaCommand() : List.of(java(), "-XX:+UseSerialGC"));
     // Options that hosts need come last, and so prevail.
     command.addAll(1, options);
     command.addAll(

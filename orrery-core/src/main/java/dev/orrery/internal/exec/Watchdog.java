@@ -115,8 +115,8 @@ public final class Watchdog {
             ? new RefusedException(reason)
             : new Hang(current, Failure.fatal(Failure.EXIT, reason));
       }
-      long progress = current == null ? definitions : current.steps() + current.linesPrinted;
-      boolean inUserCode = current == null ? definitions > 0 : current.busy;
+      long progress = current == null ? definitions : current.steps() + current.linesPrinted();
+      boolean inUserCode = current == null ? definitions > 0 : current.isBusy();
       if (!inUserCode || excused || current != seenSimulator || progress != seenProgress) {
         seenSimulator = current;
         seenProgress = progress;
@@ -138,7 +138,7 @@ public final class Watchdog {
       if (current == null) {
         return new RefusedException("the system's definition does not return" + where);
       }
-      NodeState node = current.running;
+      NodeState node = current.running();
       return new Hang(
           current,
           node == null

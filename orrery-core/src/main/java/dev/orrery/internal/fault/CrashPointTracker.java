@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a plan's {@link PointFault cues} into steps, and notes where they struck. */
+/**
+ * The trigger of a sweep's {@link PointFault}s. It arms each in turn, and notes where they struck.
+ */
 public final class CrashPointTracker {
   /**
    * A crash that struck.
@@ -51,15 +53,11 @@ public final class CrashPointTracker {
           case CRASH, POWER_LOSS -> crashes.add(pointFault);
           case CLOCK_STEP -> clockSteps.add(pointFault);
           case TIMED_CLOCK_STEP ->
-              appoint(
+              schedule(
                   pointFault,
-                  new Step.StepClock(pointFault.node(), pointFault.amount(), Step.StepClock.NOW),
-                  "clock-step");
+                  new Step.StepClock(pointFault.node(), pointFault.amount(), Step.StepClock.NOW));
           case CLOCK_DRIFT ->
-              appoint(
-                  pointFault,
-                  new Step.Drift(pointFault.node(), pointFault.amount()),
-                  "clock-drift");
+              schedule(pointFault, new Step.Drift(pointFault.node(), pointFault.amount()));
         }
       }
     }
@@ -68,14 +66,8 @@ public final class CrashPointTracker {
     count(-1);
   }
 
-  private void appoint(PointFault pointFault, Step step, String fault) {
-    loop.at(
-        simulator.now() + pointFault.point(),
-        () -> {
-          if (simulator.transitions.attempt(step)) {
-            simulator.countFault(fault);
-          }
-        });
+  private void schedule(PointFault pointFault, Step step) {
+    loop.at(simulator.now() + pointFault.point(), () -> FaultInjector.place(simulator, step));
   }
 
   /** The crashes that struck, in order. */
@@ -93,7 +85,7 @@ public final class CrashPointTracker {
     return finished ? clockReads[node.index] : 0;
   }
 
-  /** The disk as the last cue left it, if that was a plain crash and it struck. */
+  /** The disk as the last fault left it, if that was a plain crash and it struck. */
   public @Nullable Image diskAtCrash() {
     return diskAtCrash;
   }
@@ -104,22 +96,22 @@ public final class CrashPointTracker {
   }
 
   /**
-   * Whether a crash point is a {@link EquivalentCrashPoints twin} of the one before. It counts from
-   * the last restart, or if there was none from the start of a system without a script, as a
-   * further cue would.
+   * Whether a crash point is {@link EquivalentCrashPoints equivalent} to the one before. It counts
+   * from the last restart, or if there was none from the start of a system without a script, as a
+   * further fault would.
    */
   public boolean isEquivalent(NodeState node, long point) {
-    return node.equivalentPoints != null
-        && node.equivalentPoints.contains(pointsBeforeRestart + point);
+    EquivalentCrashPoints equivalent = simulator.observer(EquivalentCrashPoints.class);
+    return equivalent != null && equivalent.contains(node, pointsBeforeRestart + point);
   }
 
-  /** The first step, which arms the cues that count from the start. */
+  /** The first step, which arms the faults that count from the start. */
   public Step.Boot boot() {
     List<Step.StepClock> jumps = new ArrayList<>();
     for (PointFault pointFault : clockSteps) {
       jumps.add(new Step.StepClock(pointFault.node(), pointFault.amount(), pointFault.point()));
-      simulator.countFault("clock-step");
     }
+    jumps.forEach(jump -> FaultInjector.count(simulator, jump));
     boolean crash = !crashes.isEmpty() && crashes.get(0).point() != PointFault.AT_END;
     return new Step.Boot(crash ? List.of(arm()) : List.of(), jumps);
   }
@@ -129,7 +121,7 @@ public final class CrashPointTracker {
     boolean powerLoss = pointFault.kind() == PointFault.Kind.POWER_LOSS;
     if (powerLoss) {
       simulator.decisions.supplyPowerLoss(
-          simulator.world.node(pointFault.node()), DecisionSource.Source.of(pointFault.draws()));
+          simulator.world.node(pointFault.node()), DecisionSource.StepDraws.of(pointFault.draws()));
     }
     armed = true;
     return new Step.Crash(pointFault.node(), powerLoss, pointFault.point());
@@ -140,14 +132,17 @@ public final class CrashPointTracker {
       return;
     }
     armed = false;
-    if (node.exitStatus.isPresent()) {
+    if (node.exitStatus().isPresent()) {
       return;
     }
     PointFault pointFault = crashes.get(struck.size());
     String place =
-        pointFault.point() == PointFault.AT_END ? "at the end of the run" : node.crashedAt;
+        pointFault.point() == PointFault.AT_END ? "at the end of the run" : node.crashedAt();
     struck.add(new Crash(pointFault, place, simulator.steps(), simulator.now()));
-    simulator.countFault(pointFault.kind() == PointFault.Kind.CRASH ? "restart" : "power-loss");
+    FaultInjector.count(
+        simulator,
+        new Step.Crash(
+            node.name(), pointFault.kind() == PointFault.Kind.POWER_LOSS, pointFault.point()));
     if (pointFault.kind() == PointFault.Kind.CRASH && struck.size() == crashes.size()) {
       diskAtCrash = node.storage.image().copy();
     }
@@ -159,9 +154,9 @@ public final class CrashPointTracker {
     if (struck.size() < crashes.size()) {
       simulator.transitions.attempt(arm());
     }
-    pointsBeforeRestart = node.crashPoints;
+    pointsBeforeRestart = node.crashPoints();
     simulator.transitions.attempt(new Step.Start(node.name()));
-    pointsInRestart = node.crashPoints - pointsBeforeRestart;
+    pointsInRestart = node.crashPoints() - pointsBeforeRestart;
   }
 
   /**
@@ -187,7 +182,7 @@ public final class CrashPointTracker {
     }
     if (!struck.isEmpty()) {
       NodeState last = simulator.world.node(struck.get(struck.size() - 1).pointFault().node());
-      pointsSinceRestart = last.crashPoints - pointsBeforeRestart;
+      pointsSinceRestart = last.crashPoints() - pointsBeforeRestart;
     }
     return Math.max(until, simulator.now());
   }
@@ -208,16 +203,18 @@ public final class CrashPointTracker {
     long restart = restartAt;
     loop.runUntil(restart);
     long until =
-        restart + world.healedPhase / (world.properties.liveness.isEmpty() ? 1 : RECOVERY_SHARE);
-    long steps = simulator.steps() + Math.min(world.stepLimit, Long.MAX_VALUE / 2);
+        restart
+            + world.healedPhase()
+                / (world.properties.livenessProperties().isEmpty() ? 1 : RECOVERY_SHARE);
+    long steps = simulator.steps() + Math.min(world.stepLimit(), Long.MAX_VALUE / 2);
     loop.runUntil(until, steps);
     return simulator.steps() < steps ? until : simulator.now();
   }
 
   private void count(int sign) {
     for (NodeState node : simulator.world.nodes) {
-      crashPoints[node.index] += sign * node.crashPoints;
-      clockReads[node.index] += sign * node.clockReads;
+      crashPoints[node.index] += sign * node.crashPoints();
+      clockReads[node.index] += sign * node.clockReads();
     }
   }
 }

@@ -1,12 +1,10 @@
 package dev.orrery.internal.fault;
 
-import dev.orrery.Fault;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.EventLoop;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
-import dev.orrery.internal.util.values.Rng;
-import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,8 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Turns planned faults into steps, and sees that each ends. */
+/**
+ * The injector of planned faults: it checks a fault against its rule, has its {@link FaultKind}
+ * take the steps, and sees that it ends.
+ */
 public final class FaultInjector {
+  private record PendingCrash(PlannedFault planned, boolean restarts) {}
+
   private final Simulator simulator;
   private final Declarations world;
   private final EventLoop loop;
@@ -24,7 +27,7 @@ public final class FaultInjector {
   private final List<PlannedFault> struck = new ArrayList<>();
 
   /** Crashes that have been ordered and have not yet brought their node down. */
-  private final Map<NodeState, PlannedFault> crashing = new HashMap<>();
+  private final Map<NodeState, PendingCrash> crashing = new HashMap<>();
 
   private final Set<NodeState> lost = new HashSet<>();
 
@@ -53,64 +56,33 @@ public final class FaultInjector {
     return PartitionShapes.names(lost);
   }
 
+  /** Strikes with the one step that a sweep has chosen, whatever faults the system allows. */
+  static void place(Simulator simulator, Step step) {
+    if (simulator.transitions.attempt(step)) {
+      count(simulator, step);
+    }
+  }
+
+  /** Counts the fault that a step begins. */
+  static void count(Simulator simulator, Step step) {
+    FaultKind kind = StandardKinds.beginningWith(step);
+    if (kind != null) {
+      simulator.countFault(kind.label());
+    }
+  }
+
+  /** Strikes a node with a planned fault, if its rule allows that now. */
   public void strike(PlannedFault planned, NodeState subject) {
-    Fault.Terms fault = world.faults.get(planned.rule());
+    FaultRule fault = world.faults.get(planned.rule());
     boolean allowed =
         !simulator.hasFailed()
             && struckByRule[planned.rule()] < fault.atMost().orElse(Integer.MAX_VALUE)
-            && Declarations.permits(fault, subject);
-    if (allowed && apply(planned, fault, subject)) {
+            && fault.permits(subject);
+    if (allowed && FaultKind.of(fault).inject(new Injection(planned, subject))) {
       struckByRule[planned.rule()]++;
       struck.add(planned);
-      simulator.countFault(Text.word(fault.kind()));
+      simulator.countFault(fault.kind().label());
     }
-  }
-
-  private boolean apply(PlannedFault planned, Fault.Terms fault, NodeState subject) {
-    String node = subject.name();
-    return switch (fault.kind()) {
-      case PARTITION, CLOG -> {
-        Step.Cut cut = PartitionShapes.of(planned, subject, fault, world);
-        yield cut != null
-            && lasting(
-                planned, cut, new Step.Heal(cut.from(), cut.to(), cut.bothWays(), cut.clog()));
-      }
-      case DISCONNECT -> disconnect(planned, subject);
-      case RESTART, CRASH -> crash(planned, subject, false);
-      case STOP -> stop(planned, subject);
-      case POWER_LOSS -> crash(planned, subject, true);
-      case PAUSE -> lasting(planned, new Step.Pause(node, false), new Step.Resume(node, false));
-      case LATE_TIMERS -> lasting(planned, new Step.Pause(node, true), new Step.Resume(node, true));
-      case CLOCK_STEP ->
-          simulator.transitions.attempt(
-              new Step.StepClock(node, planned.amount(), Step.StepClock.NOW));
-      case CLOCK_DRIFT ->
-          subject.clock.ppm() == 0
-              && lasting(planned, new Step.Drift(node, planned.amount()), new Step.Drift(node, 0));
-      case DISK_FULL ->
-          lasting(
-              planned,
-              disk(node, Step.DiskFault.Trouble.FULL),
-              disk(node, Step.DiskFault.Trouble.NOT_FULL));
-      case DISK_ERROR -> simulator.transitions.attempt(disk(node, Step.DiskFault.Trouble.IO_ERROR));
-      case SYNC_FAILURE ->
-          simulator.transitions.attempt(disk(node, Step.DiskFault.Trouble.SYNC_FAILURE));
-      case BIT_FLIP -> simulator.transitions.attempt(disk(node, Step.DiskFault.Trouble.BIT_FLIP));
-      case LOST_FOR_GOOD -> lose(subject, world.targets(fault));
-      case BUGGIFY -> false;
-    };
-  }
-
-  private static Step disk(String node, Step.DiskFault.Trouble trouble) {
-    return new Step.DiskFault(node, trouble);
-  }
-
-  private boolean lasting(PlannedFault planned, Step begin, Step end) {
-    boolean began = simulator.transitions.attempt(begin);
-    if (began) {
-      endLater(planned, end);
-    }
-    return began;
   }
 
   private void endLater(PlannedFault planned, Step end) {
@@ -129,56 +101,72 @@ public final class FaultInjector {
         });
   }
 
-  private boolean disconnect(PlannedFault planned, NodeState subject) {
-    List<NodeState> peers = simulator.transitions.lifecycle.connections(subject);
-    if (peers.isEmpty()) {
-      return false;
-    }
-    String peer = new Rng(planned.seed()).pick(peers).name();
-    return lasting(
-        planned,
-        new Step.Disconnect(subject.name(), peer),
-        new Step.Reconnect(subject.name(), peer));
-  }
-
-  private boolean crash(PlannedFault planned, NodeState subject, boolean powerLoss) {
-    // An armed crash comes later, when the rule's condition may no longer hold.
-    long point =
-        world.faults.get(planned.rule()).when() == null ? planned.amount() : Step.Crash.NOW;
-    if (powerLoss && subject.hasEnded()) {
-      point = Step.Crash.NOW;
-    } else if (!subject.isUp() || (subject.isCrashArmed() && point != Step.Crash.NOW)) {
-      return false;
-    }
-    crashing.put(subject, planned);
-    return simulator.transitions.attempt(new Step.Crash(subject.name(), powerLoss, point));
-  }
-
-  private boolean stop(PlannedFault planned, NodeState subject) {
-    Step stop = new Step.Stop(subject.name());
-    if (simulator.transitions.obstacle(stop) != null) {
-      return false;
-    }
-    crashing.put(subject, planned);
-    return simulator.transitions.attempt(stop);
-  }
-
   /** A crash lasts from when it really strikes, which for an armed one is later. */
-  public void wentDown(NodeState nodeState) {
-    PlannedFault planned = crashing.remove(nodeState);
-    if (planned == null || nodeState.exitStatus.isPresent()) {
+  public void wentDown(NodeState node) {
+    PendingCrash crash = crashing.remove(node);
+    if (crash == null || node.exitStatus().isPresent()) {
       return;
     }
-    if (world.faults.get(planned.rule()).kind() == Fault.Kind.CRASH) {
-      lost.add(nodeState);
+    if (crash.restarts()) {
+      endLater(crash.planned(), new Step.Start(node.name()));
     } else {
-      endLater(planned, new Step.Start(nodeState.name()));
+      lost.add(node);
     }
   }
 
-  /** Only a minority of a group may be lost, counting those that have crashed for good. */
-  private boolean lose(NodeState subject, List<NodeState> group) {
-    long already = group.stream().filter(lost::contains).count();
-    return already < (group.size() - 1) / 2 && lost.add(subject);
+  /** One fault about to strike one node. Each way of striking says whether it could. */
+  public final class Injection {
+    private final PlannedFault planned;
+    private final NodeState node;
+
+    private Injection(PlannedFault planned, NodeState node) {
+      this.planned = planned;
+      this.node = node;
+    }
+
+    public PlannedFault planned() {
+      return planned;
+    }
+
+    public FaultRule rule() {
+      return world.faults.get(planned.rule());
+    }
+
+    public NodeState node() {
+      return node;
+    }
+
+    public Simulator simulator() {
+      return simulator;
+    }
+
+    /** Takes a step that needs no undoing. */
+    public boolean once(Step step) {
+      return simulator.transitions.attempt(step);
+    }
+
+    /** Takes a step now, and another when the fault has lasted as long as planned. */
+    public boolean lasting(Step begin, Step end) {
+      boolean began = once(begin);
+      if (began) {
+        endLater(planned, end);
+      }
+      return began;
+    }
+
+    /** Takes a step that brings the node down, now or at a later crash point. */
+    public boolean bringDown(Step step, boolean restarts) {
+      crashing.put(node, new PendingCrash(planned, restarts));
+      return once(step);
+    }
+
+    /**
+     * Leaves the node out of the healed phase. Those that have crashed for good count as lost too.
+     */
+    public boolean loseIfMinority() {
+      List<NodeState> group = world.targets(rule());
+      return group.stream().filter(lost::contains).count() < (group.size() - 1) / 2
+          && lost.add(node);
+    }
   }
 }

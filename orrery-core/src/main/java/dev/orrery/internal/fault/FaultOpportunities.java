@@ -1,8 +1,8 @@
 package dev.orrery.internal.fault;
 
-import dev.orrery.Fault;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Envelope;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NodeState;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * strike.
  */
 public final class FaultOpportunities {
-  private final List<Fault.Terms> awaited = new ArrayList<>(0);
+  private final List<FaultRule> awaited = new ArrayList<>(0);
 
   public FaultOpportunities(Declarations world) {
-    for (Fault.Terms fault : world.faults) {
+    for (FaultRule fault : world.faults) {
       if (fault.after() != null || fault.when() != null) {
         awaited.add(fault);
       }
@@ -25,7 +25,7 @@ public final class FaultOpportunities {
 
   /** Whether the run had such a moment, or the fault needs none. */
   @SuppressWarnings("ReferenceEquality")
-  public boolean had(Fault.Terms fault) {
+  public boolean had(FaultRule fault) {
     return awaited.stream().noneMatch(other -> other == fault);
   }
 
@@ -36,12 +36,11 @@ public final class FaultOpportunities {
     }
   }
 
-  private static boolean couldStrike(
-      Fault.Terms fault, NodeState node, @Nullable Envelope message) {
+  private static boolean couldStrike(FaultRule fault, NodeState node, @Nullable Envelope message) {
     Class<?> after = fault.after();
     try {
       return (after == null || (message != null && after.isInstance(message.payload())))
-          && Declarations.permits(fault, node);
+          && fault.permits(node);
     } catch (RuntimeException e) {
       // The search would not have asked the condition at this moment.
       return false;

@@ -3,6 +3,7 @@ package dev.orrery.internal.fault;
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.internal.engine.Parameters;
+import dev.orrery.internal.engine.RunObserver;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.trace.Step;
 import java.util.regex.Matcher;
@@ -32,30 +33,31 @@ public record Interjection(long after, Step.OnNode step) {
         Parameters.INTERJECTION, "after " + after + " " + what + " on " + step.node());
   }
 
-  /** Sees to the interjection in a machine's parameters, if any, as its script begins. */
+  /** Sees to the interjection in a run's parameters, if any, as its script begins. */
   public static void prepare(Simulator simulator) {
     String text = simulator.world.parameters.settled().get(Parameters.INTERJECTION);
     if (text != null) {
-      Interjection interjection = parse(text);
-      simulator.afterStep = () -> interjection.takeIfDue(simulator);
-      interjection.takeIfDue(simulator);
+      Trigger trigger = new Trigger(parse(text), simulator);
+      simulator.observe(trigger);
+      trigger.stepEnded();
     }
   }
 
-  private void takeIfDue(Simulator simulator) {
-    if (simulator.steps() == after) {
-      simulator.afterStep = null;
-      if (simulator.transitions.attempt(step)) {
-        simulator.countFault(step instanceof Step.Drift ? "clock-drift" : "clock-step");
+  private record Trigger(Interjection interjection, Simulator simulator) implements RunObserver {
+    @Override
+    public void stepEnded() {
+      if (simulator.steps() == interjection.after()) {
+        simulator.stopObserving(this);
+        FaultInjector.place(simulator, interjection.step());
       }
     }
   }
 
   /** Calls off an interjection whose moment the script never reached. */
   public static void callOff(Simulator simulator) {
-    if (simulator.afterStep != null
-        && simulator.world.parameters.settled().containsKey(Parameters.INTERJECTION)) {
-      simulator.afterStep = null;
+    Trigger trigger = simulator.observer(Trigger.class);
+    if (trigger != null) {
+      simulator.stopObserving(trigger);
     }
   }
 

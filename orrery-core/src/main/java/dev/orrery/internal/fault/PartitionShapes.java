@@ -1,7 +1,7 @@
 package dev.orrery.internal.fault;
 
-import dev.orrery.Fault;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step;
@@ -20,16 +20,15 @@ final class PartitionShapes {
    * The cut, or null in a world of one node. Every link cut touches a node that the fault is on.
    */
   static Step.@Nullable Cut of(
-      PlannedFault planned, NodeState subject, Fault.Terms fault, Declarations world) {
+      PlannedFault planned, NodeState subject, FaultRule fault, Declarations world, boolean clog) {
     Rng random = new Rng(planned.seed());
     List<NodeState> others =
         random.shuffled(world.nodes.stream().filter(node -> !node.equals(subject)).toList());
     if (others.isEmpty()) {
       return null;
     }
-    List<NodeState> allies =
-        others.stream().filter(node -> Declarations.covers(fault, node)).toList();
-    boolean clog = fault.kind() == Fault.Kind.CLOG;
+    List<NodeState> allies = others.stream().filter(node -> fault.covers(node)).toList();
+
     List<NodeState> self = List.of(subject);
     PlannedFault.Form form =
         allies.size() < 2 && planned.form() == PlannedFault.Form.BRIDGE

@@ -36,74 +36,180 @@ public final class StepText {
   }
 
   public static Columns columns(Step step, String text) {
-    Columns raw = rawColumns(step, text);
+    Columns raw = new Wording(text).apply(step);
     return new Columns(Text.escape(raw.who), Text.escape(raw.what));
   }
 
-  private static Columns rawColumns(Step step, String text) {
-    if (step instanceof Step.OnMessage on) {
-      String fate =
-          step instanceof Step.Drop
-              ? "lost: "
-              : step instanceof Step.Duplicate ? "duplicated: " : "";
-      MessageId id = on.message();
-      return new Columns(id.from() + " -> " + id.to(), fate + (text.isEmpty() ? id.type() : text));
-    } else if (step instanceof Step.Disconnect close) {
-      return new Columns(close.node() + " <-> " + close.peer(), "connection closes");
-    } else if (step instanceof Step.Reconnect open) {
-      return new Columns(open.node() + " <-> " + open.peer(), "connection opens");
-    } else if (step instanceof Step.OnNode on) {
-      return new Columns(on.node(), onNode(on));
-    } else if (step instanceof Step.Cut cut) {
-      return new Columns(
-          "network",
-          (cut.clog() ? "clogs " : "cuts ") + links(cut.from(), cut.to(), cut.bothWays()));
-    } else if (step instanceof Step.Heal heal) {
-      return new Columns(
-          "network",
-          (heal.clog() ? "releases " : "heals ") + links(heal.from(), heal.to(), heal.bothWays()));
+  /**
+   * The words for each kind of step.
+   *
+   * @param text the message of a step on one, if the trace has it
+   */
+  private record Wording(String text) implements StepVisitor<Columns> {
+    @Override
+    public Columns visit(Step.Deliver step) {
+      return message(step, "");
     }
-    return new Columns("", onWorld(step));
-  }
 
-  private static String onNode(Step.OnNode step) {
-    if (step instanceof Step.Fire fire) {
-      return fire.timer().startsWith(Steps.TIMEOUT) ? fire.timer() : "timer " + fire.timer();
-    } else if (step instanceof Step.Act act) {
-      return "does " + act.action();
-    } else if (step instanceof Step.Scripted call) {
-      return "call " + call.label();
-    } else if (step instanceof Step.Stop) {
-      return "is told to stop";
-    } else if (step instanceof Step.Crash crash) {
-      return crash(crash);
-    } else if (step instanceof Step.Pause pause) {
-      return pause.timersOnly() ? "timers stall" : "pauses";
-    } else if (step instanceof Step.Resume resume) {
-      return resume.timersOnly() ? "timers resume" : "resumes";
-    } else if (step instanceof Step.StepClock jump) {
-      String amount = (jump.nanos() < 0 ? "" : "+") + Text.duration(jump.nanos());
-      return jump.read() == Step.StepClock.NOW
-          ? "wall clock steps " + amount
-          : "wall clock will step " + amount + " before read " + (jump.read() + 1);
-    } else if (step instanceof Step.Drift drift) {
-      String percent =
-          BigDecimal.valueOf(Math.abs(drift.ppm()), 4).stripTrailingZeros().toPlainString();
-      return drift.ppm() == 0
-          ? "clocks run true"
-          : "clocks run " + percent + (drift.ppm() > 0 ? "% fast" : "% slow");
-    } else if (step instanceof Step.Advance advance) {
-      return "clocks advance " + Text.duration(advance.nanos());
-    } else if (step instanceof Step.DiskFault fault) {
-      return switch (fault.trouble()) {
-        case FULL -> "disk fills up";
-        case NOT_FULL -> "disk has room again";
-        case IO_ERROR -> "next disk operation will fail";
-        case SYNC_FAILURE -> "next sync will fail";
-        case BIT_FLIP -> "a bit flips on disk";
-      };
+    @Override
+    public Columns visit(Step.Drop step) {
+      return message(step, "lost: ");
     }
-    return "starts";
+
+    @Override
+    public Columns visit(Step.Duplicate step) {
+      return message(step, "duplicated: ");
+    }
+
+    @Override
+    public Columns visit(Step.Fire step) {
+      return new Columns(
+          step.node(),
+          step.timer().startsWith(Steps.TIMEOUT) ? step.timer() : "timer " + step.timer());
+    }
+
+    @Override
+    public Columns visit(Step.Act step) {
+      return new Columns(step.node(), "does " + step.action());
+    }
+
+    @Override
+    public Columns visit(Step.Scripted step) {
+      return new Columns(step.node(), "call " + step.label());
+    }
+
+    @Override
+    public Columns visit(Step.Boot step) {
+      return new Columns(
+          "",
+          step.armed().stream()
+              .map(this::apply)
+              .map(armed -> "; " + armed.who() + " " + armed.what())
+              .collect(Collectors.joining("", "every node starts", "")));
+    }
+
+    @Override
+    public Columns visit(Step.Start step) {
+      return new Columns(step.node(), "starts");
+    }
+
+    @Override
+    public Columns visit(Step.Stop step) {
+      return new Columns(step.node(), "is told to stop");
+    }
+
+    @Override
+    public Columns visit(Step.Crash step) {
+      return new Columns(step.node(), crash(step));
+    }
+
+    @Override
+    public Columns visit(Step.Pause step) {
+      return new Columns(step.node(), step.timersOnly() ? "timers stall" : "pauses");
+    }
+
+    @Override
+    public Columns visit(Step.Resume step) {
+      return new Columns(step.node(), step.timersOnly() ? "timers resume" : "resumes");
+    }
+
+    @Override
+    public Columns visit(Step.Cut step) {
+      return new Columns(
+          "network",
+          (step.clog() ? "clogs " : "cuts ") + links(step.from(), step.to(), step.bothWays()));
+    }
+
+    @Override
+    public Columns visit(Step.Heal step) {
+      return new Columns(
+          "network",
+          (step.clog() ? "releases " : "heals ") + links(step.from(), step.to(), step.bothWays()));
+    }
+
+    @Override
+    public Columns visit(Step.Disconnect step) {
+      return new Columns(step.node() + " <-> " + step.peer(), "connection closes");
+    }
+
+    @Override
+    public Columns visit(Step.Reconnect step) {
+      return new Columns(step.node() + " <-> " + step.peer(), "connection opens");
+    }
+
+    @Override
+    public Columns visit(Step.StepClock step) {
+      String amount = (step.nanos() < 0 ? "" : "+") + Text.duration(step.nanos());
+      return new Columns(
+          step.node(),
+          step.read() == Step.StepClock.NOW
+              ? "wall clock steps " + amount
+              : "wall clock will step " + amount + " before read " + (step.read() + 1));
+    }
+
+    @Override
+    public Columns visit(Step.Drift step) {
+      String percent =
+          BigDecimal.valueOf(Math.abs(step.ppm()), 4).stripTrailingZeros().toPlainString();
+      return new Columns(
+          step.node(),
+          step.ppm() == 0
+              ? "clocks run true"
+              : "clocks run " + percent + (step.ppm() > 0 ? "% fast" : "% slow"));
+    }
+
+    @Override
+    public Columns visit(Step.Advance step) {
+      return new Columns(step.node(), "clocks advance " + Text.duration(step.nanos()));
+    }
+
+    @Override
+    public Columns visit(Step.DiskFault step) {
+      return new Columns(
+          step.node(),
+          switch (step.trouble()) {
+            case FULL -> "disk fills up";
+            case NOT_FULL -> "disk has room again";
+            case IO_ERROR -> "next disk operation will fail";
+            case SYNC_FAILURE -> "next sync will fail";
+            case BIT_FLIP -> "a bit flips on disk";
+          });
+    }
+
+    @Override
+    public Columns visit(Step.Wait step) {
+      return new Columns("", "time passes");
+    }
+
+    @Override
+    public Columns visit(Step.Settle step) {
+      return new Columns(
+          "",
+          "faults stop"
+              + (step.lost().isEmpty()
+                  ? ""
+                  : "; lost for good: " + String.join(", ", step.lost())));
+    }
+
+    @Override
+    public Columns visit(Step.Watch step) {
+      return new Columns("", step.loop() ? "the loop begins" : "liveness is watched from here");
+    }
+
+    @Override
+    public Columns visit(Step.Judge step) {
+      return new Columns("", "liveness is judged");
+    }
+
+    @Override
+    public Columns visit(Step.Stuck step) {
+      return new Columns("", "nothing more can happen");
+    }
+
+    private Columns message(Step.OnMessage step, String fate) {
+      MessageId id = step.message();
+      return new Columns(id.from() + " -> " + id.to(), fate + (text.isEmpty() ? id.type() : text));
+    }
   }
 
   private static String crash(Step.Crash crash) {
@@ -114,24 +220,6 @@ public final class StepText {
         + (crash.point() % 2 == 0 ? "before" : "after")
         + " effect "
         + (crash.point() / 2 + 1);
-  }
-
-  private static String onWorld(Step step) {
-    if (step instanceof Step.Settle settle) {
-      return "faults stop"
-          + (settle.lost().isEmpty() ? "" : "; lost for good: " + String.join(", ", settle.lost()));
-    } else if (step instanceof Step.Watch watch) {
-      return watch.loop() ? "the loop begins" : "liveness is watched from here";
-    } else if (step instanceof Step.Judge) {
-      return "liveness is judged";
-    } else if (step instanceof Step.Stuck) {
-      return "nothing more can happen";
-    }
-    return step instanceof Step.Boot boot
-        ? boot.armed().stream()
-            .map(armed -> "; " + armed.node() + " " + onNode(armed))
-            .collect(Collectors.joining("", "every node starts", ""))
-        : "time passes";
   }
 
   /** The links that a cut takes, such as {@code a,b <-> c}. */

@@ -79,7 +79,7 @@ public final class CrashRuns {
 
     /** What its nodes emitted. */
     public List<Event> events() {
-      return outcome.simulator().evidenceLog.events;
+      return outcome.simulator().evidenceLog.events();
     }
 
     public @Nullable Failure failure() {

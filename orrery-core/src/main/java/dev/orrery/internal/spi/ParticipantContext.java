@@ -3,29 +3,33 @@ package dev.orrery.internal.spi;
 import dev.orrery.Context;
 import dev.orrery.NodeId;
 import dev.orrery.internal.disk.Storage;
-import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Entry;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the world gives a {@link Hosted} node beyond a {@link Context}.
- *
- * @param <M> its packets
+ * What the engine gives a {@link Participant}: a node's {@link Context}, and what lies beneath it.
  */
-public interface ParticipantContext<M> extends Context<M> {
+public interface ParticipantContext extends Context<Object> {
   /** Sends on a lane that keeps order, stalls in a partition, and is never lost by chance. */
-  void sendOrdered(NodeId to, M message);
+  void sendOrdered(NodeId to, Object message);
 
   /**
    * Sends on that lane with no crash point before or after. A kernel's answer to a packet is such a
    * send: if a crash took it, the other end would ask again.
    */
-  void answer(NodeId to, M message);
+  void answer(NodeId to, Object message);
 
-  /** A seeded stream whose draws are too many to record, such as those of a thread schedule. */
-  Rng schedule();
+  /** Decides a seed for a new life, from which its streams of decisions follow. */
+  long nextSeed();
+
+  /**
+   * Opens a stream of decisions that are too many for a trace, such as those of a thread schedule.
+   *
+   * @param seed that of the present life
+   */
+  DecisionStream decisions(String purpose, long seed);
 
   /** Adds to the run's hash. */
   void mix(long value);
@@ -51,7 +55,10 @@ public interface ParticipantContext<M> extends Context<M> {
   /** Whether a crash has struck inside the current step, so that nothing more will have effect. */
   boolean isDoomed();
 
-  /** All the hosts of the world, in the order of their declaration. */
+  /**
+   * All that can {@link Ability#MANAGE_CONNECTIONS}, and so have addresses, in the order of their
+   * declaration.
+   */
   List<NodeId> hosts();
 
   /** Shows a value to the properties when the current step ends. Null removes it. */

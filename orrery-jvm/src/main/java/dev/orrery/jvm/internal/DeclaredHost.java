@@ -1,70 +1,61 @@
 package dev.orrery.jvm.internal;
 
-import dev.orrery.Context;
-import dev.orrery.Host;
 import dev.orrery.NodeId;
-import dev.orrery.internal.spi.HostRuntime;
-import dev.orrery.internal.spi.Hosted;
-import dev.orrery.internal.spi.PublishedValues;
+import dev.orrery.internal.api.ProgramTerms;
+import dev.orrery.internal.spi.Ability;
+import dev.orrery.internal.spi.HostState;
+import dev.orrery.internal.spi.NeedsOwnJvm;
+import dev.orrery.internal.spi.Participant;
+import dev.orrery.internal.spi.ParticipantContext;
+import dev.orrery.jvm.internal.load.Codebase;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.Supplier;
+import java.util.Set;
 
 /** A host in a JVM that cannot run one. It can be listed and counted, and not started. */
-final class DeclaredHost implements Host, Hosted<Object> {
-  private final Supplier<List<Path>> inputs;
+final class DeclaredHost implements Participant {
+  /** Those of every JVM host. */
+  static final Set<Ability> ABILITIES =
+      Set.of(
+          Ability.MANAGE_CONNECTIONS,
+          Ability.STOP_GRACEFULLY,
+          Ability.OUTLIVE_EXIT,
+          Ability.WORK_AT_START);
 
-  DeclaredHost(Supplier<List<Path>> inputs) {
-    this.inputs = inputs;
+  private final ProgramTerms program;
+  private final HostState state;
+
+  DeclaredHost(NodeId id, ProgramTerms program) {
+    this.program = program;
+    this.state = new HostState(id, value -> {}, key -> false);
   }
 
   @Override
-  public void onStart(Context<Object> context) {
-    throw new HostRuntime.NeedsHostJvm();
+  public Set<Ability> abilities() {
+    return ABILITIES;
   }
 
   @Override
-  public void onMessage(Context<Object> context, NodeId from, Object message) {}
-
-  @Override
-  public <T> Optional<T> value(String key, Class<T> type) {
-    return Optional.empty();
+  public HostState state() {
+    return state;
   }
 
   @Override
-  public List<String> output() {
-    return List.of();
+  public void start(ParticipantContext context) {
+    throw new NeedsOwnJvm();
   }
 
   @Override
-  public void tell(Object value) {}
+  public void receive(NodeId from, Object message) {}
 
   @Override
-  public void terminate() {}
+  public void timerFired(String timer) {}
 
   @Override
-  public void closeConnections(BiConsumer<NodeId, Object> send) {}
-
-  @Override
-  public void discard() {}
-
-  @Override
-  public PublishedValues values() {
-    return new PublishedValues();
-  }
-
-  @Override
-  public boolean mentions(String constant) {
-    return false;
-  }
-
-  @Override
-  public void finish() {}
+  public void endLife() {}
 
   @Override
   public List<Path> inputs() {
-    return inputs.get();
+    return Codebase.inputs(program);
   }
 }

@@ -1,11 +1,12 @@
 package dev.orrery.jvm.internal;
 
 import dev.orrery.BadInputException;
-import dev.orrery.Host;
 import dev.orrery.NodeId;
-import dev.orrery.Program;
-import dev.orrery.ThisHost;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.api.CurrentHost;
+import dev.orrery.internal.api.ProgramTerms;
+import dev.orrery.internal.spi.Participant;
+import dev.orrery.internal.spi.ParticipantRuntime;
+import dev.orrery.internal.spi.Runtimes;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.load.Codebase;
 import dev.orrery.jvm.internal.load.EntryPoint;
@@ -13,27 +14,21 @@ import dev.orrery.jvm.internal.load.SharedStatics;
 import dev.orrery.jvm.internal.patch.HookClasses;
 import dev.orrery.jvm.internal.patch.HookTable;
 import dev.orrery.jvm.internal.patch.PatchCache;
-import dev.orrery.jvm.internal.runtime.HostNode;
 import dev.orrery.jvm.internal.runtime.HostProcess;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.JdkStatics;
 import dev.orrery.jvm.internal.runtime.JvmHost;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs hosts in a JVM whose JDK is patched, and says how to start such a JVM. */
-public final class JvmRuntime implements HostRuntime {
+public final class JvmRuntime implements ParticipantRuntime {
   private static final List<String> HOOKS =
       Stream.of(
               "runtime/ThreadHooks",
@@ -82,40 +77,46 @@ public final class JvmRuntime implements HostRuntime {
   private static boolean installed;
 
   @Override
-  public Function<NodeId, Host> factory(List<String> group, Program program) {
-    if (!canRunHosts()) {
-      return _ -> new DeclaredHost(() -> Codebase.inputs(program.terms()));
+  public boolean accepts(ProgramTerms program) {
+    return program.mainClass().chars().allMatch(c -> c == '.' || Character.isJavaIdentifierPart(c));
+  }
+
+  @Override
+  public Function<NodeId, Participant> declare(List<String> group, ProgramTerms program) {
+    if (!canRunHere()) {
+      return id -> new DeclaredHost(id, program);
     }
     install();
-    Program.Terms terms = program.terms();
-    Codebase codebase = Codebase.of(terms, JdkStatics.FIELDS);
-    EntryPoint entryPoint = EntryPoint.of(terms, codebase);
-    for (Path real : terms.files().values()) {
+    Codebase codebase = Codebase.of(program, JdkStatics.FIELDS);
+    EntryPoint entryPoint = EntryPoint.of(program, codebase);
+    for (Path real : program.files().values()) {
       if (!Files.exists(real)) {
         throw new BadInputException("cannot copy " + real + " to a host: it does not exist");
       }
     }
     SharedStatics statics =
-        SharedStatics.ofRunningDefinition(codebase.code(entryPoint, terms.owner()));
-    Map<NodeId, JvmHost> hosts = new HashMap<>();
+        SharedStatics.ofRunningDefinition(codebase.code(entryPoint, program.owner()));
     return id ->
-        new HostNode(
-            hosts.computeIfAbsent(
-                id, _ -> new JvmHost(id, group, terms, codebase, entryPoint, statics)));
+        new JvmHost(id, DeclaredHost.ABILITIES, group, program, codebase, entryPoint, statics);
   }
 
   @Override
-  public boolean canRunHosts() {
+  public boolean needsOwnJvm() {
+    return true;
+  }
+
+  @Override
+  public boolean canRunHere() {
     return Bridge.class.getClassLoader() == null;
   }
 
   @Override
-  public boolean stopSharingLoaders() {
+  public boolean isolateRuns() {
     return Codebase.stopAllSharing();
   }
 
   @Override
-  public List<String> command() throws IOException {
+  public List<String> javaCommand() throws IOException {
     if (Runtime.version().feature() != 25 || !System.getProperty("os.name").equals("Linux")) {
       throw new BadInputException(
           "hosts run on JDK 25 on Linux; this is JDK "
@@ -126,7 +127,7 @@ public final class JvmRuntime implements HostRuntime {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_OPTIONS);
-    command.addAll(canRunHosts() ? ownPatches() : PatchCache.options(HostRuntime.cache(), table()));
+    command.addAll(canRunHere() ? ownPatches() : PatchCache.options(Runtimes.cache(), table()));
     String debug = System.getProperty(DEBUG_PROPERTY);
     if (debug != null) {
       if (!debug.matches("|true|[0-9]{1,5}")) {
@@ -163,15 +164,7 @@ public final class JvmRuntime implements HostRuntime {
           throw new IllegalStateException(e);
         }
       }
-      Supplier<Optional<ThisHost>> current = HostProcess::currentHost;
-      try {
-        Method install =
-            Class.forName("dev.orrery.CurrentHost").getDeclaredMethod("install", Supplier.class);
-        install.setAccessible(true);
-        install.invoke(null, current);
-      } catch (ReflectiveOperationException e) {
-        throw new IllegalStateException(e);
-      }
+      CurrentHost.install(HostProcess::currentHost);
       installed = true;
     }
   }

@@ -1,7 +1,7 @@
 package dev.orrery.os.internal;
 
 import dev.orrery.Choices;
-import dev.orrery.internal.spi.Hosted;
+import dev.orrery.internal.spi.Refusable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -97,7 +97,7 @@ final class IpStack {
         }
       }
     }
-    if (known == null && packet instanceof Hosted.Refusable refusable) {
+    if (known == null && packet instanceof Refusable refusable) {
       send(to, from, (Packet) refusable.refusal());
     }
   }

@@ -1,6 +1,6 @@
 package dev.orrery.os.internal;
 
-import dev.orrery.internal.spi.Hosted;
+import dev.orrery.internal.spi.Refusable;
 
 /**
  * What travels between hosts, from one port to another. Bytes are carried as Latin-1 strings, which
@@ -19,7 +19,7 @@ public sealed interface Packet {
   int to();
 
   /** Opens a connection. */
-  record Connect(int from, int to) implements Packet, Hosted.Refusable {
+  record Connect(int from, int to) implements Packet, Refusable {
     @Override
     public Packet refusal() {
       return new Reset(to, from);
@@ -27,7 +27,7 @@ public sealed interface Packet {
   }
 
   /** Answers a {@link Connect}. */
-  record Accept(int from, int to) implements Packet, Hosted.Refusable {
+  record Accept(int from, int to) implements Packet, Refusable {
     @Override
     public Packet refusal() {
       return new Reset(to, from);
@@ -35,7 +35,7 @@ public sealed interface Packet {
   }
 
   /** A piece of a stream. */
-  record Data(int from, int to, String bytes) implements Packet, Hosted.Refusable {
+  record Data(int from, int to, String bytes) implements Packet, Refusable {
     @Override
     public Packet refusal() {
       return new Reset(to, from);

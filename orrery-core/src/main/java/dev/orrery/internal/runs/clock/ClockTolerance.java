@@ -1,7 +1,8 @@
 package dev.orrery.internal.runs.clock;
 
-import dev.orrery.Fault;
 import dev.orrery.NodeId;
+import dev.orrery.internal.api.StandardFault;
+import dev.orrery.internal.engine.FaultRule;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.SortedSet;
@@ -14,7 +15,7 @@ import java.util.function.BiPredicate;
  * @param faults the clock faults that the system allows
  * @param tolerance the largest step in nanoseconds, in place of what the faults say
  */
-public record ClockTolerance(List<Fault.Terms> faults, OptionalLong tolerance)
+public record ClockTolerance(List<FaultRule> faults, OptionalLong tolerance)
     implements BiPredicate<String, ClockShift> {
   /** That of a system which allows no clock fault of its own. */
   public static ClockTolerance ofSteps(OptionalLong tolerance) {
@@ -27,7 +28,7 @@ public record ClockTolerance(List<Fault.Terms> faults, OptionalLong tolerance)
     if (shift.kind().isStep() && tolerance.isPresent()) {
       return shift.size() <= tolerance.getAsLong();
     }
-    List<Fault.Terms> rules = rules(shift.kind());
+    List<FaultRule> rules = rules(shift.kind());
     return rules.isEmpty()
         ? shift.kind().isStep()
         : rules.stream()
@@ -46,8 +47,8 @@ public record ClockTolerance(List<Fault.Terms> faults, OptionalLong tolerance)
     return all.stream().map(kind::of).toList();
   }
 
-  private List<Fault.Terms> rules(ClockShift.Kind kind) {
-    Fault.Kind wanted = kind.isStep() ? Fault.Kind.CLOCK_STEP : Fault.Kind.CLOCK_DRIFT;
+  private List<FaultRule> rules(ClockShift.Kind kind) {
+    StandardFault wanted = kind.isStep() ? StandardFault.CLOCK_STEP : StandardFault.CLOCK_DRIFT;
     return faults.stream().filter(rule -> rule.kind() == wanted).toList();
   }
 }

@@ -1,10 +1,11 @@
 package dev.orrery.internal.search.explore;
 
-import dev.orrery.Fault;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.Recorder;
 import dev.orrery.internal.result.ExplorationFigures;
@@ -183,7 +184,7 @@ final class ExplorationFormatter {
     List<String> unreached = keysOfFalse(coverage.reached());
     boolean longEnough =
         settings.walks() == 0
-            || walks().map(ExplorationFigures.Walks::runs).orElse(0L) >= world.reachWithin;
+            || walks().map(ExplorationFigures.Walks::runs).orElse(0L) >= world.reachWithin();
     boolean missesGoal = stopReason == null && !unreached.isEmpty() && longEnough;
     String whyInconclusive =
         stopReason != null
@@ -248,7 +249,7 @@ final class ExplorationFormatter {
     } else if (longEnough && !space.coverage.unmet().isEmpty()) {
       return String.join("\n", space.coverage.unmet());
     }
-    boolean expected = !world.properties.liveness.isEmpty() && !settings.safetyOnly();
+    boolean expected = !world.properties.livenessProperties().isEmpty() && !settings.safetyOnly();
     return expected && unjudged != null
         ? "nothing unsafe happens, but liveness cannot be judged, since "
             + unjudged
@@ -263,18 +264,23 @@ final class ExplorationFormatter {
       facts.add(
           new Section.Fact(
               "time",
-              Text.duration(world.bounds.horizon)
+              Text.duration(world.bounds.horizon())
                   + " in ticks of "
-                  + Text.duration(world.bounds.tick)));
+                  + Text.duration(world.bounds.tick())));
     }
-    world.properties.always.forEach(
-        property -> facts.add(new Section.Fact("held", property.name())));
-    world.properties.liveness.forEach(
-        p ->
-            facts.add(
-                unjudged == null
-                    ? new Section.Fact("held", p.name())
-                    : new Section.Fact("UNJUDGED", p.name() + ", since " + unjudged)));
+    world
+        .properties
+        .alwaysProperties()
+        .forEach(property -> facts.add(new Section.Fact("held", property.name())));
+    world
+        .properties
+        .livenessProperties()
+        .forEach(
+            p ->
+                facts.add(
+                    unjudged == null
+                        ? new Section.Fact("held", p.name())
+                        : new Section.Fact("UNJUDGED", p.name() + ", since " + unjudged)));
     space.coverage.checks().keySet().forEach(name -> facts.add(new Section.Fact("checked", name)));
     space
         .coverage
@@ -297,14 +303,16 @@ final class ExplorationFormatter {
 
   private String faults() {
     List<String> faults = new ArrayList<>();
-    for (Fault.Terms fault : world.faults) {
-      String kind = Text.word(fault.kind());
+    for (FaultRule fault : world.faults) {
+      String kind = fault.kind().label();
       int limit = SearchConfig.limitOf(fault);
       faults.add(
-          fault.kind() == Fault.Kind.LOST_FOR_GOOD ? kind + " NOT SEARCHED" : limited(kind, limit));
+          fault.kind() == StandardFault.LOST_FOR_GOOD
+              ? kind + " NOT SEARCHED"
+              : limited(kind, limit));
     }
     if (world.wires().stream().anyMatch(wire -> wire.link().loss() > 0)) {
-      faults.add(limited("loss", world.bounds.losses.orElse(Integer.MAX_VALUE)));
+      faults.add(limited("loss", world.bounds.mostLosses().orElse(Integer.MAX_VALUE)));
     }
     world.wires().stream()
         .filter(wire -> wire.link().duplication() > 0)
@@ -312,7 +320,10 @@ final class ExplorationFormatter {
             wire ->
                 limited(
                     "duplicate",
-                    world.bounds.duplicates.orElse(wire.link().isFifo() ? 1 : Integer.MAX_VALUE)))
+                    world
+                        .bounds
+                        .mostDuplicates()
+                        .orElse(wire.link().isFifo() ? 1 : Integer.MAX_VALUE)))
         .distinct()
         .forEach(faults::add);
     return faults.isEmpty() ? "none" : String.join(", ", faults);

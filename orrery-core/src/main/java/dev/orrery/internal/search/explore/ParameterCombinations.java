@@ -65,7 +65,7 @@ record ParameterCombinations(List<Map<String, Integer>> combinations, boolean to
         };
     Launch launch = Watchdog.call(() -> Launch.of(subject, noting, simulator -> {}));
     launch.simulator.close();
-    return new Choice(values, greatest, launch.simulator.world.bounds.leastVariedValues);
+    return new Choice(values, greatest, launch.simulator.world.bounds.takesLeastVariedValues());
   }
 
   /**

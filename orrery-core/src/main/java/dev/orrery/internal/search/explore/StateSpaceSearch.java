@@ -2,8 +2,8 @@ package dev.orrery.internal.search.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.Fault;
 import dev.orrery.Result;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.PropertyMonitor;
 import dev.orrery.internal.exec.Watchdog;
@@ -49,7 +49,7 @@ final class StateSpaceSearch {
     this.settings = settings;
     this.budget = budget;
     this.symmetric = symmetric;
-    this.liveness = launch.simulator.properties.liveness;
+    this.liveness = launch.simulator.properties.livenessProperties();
     this.space =
         new StateSpace(
             launch, tracksLosses || (!liveness.isEmpty() && !settings.safetyOnly()), symmetric);
@@ -213,7 +213,8 @@ final class StateSpaceSearch {
     }
     if (space.launch.simulator.world.faults.stream()
         .anyMatch(
-            fault -> fault.kind() == Fault.Kind.LOST_FOR_GOOD && SearchConfig.limitOf(fault) > 0)) {
+            fault ->
+                fault.kind() == StandardFault.LOST_FOR_GOOD && SearchConfig.limitOf(fault) > 0)) {
       space.coverage.require(
           "liveness holds while every node comes back, but Fault.lostForGood() is not searched;"
               + " use Fault.crash() in its place, or ask for safety only",

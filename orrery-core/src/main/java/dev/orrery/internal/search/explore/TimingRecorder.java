@@ -2,7 +2,7 @@ package dev.orrery.internal.search.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.Fault;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Envelope;
 import dev.orrery.internal.engine.EventScheduler;
 import dev.orrery.internal.engine.Network;
@@ -42,10 +42,10 @@ final class TimingRecorder implements PathReplayer.StepTiming, EventScheduler {
     this.simulator = simulator;
     long start = simulator.now();
     this.constraints = new TimingConstraints(start);
-    simulator.listener = this;
+    simulator.setScheduler(this);
     simulator.network.messages().forEach(message -> messages.put(message, 0));
     for (NodeState node : simulator.world.nodes) {
-      node.timers
+      node.timers()
           .values()
           .forEach(
               timer ->
@@ -80,8 +80,8 @@ final class TimingRecorder implements PathReplayer.StepTiming, EventScheduler {
 
   private TimingConstraints.TimerSpan span(Timer timer, int setIn, long min, long max) {
     boolean mayBeLate =
-        simulator.world.allows(Fault.Kind.LATE_TIMERS, timer.owner)
-            || simulator.world.allows(Fault.Kind.PAUSE, timer.owner);
+        simulator.world.allows(StandardFault.LATE_TIMERS, timer.owner)
+            || simulator.world.allows(StandardFault.PAUSE, timer.owner);
     return new TimingConstraints.TimerSpan(
         timer.owner.name(), timer.name(), setIn, min, max, mayBeLate);
   }
@@ -105,7 +105,7 @@ final class TimingRecorder implements PathReplayer.StepTiming, EventScheduler {
         } else {
           constraints.travelled(message.id(), sent, step);
         }
-      } else if (!simulator.world.inFlightWasRead
+      } else if (!simulator.world.inFlightWasRead()
           && (simulator.network.isLossy(message)
               || simulator.network.fate(message) == Network.Fate.LOST)) {
         losable.putIfAbsent(message, step);

@@ -1,10 +1,10 @@
 package dev.orrery.internal.search.follow;
 
-import dev.orrery.Fault;
 import dev.orrery.TimerRule;
-import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Envelope;
 import dev.orrery.internal.engine.EventScheduler;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.Network;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.ScheduledEvent;
@@ -58,17 +58,17 @@ final class Deadlines implements EventScheduler {
   Deadlines(Simulator simulator, Timing timing) {
     this.simulator = simulator;
     this.timing = timing;
-    simulator.listener = this;
+    simulator.setScheduler(this);
     simulator.network.messages().forEach(this::sent);
-    simulator.world.nodes.forEach(node -> node.timers.values().forEach(this::timerSet));
+    simulator.world.nodes.forEach(node -> node.timers().values().forEach(this::timerSet));
   }
 
   @Override
   public void sent(Envelope message) {
     long slack =
         Math.max(
-            slack(Fault.Kind.CLOG, message.channel.from),
-            slack(Fault.Kind.CLOG, message.channel.to));
+            slack(StandardFault.CLOG, message.channel.from),
+            slack(StandardFault.CLOG, message.channel.to));
     add(
         message,
         message.sentAt + Math.max(message.channel.wire.max(), timing.allowedDelay()) + slack);
@@ -76,7 +76,7 @@ final class Deadlines implements EventScheduler {
 
   @Override
   public void timerSet(Timer timer) {
-    add(timer, timer.due + slack(Fault.Kind.LATE_TIMERS, timer.owner));
+    add(timer, timer.due + slack(StandardFault.LATE_TIMERS, timer.owner));
   }
 
   private void add(ScheduledEvent item, long deadline) {
@@ -87,13 +87,13 @@ final class Deadlines implements EventScheduler {
   }
 
   /** The delay that a fault could explain, if it is allowed without conditions. */
-  private long slack(Fault.Kind kind, NodeState node) {
+  private long slack(StandardFault kind, NodeState node) {
     long slack = 0;
-    for (Fault.Terms fault : simulator.world.faults) {
+    for (FaultRule fault : simulator.world.faults) {
       boolean free = fault.atMost().isEmpty() && fault.after() == null && fault.when() == null;
-      if (fault.kind() == kind && free && !faultsStopped && Declarations.covers(fault, node)) {
+      if (fault.kind() == kind && free && !faultsStopped && fault.covers(node)) {
         Duration longest = fault.longest();
-        slack = Math.max(slack, longest == null ? simulator.world.faultPhase : longest.toNanos());
+        slack = Math.max(slack, longest == null ? simulator.world.faultPhase() : longest.toNanos());
       }
     }
     return slack;
@@ -192,14 +192,14 @@ final class Deadlines implements EventScheduler {
   private boolean excuse(Due due) {
     boolean stuck;
     if (due.item instanceof Envelope message) {
-      if (mayLose(message) && !simulator.world.inFlightWasRead) {
+      if (mayLose(message) && !simulator.world.inFlightWasRead()) {
         abandoned.add(message);
         return dues.remove(due);
       }
       stuck = simulator.network.fate(message) == Network.Fate.WAITS;
     } else {
       Timer timer = (Timer) due.item;
-      stuck = timer.owner.paused || timer.owner.timersPaused || awaitedBy(timer) != null;
+      stuck = timer.owner.isPaused() || timer.owner.areTimersPaused() || awaitedBy(timer) != null;
     }
     if (stuck) {
       due.waiting = true;

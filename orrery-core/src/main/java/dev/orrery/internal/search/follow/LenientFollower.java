@@ -75,8 +75,7 @@ public final class LenientFollower {
   public void finish() {
     follower.handOver();
     if (!simulator.hasFailed() && !judged) {
-      HealedPhase.run(
-          new EventLoop(simulator, NetworkModel.calm(simulator), EventLoop.Onlooker.NONE), lost);
+      HealedPhase.run(EventLoop.takeOver(simulator, NetworkModel.calm(simulator)), lost);
     }
   }
 }

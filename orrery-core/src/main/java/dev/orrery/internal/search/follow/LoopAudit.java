@@ -73,7 +73,7 @@ final class LoopAudit {
         .forEach(message -> tasks.add(message.toString()));
     for (NodeState node : simulator.world.nodes) {
       for (String timer :
-          node.isRunning() && !node.timersPaused ? node.timers.keySet() : Set.<String>of()) {
+          node.isRunning() && !node.areTimersPaused() ? node.timers().keySet() : Set.<String>of()) {
         TimerRule rule = simulator.world.timerRule(timer);
         if (rule == null
             || messages.stream().noneMatch(message -> rule.waitsFor(node.id(), timer, message))) {
@@ -83,7 +83,7 @@ final class LoopAudit {
       simulator.world.actions.stream()
           .filter(
               action ->
-                  (action.isFair || !onlyFair)
+                  (action.isFair() || !onlyFair)
                       && action.nodes.contains(node)
                       && action.isEnabledOn(node))
           .forEach(
@@ -102,7 +102,8 @@ final class LoopAudit {
           Mix.of(
               print,
               node.isUp()
-                  ? StateFingerprint.roughly(List.of(node.node(), Set.copyOf(node.timers.keySet())))
+                  ? StateFingerprint.roughly(
+                      List.of(node.node(), Set.copyOf(node.timers().keySet())))
                   : 0);
     }
     return print;

@@ -105,7 +105,7 @@ public final class StepFollower {
         step = retarget(on, message);
         time = step instanceof Step.Deliver ? Math.max(time, earliestArrival(message)) : time;
       } else if (step instanceof Step.Fire fire && !keepsNumbers(matching)) {
-        Timer timer = simulator.world.node(fire.node()).timers.get(fire.timer());
+        Timer timer = simulator.world.node(fire.node()).timers().get(fire.timer());
         if (timer == null) {
           return "no such timer is set";
         }
@@ -125,7 +125,7 @@ public final class StepFollower {
         simulator.drop(message);
       }
     }
-    simulator.listener = EventScheduler.DEAF;
+    simulator.setScheduler(EventScheduler.NONE);
   }
 
   private @Nullable String takeIfPossible(
@@ -152,7 +152,7 @@ public final class StepFollower {
     if (obstacle != null) {
       return obstacle;
     } else if (step instanceof Step.Fire fire) {
-      Timer timer = requireNonNull(simulator.world.node(fire.node()).timers.get(fire.timer()));
+      Timer timer = requireNonNull(simulator.world.node(fire.node()).timers().get(fire.timer()));
       Envelope awaited = deadlines.awaitedBy(timer);
       return awaited == null ? null : "by its rule the timer waits for " + awaited;
     } else if (step instanceof Step.Deliver deliver) {
@@ -166,7 +166,7 @@ public final class StepFollower {
 
   private void take(RecordedStep recorded, Step step) {
     labels.put(step instanceof Step.Boot ? 0 : simulator.steps() + 1, recorded.label());
-    simulator.decisions.supply(DecisionSource.Source.of(recorded.draws()));
+    simulator.decisions.supply(DecisionSource.StepDraws.of(recorded.draws()));
     take(step);
   }
 

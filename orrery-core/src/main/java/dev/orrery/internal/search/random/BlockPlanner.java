@@ -1,10 +1,11 @@
 package dev.orrery.internal.search.random;
 
-import dev.orrery.Fault;
 import dev.orrery.Subject;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
@@ -80,12 +81,12 @@ public final class BlockPlanner {
   }
 
   private static PlannedFault scaled(
-      PlannedFault planned, Fault.Terms fault, double scale, boolean brief) {
+      PlannedFault planned, FaultRule fault, double scale, boolean brief) {
     long lasts =
         brief
             ? Math.max(fault.shortest().toNanos(), (long) (planned.lasts() * scale))
             : planned.lasts();
-    return fault.kind() == Fault.Kind.LOST_FOR_GOOD
+    return FaultTraits.isFinal(fault)
         ? planned
         : planned.during((long) (planned.at() * scale), lasts);
   }

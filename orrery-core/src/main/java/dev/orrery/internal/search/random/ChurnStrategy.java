@@ -2,33 +2,29 @@ package dev.orrery.internal.search.random;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.Fault;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
+import dev.orrery.internal.fault.FaultKind;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Draws the faults of a run in which nodes come and go, as in rolling restarts and long repairs.
- * The system gets time to recover and work between changes, and mostly keeps its majority, so those
- * that are away fall behind, each by its own amount.
+ * The strategy in which nodes come and go, as in rolling restarts and long repairs. The system gets
+ * time to recover and work between changes, and mostly keeps its majority, so those that are away
+ * fall behind, each by its own amount.
  */
-final class ChurnStrategy {
+final class ChurnStrategy implements FaultStrategy {
   private static final int FEWEST_ROUNDS = 6;
   private static final int MOST_ROUNDS = 14;
 
   /** One round in so many takes every node away, and then brings a majority back. */
   private static final int OUTAGE_ONE_IN = 8;
-
-  private static final Set<Fault.Kind> ABSENCES =
-      EnumSet.of(Fault.Kind.RESTART, Fault.Kind.STOP, Fault.Kind.POWER_LOSS, Fault.Kind.PARTITION);
 
   private final Declarations world;
   private final Rng random;
@@ -52,20 +48,25 @@ final class ChurnStrategy {
 
   /** Whether a fault can keep any of several nodes away, for as long as the search likes. */
   static boolean canUse(Declarations world, int rule) {
-    Fault.Terms fault = world.faults.get(rule);
-    return ABSENCES.contains(fault.kind())
+    FaultRule fault = world.faults.get(rule);
+    return FaultKind.of(fault).traits().keepsNodeAway()
         && fault.after() == null
         && fault.atMost().isEmpty()
         && fault.longest() == null
         && world.targets(fault).size() > 1;
   }
 
-  /** The faults from a time to the end of the fault phase. */
-  List<PlannedFault> plannedFaults(long from) {
-    long gap = Math.max(2, world.faultPhase / random.logUniform(FEWEST_ROUNDS, MOST_ROUNDS));
+  @Override
+  public boolean takesOver(int other) {
+    return canUse(world, other);
+  }
+
+  @Override
+  public List<PlannedFault> plannedFaults(long from) {
+    long gap = Math.max(2, world.faultPhase() / random.logUniform(FEWEST_ROUNDS, MOST_ROUNDS));
     int minority = Math.max(1, (nodes.size() - 1) / 2);
     for (long at = from + gap / 2 + random.nextLong(gap);
-        at < world.faultPhase;
+        at < world.faultPhase();
         at += gap / 2 + random.nextLong(gap)) {
       if (random.nextInt(OUTAGE_ONE_IN) == 0) {
         outage(at, gap / 4, minority);
@@ -76,7 +77,7 @@ final class ChurnStrategy {
       }
     }
     while (!away.isEmpty()) {
-      comeBack(world.faultPhase + 1);
+      comeBack(world.faultPhase() + 1);
     }
     return plannedFaults;
   }

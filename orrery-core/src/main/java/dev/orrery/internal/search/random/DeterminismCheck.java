@@ -13,7 +13,7 @@ import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.ParticipantRuntime;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
 import java.time.Duration;
@@ -62,13 +62,15 @@ public final class DeterminismCheck {
   }
 
   /**
-   * Hosts in this JVM share class loaders between runs until a run does not repeat. Says whether
-   * that has just ended, in which case the runs are worth making again.
+   * A runtime may share things between runs, such as class loaders, until a run does not repeat.
+   * Says whether that has just ended, in which case the runs are worth making again.
    */
-  public static boolean stopsSharingLoaders(Subject subject, List<String> signatures) {
+  public static boolean isolatesRuns(Subject subject, List<String> signatures) {
     return signatures.contains(SIGNATURE)
-        && Launch.declarations(subject).seal().hasHosts()
-        && HostRuntime.get().stopSharingLoaders();
+        && Launch.declarations(subject).runtimes().stream()
+                .filter(ParticipantRuntime::isolateRuns)
+                .count()
+            > 0;
   }
 
   /** Null if the run repeats. */
@@ -78,15 +80,15 @@ public final class DeterminismCheck {
     if (failure != null && !failure.canBeRepeated()) {
       return null;
     }
-    RunAudit audit = first.simulator().audit;
+    RunAudit audit = first.simulator().observer(RunAudit.class);
     HashLog hashes = new HashLog();
-    Consumer<Simulator> prepare = simulator -> simulator.hashLog = hashes;
+    Consumer<Simulator> prepare = simulator -> simulator.logHashes(hashes);
     if (audit != null) {
       LockSupport.parkNanos(REAL_CLOCK_TICK);
       prepare = prepare.andThen(RunAudit::attach);
     }
     PlannedRun.Outcome second = PlannedRun.run(subject, first.plan(), prepare);
-    RunAudit again = second.simulator().audit;
+    RunAudit again = second.simulator().observer(RunAudit.class);
     Optional<String> kept =
         audit == null || again == null
             ? Optional.empty()
@@ -123,11 +125,11 @@ public final class DeterminismCheck {
 
   private static String describe(Subject subject, Plan plan, int step) {
     Consumer<Simulator> upToStep =
-        simulator -> simulator.world.stepLimit = Math.min(simulator.world.stepLimit, step + 1L);
+        simulator -> simulator.world.stopAfter(Math.min(simulator.world.stepLimit(), step + 1L));
     Simulator simulator =
         PlannedRun.run(subject, plan, Launch.recording(Recorder.Detail.FULL).andThen(upToStep))
             .simulator();
-    for (Entry entry : requireNonNull(simulator.recorder).entries()) {
+    for (Entry entry : requireNonNull(simulator.recorder()).entries()) {
       if (entry.number() == step) {
         String sends =
             entry.sent().stream()

@@ -140,7 +140,7 @@ public final class FailureExplainer {
   private Result upToHang(Plan plan) {
     Consumer<Simulator> prepare =
         Launch.recording(Recorder.Detail.FULL)
-            .andThen(simulator -> simulator.hangsAtStep = failingRun.steps());
+            .andThen(simulator -> simulator.hangAt(failingRun.steps()));
     Launch launch = PlannedRun.run(subject, plan, prepare).launch();
     Trace trace = Traces.of(header(launch, plan), launch.simulator, failingRun.failure());
     return Results.failure(failingRun.failure(), trace, origin, figures);

@@ -1,14 +1,16 @@
 package dev.orrery.internal.search.random;
 
-import dev.orrery.Fault;
 import dev.orrery.Link;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.LinkTiming;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.fault.FaultKind;
+import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Requirements;
-import dev.orrery.internal.util.values.Text;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -42,14 +44,14 @@ public final class FaultCoverage {
   }
 
   private void addRule(int rule) {
-    Fault.Terms fault = world.faults.get(rule);
+    FaultRule fault = world.faults.get(rule);
     String strikes = "fault " + rule + " strikes";
     // A limit of none is how a parameter switches a fault off.
     if (requirements.isMet(strikes) || fault.atMost().orElse(1) == 0) {
       return;
     }
     String canStrike = "fault " + rule + " can strike";
-    String name = "the " + Text.word(fault.kind()) + " fault";
+    String name = "the " + fault.kind().label() + " fault";
     String obstacle = hasStruck(rule, fault) ? null : obstacle(fault);
     if (obstacle != null) {
       requirements.miss(canStrike, name + " is allowed and can never strike: " + obstacle);
@@ -65,20 +67,20 @@ public final class FaultCoverage {
     }
   }
 
-  private boolean hasStruck(int rule, Fault.Terms fault) {
-    return fault.kind() == Fault.Kind.BUGGIFY
-        ? simulator.faultCounts.containsKey(Text.word(fault.kind()))
+  private boolean hasStruck(int rule, FaultRule fault) {
+    return FaultKind.of(fault).traits().role() == FaultTraits.Role.UNPLANNED
+        ? simulator.faultCounts().containsKey(fault.kind().label())
         : run.struck().stream().anyMatch(strike -> strike.rule() == rule);
   }
 
-  private String hint(Fault.Terms fault) {
+  private String hint(FaultRule fault) {
     return world.targets(fault).stream().allMatch(NodeState::hasEnded)
         ? ": all that it is on had ended first. A crash sweep strikes inside a program that never"
             + " waits"
         : "";
   }
 
-  private @Nullable String obstacle(Fault.Terms fault) {
+  private @Nullable String obstacle(FaultRule fault) {
     List<NodeState> targets = world.targets(fault);
     Class<?> after = fault.after();
     if (targets.isEmpty()) {
@@ -86,39 +88,11 @@ public final class FaultCoverage {
     } else if (!run.opportunities().had(fault) && after == null) {
       return "its condition never holds";
     } else if (!run.opportunities().had(fault) && after != null) {
-      return targets.stream().allMatch(NodeState::isHost)
+      return targets.stream().allMatch(node -> node.can(Ability.MANAGE_CONNECTIONS))
           ? "hosts exchange bytes, and no " + after.getSimpleName() + "; leave out after(...)"
           : "no " + after.getSimpleName() + " is delivered to a node that it may strike";
     }
-    return switch (fault.kind()) {
-      case PARTITION, CLOG -> world.nodes.size() > 1 ? null : "there is only one node";
-      case DISCONNECT ->
-          targets.stream()
-                  .anyMatch(node -> !simulator.transitions.lifecycle.connections(node).isEmpty())
-              ? null
-              : "only a Link.fifo(), or two hosts, have a connection";
-      case LOST_FOR_GOOD ->
-          world.properties.liveness.isEmpty()
-              ? "without an eventually or a leadsTo there is no healed phase"
-              : targets.size() < 3 ? "fewer than three nodes have no minority" : null;
-      case BUGGIFY -> simulator.passedBuggifyPoint ? null : "no code calls buggify";
-      case BIT_FLIP ->
-          targets.stream().anyMatch(node -> node.storage.changes() > 0)
-              ? null
-              : "no file is written";
-      case RESTART,
-          CRASH,
-          POWER_LOSS,
-          STOP,
-          PAUSE,
-          LATE_TIMERS,
-          CLOCK_STEP,
-          CLOCK_DRIFT,
-          DISK_FULL,
-          DISK_ERROR,
-          SYNC_FAILURE ->
-          null;
-    };
+    return FaultKind.of(fault).obstacle(simulator, targets);
   }
 
   private void addLinks(String what, Predicate<Link> has) {
@@ -132,7 +106,7 @@ public final class FaultCoverage {
           "a link has "
               + what
               + ", and carries no message that could suffer it"
-              + (simulator.hasHosts()
+              + (world.nodes.stream().anyMatch(node -> node.can(Ability.MANAGE_CONNECTIONS))
                   ? ". TCP hides both; allow partition() or disconnect()"
                   : ""));
     }

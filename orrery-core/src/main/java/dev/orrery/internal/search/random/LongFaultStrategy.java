@@ -1,7 +1,7 @@
 package dev.orrery.internal.search.random;
 
-import dev.orrery.Fault;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step;
@@ -10,11 +10,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Draws the opposite of a {@link RapidFaultStrategy}: one long fault in a run that is otherwise
- * calm. Some bugs show only when both sides of a fault are left alone for long enough to go their
- * own ways.
+ * The strategy of one long fault in a run that is otherwise calm. Some bugs show only when both
+ * sides of a fault are left alone for long enough to go their own ways.
  */
-final class LongFaultStrategy {
+final class LongFaultStrategy implements FaultStrategy {
   /** A split counts twice, since there are many ways to split. */
   private static final List<PlannedFault.Form> FORMS =
       List.of(
@@ -25,18 +24,36 @@ final class LongFaultStrategy {
           PlannedFault.Form.INBOUND,
           PlannedFault.Form.BRIDGE);
 
-  private LongFaultStrategy() {}
+  private final Declarations world;
+  private final Rng random;
 
-  /** One of the faults that a siege could use, for about half of the time that is left. */
-  static PlannedFault strike(Declarations world, Rng random, long from) {
+  LongFaultStrategy(Declarations world, Rng random) {
+    this.world = world;
+    this.random = random;
+  }
+
+  @Override
+  public boolean takesOver(int rule) {
+    return RapidFaultStrategy.canUse(world, rule);
+  }
+
+  @Override
+  public boolean allowsLossAndDelay() {
+    return false;
+  }
+
+  @Override
+  public List<PlannedFault> plannedFaults(long from) {
+    return List.of(longFault(from));
+  }
+
+  /** One of the faults from which the system recovers, for about half of the time that is left. */
+  private PlannedFault longFault(long from) {
     int rule =
         random.pick(
-            IntStream.range(0, world.faults.size())
-                .filter(r -> RapidFaultStrategy.canUse(world, r))
-                .boxed()
-                .toList());
-    Fault.Terms fault = world.faults.get(rule);
-    long third = (world.faultPhase - from) / 3;
+            IntStream.range(0, world.faults.size()).filter(this::takesOver).boxed().toList());
+    FaultRule fault = world.faults.get(rule);
+    long third = (world.faultPhase() - from) / 3;
     long at = from + random.nextLong(third + 1);
     long lasts = fault.shortest().toNanos() + third + random.nextLong(third + 1);
     Duration longest = fault.longest();

@@ -1,17 +1,18 @@
 package dev.orrery.internal.search.random;
 
-import dev.orrery.Fault;
 import dev.orrery.internal.engine.ActionRule;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.HealedPhase;
 import dev.orrery.internal.engine.LinkTiming;
 import dev.orrery.internal.engine.NetworkFaultWindow;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Parameters;
+import dev.orrery.internal.fault.FaultKind;
+import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.util.values.Rng;
-import dev.orrery.trace.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,18 +20,16 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Draws plans. Each run first draws its temper: which kinds of fault and action exist at all, how
- * many and how long. A few kinds striking hard find bugs that all kinds striking evenly hide.
+ * The generator of random plans. Each run first draws which kinds of fault and action exist at all,
+ * how many and how long. A few kinds striking hard find bugs that all kinds striking evenly hide,
+ * which is known as swarm testing.
  */
 public final class PlanGenerator {
   private static final int MOST_PLANNED_FAULTS = 12;
   private static final int MOST_ATTEMPTS = 100_000;
-  private static final int LATEST_CRASH_POINT = 12;
 
   /** How the faults of one kind are spread over the run. */
   private enum Pattern {
@@ -50,29 +49,14 @@ public final class PlanGenerator {
   private final long seed;
   private final long from;
   private final long until;
-  private final @Nullable RapidFaultStrategy siege;
-  private final boolean hasOutage;
-  private final @Nullable ChurnStrategy churn;
+  private final FaultStrategy strategy;
 
   private PlanGenerator(Declarations world, long seed, long from) {
     this.world = world;
     this.seed = seed;
     this.from = from;
-    this.until = world.faultPhase;
-    // A host's runs are too slow to spend on dozens of recoveries each.
-    boolean suited =
-        IntStream.range(0, world.faults.size())
-                .anyMatch(rule -> RapidFaultStrategy.canUse(world, rule))
-            && !world.seal().hasHosts();
-    boolean besieged = suited && Rng.of(seed, "besieged").nextInt(4) > 0;
-    this.hasOutage = suited && !besieged && Rng.of(seed, "calm").nextInt(3) == 0;
-    this.siege = besieged ? new RapidFaultStrategy(world, Rng.of(seed, "siege")) : null;
-    boolean churned =
-        world.seal().hasHosts()
-            && Rng.of(seed, "churned").nextBoolean()
-            && IntStream.range(0, world.faults.size())
-                .anyMatch(rule -> ChurnStrategy.canUse(world, rule));
-    this.churn = churned ? new ChurnStrategy(world, Rng.of(seed, "churn")) : null;
+    this.until = world.faultPhase();
+    this.strategy = FaultStrategy.draw(world, seed);
   }
 
   static Parameters.Varier varier(long seed) {
@@ -86,22 +70,23 @@ public final class PlanGenerator {
   }
 
   static Plan fresh(Declarations world, long seed) {
-    PlanGenerator planner = new PlanGenerator(world, seed, 0);
+    PlanGenerator generator = new PlanGenerator(world, seed, 0);
     SortedMap<String, Integer> varied = new TreeMap<>();
-    world.parameters.drawn.forEach((name, drawn) -> varied.put(name, drawn.value()));
+    world.parameters.drawn().forEach((name, drawn) -> varied.put(name, drawn.value()));
     return new Plan(
         seed,
         varied,
-        world.faultPhase,
-        planner.plannedFaults(),
-        planner.windows(),
-        planner.attempts(),
+        world.faultPhase(),
+        generator.plannedFaults(),
+        generator.windows(),
+        generator.attempts(),
         List.of());
   }
 
   /** A plan that makes the same run as its parent up to a time, and a new one from there. */
   static Plan branch(Declarations world, Plan parent, long time, long seed) {
-    PlanGenerator planner = new PlanGenerator(world, seed, Math.min(time + 1, world.faultPhase));
+    PlanGenerator generator =
+        new PlanGenerator(world, seed, Math.min(time + 1, world.faultPhase()));
     Stream<NetworkFaultWindow> begun =
         parent.windows().stream().filter(window -> window.from() <= time);
     boolean networkModelTurns = Rng.of(seed, "turn").nextBoolean();
@@ -110,12 +95,14 @@ public final class PlanGenerator {
             ? Stream.concat(
                 begun.map(
                     window -> window.during(window.from(), Math.min(window.until(), time + 1))),
-                planner.windows().stream())
+                generator.windows().stream())
             : begun;
     return parent
         .withPlannedFaults(
-            join(parent.plannedFaults(), planned -> planned.at() <= time, planner.plannedFaults()))
-        .withAttempts(join(parent.attempts(), attempt -> attempt.at() <= time, planner.attempts()))
+            join(
+                parent.plannedFaults(), planned -> planned.at() <= time, generator.plannedFaults()))
+        .withAttempts(
+            join(parent.attempts(), attempt -> attempt.at() <= time, generator.attempts()))
         .withReseeds(
             join(
                 parent.reseeds(),
@@ -129,25 +116,15 @@ public final class PlanGenerator {
   }
 
   private List<PlannedFault> plannedFaults() {
-    List<PlannedFault> plannedFaults = new ArrayList<>();
-    if (siege != null) {
-      plannedFaults.addAll(siege.plannedFaults(from));
-    } else if (hasOutage) {
-      plannedFaults.add(LongFaultStrategy.strike(world, Rng.of(seed, "outage"), from));
-    } else if (churn != null) {
-      plannedFaults.addAll(churn.plannedFaults(from));
-    }
-    Rng temper = Rng.of(seed, "faults");
-    double share = 0.25 + 0.75 * temper.nextFraction();
-    int surely = temper.nextInt(Math.max(1, world.faults.size()));
+    List<PlannedFault> plannedFaults = new ArrayList<>(strategy.plannedFaults(from));
+    Rng swarm = Rng.of(seed, "faults");
+    double share = 0.25 + 0.75 * swarm.nextFraction();
+    int surely = swarm.nextInt(Math.max(1, world.faults.size()));
     for (int rule = 0; rule < world.faults.size(); rule++) {
-      Fault.Terms fault = world.faults.get(rule);
+      FaultRule fault = world.faults.get(rule);
       Rng random = Rng.of(seed, "fault " + rule);
-      boolean on =
-          (rule == surely || random.chance(share))
-              && !((siege != null || hasOutage) && RapidFaultStrategy.canUse(world, rule))
-              && !(churn != null && ChurnStrategy.canUse(world, rule));
-      if (on && fault.kind() != Fault.Kind.BUGGIFY && !world.targets(fault).isEmpty()) {
+      boolean on = (rule == surely || random.chance(share)) && !strategy.takesOver(rule);
+      if (on && isPlanned(fault) && !world.targets(fault).isEmpty()) {
         addPlannedFaults(rule, fault, random, plannedFaults);
       }
     }
@@ -156,9 +133,9 @@ public final class PlanGenerator {
   }
 
   private void addPlannedFaults(
-      int rule, Fault.Terms fault, Rng random, List<PlannedFault> plannedFaults) {
+      int rule, FaultRule fault, Rng random, List<PlannedFault> plannedFaults) {
     List<NodeState> targets = random.shuffled(world.targets(fault));
-    boolean atEnd = fault.kind() == Fault.Kind.LOST_FOR_GOOD;
+    boolean atEnd = FaultTraits.isFinal(fault);
     int most = atEnd ? Math.max(1, (targets.size() - 1) / 2) : MOST_PLANNED_FAULTS;
     int count = (int) Math.min(random.logUniform(1, most), fault.atMost().orElse(most));
     Pattern pattern = random.pick(PATTERNS);
@@ -192,23 +169,23 @@ public final class PlanGenerator {
               0,
               node,
               form,
-              amount(fault, trigger, random),
+              FaultKind.of(fault).drawAmount(fault, trigger, random),
               random.nextBits()));
     }
   }
 
-  private static PlannedFault.Trigger trigger(Fault.Terms fault, Pattern pattern, Rng random) {
+  private static PlannedFault.Trigger trigger(FaultRule fault, Pattern pattern, Rng random) {
     if (fault.after() != null) {
       return PlannedFault.Trigger.MESSAGE;
     } else if (pattern == Pattern.ROLLING || random.nextBoolean()) {
       return PlannedFault.Trigger.TIME;
     }
-    return fault.kind() == Fault.Kind.POWER_LOSS && random.nextBoolean()
+    return FaultKind.of(fault).traits().followsWrites() && random.nextBoolean()
         ? PlannedFault.Trigger.DISK
         : PlannedFault.Trigger.NEWS;
   }
 
-  private long duration(Fault.Terms fault, long scale, Rng random) {
+  private long duration(FaultRule fault, long scale, Rng random) {
     long shortest = fault.shortest().toNanos();
     Duration longest = fault.longest();
     if (longest != null) {
@@ -221,21 +198,8 @@ public final class PlanGenerator {
             : between(random, scale / 4, 2 * scale));
   }
 
-  private static long amount(Fault.Terms fault, PlannedFault.Trigger trigger, Rng random) {
-    return switch (fault.kind()) {
-      case CLOCK_STEP, CLOCK_DRIFT -> {
-        long size =
-            random.nextBoolean()
-                ? between(random, 1, fault.size())
-                : random.logUniform(Math.max(1, fault.size() / 10_000), fault.size());
-        yield random.nextBoolean() ? size : -size;
-      }
-      case RESTART, CRASH, POWER_LOSS ->
-          trigger == PlannedFault.Trigger.TIME && random.nextBoolean()
-              ? random.nextInt(LATEST_CRASH_POINT)
-              : Step.Crash.NOW;
-      default -> 0;
-    };
+  private static boolean isPlanned(FaultRule fault) {
+    return FaultKind.of(fault).traits().role() != FaultTraits.Role.UNPLANNED;
   }
 
   private static List<NetworkFaultWindow.Kind> windowKinds(Declarations world) {
@@ -250,7 +214,7 @@ public final class PlanGenerator {
     if (wires.stream().anyMatch(wire -> wire.max() > wire.typical())) {
       kinds.add(NetworkFaultWindow.Kind.DELAY);
     }
-    if (world.faults.stream().anyMatch(fault -> fault.kind() == Fault.Kind.BUGGIFY)) {
+    if (world.faults.stream().anyMatch(fault -> !isPlanned(fault))) {
       kinds.add(NetworkFaultWindow.Kind.BUGGIFY);
     }
     return kinds;
@@ -260,8 +224,8 @@ public final class PlanGenerator {
     List<NetworkFaultWindow> windows = new ArrayList<>();
     for (NetworkFaultWindow.Kind kind : windowKinds(world)) {
       Rng random = Rng.of(seed, kind.name());
-      if (siege != null && kind == NetworkFaultWindow.Kind.DELAY) {
-        windows.addAll(siege.delays(from));
+      if (kind == NetworkFaultWindow.Kind.DELAY) {
+        windows.addAll(strategy.delays(from));
       }
       int count = windowCount(kind, random);
       for (int i = 0; i < count; i++) {
@@ -284,7 +248,7 @@ public final class PlanGenerator {
     return switch (kind) {
       case BUGGIFY -> Math.min(1, random.nextInt(4));
       case DUPLICATION -> random.pick(WINDOW_COUNTS);
-      case LOSS, DELAY -> siege != null || hasOutage ? 0 : random.pick(WINDOW_COUNTS);
+      case LOSS, DELAY -> strategy.allowsLossAndDelay() ? random.pick(WINDOW_COUNTS) : 0;
     };
   }
 
@@ -293,7 +257,7 @@ public final class PlanGenerator {
     for (int index = 0; index < world.actions.size(); index++) {
       ActionRule<?> action = world.actions.get(index);
       Rng random = Rng.of(seed, "action " + index);
-      if (world.actions.size() > 1 && !action.isFair && random.nextInt(8) == 0) {
+      if (world.actions.size() > 1 && !action.isFair() && random.nextInt(8) == 0) {
         continue;
       }
       long mean =

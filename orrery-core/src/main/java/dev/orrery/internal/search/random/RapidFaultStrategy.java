@@ -1,35 +1,28 @@
 package dev.orrery.internal.search.random;
 
-import dev.orrery.Fault;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NetworkFaultWindow;
+import dev.orrery.internal.fault.FaultKind;
+import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Draws the faults of a run that is never left in peace: short ones, round after round, each on the
- * node that matters just then. A few scattered faults leave a system in its steady state for most
- * of a run, while the deep bugs need one recovery to be interrupted by the next.
+ * The strategy of many short faults, round after round, each on the node that matters just then. A
+ * few scattered faults leave a system in its steady state for most of a run, while the deep bugs
+ * need one recovery to be interrupted by the next.
  */
-final class RapidFaultStrategy {
+final class RapidFaultStrategy implements FaultStrategy {
   private static final int FEWEST_ROUNDS = 24;
   private static final int MOST_ROUNDS = 72;
   private static final int MOST_PATIENCE = 2;
-
-  private static final Set<Fault.Kind> ON_LINKS =
-      EnumSet.of(Fault.Kind.PARTITION, Fault.Kind.CLOG, Fault.Kind.DISCONNECT);
-  private static final Set<Fault.Kind> CRASHES =
-      EnumSet.of(Fault.Kind.RESTART, Fault.Kind.POWER_LOSS);
-  private static final Set<Fault.Kind> STALLS =
-      EnumSet.of(Fault.Kind.PAUSE, Fault.Kind.LATE_TIMERS);
 
   private static final List<PlannedFault.Trigger> TRIGGERS =
       List.of(
@@ -61,7 +54,7 @@ final class RapidFaultStrategy {
   RapidFaultStrategy(Declarations world, Rng random) {
     this.world = world;
     this.random = random;
-    this.gap = Math.max(1, world.faultPhase / random.logUniform(FEWEST_ROUNDS, MOST_ROUNDS));
+    this.gap = Math.max(1, world.faultPhase() / random.logUniform(FEWEST_ROUNDS, MOST_ROUNDS));
     this.longest = gap * random.logUniform(3, 8);
     this.usualTrigger = random.pick(TRIGGERS);
     this.company = 0.4 + 0.6 * random.nextFraction();
@@ -78,21 +71,8 @@ final class RapidFaultStrategy {
     return IntStream.range(0, world.faults.size())
         .filter(rule -> canUse(world, rule) && isOnLinks(rule) == onLinks)
         .boxed()
-        .flatMap(rule -> Collections.nCopies(weight(kind(rule)), rule).stream())
+        .flatMap(rule -> Collections.nCopies(traits(rule).weight(), rule).stream())
         .toList();
-  }
-
-  /**
-   * The kinds that can do most weigh most. A pause makes timers late and reorders messages too, a
-   * power loss is a restart that also forgets, and what a clog holds back arrives after all.
-   */
-  private static int weight(Fault.Kind kind) {
-    return switch (kind) {
-      case PAUSE -> 5;
-      case POWER_LOSS -> 3;
-      case CLOG -> 2;
-      default -> 1;
-    };
   }
 
   private void choose(List<Integer> among) {
@@ -103,18 +83,28 @@ final class RapidFaultStrategy {
 
   /** Whether a fault can strike again and again, at moments of the search's choosing. */
   static boolean canUse(Declarations world, int rule) {
-    Fault.Terms fault = world.faults.get(rule);
-    Fault.Kind kind = fault.kind();
-    return (ON_LINKS.contains(kind) || CRASHES.contains(kind) || STALLS.contains(kind))
+    FaultRule fault = world.faults.get(rule);
+    return FaultKind.of(fault).traits().isRepeatable()
         && fault.after() == null
         && fault.atMost().isEmpty()
         && !world.targets(fault).isEmpty();
   }
 
+  @Override
+  public boolean takesOver(int rule) {
+    return canUse(world, rule);
+  }
+
+  @Override
+  public boolean allowsLossAndDelay() {
+    return false;
+  }
+
   /** The faults from a time to the end of the fault phase. Those of one round strike together. */
-  List<PlannedFault> plannedFaults(long from) {
+  @Override
+  public List<PlannedFault> plannedFaults(long from) {
     List<PlannedFault> plannedFaults = new ArrayList<>();
-    for (long start = from; start < world.faultPhase; start += gap) {
+    for (long start = from; start < world.faultPhase(); start += gap) {
       long at = start + random.nextLong(gap / 2 + 1);
       List<Integer> round = round();
       PlannedFault.Trigger trigger = trigger(round);
@@ -143,7 +133,8 @@ final class RapidFaultStrategy {
    * Holds back some messages for a round or two, so that they arrive in the next recovery. The rest
    * stay quick, and none is lost, or the system would never get anywhere.
    */
-  List<NetworkFaultWindow> delays(long from) {
+  @Override
+  public List<NetworkFaultWindow> delays(long from) {
     if (random.nextInt(8) == 0) {
       return List.of();
     }
@@ -153,7 +144,7 @@ final class RapidFaultStrategy {
         new NetworkFaultWindow(
             NetworkFaultWindow.Kind.DELAY,
             from,
-            world.faultPhase,
+            world.faultPhase(),
             share,
             reach,
             NetworkFaultWindow.Scope.ALL,
@@ -176,21 +167,24 @@ final class RapidFaultStrategy {
     if (random.nextInt(6) == 0) {
       return PlannedFault.Trigger.TIME;
     }
-    boolean losesPower = round.stream().anyMatch(rule -> kind(rule) == Fault.Kind.POWER_LOSS);
-    return losesPower && random.nextInt(5) < 3 ? PlannedFault.Trigger.NEWS_ON_DISK : usualTrigger;
+    boolean followsWrites = round.stream().anyMatch(rule -> traits(rule).followsWrites());
+    return followsWrites && random.nextInt(5) < 3
+        ? PlannedFault.Trigger.NEWS_ON_DISK
+        : usualTrigger;
   }
 
   private boolean isOnLinks(int rule) {
-    return ON_LINKS.contains(kind(rule));
+    return traits(rule).role() == FaultTraits.Role.LINKS;
   }
 
-  private Fault.Kind kind(int rule) {
-    return world.faults.get(rule).kind();
+  private FaultTraits traits(int rule) {
+    return FaultKind.of(world.faults.get(rule)).traits();
   }
 
-  private long duration(Fault.Terms fault) {
+  private long duration(FaultRule fault) {
     // A node that is back at once meets the messages from before its crash.
-    boolean brief = CRASHES.contains(fault.kind()) && random.nextInt(4) > 0;
+    boolean brief =
+        FaultKind.of(fault).traits().role() == FaultTraits.Role.CRASH && random.nextInt(4) > 0;
     long lasts = brief ? random.logUniform(gap / 100, gap) : random.logUniform(gap / 2, longest);
     Duration limit = fault.longest();
     return Math.min(

@@ -60,19 +60,24 @@ public final class Tally {
     worked = worked || simulator.hasWorked();
     events += simulator.steps();
     hash += Mix.of(simulator.hash(), run);
-    addAll(faults, simulator.faultCounts);
-    simulator.properties.reached.forEach(
-        (name, was) -> reached.merge(name, was ? 1L : 0L, Long::sum));
+    addAll(faults, simulator.faultCounts());
+    simulator
+        .properties
+        .reached()
+        .forEach((name, was) -> reached.merge(name, was ? 1L : 0L, Long::sum));
     simulator.world.actions.forEach(
-        action -> actions.merge(action.name, (long) action.taken, Long::sum));
-    simulator.noticed.forEach(what -> notice(what, 1));
+        action -> actions.merge(action.name, (long) action.taken(), Long::sum));
+    simulator.noticed().forEach(what -> notice(what, 1));
     outcome.findings().forEach(this::add);
     requirements.add(simulator.requirements);
-    simulator.properties.liveness.forEach(property -> addCause(property, simulator.properties));
+    simulator
+        .properties
+        .livenessProperties()
+        .forEach(property -> addCause(property, simulator.properties));
   }
 
   private void addCause(PropertyMonitor.Liveness property, PropertyMonitor properties) {
-    if (properties.neverCaused.contains(property)) {
+    if (properties.neverCaused().contains(property)) {
       requirements.miss(
           "cause of " + property.name(),
           "the cause of '"
@@ -139,7 +144,7 @@ public final class Tally {
 
   /** The {@code sometimes} properties that so many runs should have reached, and none did. */
   public List<String> overdue(Declarations world) {
-    return runs >= world.reachWithin ? zeros(reached) : List.of();
+    return runs >= world.reachWithin() ? zeros(reached) : List.of();
   }
 
   /** The faults that struck and the properties that held, a line for each. */
@@ -149,8 +154,8 @@ public final class Tally {
 
   public static List<String> invariants(PropertyMonitor properties) {
     List<String> names = new ArrayList<>();
-    properties.always.forEach(property -> names.add(property.name()));
-    properties.liveness.forEach(property -> names.add(property.name()));
+    properties.alwaysProperties().forEach(property -> names.add(property.name()));
+    properties.livenessProperties().forEach(property -> names.add(property.name()));
     return names;
   }
 

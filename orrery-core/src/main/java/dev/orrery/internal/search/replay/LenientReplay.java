@@ -20,6 +20,7 @@ import dev.orrery.internal.search.follow.Timing;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
@@ -42,7 +43,7 @@ public final class LenientReplay {
    */
   private static final long MOST_STEPS = 3_000_000;
 
-  private static final int COST_OF_A_HOST_STEP = 10;
+  private static final int COST_OF_A_SLOW_STEP = 10;
   private static final int FEWEST_SEEDS = 20;
 
   /**
@@ -167,7 +168,8 @@ public final class LenientReplay {
         plan.faults() + plan.pointFaults().size() == 0
             ? Math.max(OTHER_SEEDS, PATIENCE * runsToFind())
             : FEWEST_SEEDS;
-    long stepsLeft = MOST_STEPS / (simulator.hasHosts() ? COST_OF_A_HOST_STEP : 1);
+    long stepsLeft =
+        MOST_STEPS / (simulator.world.allCan(Ability.RUN_CHEAPLY) ? 1 : COST_OF_A_SLOW_STEP);
     int seeds = 0;
     boolean struck = plan.plannedFaults().isEmpty();
     for (;

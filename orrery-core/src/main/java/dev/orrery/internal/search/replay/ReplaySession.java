@@ -21,6 +21,7 @@ import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
@@ -61,7 +62,7 @@ final class ReplaySession {
    */
   boolean goesByPlan(Launch launch) {
     return trace.header().plan() != null
-        && (launch.simulator.hasHosts() || trace.entries().isEmpty());
+        && (!launch.simulator.world.allCan(Ability.REPLAY_BY_STEPS) || trace.entries().isEmpty());
   }
 
   Plan plan() {

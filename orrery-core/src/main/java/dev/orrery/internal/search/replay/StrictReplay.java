@@ -15,6 +15,7 @@ import dev.orrery.internal.search.follow.Timing;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.search.script.ScriptStop;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
@@ -103,7 +104,7 @@ public final class StrictReplay {
         return session.departed(simulator, "departed", taken.get(i).number(), difference + ADVICE);
       }
     }
-    return simulator.hasHosts() && !trace.entries().isEmpty()
+    return !simulator.world.allCan(Ability.REPLAY_BY_STEPS) && !trace.entries().isEmpty()
         ? session.departed(
             simulator,
             "departed",
@@ -116,7 +117,7 @@ public final class StrictReplay {
   private @Nullable String difference(Entry then, Entry now) {
     if (!then.draws().equals(now.draws())) {
       return "it makes other random choices";
-    } else if (!simulator.hasHosts()) {
+    } else if (simulator.world.allCan(Ability.REPLAY_BY_STEPS)) {
       return null;
     } else if (!then.sent().equals(now.sent())) {
       return "it sends something else";
@@ -156,6 +157,6 @@ public final class StrictReplay {
   }
 
   private List<Entry> taken() {
-    return requireNonNull(simulator.recorder).entries();
+    return requireNonNull(simulator.recorder()).entries();
   }
 }

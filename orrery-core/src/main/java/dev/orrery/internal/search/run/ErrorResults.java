@@ -28,10 +28,10 @@ public final class ErrorResults {
       return catching(subject, () -> Watchdog.call(work));
     } catch (Watchdog.Hang hang) {
       Simulator simulator = hang.simulator;
-      if (simulator.recorder == null) {
+      if (simulator.recorder() == null) {
         return Results.plain(Verdict.ERROR, subject.name(), hang.failure.reason());
       }
-      int scripted = driver.equals("scenario") ? simulator.recorder.entries().size() : 0;
+      int scripted = driver.equals("scenario") ? simulator.recorder().entries().size() : 0;
       Trace.Header header =
           Launch.header(subject, simulator, driver, scripted, null, new TreeMap<>());
       return Results.failure(

@@ -22,7 +22,8 @@ import dev.orrery.internal.result.Section;
 import dev.orrery.internal.search.script.ScriptDriver;
 import dev.orrery.internal.search.script.ScriptStop;
 import dev.orrery.internal.spi.Failure;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.NeedsOwnJvm;
+import dev.orrery.internal.spi.ParticipantRuntime;
 import dev.orrery.internal.util.code.Assertions;
 import dev.orrery.internal.util.code.StackTraces;
 import dev.orrery.internal.util.values.Text;
@@ -64,15 +65,15 @@ public final class Launch {
     this.stop = stop;
     Interjection.callOff(simulator);
     this.scripted =
-        simulator.recorder == null ? (int) simulator.steps() : simulator.recorder.size();
-    if (simulator.recorder != null) {
-      simulator.recorder.noteDelays();
+        simulator.recorder() == null ? (int) simulator.steps() : simulator.recorder().size();
+    if (simulator.recorder() != null) {
+      simulator.recorder().noteDelays();
     }
   }
 
   /** Prepares a machine to record. */
   public static Consumer<Simulator> recording(Recorder.Detail detail) {
-    return simulator -> simulator.recorder = new Recorder(simulator, detail);
+    return simulator -> simulator.record(detail);
   }
 
   /**
@@ -84,7 +85,13 @@ public final class Launch {
   public static Launch of(Subject subject, Parameters.Varier varier, Consumer<Simulator> prepare) {
     Parameters parameters = new Parameters(subject.parameters(), varier);
     Declarations world =
-        new Declarations(parameters, prepare.andThen(Watchdog::watch), Launch::beginScript);
+        new Declarations(
+            parameters,
+            simulator -> {
+              requireFittingJvm(simulator.world);
+              prepare.andThen(Watchdog::watch).accept(simulator);
+            },
+            Launch::beginScript);
     Watchdog.watchDefinition();
     try {
       subject.definition().define(world);
@@ -121,20 +128,24 @@ public final class Launch {
     } catch (BadInputException | BrokenSystemException e) {
       // It may need one of them, such as a file, before it can go on.
     }
-    return List.copyOf(parameters.declared.values());
+    return List.copyOf(parameters.declared().values());
   }
 
-  /** Throws {@link HostRuntime.NeedsHostJvm} now, before anything is printed, if a run would. */
+  /** Throws {@link NeedsOwnJvm} now, before anything is printed, if a run would. */
   public static void requireFittingJvm(Subject subject) {
-    boolean hasHosts;
+    Declarations world;
     try {
-      hasHosts = declarations(subject).nodes.stream().anyMatch(NodeState::isHost);
+      world = declarations(subject);
     } catch (RuntimeException e) {
       // The driver will meet it again, and report it.
       return;
     }
-    if (hasHosts && !HostRuntime.get().canRunHosts()) {
-      throw new HostRuntime.NeedsHostJvm();
+    requireFittingJvm(world);
+  }
+
+  private static void requireFittingJvm(Declarations world) {
+    if (!world.runtimes().stream().allMatch(ParticipantRuntime::canRunHere)) {
+      throw new NeedsOwnJvm();
     }
   }
 
@@ -238,7 +249,7 @@ public final class Launch {
       notes.add(gap);
       verdict = Verdict.INCONCLUSIVE;
     }
-    simulator.noticed.forEach(what -> notes.add("noticed   " + what));
+    simulator.noticed().forEach(what -> notes.add("noticed   " + what));
     if (trace.entries().isEmpty()) {
       notes.add("no step was taken");
       verdict = Verdict.INCONCLUSIVE;
@@ -288,7 +299,7 @@ public final class Launch {
   private Section states() {
     Map<String, Map<String, String>> states = new LinkedHashMap<>();
     for (NodeState node : simulator.world.nodes) {
-      String status = !node.isUp() ? " (down)" : node.paused ? " (paused)" : "";
+      String status = !node.isUp() ? " (down)" : node.isPaused() ? " (paused)" : "";
       states.put(node.name() + status, Recorder.viewOf(node));
     }
     return new Section.Nodes(states);
@@ -300,7 +311,7 @@ public final class Launch {
         .sorted(Comparator.comparingLong(message -> message.serial))
         .forEach(message -> lines.add(message.toString()));
     for (NodeState node : simulator.world.nodes) {
-      for (Timer timer : node.timers.values()) {
+      for (Timer timer : node.timers().values()) {
         lines.add(
             node.name()
                 + " timer "

@@ -147,7 +147,7 @@ public record Plan(
   }
 
   private static List<String> faultNames(Declarations world) {
-    return world.faults.stream().map(fault -> Text.word(fault.kind())).toList();
+    return world.faults.stream().map(fault -> fault.kind().label()).toList();
   }
 
   private static List<String> actionNames(Declarations world) {

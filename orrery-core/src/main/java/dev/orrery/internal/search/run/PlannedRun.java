@@ -1,20 +1,22 @@
 package dev.orrery.internal.search.run;
 
-import dev.orrery.Fault;
 import dev.orrery.Subject;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Envelope;
 import dev.orrery.internal.engine.EventLoop;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.HealedPhase;
 import dev.orrery.internal.engine.NetworkModel;
 import dev.orrery.internal.engine.NodeState;
+import dev.orrery.internal.engine.RunObserver;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.engine.Timer;
 import dev.orrery.internal.fault.CrashPointTracker;
 import dev.orrery.internal.fault.FaultInjector;
 import dev.orrery.internal.fault.FaultOpportunities;
+import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.fault.PendingFaults;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.spi.Failure;
@@ -25,7 +27,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a plan on a machine. */
-public final class PlannedRun implements EventLoop.Onlooker {
+public final class PlannedRun implements RunObserver {
   /**
    * How a run went.
    *
@@ -89,7 +91,10 @@ public final class PlannedRun implements EventLoop.Onlooker {
     this.networkModel = NetworkModel.rough(simulator, plan.windows(), plan.seed());
     boolean watches =
         features != null || !plan.plannedFaults().isEmpty() || !plan.pointFaults().isEmpty();
-    this.loop = new EventLoop(simulator, networkModel, watches ? this : EventLoop.Onlooker.NONE);
+    this.loop = EventLoop.takeOver(simulator, networkModel);
+    if (watches) {
+      simulator.observe(this);
+    }
     this.opportunities = new FaultOpportunities(world);
     this.injector = new FaultInjector(simulator, loop);
     this.crashPoints = new CrashPointTracker(simulator, loop, plan.pointFaults());
@@ -129,10 +134,10 @@ public final class PlannedRun implements EventLoop.Onlooker {
     world.nodes.forEach(node -> opportunities.look(node, null));
     novelty.forgetOutputs();
     long end = origin + plan.faultsEnd();
-    loop.runUntil(end, world.stepLimit);
+    loop.runUntil(end, world.stepLimit());
     noteIfQuiet();
-    end = crashPoints.finish(simulator.steps() >= world.stepLimit ? simulator.now() : end);
-    if (!world.properties.liveness.isEmpty() && !simulator.hasFailed()) {
+    end = crashPoints.finish(simulator.steps() >= world.stepLimit() ? simulator.now() : end);
+    if (!world.properties.livenessProperties().isEmpty() && !simulator.hasFailed()) {
       heal(end);
     }
   }
@@ -167,7 +172,7 @@ public final class PlannedRun implements EventLoop.Onlooker {
   }
 
   private boolean isFinal(PlannedFault planned) {
-    return world.faults.get(planned.rule()).kind() == Fault.Kind.LOST_FOR_GOOD;
+    return FaultTraits.isFinal(world.faults.get(planned.rule()));
   }
 
   private void reseed(long seed) {
@@ -184,7 +189,7 @@ public final class PlannedRun implements EventLoop.Onlooker {
     if (!simulator.isDisturbed()
         && world.actions.isEmpty()
         && simulator.network.size() == 0
-        && world.nodes.stream().allMatch(node -> node.timers.isEmpty())) {
+        && world.nodes.stream().allMatch(node -> node.timers().isEmpty())) {
       quietFrom = lastWork;
     }
   }
@@ -212,6 +217,7 @@ public final class PlannedRun implements EventLoop.Onlooker {
       plan.plannedFaults().stream()
           .filter(planned -> isKnown(planned) && isFinal(planned))
           .forEach(this::begin);
+      simulator.stopObserving(this);
       HealedPhase.run(loop, injector.lost());
     }
   }
@@ -261,7 +267,7 @@ public final class PlannedRun implements EventLoop.Onlooker {
     boolean news = novelty.endStep(node, input, time);
     if (reached != world.properties.reachedCount()) {
       reached = world.properties.reachedCount();
-      features.saw(Hasher.hash(world.properties.reached), time);
+      features.saw(Hasher.hash(world.properties.reached()), time);
     }
     if (!pending.isEmpty()) {
       pending
@@ -277,7 +283,7 @@ public final class PlannedRun implements EventLoop.Onlooker {
       boolean disk,
       boolean broadcast,
       @Nullable Envelope message) {
-    Fault.Terms fault = world.faults.get(planned.rule());
+    FaultRule fault = world.faults.get(planned.rule());
     Class<?> after = fault.after();
     boolean moment =
         switch (planned.trigger()) {
@@ -287,6 +293,6 @@ public final class PlannedRun implements EventLoop.Onlooker {
           case DISK -> disk;
           case MESSAGE -> message != null && after != null && after.isInstance(message.payload());
         };
-    return moment && Declarations.covers(fault, node);
+    return moment && fault.covers(node);
   }
 }

@@ -23,6 +23,6 @@ public final class Traces {
                 failure.reason(),
                 hash,
                 failure.detail());
-    return new Trace(header, requireNonNull(simulator.recorder).entries(), outcome);
+    return new Trace(header, requireNonNull(simulator.recorder()).entries(), outcome);
   }
 }

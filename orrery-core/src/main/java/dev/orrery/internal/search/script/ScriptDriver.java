@@ -67,7 +67,7 @@ public final class ScriptDriver implements Script {
           StepText.phrase(new Step.Scripted(nodeState.name(), label), ""), obstacle);
     }
     runner.perform(
-        DecisionSource.Source.of(runner.takeDraws()),
+        DecisionSource.StepDraws.of(runner.takeDraws()),
         () -> simulator.transitions.call(nodeState, label, body));
   }
 
@@ -92,12 +92,12 @@ public final class ScriptDriver implements Script {
     for (NodeState nodeState : simulator.world.nodes(nodes)) {
       advanceClocks(nodeState, time.toNanos());
       List<Timer> due =
-          nodeState.timers.values().stream()
+          nodeState.timers().values().stream()
               .filter(timer -> timer.due <= simulator.now())
               .sorted(Comparator.comparingLong(timer -> timer.localDue))
               .toList();
       for (Timer timer : due) {
-        if (timer.isPending() && nodeState.isRunning() && !nodeState.timersPaused) {
+        if (timer.isPending() && nodeState.isRunning() && !nodeState.areTimersPaused()) {
           runner.take(new Step.Fire(nodeState.name(), timer.name()));
         }
       }
@@ -107,9 +107,9 @@ public final class ScriptDriver implements Script {
   @Override
   public void fire(Addresses nodes, String name) {
     for (NodeState nodeState : simulator.world.nodes(nodes)) {
-      Timer timer = nodeState.timers.get(name);
+      Timer timer = nodeState.timers().get(name);
       if (timer != null && timer.due > simulator.now()) {
-        advanceClocks(nodeState, timer.localDue - nodeState.clock.nanoTime(simulator.now()));
+        advanceClocks(nodeState, timer.localDue - nodeState.clock().nanoTime(simulator.now()));
       }
       runner.take(new Step.Fire(nodeState.name(), name));
     }
@@ -117,7 +117,7 @@ public final class ScriptDriver implements Script {
 
   /** Leaves any fixed draws for the timer that follows. */
   private void advanceClocks(NodeState nodeState, long nanos) {
-    runner.take(new Step.Advance(nodeState.name(), nanos), DecisionSource.Source.of(List.of()));
+    runner.take(new Step.Advance(nodeState.name(), nanos), DecisionSource.StepDraws.of(List.of()));
   }
 
   @Override
@@ -235,8 +235,8 @@ public final class ScriptDriver implements Script {
 
   private void powerLoss(Addresses nodes, long point) {
     for (String node : ScriptRunner.names(nodes)) {
-      DecisionSource.Source fate =
-          runner.hasDraws() ? DecisionSource.Source.of(runner.takeDraws()) : bound -> 0;
+      DecisionSource.StepDraws fate =
+          runner.hasDraws() ? DecisionSource.StepDraws.of(runner.takeDraws()) : bound -> 0;
       runner.simulator.decisions.supplyPowerLoss(runner.simulator.world.node(node), fate);
       runner.take(new Step.Crash(node, true, point));
     }
@@ -345,15 +345,8 @@ public final class ScriptDriver implements Script {
 
   private void naturally(Predicate<Envelope> held, Consumer<EventLoop> run) {
     runner.checkGoing();
-    EventLoop.Onlooker holder =
-        new EventLoop.Onlooker() {
-          @Override
-          public boolean holds(Envelope message) {
-            return held.test(message);
-          }
-        };
-    run.accept(new EventLoop(simulator, NetworkModel.calm(simulator), holder));
-    simulator.listener = EventScheduler.DEAF;
+    run.accept(EventLoop.takeOver(simulator, NetworkModel.calm(simulator), held));
+    simulator.setScheduler(EventScheduler.NONE);
     runner.checkGoing();
   }
 

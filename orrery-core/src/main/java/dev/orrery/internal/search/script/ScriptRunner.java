@@ -37,10 +37,10 @@ final class ScriptRunner {
   }
 
   void take(Step step) {
-    take(step, DecisionSource.Source.of(takeDraws()));
+    take(step, DecisionSource.StepDraws.of(takeDraws()));
   }
 
-  void take(Step step, DecisionSource.Source source) {
+  void take(Step step, DecisionSource.StepDraws source) {
     String obstacle = simulator.transitions.obstacle(step);
     if (obstacle != null) {
       throw impossible(StepText.phrase(step, ""), obstacle);
@@ -48,7 +48,7 @@ final class ScriptRunner {
     perform(source, () -> simulator.transitions.take(step));
   }
 
-  void perform(DecisionSource.Source source, Runnable step) {
+  void perform(DecisionSource.StepDraws source, Runnable step) {
     checkGoing();
     simulator.decisions.supply(source);
     step.run();

@@ -19,7 +19,7 @@ public final class ScriptStop extends Error {
 
   /** The heading for a failure that came with or after the machine's last step. */
   public static String lastStep(Simulator simulator) {
-    Entry last = simulator.recorder == null ? null : simulator.recorder.last();
+    Entry last = simulator.recorder() == null ? null : simulator.recorder().last();
     return last == null
         ? "Step " + simulator.steps()
         : "Step " + last.number() + " (" + StepText.phrase(last) + ")";

@@ -9,6 +9,7 @@ import dev.orrery.internal.search.follow.LenientFollower;
 import dev.orrery.internal.search.follow.RecordedStep;
 import dev.orrery.internal.search.follow.StepFollower;
 import dev.orrery.internal.search.follow.Timing;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.trace.Step;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -66,14 +67,14 @@ final class StoryDriver implements Story {
           "left the story at its step " + divergence.step() + ": " + divergence.why());
     }
     follower().finish();
-    runner.simulator.listener = EventScheduler.DEAF;
+    runner.simulator.setScheduler(EventScheduler.NONE);
     runner.checkGoing();
   }
 
   /** A step that is skipped for want of its node says nothing of whether a bug is fixed. */
   private void requireItsNodes(Step step) {
     Declarations world = runner.simulator.world;
-    if (runner.simulator.hasHosts()) {
+    if (!runner.simulator.world.allCan(Ability.REPLAY_BY_STEPS)) {
       throw new BadInputException(
           "steps do not decide how a host's threads run, so a story cannot retell its failure;"
               + " pin the trace as a regression instead");

@@ -1,10 +1,10 @@
 package dev.orrery.internal.search.shrink;
 
-import dev.orrery.Fault;
-import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Envelope;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.fault.FaultKind;
 import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.search.follow.StepFollower;
 import dev.orrery.trace.Step;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class FaultAudit implements StepFollower.StepFilter {
   /** A fault that lasts, and the rules that could have made it. */
   private static final class Open {
-    final List<Fault.Terms> rules;
+    final List<FaultRule> rules;
     final BooleanSupplier isOn;
 
     /** Negative until an armed crash strikes. */
     long since = -1;
 
-    Open(List<Fault.Terms> rules, BooleanSupplier isOn) {
+    Open(List<FaultRule> rules, BooleanSupplier isOn) {
       this.rules = rules;
       this.isOn = isOn;
     }
@@ -50,8 +50,7 @@ final class FaultAudit implements StepFollower.StepFilter {
       return false;
     }
     lastTime = simulator.now();
-    List<Fault.Kind> kinds = kindsOf(step);
-    boolean allowed = kinds.isEmpty() || begin(step, kinds);
+    boolean allowed = !FaultKind.isBegunBy(step) || begin(step);
     lastDelivered =
         step instanceof Step.Deliver deliver ? simulator.transitions.find(deliver.message()) : null;
     if (step instanceof Step.Settle) {
@@ -88,77 +87,32 @@ final class FaultAudit implements StepFollower.StepFilter {
                         && (!ended || lasted >= rule.shortest().toNanos()));
   }
 
-  private boolean begin(Step step, List<Fault.Kind> kinds) {
+  private boolean begin(Step step) {
     List<NodeState> involved = Steps.nodesOf(step).stream().map(simulator.world::node).toList();
-    List<Fault.Terms> rules =
+    List<FaultRule> rules =
         simulator.world.faults.stream()
             .filter(
                 rule ->
-                    kinds.contains(rule.kind())
+                    FaultKind.of(rule).beginsWith(step)
                         && involved.stream().anyMatch(node -> permits(rule, node)))
             .toList();
-    BooleanSupplier isOn = stateOf(step, involved.get(0));
+    if (rules.isEmpty()) {
+      return false;
+    }
+    BooleanSupplier isOn = FaultKind.of(rules.get(0)).whileOn(step, involved.get(0), simulator);
     if (isOn != null) {
       open.add(new Open(rules, isOn));
     }
-    return !rules.isEmpty();
+    return true;
   }
 
-  private boolean permits(Fault.Terms rule, NodeState node) {
+  private boolean permits(FaultRule rule, NodeState node) {
     Class<?> after = rule.after();
     boolean rightMoment =
         after == null
             || (lastDelivered != null
                 && lastDelivered.channel.to.equals(node)
                 && after.isInstance(lastDelivered.payload()));
-    return rightMoment && Declarations.permits(rule, node);
-  }
-
-  private @Nullable BooleanSupplier stateOf(Step step, NodeState node) {
-    if (step instanceof Step.Crash || step instanceof Step.Stop) {
-      return () -> !node.isUp();
-    } else if (step instanceof Step.Pause pause) {
-      return () -> pause.timersOnly() ? node.timersPaused : node.paused;
-    } else if (step instanceof Step.Cut cut) {
-      Step heal = new Step.Heal(cut.from(), cut.to(), cut.bothWays(), cut.clog());
-      return () -> simulator.transitions.obstacle(heal) == null;
-    } else if (step instanceof Step.Disconnect close) {
-      return () -> simulator.network.isClosed(node, simulator.world.node(close.peer()));
-    } else if (step instanceof Step.Drift) {
-      return () -> node.clock.ppm() != 0;
-    } else if (step instanceof Step.DiskFault fault
-        && fault.trouble() == Step.DiskFault.Trouble.FULL) {
-      return () -> node.storage.canSuffer(Step.DiskFault.Trouble.NOT_FULL);
-    }
-    return null;
-  }
-
-  private static List<Fault.Kind> kindsOf(Step step) {
-    if (step instanceof Step.Crash crash) {
-      return crash.powerLoss()
-          ? List.of(Fault.Kind.POWER_LOSS)
-          : List.of(Fault.Kind.RESTART, Fault.Kind.CRASH);
-    } else if (step instanceof Step.Stop) {
-      return List.of(Fault.Kind.STOP);
-    } else if (step instanceof Step.Pause pause) {
-      return List.of(pause.timersOnly() ? Fault.Kind.LATE_TIMERS : Fault.Kind.PAUSE);
-    } else if (step instanceof Step.Cut cut) {
-      return List.of(cut.clog() ? Fault.Kind.CLOG : Fault.Kind.PARTITION);
-    } else if (step instanceof Step.Disconnect) {
-      return List.of(Fault.Kind.DISCONNECT);
-    } else if (step instanceof Step.StepClock) {
-      return List.of(Fault.Kind.CLOCK_STEP);
-    } else if (step instanceof Step.Drift drift && drift.ppm() != 0) {
-      return List.of(Fault.Kind.CLOCK_DRIFT);
-    } else if (step instanceof Step.DiskFault fault) {
-      return switch (fault.trouble()) {
-        case FULL -> List.of(Fault.Kind.DISK_FULL);
-        case IO_ERROR -> List.of(Fault.Kind.DISK_ERROR);
-        case SYNC_FAILURE -> List.of(Fault.Kind.SYNC_FAILURE);
-        case BIT_FLIP -> List.of(Fault.Kind.BIT_FLIP);
-        case NOT_FULL -> List.of();
-      };
-    }
-    return List.of();
+    return rightMoment && rule.permits(node);
   }
 }

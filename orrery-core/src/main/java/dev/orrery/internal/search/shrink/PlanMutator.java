@@ -1,7 +1,8 @@
 package dev.orrery.internal.search.shrink;
 
-import dev.orrery.Fault;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.Parameters;
+import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.util.values.Rng;
@@ -20,7 +21,7 @@ final class PlanMutator {
 
   /** A plan with at least one fault fewer, and perhaps other luck, faults moved or less varied. */
   static Plan on(
-      Plan plan, List<Fault.Terms> rules, Map<String, Parameters.Drawn> drawn, Rng random) {
+      Plan plan, List<FaultRule> rules, Map<String, Parameters.Drawn> drawn, Rng random) {
     Plan next = plan;
     do {
       next = without(next, random.nextInt(next.faults()));
@@ -52,9 +53,8 @@ final class PlanMutator {
   }
 
   /** The strike made longer, or moved to the time of another, within what its rule allows. */
-  private static PlannedFault changed(
-      PlannedFault planned, Plan plan, Fault.Terms rule, Rng random) {
-    if (rule.kind() == Fault.Kind.LOST_FOR_GOOD) {
+  private static PlannedFault changed(PlannedFault planned, Plan plan, FaultRule rule, Rng random) {
+    if (FaultTraits.isFinal(rule)) {
       return planned;
     } else if (random.nextBoolean()) {
       return planned.during(random.pick(plan.plannedFaults()).at(), planned.lasts());

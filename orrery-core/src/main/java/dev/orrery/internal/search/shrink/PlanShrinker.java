@@ -2,17 +2,18 @@ package dev.orrery.internal.search.shrink;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.Fault;
 import dev.orrery.Subject;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.fault.FaultKind;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Rng;
-import dev.orrery.trace.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -37,7 +38,7 @@ final class PlanShrinker {
 
   private static final int TRIES_FOR_LONG_GAP = 8;
 
-  private static final int RUNS_WITH_HOSTS = 300;
+  private static final int MOST_SLOW_RUNS = 300;
 
   /** Smaller is better: fewer faults first. */
   private record Size(int faults, int varied, int attempts, long steps) {
@@ -54,7 +55,7 @@ final class PlanShrinker {
   private final ShrinkListener listener;
   private volatile Plan best;
   private Size size = new Size(Integer.MAX_VALUE, 0, 0, 0);
-  private List<Fault.Terms> rules = List.of();
+  private List<FaultRule> rules = List.of();
   private Map<String, Parameters.Drawn> drawn = Map.of();
   private long ended;
 
@@ -214,19 +215,7 @@ final class PlanShrinker {
   }
 
   private List<PlannedFault> simpler(PlannedFault planned) {
-    return switch (rules.get(planned.rule()).kind()) {
-      case PARTITION, CLOG ->
-          planned.form() == PlannedFault.Form.ISOLATE
-              ? List.of()
-              : List.of(planned.withForm(PlannedFault.Form.ISOLATE));
-      case RESTART, CRASH, POWER_LOSS ->
-          planned.amount() == Step.Crash.NOW
-              ? List.of()
-              : List.of(planned.withAmount(Step.Crash.NOW));
-      case CLOCK_STEP, CLOCK_DRIFT ->
-          DeltaDebugging.rounder(planned.amount()).stream().map(planned::withAmount).toList();
-      default -> List.of();
-    };
+    return FaultKind.of(rules.get(planned.rule())).simpler(planned);
   }
 
   /**
@@ -277,8 +266,8 @@ final class PlanShrinker {
     if (Size.ORDER.compare(found, size) > 0) {
       return false;
     }
-    if (simulator.hasHosts()) {
-      budget.limitRuns(RUNS_WITH_HOSTS);
+    if (!simulator.world.allCan(Ability.RUN_CHEAPLY)) {
+      budget.limitRuns(MOST_SLOW_RUNS);
     }
     if (Size.ORDER.compare(found, size) < 0) {
       listener.met(requireNonNull(met), trimmed, found.steps);
@@ -287,7 +276,7 @@ final class PlanShrinker {
     size = found;
     ended = outcome.ended();
     rules = simulator.world.faults;
-    drawn = simulator.world.parameters.drawn;
+    drawn = simulator.world.parameters.drawn();
     budget.improved(found.steps);
     return true;
   }

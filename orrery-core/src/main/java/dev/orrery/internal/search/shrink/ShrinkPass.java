@@ -9,6 +9,7 @@ import dev.orrery.internal.search.follow.RecordedStep;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -28,7 +29,7 @@ final class ShrinkPass {
   private final PlanShrinker plans;
   private final ShrinkListener listener;
   private volatile @Nullable StepShrinker steps;
-  private boolean hasHosts;
+  private boolean cheap = true;
 
   ShrinkPass(
       Subject subject,
@@ -53,13 +54,14 @@ final class ShrinkPass {
     Launch launch =
         PlannedRun.run(subject, plans.best(), Launch.recording(Recorder.Detail.STEPS)).launch();
     Simulator simulator = launch.simulator;
-    hasHosts = simulator.hasHosts();
+    cheap = simulator.world.allCan(Ability.RUN_CHEAPLY);
     // Leaving out steps of the healed phase would make any system look stuck.
     boolean liveness =
-        simulator.properties.liveness.stream().anyMatch(p -> p.name().equals(failure.property()));
-    if (!liveness && !hasHosts && !launch.failedInScript()) {
+        simulator.properties.livenessProperties().stream()
+            .anyMatch(p -> p.name().equals(failure.property()));
+    if (!liveness && simulator.world.allCan(Ability.REPLAY_BY_STEPS) && !launch.failedInScript()) {
       List<RecordedStep> all =
-          RecordedStep.of(requireNonNull(simulator.recorder).entries(), launch.scripted);
+          RecordedStep.of(requireNonNull(simulator.recorder()).entries(), launch.scripted);
       StepShrinker shrinker =
           new StepShrinker(subject, plans.best().varier(), failure, stepBudget, listener);
       steps = shrinker;
@@ -67,10 +69,10 @@ final class ShrinkPass {
     }
   }
 
-  /** Whether another descent is worth its cost, which it never is with hosts. */
+  /** Whether another descent is worth its cost, which it never is if runs are slow. */
   boolean endedHigh() {
     List<RecordedStep> left = steps();
-    return left != null ? left.size() > FEW_STEPS : !hasHosts && plan().faults() > FEW_FAULTS;
+    return left != null ? left.size() > FEW_STEPS : cheap && plan().faults() > FEW_FAULTS;
   }
 
   boolean endedBelow(ShrinkPass other) {

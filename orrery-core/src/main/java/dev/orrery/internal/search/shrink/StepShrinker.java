@@ -12,6 +12,7 @@ import dev.orrery.internal.search.follow.StepFollower;
 import dev.orrery.internal.search.follow.Timing;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.util.values.RoundNumbers;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
@@ -187,7 +188,7 @@ final class StepShrinker {
 
   private static List<RecordedStep> simpler(RecordedStep recorded) {
     if (recorded.step() instanceof Step.StepClock jump) {
-      return DeltaDebugging.rounder(jump.nanos()).stream()
+      return RoundNumbers.rounder(jump.nanos()).stream()
           .map(nanos -> recorded.taking(new Step.StepClock(jump.node(), nanos, jump.read())))
           .toList();
     } else if (recorded.step() instanceof Step.Crash crash && crash.point() != Step.Crash.NOW) {
@@ -233,7 +234,7 @@ final class StepShrinker {
       return false;
     }
     List<RecordedStep> taken =
-        RecordedStep.of(requireNonNull(simulator.recorder).entries(), launch.scripted);
+        RecordedStep.of(requireNonNull(simulator.recorder()).entries(), launch.scripted);
     adopt(taken);
     best = taken;
     budget.improved(simulator.steps());

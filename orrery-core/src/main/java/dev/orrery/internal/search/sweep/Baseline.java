@@ -57,10 +57,10 @@ public final class Baseline {
     List<Plan.Attempt> attempts = new ArrayList<>();
     for (int index = 0; index < world.actions.size(); index++) {
       Rng random = Rng.of(seed, "action " + index);
-      long mean = HealedPhase.meanBetween(world.actions.get(index), world.faultPhase);
+      long mean = HealedPhase.meanBetween(world.actions.get(index), world.faultPhase());
       // One attempt in each stretch, so that no seed leaves a sweep with little to do.
-      for (long n = 0; n < Math.min(MOST_ATTEMPTS, Math.max(1, world.faultPhase / mean)); n++) {
-        long at = n * mean + random.nextLong(Math.min(mean, world.faultPhase + 1));
+      for (long n = 0; n < Math.min(MOST_ATTEMPTS, Math.max(1, world.faultPhase() / mean)); n++) {
+        long at = n * mean + random.nextLong(Math.min(mean, world.faultPhase() + 1));
         attempts.add(new Plan.Attempt(index, at, random.nextBits()));
       }
     }
@@ -68,7 +68,7 @@ public final class Baseline {
     return new Baseline(
         subject,
         new Plan(
-            seed, new TreeMap<>(), world.faultPhase, List.of(), List.of(), attempts, List.of()));
+            seed, new TreeMap<>(), world.faultPhase(), List.of(), List.of(), attempts, List.of()));
   }
 
   public Plan plan() {
@@ -77,11 +77,7 @@ public final class Baseline {
 
   /** Makes the run with these cues. */
   public PlannedRun.Outcome run(List<PointFault> pointFaults) {
-    return run(
-        pointFaults,
-        simulator ->
-            simulator.world.nodes.forEach(
-                node -> node.equivalentPoints = new EquivalentCrashPoints()));
+    return run(pointFaults, simulator -> simulator.observe(new EquivalentCrashPoints(simulator)));
   }
 
   private PlannedRun.Outcome run(List<PointFault> pointFaults, Consumer<Simulator> prepare) {
@@ -99,7 +95,7 @@ public final class Baseline {
         run(
             pointFaults,
             simulator -> {
-              simulator.hashLog = hashes;
+              simulator.logHashes(hashes);
               RunAudit.attach(simulator);
             });
     Failure nondeterminism = DeterminismCheck.check(subject, outcome, hashes);

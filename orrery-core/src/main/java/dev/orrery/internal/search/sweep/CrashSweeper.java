@@ -3,11 +3,12 @@ package dev.orrery.internal.search.sweep;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.BadInputException;
-import dev.orrery.Fault;
 import dev.orrery.Result;
 import dev.orrery.Seeds;
 import dev.orrery.Subject;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.exec.SweepLoop;
 import dev.orrery.internal.exec.Watchdog;
@@ -124,14 +125,15 @@ public final class CrashSweeper {
         .orElse(world.nodes);
   }
 
-  private static Optional<Fault.Terms> restartRule(Declarations world, NodeState node) {
+  private static Optional<FaultRule> restartRule(Declarations world, NodeState node) {
     return world.faults.stream()
-        .filter(rule -> rule.kind() == Fault.Kind.RESTART || rule.kind() == Fault.Kind.POWER_LOSS)
-        .filter(rule -> Declarations.covers(rule, node))
+        .filter(
+            rule -> rule.kind() == StandardFault.RESTART || rule.kind() == StandardFault.POWER_LOSS)
+        .filter(rule -> rule.covers(node))
         .findFirst();
   }
 
-  private static long downtime(Fault.Terms rule) {
+  private static long downtime(FaultRule rule) {
     long longest = rule.longest() == null ? Long.MAX_VALUE : rule.longest().toNanos();
     return Math.max(rule.shortest().toNanos(), Math.min(longest, USUAL_DOWNTIME));
   }

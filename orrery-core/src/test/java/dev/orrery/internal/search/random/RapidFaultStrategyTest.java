@@ -58,10 +58,11 @@ class RapidFaultStrategyTest {
     Declarations brief =
         Launch.declarations(allowing(Fault.pause().lasting(ofMillis(1), ofMillis(9))));
     for (int seed = 0; seed < 20; seed++) {
-      assertThat(LongFaultStrategy.strike(free, new Rng(seed), 0).rule()).isEqualTo(1);
-      assertThat(LongFaultStrategy.strike(free, new Rng(seed), 0).lasts())
-          .isGreaterThanOrEqualTo(free.faultPhase / 3);
-      assertThat(LongFaultStrategy.strike(brief, new Rng(seed), 0).lasts())
+      assertThat(new LongFaultStrategy(free, new Rng(seed)).plannedFaults(0).get(0).rule())
+          .isEqualTo(1);
+      assertThat(new LongFaultStrategy(free, new Rng(seed)).plannedFaults(0).get(0).lasts())
+          .isGreaterThanOrEqualTo(free.faultPhase() / 3);
+      assertThat(new LongFaultStrategy(brief, new Rng(seed)).plannedFaults(0).get(0).lasts())
           .isEqualTo(ofMillis(9).toNanos());
     }
   }

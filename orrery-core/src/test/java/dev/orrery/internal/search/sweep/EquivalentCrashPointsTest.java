@@ -67,7 +67,7 @@ class EquivalentCrashPointsTest {
   private static List<Object> outcomes(CrashCases cases, List<PointFault> earlier, long point) {
     List<Object> outcomes = new ArrayList<>();
     cases.strike(
-        earlier, point, (run, disk, of) -> outcomes.add(run.simulator().evidenceLog.events));
+        earlier, point, (run, disk, of) -> outcomes.add(run.simulator().evidenceLog.events()));
     return outcomes;
   }
 

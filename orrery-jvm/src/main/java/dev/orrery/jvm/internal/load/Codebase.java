@@ -2,6 +2,7 @@ package dev.orrery.jvm.internal.load;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Program;
+import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.internal.util.code.Member;
 import java.io.File;
 import java.io.IOException;
@@ -36,7 +37,7 @@ public final class Codebase {
   /** The system property that, set to {@code fresh}, gives each start of a host its own loader. */
   public static final String LOADERS_PROPERTY = "orrery.hosts.loaders";
 
-  private record Key(ClassLoader behind, Program.ClassPath classPath, boolean assertions) {}
+  private record Key(ClassLoader behind, ProgramTerms.ClassPath classPath, boolean assertions) {}
 
   private static final Map<Key, Codebase> ALL = new ConcurrentHashMap<>();
   private static final Pattern SHARED =
@@ -85,7 +86,7 @@ public final class Codebase {
   }
 
   /** The codebase of a program. {@code slots} are the JDK's fields that each host has a copy of. */
-  public static Codebase of(Program.Terms program, List<String> slots) {
+  public static Codebase of(ProgramTerms program, List<String> slots) {
     boolean assertions = !program.options().contains(Program.Option.NO_ASSERTIONS);
     Key key = new Key(program.owner().getClassLoader(), program.classPath(), assertions);
     return ALL.computeIfAbsent(key, _ -> new Codebase(key, slots));
@@ -98,7 +99,7 @@ public final class Codebase {
   }
 
   /** The real files and folders that a program is made of, beside the test's class path. */
-  public static List<Path> inputs(Program.Terms program) {
+  public static List<Path> inputs(ProgramTerms program) {
     return Stream.of(
             program.classPath().entries(),
             Maven.resolve(program.classPath().dependencies()),

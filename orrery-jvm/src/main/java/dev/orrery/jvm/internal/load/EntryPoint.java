@@ -3,9 +3,10 @@ package dev.orrery.jvm.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.BadInputException;
-import dev.orrery.Program;
+import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.internal.util.code.Member;
 import dev.orrery.internal.util.code.UserCode;
+import java.io.Serializable;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
@@ -34,8 +35,8 @@ public final class EntryPoint {
   }
 
   /** Finds a program's entry point, and refuses one that cannot run in a host. */
-  public static EntryPoint of(Program.Terms program, Codebase codebase) {
-    Program.Main main = program.lambda();
+  public static EntryPoint of(ProgramTerms program, Codebase codebase) {
+    Serializable main = program.lambda();
     if (main == null) {
       String name = program.mainClass().replace('.', '/');
       if (Stream.of("main([Ljava/lang/String;)V", "main()V")
@@ -55,7 +56,7 @@ public final class EntryPoint {
     return new EntryPoint(lambda.getImplClass().replace('/', '.'), lambda, List.of());
   }
 
-  private static SerializedLambda describe(Program.Main main) {
+  private static SerializedLambda describe(Serializable main) {
     try {
       Method writeReplace = main.getClass().getDeclaredMethod("writeReplace");
       writeReplace.setAccessible(true);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.BadInputException;
 import dev.orrery.internal.exec.Watchdog;
-import dev.orrery.internal.spi.HostRuntime;
+import dev.orrery.internal.spi.Runtimes;
 import dev.orrery.internal.util.values.Mix;
 import java.io.File;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class Maven {
       return List.of();
     }
     Path answer =
-        HostRuntime.cache()
+        Runtimes.cache()
             .resolve("jars")
             .resolve(Mix.hex(Mix.text(artifacts.toString())) + ".v1.txt");
     try {

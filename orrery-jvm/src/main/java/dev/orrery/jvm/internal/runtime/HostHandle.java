@@ -46,7 +46,7 @@ final class HostHandle implements ThisHost {
   @Override
   public void publish(String key, @Nullable Object value) {
     Object copy = export(value);
-    outside(() -> process.context.publish(process.host.published, key, copy));
+    outside(() -> process.context.publish(process.host.state.values(), key, copy));
   }
 
   void deliver(Object value) {

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** The adapter between a host's kernel and the world, in both directions. */
 final class HostPlatform implements Platform {
   private final HostProcess process;
-  private final ParticipantContext<Object> context;
+  private final ParticipantContext context;
   private final List<NodeId> hosts;
   private final Choices random;
 
   /** Where packets go once the process has died, and its context sends no more. */
   private @Nullable BiConsumer<NodeId, Object> sendAfterDeath;
 
-  HostPlatform(HostProcess process, ParticipantContext<Object> context, Choices random) {
+  HostPlatform(HostProcess process, ParticipantContext context, Choices random) {
     this.process = process;
     this.context = context;
     this.hosts = context.hosts();

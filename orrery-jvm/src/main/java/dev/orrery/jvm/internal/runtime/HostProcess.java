@@ -3,6 +3,7 @@ package dev.orrery.jvm.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.ThisHost;
+import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.RefusedException;
@@ -38,7 +39,7 @@ public final class HostProcess {
   private static final int STEPS_BETWEEN_COMPARISONS = 256;
 
   public final JvmHost host;
-  public final ParticipantContext<Object> context;
+  public final ParticipantContext context;
   public final Scheduler scheduler;
   public final Kernel kernel;
 
@@ -67,11 +68,11 @@ public final class HostProcess {
   final Monitors monitors;
 
   /** Separate streams, so that the draws from one do not shift another's. */
-  final Rng randomSeeds;
+  final DecisionStream randomSeeds;
 
   final Map<Class<?>, Rng> hashes = new HashMap<>();
   final long seed;
-  final Rng entropy;
+  final DecisionStream entropy;
 
   final NativeMemory memory = new NativeMemory();
 
@@ -93,17 +94,17 @@ public final class HostProcess {
   private long steps;
   private @Nullable OutOfMemoryError outOfMemory;
 
-  HostProcess(JvmHost host, ParticipantContext<Object> context) {
+  HostProcess(JvmHost host, ParticipantContext context) {
     this.host = host;
     this.context = context;
-    this.seed = context.schedule().nextBits();
-    this.scheduler = new Scheduler(this, Rng.of(seed, "schedule"), context.nanoTime());
-    this.monitors = new Monitors(this, Rng.of(seed, "notify"));
-    this.randomSeeds = Rng.of(seed, "chance");
+    this.seed = context.nextSeed();
+    this.scheduler = new Scheduler(this, host.program, context, seed);
+    this.monitors = new Monitors(this, context.decisions("notify", seed));
+    this.randomSeeds = context.decisions("chance", seed);
 
-    this.entropy = Rng.of(seed, "entropy");
+    this.entropy = context.decisions("entropy", seed);
     this.loader = host.codebase.loader();
-    this.platform = new HostPlatform(this, context, Rng.of(seed, "segments"));
+    this.platform = new HostPlatform(this, context, context.decisions("segments", seed));
     this.kernel = new Kernel(platform, host.kernelState, host.mountOptions());
     this.os = kernel.spawn(Descriptors.FIRST, out::write, err::write, new MappedMemory());
   }

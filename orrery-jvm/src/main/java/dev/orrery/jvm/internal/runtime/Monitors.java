@@ -2,7 +2,7 @@ package dev.orrery.jvm.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.util.values.Rng;
+import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.jvm.internal.runtime.HostThread.Status;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,12 +66,12 @@ final class Monitors {
   }
 
   private final HostProcess process;
-  private final Rng random;
+  private final DecisionStream random;
   private final List<HostThread> holders = new ArrayList<>();
   private final List<HostThread> entering = new ArrayList<>();
   private final List<HostThread> waiting = new ArrayList<>();
 
-  Monitors(HostProcess process, Rng random) {
+  Monitors(HostProcess process, DecisionStream random) {
     this.process = process;
     this.random = random;
   }

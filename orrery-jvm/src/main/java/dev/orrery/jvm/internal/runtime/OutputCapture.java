@@ -49,7 +49,7 @@ final class OutputCapture extends OutputStream {
     String text = line.toString(UTF_8);
     line.reset();
     if (process.isAlive()) {
-      process.host.printed(text);
+      process.host.state.printed(text);
       process.context.printed(text);
     }
   }

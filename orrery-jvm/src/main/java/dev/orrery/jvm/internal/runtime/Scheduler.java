@@ -1,7 +1,9 @@
 package dev.orrery.jvm.internal.runtime;
 
+import dev.orrery.internal.api.ProgramTerms;
+import dev.orrery.internal.spi.DecisionStream;
+import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.util.values.Mix;
-import dev.orrery.internal.util.values.Rng;
 import dev.orrery.jvm.internal.runtime.HostThread.Status;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,8 @@ public final class Scheduler {
 
   private final HostProcess process;
   private final SchedulingPolicy policy;
+  private final Preemptions preemptions;
+  private final DecisionStream picks;
   private final List<HostThread> runnable = new ArrayList<>();
   private final TreeSet<HostThread> timed =
       new TreeSet<>(
@@ -48,12 +52,15 @@ public final class Scheduler {
   private int readings;
   private int budgetAtReading;
 
-  Scheduler(HostProcess process, Rng random, long now) {
+  Scheduler(HostProcess process, ProgramTerms program, ParticipantContext context, long seed) {
+    DecisionStream random = context.decisions("schedule", seed);
     this.process = process;
-    this.policy = new SchedulingPolicy(random);
-    this.gap = policy.gap();
-    this.startedAt = now;
-    this.now = now;
+    this.policy = SchedulingPolicy.of(program, random);
+    this.preemptions = new Preemptions(random);
+    this.picks = context.decisions("thread", seed);
+    this.gap = preemptions.gap();
+    this.startedAt = context.nanoTime();
+    this.now = startedAt;
   }
 
   /** The host's monotonic clock. */
@@ -85,7 +92,7 @@ public final class Scheduler {
   /** Runs one slice, and returns a hash of the schedule so far. */
   long runSlice() {
     while (!runnable.isEmpty() && slice > 0 && process.isAlive()) {
-      HostThread thread = take(policy.pick(runnable));
+      HostThread thread = take(pick());
       slice -= SWITCH_COST;
 
       hash = Mix.fold(hash, thread.number);
@@ -109,6 +116,10 @@ public final class Scheduler {
     return hash;
   }
 
+  private int pick() {
+    return runnable.size() == 1 ? 0 : (int) picks.decide(runnable.size(), policy.pick(runnable));
+  }
+
   /** When there is next something to do, or {@link HostThread#NEVER}. */
   long nextWakeUp() {
     long next = timed.isEmpty() ? HostThread.NEVER : timed.first().deadline;
@@ -119,7 +130,7 @@ public final class Scheduler {
   }
 
   void started(HostThread thread) {
-    thread.priority = policy.firstPriority();
+    policy.started(thread);
     makeRunnable(thread);
   }
 
@@ -145,7 +156,7 @@ public final class Scheduler {
 
   private void makeRunnable(HostThread thread) {
     runnable.add(thread);
-    if (policy.byPriority && current != null && thread.priority > current.priority) {
+    if (current != null && policy.outranks(thread, current)) {
       outranked = true;
       charge(current);
       grant(current);
@@ -160,20 +171,20 @@ public final class Scheduler {
     charge(thread);
     if (slice <= 0 || thread.unscheduled > 0) {
       slice = 0;
-      policy.demote(thread);
+      policy.preempted(thread);
       giveWay(thread);
       return;
     }
     boolean due = gap < 0;
     if (due) {
-      gap = policy.gap();
+      gap = preemptions.gap();
     }
     // Code beneath a lock that real threads share runs on, since a crash would never release it.
     if (thread.held.hasReal()) {
       outranked = false;
     } else if (due) {
-      policy.demote(thread);
-      long stall = busySlices > 0 ? 0 : policy.stall(uptime());
+      policy.preempted(thread);
+      long stall = busySlices > 0 ? 0 : preemptions.stall(uptime());
       if (stall > 0) {
         stalled++;
         thread.block(Status.STALLED, null, now + stall);
@@ -189,7 +200,7 @@ public final class Scheduler {
   /** Takes {@code Thread.yield()}. */
   void yieldNow(HostThread thread) {
     slice -= YIELD_COST;
-    policy.demote(thread);
+    policy.preempted(thread);
     giveWay(thread);
   }
 

@@ -82,7 +82,7 @@ final class UnfinishedChecks {
               + ahead.assertionLine().getAsInt());
     }
     return ahead.strings().stream()
-        .filter(process.host.published::isAwaited)
+        .filter(process.host.state.values()::isAwaited)
         .sorted()
         .findFirst()
         .map(key -> "publishes '" + key + "', which a property asks for");

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Enumerates every sequence of random choices that a step can make, one sequence to a run. */
-final class ChoiceEnumerator implements DecisionSource.Source {
+final class ChoiceEnumerator implements DecisionSource.StepDraws {
   private static final int MOST_SERIES = 1 << 16;
 
   /** The draws of the current attempt, in the form in which a machine takes them. */

@@ -46,7 +46,7 @@ final class EvidenceState extends StateComponent {
   /** The marks of a journal that a check will read. */
   static List<EvidenceLog.Mark> marksOf(EvidenceLog evidenceLog, SearchConfig config) {
     return config.evidence.contains(Check.Part.HISTORY)
-        ? List.copyOf(evidenceLog.marks)
+        ? List.copyOf(evidenceLog.marks())
         : List.of();
   }
 
@@ -59,7 +59,7 @@ final class EvidenceState extends StateComponent {
         config.evidence.contains(Check.Part.EVENTS_BY_NODE)
             || config.evidence.contains(Check.Part.EVENTS_IN_ORDER);
     return read
-        ? evidenceLog.events.stream()
+        ? evidenceLog.events().stream()
             .map(event -> new Event(event.node(), 0, event.value()))
             .toList()
         : List.of();

@@ -1,8 +1,8 @@
 package dev.orrery.internal.search.explore.states;
 
-import dev.orrery.Fault;
 import dev.orrery.Node;
 import dev.orrery.evidence.Finding;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.ConnectionEvent;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NodeState;
@@ -49,11 +49,11 @@ public final class ExplorationCoverage {
   ExplorationCoverage(Simulator start) {
     this.world = start.world;
     this.faults = new ExploredFaults(world);
-    reached.putAll(start.properties.reached);
-    start.properties.checks.keySet().forEach(name -> checked.put(name, false));
+    reached.putAll(start.properties.reached());
+    start.properties.checks().keySet().forEach(name -> checked.put(name, false));
     world.actions.forEach(action -> possible.add("action " + action.name));
     for (NodeState node : world.nodes) {
-      timers.addAll(node.timers.keySet());
+      timers.addAll(node.timers().keySet());
       Stream.of(node.node().getClass().getMethods())
           .filter(
               method ->
@@ -89,7 +89,7 @@ public final class ExplorationCoverage {
       NodeState node = world.nodes.get(local.index);
       if (local.environment.hasWritten) {
         wrote = true;
-        faults.hadEffect(Fault.Kind.DISK_FULL, local.index);
+        faults.hadEffect(StandardFault.DISK_FULL, local.index);
       }
       local.environment.timerStates.forEach(timerState -> timers.add(timerState.name()));
       local.environment.timerStates.stream()
@@ -159,12 +159,12 @@ public final class ExplorationCoverage {
               + "', so its timerRule does nothing; correct the prefix, or leave the rule out",
           timers.stream().anyMatch(name -> name.startsWith(prefix)));
     }
-    if (world.bounds.losses.orElse(0) > 0) {
+    if (world.bounds.mostLosses().orElse(0) > 0) {
       require(
           "bounds().losses allows losses, but no link loses messages; give a link loss(...)",
           world.wires().stream().anyMatch(wire -> wire.link().loss() > 0));
     }
-    if (world.bounds.duplicates.orElse(0) > 0) {
+    if (world.bounds.mostDuplicates().orElse(0) > 0) {
       require(
           "bounds().duplicates allows duplicates, but no link makes any; give a link"
               + " duplication(...)",

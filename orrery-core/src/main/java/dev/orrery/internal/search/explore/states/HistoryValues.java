@@ -14,7 +14,7 @@ final class HistoryValues extends StateComponent {
   final List<Object> values;
 
   HistoryValues(PropertyMonitor properties) {
-    this.values = properties.memories.stream().<Object>map(Supplier::get).toList();
+    this.values = properties.memories().stream().<Object>map(Supplier::get).toList();
   }
 
   HistoryValues(List<Object> values) {

@@ -2,9 +2,9 @@ package dev.orrery.internal.search.explore.states;
 
 import dev.orrery.Call;
 import dev.orrery.Context;
-import dev.orrery.Fault;
 import dev.orrery.NodeId;
 import dev.orrery.Untracked;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.disk.Image;
 import dev.orrery.internal.engine.NodeClock;
 import dev.orrery.internal.engine.NodeState;
@@ -73,14 +73,14 @@ final class NodeEnvironment extends StateComponent {
     boolean timed = config.isTimed();
     this.status =
         new Status(
-            node.up,
-            restarts && !node.up,
-            node.everStarted,
-            node.paused,
-            node.timersPaused,
-            node.exitStatus);
+            node.isUp(),
+            restarts && !node.isUp(),
+            node.hasEverStarted(),
+            node.isPaused(),
+            node.areTimersPaused(),
+            node.exitStatus());
     this.timerStates =
-        node.timers.values().stream()
+        node.timers().values().stream()
             .map(t -> new TimerState(t.name(), timed ? t.localDue : 0, t.setting))
             .toList();
     List<NodeId> closed =
@@ -88,12 +88,12 @@ final class NodeEnvironment extends StateComponent {
             .filter(peer -> simulator.network.isClosed(node, peer))
             .map(NodeState::id)
             .toList();
-    this.connections = new Connections(Set.copyOf(closed), Set.copyOf(node.toldClosed));
-    this.operations = new Operations(node.operationsInvoked, Map.copyOf(node.operations));
-    this.clock = timed ? node.clock : null;
+    this.connections = new Connections(Set.copyOf(closed), Set.copyOf(node.toldClosed()));
+    this.operations = new Operations(node.operationsInvoked(), Map.copyOf(node.operations()));
+    this.clock = timed ? node.clock() : null;
     this.hasWritten = node.storage.changes() > 0;
     this.disk = node.storage.image().copy();
-    this.losesPower = config.rules(node.index, Fault.Kind.POWER_LOSS).length > 0;
+    this.losesPower = config.rules(node.index, StandardFault.POWER_LOSS).length > 0;
   }
 
   /** A copy in which every name of a node is rewritten. */
@@ -119,22 +119,18 @@ final class NodeEnvironment extends StateComponent {
 
   /** Loads this into a machine, with a disk of its own if handlers will run there. */
   void load(Simulator simulator, NodeState node, boolean toChange) {
-    node.up = status.up;
-    node.everStarted = status.everStarted;
-    node.paused = status.paused;
-    node.timersPaused = status.timersPaused;
-    node.exitStatus = status.exitStatus;
-    node.clock = clock == null ? node.clock : clock;
-    node.timers.clear();
+    node.restore(
+        new NodeState.Status(
+            status.up, status.everStarted, status.paused, status.timersPaused, status.exitStatus),
+        clock == null ? node.clock() : clock,
+        connections.toldClosed,
+        operations.invoked,
+        operations.open);
     timerStates.forEach(
         timerState -> simulator.setTimer(node, timerState.setting, timerState.localDue));
     simulator.world.nodes.forEach(
         peer -> simulator.network.setClosed(node, peer, isClosedTo(peer.id())));
-    node.toldClosed.clear();
-    node.toldClosed.addAll(connections.toldClosed);
-    node.operationsInvoked = operations.invoked;
-    node.operations.clear();
-    node.operations.putAll(operations.open);
+
     node.storage.restore(toChange ? disk.copy() : disk);
   }
 

@@ -86,7 +86,7 @@ public final class PathReplayer {
    * @throws RefusedException if they are not
    */
   public void compare(InitialState start, List<StateTransition> transitions, boolean safe) {
-    simulator.checksProperties = safe;
+    simulator.checkProperties(safe);
     boot(start);
     compare(start.state);
     for (StateTransition transition : transitions) {
@@ -107,7 +107,7 @@ public final class PathReplayer {
       NodeEnvironment environment =
           new NodeEnvironment(space.config, simulator, node, local.environment.status.restarts());
       if (new LocalState(
-                  node.index, node.id(), node.up ? node.node() : null, environment, local.time)
+                  node.index, node.id(), node.isUp() ? node.node() : null, environment, local.time)
               .fingerprint(StateFingerprint::of)
           != local.fingerprint) {
         throw differs(node.name() + " reached another state, " + Recorder.viewOf(node) + ",");
@@ -210,7 +210,7 @@ public final class PathReplayer {
     }
     Timer timer =
         step instanceof Step.Fire fire
-            ? simulator.world.node(fire.node()).timers.get(fire.timer())
+            ? simulator.world.node(fire.node()).timers().get(fire.timer())
             : null;
     simulator.setTime(
         Math.max(Math.max(simulator.now(), timing.nextTime()), timer == null ? 0 : timer.due));
@@ -223,9 +223,9 @@ public final class PathReplayer {
     timing.took(step);
   }
 
-  private DecisionSource.Source source(List<Long> draws) {
-    DecisionSource.Source given = DecisionSource.Source.of(draws);
-    return new DecisionSource.Source() {
+  private DecisionSource.StepDraws source(List<Long> draws) {
+    DecisionSource.StepDraws given = DecisionSource.StepDraws.of(draws);
+    return new DecisionSource.StepDraws() {
       @Override
       public long choice(long bound) {
         return given.choice(bound);

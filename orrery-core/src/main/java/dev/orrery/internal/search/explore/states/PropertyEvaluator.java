@@ -5,7 +5,6 @@ import dev.orrery.NodeId;
 import dev.orrery.TimerRule;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.internal.engine.CheckRunner;
-import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.PropertyMonitor;
 import dev.orrery.internal.engine.Simulator;
@@ -51,10 +50,10 @@ final class PropertyEvaluator {
     this.simulator = space.newSimulatorAfterScript();
     this.nodes = simulator.world.nodes.toArray(NodeState[]::new);
     this.properties = simulator.properties;
-    this.unreached = new ArrayList<>(properties.sometimes);
+    this.unreached = new ArrayList<>(properties.sometimesProperties());
     this.locals = IntStream.range(0, config.nodes).map(node -> -1).toArray();
     this.environment = locals.clone();
-    simulator.world.inFlightSource = this::inFlight;
+    simulator.world.readInFlightFrom(this::inFlight);
   }
 
   /** Loads the state in a range of an array, which must not change while it is loaded. */
@@ -74,13 +73,13 @@ final class PropertyEvaluator {
       memories = array[start + config.historyAt];
       List<Object> values = ((HistoryValues) components.get(memories)).values;
       IntStream.range(0, values.size())
-          .forEach(i -> properties.memories.get(i).restore(values.get(i)));
+          .forEach(i -> properties.memories().get(i).restore(values.get(i)));
     }
   }
 
   private void load(LocalState local) {
     locals[local.index] = local.id;
-    nodes[local.index].node = local.node;
+    nodes[local.index].show(local.node);
     simulator.setTime(local.time);
     if (environment[local.index] != local.environment.id) {
       environment[local.index] = local.environment.id;
@@ -103,9 +102,9 @@ final class PropertyEvaluator {
   @Nullable Failure judge() {
     String current = "";
     try {
-      for (int i = 0; i < properties.always.size(); i++) {
-        current = properties.always.get(i).name();
-        if (!properties.always.get(i).condition().getAsBoolean()) {
+      for (int i = 0; i < properties.alwaysProperties().size(); i++) {
+        current = properties.alwaysProperties().get(i).name();
+        if (!properties.alwaysProperties().get(i).condition().getAsBoolean()) {
           return Failure.violation(current, "");
         }
       }
@@ -136,9 +135,12 @@ final class PropertyEvaluator {
     if (known == null) {
       List<Failure> failures = new ArrayList<>();
       Evidence evidence = evidenceState.evidence();
-      properties.checks.forEach(
-          (name, check) ->
-              space.coverage.checked(name, CheckRunner.run(name, check, evidence, failures::add)));
+      properties
+          .checks()
+          .forEach(
+              (name, check) ->
+                  space.coverage.checked(
+                      name, CheckRunner.run(name, check, evidence, failures::add)));
       known = List.copyOf(failures);
       evidenceState.failures = known;
     }
@@ -153,7 +155,7 @@ final class PropertyEvaluator {
   }
 
   boolean isWithinBounds() {
-    List<BooleanSupplier> within = simulator.world.bounds.within;
+    List<BooleanSupplier> within = simulator.world.bounds.conditions();
     for (int i = 0; i < within.size(); i++) {
       if (!within.get(i).getAsBoolean()) {
         return false;
@@ -163,13 +165,13 @@ final class PropertyEvaluator {
   }
 
   boolean mayStop() {
-    BooleanSupplier finished = simulator.world.bounds.finished;
+    BooleanSupplier finished = simulator.world.bounds.finished();
     return finished == null || finished.getAsBoolean();
   }
 
   /** Whether a rule covers a node, and its condition holds for it. */
   boolean permits(int rule, int node) {
-    return Declarations.permits(simulator.world.faults.get(rule), nodes[node]);
+    return simulator.world.faults.get(rule).permits(nodes[node]);
   }
 
   /** Whether a timer's rule makes it wait for a message in flight. */
@@ -191,7 +193,7 @@ final class PropertyEvaluator {
     List<Object> before = ((HistoryValues) components.get(memories)).values;
     boolean changed = false;
     for (int i = 0; i < before.size(); i++) {
-      PropertyMonitor.Memory<?> memory = properties.memories.get(i);
+      PropertyMonitor.Memory<?> memory = properties.memories().get(i);
       memory.update();
       changed |= !before.get(i).equals(memory.get());
     }

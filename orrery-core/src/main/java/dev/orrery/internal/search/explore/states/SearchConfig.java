@@ -1,11 +1,14 @@
 package dev.orrery.internal.search.explore.states;
 
-import dev.orrery.Fault;
 import dev.orrery.evidence.Check;
+import dev.orrery.internal.api.FaultId;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.LinkTiming;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.util.values.Text;
 import java.util.EnumSet;
@@ -60,34 +63,35 @@ public final class SearchConfig {
     this.evidenceAt = nodes + 1;
     this.historyAt = nodes + 2;
     this.messagesAt = nodes + 3;
-    this.tick = world.bounds.tick;
+    this.tick = world.bounds.tick();
     this.began = tick > 0 ? start.now() : 0;
-    this.ends = began + world.bounds.horizon;
+    this.ends = began + world.bounds.horizon();
     this.tracksLosses =
-        tracksLosses || tick > 0 || world.hasTimerRules() || world.bounds.finished != null;
+        tracksLosses || tick > 0 || world.hasTimerRules() || world.bounds.finished() != null;
     this.hasAimedFaults = world.faults.stream().anyMatch(fault -> fault.after() != null);
     this.hasOrderedLinks = world.wires().stream().anyMatch(wire -> wire.link().isFifo());
     this.limits = limits();
-    world.properties.checks.values().forEach(check -> evidence.addAll(check.reads()));
+    world.properties.checks().values().forEach(check -> evidence.addAll(check.reads()));
     refuseWhatCannotBeSearched();
   }
 
   private int[] limits() {
     IntStream faults = world.faults.stream().mapToInt(SearchConfig::limitOf);
-    IntStream actions = world.actions.stream().mapToInt(action -> action.limit);
+    IntStream actions = world.actions.stream().mapToInt(action -> action.limit());
     IntStream links =
         IntStream.of(
-            world.bounds.losses.orElse(Integer.MAX_VALUE), world.bounds.duplicates.orElse(1));
+            world.bounds.mostLosses().orElse(Integer.MAX_VALUE),
+            world.bounds.mostDuplicates().orElse(1));
     return IntStream.concat(IntStream.concat(faults, actions), links).toArray();
   }
 
   /** How often a fault may strike. One partition can take any number of messages. */
-  public static int limitOf(Fault.Terms fault) {
-    return fault.atMost().orElse(fault.kind() == Fault.Kind.PARTITION ? Integer.MAX_VALUE : 1);
+  public static int limitOf(FaultRule fault) {
+    return fault.atMost().orElse(fault.kind() == StandardFault.PARTITION ? Integer.MAX_VALUE : 1);
   }
 
   private void refuseWhatCannotBeSearched() {
-    if (start.hasHosts()) {
+    if (!world.allCan(Ability.BE_COPIED)) {
       throw new RefusedException(
           "hosts cannot be explored, since their threads cannot be copied; use simulate");
     } else if (nodes > ChannelInfo.MOST_NODES) {
@@ -129,7 +133,7 @@ public final class SearchConfig {
   }
 
   boolean duplicatesFreely(boolean ordered) {
-    return !ordered && world.bounds.duplicates.isEmpty();
+    return !ordered && world.bounds.mostDuplicates().isEmpty();
   }
 
   private int counter(int index) {
@@ -137,10 +141,17 @@ public final class SearchConfig {
   }
 
   /** The indexes of the rules of some kinds that can strike a node. */
-  int[] rules(int node, Fault.Kind... kinds) {
+  int[] rules(int node, FaultId... kinds) {
+    return IntStream.of(rules(node))
+        .filter(rule -> List.of(kinds).contains(world.faults.get(rule).kind()))
+        .toArray();
+  }
+
+  /** The indexes of all the rules that can strike a node. */
+  int[] rules(int node) {
     return IntStream.range(0, world.faults.size())
-        .filter(rule -> limits[rule] > 0 && List.of(kinds).contains(world.faults.get(rule).kind()))
-        .filter(rule -> Declarations.covers(world.faults.get(rule), world.nodes.get(node)))
+        .filter(rule -> limits[rule] > 0)
+        .filter(rule -> world.faults.get(rule).covers(world.nodes.get(node)))
         .toArray();
   }
 
@@ -157,13 +168,13 @@ public final class SearchConfig {
     boolean fifo = wire.link().isFifo();
     boolean stalls =
         clogged
-            || strikes(Fault.Kind.CLOG, from, to)
-            || (fifo && (cut || strikes(Fault.Kind.PARTITION, from, to)));
+            || strikes(StandardFault.CLOG, from, to)
+            || (fifo && (cut || strikes(StandardFault.PARTITION, from, to)));
     return new ChannelInfo(
         index, from.index, to.index, from.id(), to.id(), wire, cut, clogged, stalls);
   }
 
-  private boolean strikes(Fault.Kind kind, NodeState from, NodeState to) {
+  private boolean strikes(StandardFault kind, NodeState from, NodeState to) {
     return from.index != to.index
         && rules(from.index, kind).length + rules(to.index, kind).length > 0;
   }

@@ -32,7 +32,7 @@ final class StateCapture {
 
   /** Captures one node, whose object the machine must not change afterwards. */
   LocalState local(Simulator simulator, NodeState nodeState, boolean restarts) {
-    Node<?> node = nodeState.up ? nodeState.node() : null;
+    Node<?> node = nodeState.isUp() ? nodeState.node() : null;
     try {
       NodeEnvironment environment =
           components.intern(new NodeEnvironment(config, simulator, nodeState, restarts));
@@ -45,7 +45,7 @@ final class StateCapture {
               config.isTimed() ? simulator.now() : 0));
     } catch (UnsupportedStateException e) {
       throw refusal(
-          "the state of " + nodeState.name(), node == null ? nodeState.operations : node, e);
+          "the state of " + nodeState.name(), node == null ? nodeState.operations() : node, e);
     }
   }
 
@@ -75,7 +75,7 @@ final class StateCapture {
     int[] used = new int[config.limits.length];
     for (int i = 0; i < simulator.world.actions.size(); i++) {
       if (config.actionCounter(i) != SearchConfig.UNBOUNDED) {
-        used[config.actionCounter(i)] = simulator.world.actions.get(i).taken;
+        used[config.actionCounter(i)] = simulator.world.actions.get(i).taken();
       }
     }
     head[config.usageAt] = components.intern(new BoundUsage(used, null)).id;

@@ -197,7 +197,7 @@ public final class StateExpander {
   public boolean holds(int property, boolean cause, int[] state) {
     propertyEvaluator.load(state, 0, state.length);
     PropertyMonitor.Liveness liveness =
-        propertyEvaluator.simulator.properties.liveness.get(property);
+        propertyEvaluator.simulator.properties.livenessProperties().get(property);
     BooleanSupplier condition = cause ? liveness.cause() : liveness.effect();
     return condition == null || condition.getAsBoolean();
   }

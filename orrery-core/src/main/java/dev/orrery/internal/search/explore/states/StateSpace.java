@@ -118,8 +118,8 @@ public final class StateSpace {
   }
 
   private Simulator forSearch(Simulator simulator) {
-    simulator.checksProperties = false;
-    simulator.listener = config.isTimed() ? EventScheduler.DEAF : NO_CLOCK;
+    simulator.checkProperties(false);
+    simulator.setScheduler(config.isTimed() ? EventScheduler.NONE : NO_CLOCK);
     return simulator;
   }
 }

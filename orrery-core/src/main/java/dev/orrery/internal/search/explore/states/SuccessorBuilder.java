@@ -1,6 +1,6 @@
 package dev.orrery.internal.search.explore.states;
 
-import dev.orrery.Fault;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +45,7 @@ final class SuccessorBuilder {
     this.skipsIdle =
         !config.tracksLosses
             && !config.hasAimedFaults
-            && propertyEvaluator.simulator.properties.memories.isEmpty();
+            && propertyEvaluator.simulator.properties.memories().isEmpty();
   }
 
   @SuppressWarnings(
@@ -205,7 +205,7 @@ final class SuccessorBuilder {
 
   private BoundUsage.@Nullable Trigger triggerAfter(InternedMessage message, BoundUsage usage) {
     List<Integer> rules = new ArrayList<>();
-    List<Fault.Terms> faults = propertyEvaluator.simulator.world.faults;
+    List<FaultRule> faults = propertyEvaluator.simulator.world.faults;
     for (int rule = 0; rule < faults.size(); rule++) {
       Class<?> after = faults.get(rule).after();
       if (after != null
@@ -220,7 +220,7 @@ final class SuccessorBuilder {
   /** Updates the history variables of each successor. It leaves another state loaded. */
   void remember() {
     for (int i = 0;
-        !propertyEvaluator.simulator.properties.memories.isEmpty() && i < successors.count();
+        !propertyEvaluator.simulator.properties.memories().isEmpty() && i < successors.count();
         i++) {
       propertyEvaluator.load(successors.data(), successors.start(i), successors.start(i + 1));
       successors.set(i, config.historyAt, propertyEvaluator.remember());

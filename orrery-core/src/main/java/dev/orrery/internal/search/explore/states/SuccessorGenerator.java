@@ -1,6 +1,6 @@
 package dev.orrery.internal.search.explore.states;
 
-import dev.orrery.Fault;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.trace.Step;
@@ -46,7 +46,7 @@ final class SuccessorGenerator {
     this.hasTimerRules = world.hasTimerRules();
     this.partitions =
         IntStream.range(0, world.faults.size())
-            .filter(r -> world.faults.get(r).kind() == Fault.Kind.PARTITION)
+            .filter(r -> world.faults.get(r).kind() == StandardFault.PARTITION)
             .toArray();
     for (NodeState a : world.nodes) {
       propertyEvaluator.simulator.transitions.lifecycle.connections(a).stream()
@@ -58,8 +58,8 @@ final class SuccessorGenerator {
   private void connect(int a, int b) {
     IntStream rules =
         IntStream.concat(
-            IntStream.of(config.rules(a, Fault.Kind.DISCONNECT)),
-            IntStream.of(config.rules(b, Fault.Kind.DISCONNECT)));
+            IntStream.of(config.rules(a, StandardFault.DISCONNECT)),
+            IntStream.of(config.rules(b, StandardFault.DISCONNECT)));
     connections.add(new Connection(a, b, rules.distinct().toArray()));
   }
 

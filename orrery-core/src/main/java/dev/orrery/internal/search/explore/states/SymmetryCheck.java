@@ -185,7 +185,7 @@ final class SymmetryCheck {
     return !Arrays.equals(state, 0, result.length, result, 0, result.length)
         || world.hasTimerRules()
         || !world.faults.isEmpty()
-        || !world.properties.memories.isEmpty();
+        || !world.properties.memories().isEmpty();
   }
 
   /**
@@ -216,7 +216,8 @@ final class SymmetryCheck {
   private List<StateQuery> questions(PropertyEvaluator propertyEvaluator, int[] state) {
     List<StateQuery> questions = new ArrayList<>();
     PropertyMonitor properties = propertyEvaluator.simulator.properties;
-    for (List<PropertyMonitor.Named> named : List.of(properties.always, properties.sometimes)) {
+    for (List<PropertyMonitor.Named> named :
+        List.of(properties.alwaysProperties(), properties.sometimesProperties())) {
       named.forEach(each -> questions.add(whether("the property", each.name(), each.condition())));
     }
     questions.add(whether("a check", "", propertyEvaluator::passesChecks));
@@ -226,7 +227,7 @@ final class SymmetryCheck {
     for (int node = 0; node < config.nodes; node++) {
       addQuestionsAbout(components.local(state[node]), propertyEvaluator, questions);
     }
-    if (!properties.memories.isEmpty()) {
+    if (!properties.memories().isEmpty()) {
       // It comes last, since it changes the loaded state.
       questions.add(
           new StateQuery("a history variable", "", true, renaming -> propertyEvaluator.remember()));

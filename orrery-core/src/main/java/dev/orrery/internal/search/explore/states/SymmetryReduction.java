@@ -47,14 +47,14 @@ final class SymmetryReduction {
   SymmetryReduction(Declarations world, SearchConfig config, ComponentTable components) {
     this.config = config;
     this.components = components;
-    if (world.bounds.interchangeable.isEmpty()) {
+    if (world.bounds.interchangeableGroups().isEmpty()) {
       throw new BadInputException(
           "symmetry needs nodes that the system declares with world.bounds().interchangeable(...)");
     } else if (config.isTimed()) {
       throw new BadInputException(
           "symmetry cannot be used with a clock, since no two nodes' clocks read alike");
     }
-    for (List<NodeId> group : world.bounds.interchangeable) {
+    for (List<NodeId> group : world.bounds.interchangeableGroups()) {
       int index = names.size();
       for (NodeId id : group) {
         checkAlike(world, world.node(group.get(0)), world.node(id));
@@ -77,8 +77,7 @@ final class SymmetryReduction {
             && !names.contains(b.name())
             && world.actions.stream()
                 .allMatch(action -> action.nodes.contains(a) == action.nodes.contains(b))
-            && world.faults.stream()
-                .allMatch(fault -> Declarations.covers(fault, a) == Declarations.covers(fault, b))
+            && world.faults.stream().allMatch(fault -> fault.covers(a) == fault.covers(b))
             && IntStream.range(0, config.nodes)
                 .allMatch(
                     other ->

@@ -2,11 +2,12 @@ package dev.orrery.internal.search.explore.states;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.Fault;
 import dev.orrery.Node;
-import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.api.FaultId;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Envelope;
 import dev.orrery.internal.engine.EvidenceLog;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.result.StepText;
@@ -131,11 +132,12 @@ final class TransitionEvaluator {
     // Between one effect and the next, only the evidence can change.
     int stride = config.evidence.isEmpty() ? 2 : 1;
     for (int rule :
-        config.rules(victim.index, Fault.Kind.RESTART, Fault.Kind.CRASH, Fault.Kind.POWER_LOSS)) {
-      Fault.Terms fault = simulator.world.faults.get(rule);
+        config.rules(
+            victim.index, StandardFault.RESTART, StandardFault.CRASH, StandardFault.POWER_LOSS)) {
+      FaultRule fault = simulator.world.faults.get(rule);
       for (long point = stride - 1L; point < points && fault.after() == null; point += stride) {
         Step.Crash crash =
-            new Step.Crash(victim.name.name(), fault.kind() == Fault.Kind.POWER_LOSS, point);
+            new Step.Crash(victim.name.name(), fault.kind() == StandardFault.POWER_LOSS, point);
         tryEveryDraw(
             input, new ArmedCrash(crash, new StepOutcome.Injected(rule, victim.index)), distinct);
       }
@@ -149,11 +151,11 @@ final class TransitionEvaluator {
     NodeState victim = crash == null ? node : simulator.world.nodes.get(crash.fault.node());
     do {
       StepOutcome outcome = run(input, crash, draws);
-      if (crash == null || (!victim.up && victim.exitStatus.isEmpty())) {
+      if (crash == null || (!victim.isUp() && victim.exitStatus().isEmpty())) {
         distinct.putIfAbsent(outcome.fingerprint(), outcome);
       }
       if (runs++ < FIRST_AUDITS || runs % AUDIT_INTERVAL == 0 || input.step instanceof Step.Start) {
-        Node<?> first = node.up ? node.node : null;
+        Node<?> first = node.isUp() ? node.node() : null;
         boolean repeats = run(input, crash, draws).fingerprint() == outcome.fingerprint();
         audit(input, first, repeats);
       }
@@ -166,7 +168,7 @@ final class TransitionEvaluator {
    */
   private void audit(StepInput input, @Nullable Node<?> first, boolean repeats) {
     NodeState node = simulator.world.nodes.get(input.local.index);
-    if (first != null && node.up) {
+    if (first != null && node.isUp()) {
       Set<Object> owned = StateCapture.nothingOwned();
       StateFingerprint.claim(first, owned);
       StateCapture.claim(
@@ -208,7 +210,7 @@ final class TransitionEvaluator {
     coverDisk(node, ioErrorWaits, syncFailureWaits);
     List<LocalState> after = new ArrayList<>();
     for (LocalState local : before) {
-      long passed = simulator.world.nodes.get(local.index).crashPoints;
+      long passed = simulator.world.nodes.get(local.index).crashPoints();
       crashPoints[local.index] = Math.max(crashPoints[local.index], passed);
       boolean struck = crash != null && crash.fault.node() == local.index;
       after.add(captured(local, crash != null && struck ? crash.fault.rule() : input.rule));
@@ -226,27 +228,23 @@ final class TransitionEvaluator {
         new StepOutcome.Nondeterminism(
             List.copyOf(draws.drawn), crash == null ? null : crash.step, faults(before, crash));
     return new StepOutcome(
-        input.local, effects, nondeterminism, Map.copyOf(simulator.properties.reached));
+        input.local, effects, nondeterminism, Map.copyOf(simulator.properties.reached()));
   }
 
   /** Notes a waiting disk fault that a handler's call has now met. */
   private void coverDisk(NodeState node, boolean ioErrorWaited, boolean syncFailureWaited) {
-    if (ioErrorWaited && node.up && node.storage.canSuffer(Step.DiskFault.Trouble.IO_ERROR)) {
-      coverage.faults.hadEffect(Fault.Kind.DISK_ERROR, node.index);
+    if (ioErrorWaited && node.isUp() && node.storage.canSuffer(Step.DiskFault.Trouble.IO_ERROR)) {
+      coverage.faults.hadEffect(StandardFault.DISK_ERROR, node.index);
     }
     if (syncFailureWaited
-        && node.up
+        && node.isUp()
         && node.storage.canSuffer(Step.DiskFault.Trouble.SYNC_FAILURE)) {
-      coverage.faults.hadEffect(Fault.Kind.SYNC_FAILURE, node.index);
+      coverage.faults.hadEffect(StandardFault.SYNC_FAILURE, node.index);
     }
   }
 
   private void take(StepInput input, NodeState node, ChoiceEnumerator draws) {
-    simulator.clearFailure();
-    simulator.evidenceLog.marks.clear();
-    simulator.evidenceLog.events.clear();
-    simulator.properties.reached.clear();
-    simulator.faultCounts.clear();
+    simulator.forgetLastStep();
     simulator.decisions.supply(draws);
     InternedMessage message = input.message;
     if (message == null) {
@@ -267,20 +265,19 @@ final class TransitionEvaluator {
     NodeState node = simulator.world.nodes.get(local.index);
     simulator.setTime(local.time);
     local.environment.load(simulator, node, toChange);
-    node.node =
-        local.node == null || !toChange
-            ? local.node
-            : Copier.copy(local.node, node.context(), sharedArrays.arrays());
-    node.disarm();
-    node.crashPoints = 0;
+    node.participant()
+        .restore(
+            local.node == null || !toChange
+                ? local.node
+                : Copier.copy(local.node, node.context(), sharedArrays.arrays()));
   }
 
   private LocalState captured(LocalState before, int rule) {
     NodeState node = simulator.world.nodes.get(before.index);
-    Fault.Kind kind = rule < 0 ? null : simulator.world.faults.get(rule).kind();
+    FaultId kind = rule < 0 ? null : simulator.world.faults.get(rule).kind();
     boolean restarts =
-        kind == null ? before.environment.status.restarts() : kind != Fault.Kind.CRASH;
-    return capture.local(simulator, node, restarts && node.exitStatus.isEmpty());
+        kind == null ? before.environment.status.restarts() : kind != StandardFault.CRASH;
+    return capture.local(simulator, node, restarts && node.exitStatus().isEmpty());
   }
 
   private List<InternedMessage> sent() {
@@ -302,7 +299,7 @@ final class TransitionEvaluator {
           node.name() + " changes a " + envelope.shape.name() + " after sending it. Send a copy");
     }
     boolean hasViews = StateFingerprint.claim(envelope.payload(), owned);
-    if (node.up && !owned.isEmpty()) {
+    if (node.isUp() && !owned.isEmpty()) {
       StateCapture.claim(
           node.name(),
           node.node(),
@@ -310,7 +307,7 @@ final class TransitionEvaluator {
           envelope.to() + ", through a " + envelope.shape.name() + " that it sends");
     }
     owned.clear();
-    if (node.up && hasViews) {
+    if (node.isUp() && hasViews) {
       StateFingerprint.claim(node.node(), owned);
       StateCapture.claim("a message to " + envelope.to(), envelope.payload(), owned, node.name());
       owned.clear();
@@ -321,7 +318,7 @@ final class TransitionEvaluator {
       List<LocalState> participants, @Nullable ArmedCrash crash) {
     List<StepOutcome.Injected> faults =
         new ArrayList<>(crash == null ? List.of() : List.of(crash.fault));
-    long misbehaved = simulator.faultCounts.getOrDefault("buggify", 0L);
+    long misbehaved = simulator.faultCounts().getOrDefault("buggify", 0L);
     for (int i = 0; i < misbehaved; i++) {
       faults.add(buggified(participants));
     }
@@ -329,11 +326,11 @@ final class TransitionEvaluator {
   }
 
   private StepOutcome.Injected buggified(List<LocalState> participants) {
-    List<Fault.Terms> faults = simulator.world.faults;
+    List<FaultRule> faults = simulator.world.faults;
     for (LocalState local : participants) {
       for (int rule = 0; rule < faults.size(); rule++) {
-        if (faults.get(rule).kind() == Fault.Kind.BUGGIFY
-            && Declarations.covers(faults.get(rule), simulator.world.nodes.get(local.index))) {
+        if (faults.get(rule).kind() == StandardFault.BUGGIFY
+            && faults.get(rule).covers(simulator.world.nodes.get(local.index))) {
           return new StepOutcome.Injected(rule, local.index);
         }
       }
@@ -349,7 +346,7 @@ final class TransitionEvaluator {
     if (step instanceof Step.Disconnect close) {
       int peer = simulator.world.node(close.peer()).index;
       return List.of(config.channel(node.index, peer), config.channel(peer, node.index));
-    } else if (step instanceof Step.Start && node.everStarted) {
+    } else if (step instanceof Step.Start && node.hasEverStarted()) {
       return simulator.transitions.lifecycle.connections(node).stream()
           .map(peer -> config.channel(peer.index, node.index))
           .toList();

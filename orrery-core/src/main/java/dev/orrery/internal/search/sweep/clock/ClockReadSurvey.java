@@ -6,6 +6,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Recorder;
+import dev.orrery.internal.engine.RunObserver;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.search.run.Launch;
@@ -46,18 +47,26 @@ final class ClockReadSurvey {
             subject,
             plan,
             Launch.recording(Recorder.Detail.FULL)
-                .andThen(simulator -> simulator.afterStep = () -> note(simulator)));
+                .andThen(
+                    simulator ->
+                        simulator.observe(
+                            new RunObserver() {
+                              @Override
+                              public void stepEnded() {
+                                note(simulator);
+                              }
+                            })));
   }
 
   private void note(Simulator simulator) {
-    Entry entry = requireNonNull(requireNonNull(simulator.recorder).last());
+    Entry entry = requireNonNull(requireNonNull(simulator.recorder()).last());
     // Liveness is promised only once faults stop, so none is placed in a healed phase.
     healing =
         entry.step() instanceof Step.Settle || (healing && !(entry.step() instanceof Step.Judge));
     for (NodeState node : simulator.world.nodes) {
-      long before = Objects.requireNonNullElse(counted.put(node, node.clockReads), 0L);
+      long before = Objects.requireNonNullElse(counted.put(node, node.clockReads()), 0L);
       for (long i = 0;
-          !healing && i < node.clockReads - before && reads.size() <= MOST_PLACES;
+          !healing && i < node.clockReads() - before && reads.size() <= MOST_PLACES;
           i++) {
         reads.add(new Read(node, entry, i));
       }
@@ -76,7 +85,7 @@ final class ClockReadSurvey {
     List<ClockPlace> places = new ArrayList<>();
     for (Entry entry : steps) {
       String gap = gaps.get(entry.number());
-      if (gap != null || node.wallClockWatched) {
+      if (gap != null || node.isWallClockWatched()) {
         places.add(after(entry, node, gap == null ? "after " + describe(entry) : gap));
       }
     }

@@ -1,0 +1,31 @@
+package dev.orrery.internal.api;
+
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a {@code Program}.
+ *
+ * @param lambda its main method, unless that is the main class's
+ * @param mainClass empty for a lambda
+ * @param owner the class whose loader has whatever the class path lacks
+ * @param files the real file or folder that is copied to each path of the host's disk
+ * @param options constants of {@code Program.Option}
+ */
+public record ProgramTerms(
+    @Nullable Serializable lambda,
+    String mainClass,
+    List<String> arguments,
+    Class<?> owner,
+    ClassPath classPath,
+    Map<String, String> properties,
+    Map<String, String> environment,
+    Map<String, Path> files,
+    Set<Enum<?>> options) {
+  /** What is searched before the test's own class path: files, and then Maven's artifacts. */
+  public record ClassPath(List<Path> entries, List<String> dependencies) {}
+}

@@ -1,0 +1,34 @@
+package dev.orrery.internal.engine;
+
+/**
+ * Follows a run. A simulator has any number of these, and calls them in the order in which they
+ * were added.
+ */
+public interface RunObserver {
+  /** A message has been put in flight, in the middle of a step. */
+  default void sent(Envelope message) {}
+
+  /** A participant has changed its disk, in the middle of a step. */
+  default void diskChanged(NodeState node) {}
+
+  /** A participant is about to pass a point at which an armed crash could strike. */
+  default void passingCrashPoint(NodeState node) {}
+
+  /** A participant has crashed or exited, perhaps in the middle of a step. */
+  default void wentDown(NodeState node) {}
+
+  /**
+   * A step has ended, and its properties have been checked. The observer may take a step of its
+   * own.
+   */
+  default void stepEnded() {}
+
+  /** The step that has just ended delivered this message. */
+  default void delivered(Envelope message) {}
+
+  /** The step that has just ended fired this timer. */
+  default void fired(Timer timer) {}
+
+  /** The run has ended, and nothing has failed so far. */
+  default void runEnded() {}
+}

@@ -1,0 +1,38 @@
+package dev.orrery.internal.spi;
+
+/**
+ * Something that a {@link Participant} can do. The engine asks for these, and never for its kind.
+ */
+public enum Ability {
+  /**
+   * Its whole state is one object that can be copied and compared, so it can be explored and
+   * audited.
+   */
+  BE_COPIED,
+
+  /**
+   * Steps and their draws decide all that it does, so its runs can be replayed and shrunk step by
+   * step.
+   */
+  REPLAY_BY_STEPS,
+
+  /** A run takes microseconds to milliseconds, so a search can afford thousands for one purpose. */
+  RUN_CHEAPLY,
+
+  /**
+   * It has connections of its own with others that can, as TCP has. Its ordered messages are never
+   * lost by chance, and it tells its peers itself when it dies.
+   */
+  MANAGE_CONNECTIONS,
+
+  /** It has something to run when it is told to stop, and goes down only when it exits. */
+  STOP_GRACEFULLY,
+
+  /** What properties see of it stays there after it has exited. */
+  OUTLIVE_EXIT,
+
+  /**
+   * It may do all its work as it starts, so a run with no other step has still tested something.
+   */
+  WORK_AT_START
+}

@@ -1,0 +1,76 @@
+package dev.orrery.internal.spi;
+
+import dev.orrery.Node;
+import dev.orrery.NodeId;
+import dev.orrery.Operation;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One named member of a simulated system, such as a node or a host, over all its lives in one run.
+ * The engine calls one method at a time, and an exception that leaves one ends the run.
+ */
+public interface Participant {
+  /** What it can do, which must not change. */
+  Set<Ability> abilities();
+
+  /** The object that properties, actions and scripts are given. */
+  Node<?> state();
+
+  /**
+   * Takes a copy of an earlier {@link #state} as its own, if it can {@link Ability#BE_COPIED}. Null
+   * is that of one that is down.
+   */
+  default void restore(@Nullable Node<?> copy) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Begins a life. The context is the same for all, and may be used only during a call from the
+   * engine.
+   */
+  void start(ParticipantContext context);
+
+  /** Takes a message. */
+  void receive(NodeId from, Object message);
+
+  /** Takes a timer that it has set. */
+  void timerFired(String timer);
+
+  /** Learns that one of its operations has timed out. */
+  default void timedOut(Operation operation) {}
+
+  /** Whether it cares to be told that a connection has closed or opened. */
+  default boolean watchesConnections() {
+    return false;
+  }
+
+  /** Learns that its connection with a peer has closed. */
+  default void disconnected(NodeId peer) {}
+
+  /** Learns that it has opened again. */
+  default void connected(NodeId peer) {}
+
+  /** Is asked to end, as by SIGTERM, if it can {@link Ability#STOP_GRACEFULLY}. */
+  default void terminate() {}
+
+  /** Gives the messages that close its connections, as it dies while its machine has power. */
+  default void closeConnections(BiConsumer<NodeId, Object> send) {}
+
+  /** Ends a life that has crashed or exited, and forgets all that was in memory. */
+  void endLife();
+
+  /** Reports what can be judged only now that the run has ended. It is called on one that is up. */
+  default void finishRun() {}
+
+  /** Lets go of threads and other real resources. Its state can still be looked at. */
+  default void close() {}
+
+  /** The real files and folders that it is made of, beside the test's own class path. */
+  default List<Path> inputs() {
+    return List.of();
+  }
+}

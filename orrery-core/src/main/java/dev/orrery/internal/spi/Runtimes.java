@@ -1,0 +1,68 @@
+package dev.orrery.internal.spi;
+
+import dev.orrery.BadInputException;
+import dev.orrery.internal.api.ProgramTerms;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.ServiceLoader;
+
+/** The runtimes on the class path, which are looked for once. */
+public final class Runtimes {
+  private static final List<ParticipantRuntime> ALL = load();
+
+  private Runtimes() {}
+
+  /** The runtime of a program. */
+  public static ParticipantRuntime of(ProgramTerms program) {
+    return ALL.stream()
+        .filter(runtime -> runtime.accepts(program))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ALL.isEmpty()
+                    ? missing()
+                    : new BadInputException(
+                        "'" + program.mainClass() + "' is not the name of a class"));
+  }
+
+  /** The runtime that needs a JVM of its own. */
+  public static ParticipantRuntime withOwnJvm() {
+    return ALL.stream()
+        .filter(ParticipantRuntime::needsOwnJvm)
+        .findFirst()
+        .orElseThrow(Runtimes::missing);
+  }
+
+  /**
+   * Where runtimes keep what they have built or fetched: the folder that the system property {@code
+   * orrery.cache} names, or else {@code orrery} in the user's cache folder.
+   */
+  public static Path cache() {
+    String home = System.getProperty("user.home") + "/.cache";
+    String standard = Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), home);
+    return Path.of(System.getProperty("orrery.cache", standard + "/orrery"));
+  }
+
+  private static BadInputException missing() {
+    return new BadInputException(
+        "hosts need JDK 25, and dev.orrery:orrery-jvm on the class path; this is JDK "
+            + Runtime.version().feature());
+  }
+
+  private static List<ParticipantRuntime> load() {
+    List<ParticipantRuntime> found = new ArrayList<>();
+    Iterator<ParticipantRuntime> providers =
+        ServiceLoader.load(ParticipantRuntime.class, Runtimes.class.getClassLoader()).iterator();
+    for (boolean more = true; more; ) {
+      try {
+        more = providers.hasNext() && found.add(providers.next());
+      } catch (UnsupportedClassVersionError e) {
+        // It was built for a later JDK, and the next may not have been.
+      }
+    }
+    return List.copyOf(found);
+  }
+}
