@@ -8,11 +8,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Result;
 import dev.orrery.Subject;
+import dev.orrery.Verdict;
 import dev.orrery.junit.InHostJvm;
+import dev.orrery.run.Catalog;
 import dev.orrery.run.Replay;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @InHostJvm
@@ -30,6 +34,18 @@ class ExamplesTest {
   void passesUnderFaultsAndRunsTheSameOnRealThreads(String name) {
     assertThat(hashOnRealThreads(named(name), 2))
         .isEqualTo(passed(search(named(name), 2).run()).hash());
+  }
+
+  static Stream<String> systems() {
+    return new CaseStudies().systems().stream().map(Catalog.Item::name);
+  }
+
+  @ParameterizedTest
+  @MethodSource("systems")
+  void everyCaseStudyStarts(String name) {
+    Result result = search(named(name), 1).withoutShrinking().run();
+    assertThat(result.verdict()).as("%s", result).isNotEqualTo(Verdict.ERROR);
+    assertThat(result.figure("events")).isGreaterThan(20);
   }
 
   @Tag("long")

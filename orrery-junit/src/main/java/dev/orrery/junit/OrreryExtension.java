@@ -4,7 +4,6 @@ import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.World;
 import dev.orrery.internal.runs.Systems;
-import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.spi.NeedsOwnJvm;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

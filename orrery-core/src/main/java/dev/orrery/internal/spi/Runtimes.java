@@ -22,7 +22,7 @@ public final class Runtimes {
         .findFirst()
         .orElseThrow(
             () ->
-                ALL.isEmpty()
+                ALL.stream().noneMatch(ParticipantRuntime::needsOwnJvm)
                     ? missing()
                     : new BadInputException(
                         "'" + program.mainClass() + "' is not the name of a class"));

@@ -12,7 +12,6 @@ import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.fault.PointFault;
 import dev.orrery.internal.util.input.Jackson;
-import dev.orrery.internal.util.values.Text;
 import java.io.IOException;
 import java.util.List;
 import java.util.SortedMap;
