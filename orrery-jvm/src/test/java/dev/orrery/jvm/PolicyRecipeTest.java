@@ -10,6 +10,8 @@ import dev.orrery.junit.InHostJvm;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.SchedulingPolicy;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
@@ -25,18 +27,18 @@ public class PolicyRecipeTest {
   }
 
   private static void race() throws InterruptedException {
-    StringBuffer order = new StringBuffer();
+    Queue<String> order = new ConcurrentLinkedQueue<>();
     CountDownLatch done = new CountDownLatch(4);
     for (String name : List.of("a", "b", "c", "d")) {
       new Thread(
               () -> {
-                order.append(name);
+                order.add(name);
                 done.countDown();
               })
           .start();
     }
     done.await();
-    ThisHost.get().sometimes("the last thread runs first", order.toString().equals("dcba"));
+    ThisHost.get().sometimes("the last thread runs first", String.join("", order).equals("dcba"));
   }
 
   private static long runsInWhichTheLastRunsFirst(Program program) {
