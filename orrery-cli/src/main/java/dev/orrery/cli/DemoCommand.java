@@ -103,7 +103,7 @@ final class DemoCommand implements Callable<Integer> {
         + Text.count(faultsLeft(found), "fault")
         + ".\n"
         + (hasBadWeather(trace)
-            ? "A spell of lost, late or duplicated messages counts as one, and has no row above.\n"
+            ? "A window of lost, late or duplicated messages counts as one, and has no row above.\n"
             : "")
         + story.map(text -> "\n" + text).orElse("");
   }

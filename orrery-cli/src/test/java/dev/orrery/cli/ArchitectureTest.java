@@ -4,7 +4,9 @@ import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +15,9 @@ import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.orrery.Host;
 import dev.orrery.Result;
+import dev.orrery.internal.spi.HostState;
 import java.io.FileDescriptor;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -156,6 +160,37 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.orrery..internal..")
+        .check(classes);
+  }
+
+  @Test
+  void theCoreAsksWhatAParticipantCanDoAndNeverWhatItIs() {
+    noMethods()
+        .that()
+        .areDeclaredInClassesThat()
+        .resideInAPackage(INTERNAL + ".")
+        .should()
+        .haveNameMatching("(is|has|are)(A|Any)?Hosts?")
+        .check(classes);
+    noClasses()
+        .that()
+        .resideInAnyPackage(INTERNAL + "search..", INTERNAL + "fault..", INTERNAL + "campaign..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Host.class, HostState.class)
+        .check(classes);
+  }
+
+  @Test
+  void theEngineHasNoPublicMutableField() {
+    fields()
+        .that()
+        .arePublic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideInAnyPackage(INTERNAL + "engine", INTERNAL + "fault", INTERNAL + "spi")
+        .should()
+        .beFinal()
         .check(classes);
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Adds up harvests, which it must be given in the order of their blocks. */
+/** Adds up block results, which it must be given in the order of their blocks. */
 final class CampaignTotals {
 
   private static final int MOST_FEATURES = 1 << 20;
@@ -52,7 +52,7 @@ final class CampaignTotals {
   }
 
   /**
-   * A later block's harvest without what cannot matter after the blocks here. That stays true when
+   * A later block's result without what cannot matter after the blocks here. That stays true when
    * other shards' blocks come between them, and it keeps a night's file small.
    */
   BlockResult news(BlockResult later) {

@@ -56,7 +56,7 @@ public final class CheckpointWriter implements AutoCloseable {
     }
   }
 
-  /** Opens a campaign's file, and hands over the blocks of an unfinished earlier sitting. */
+  /** Opens a campaign's file, and hands over the blocks of an unfinished earlier attempt. */
   static CheckpointWriter open(
       Path folder,
       CampaignFile.Header header,

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up the files of a campaign's shards, in the order in which one process would have. */
 public final class ShardMerger {
-  /** One shard's harvests, in order. */
+  /** One shard's block results, in order. */
   private static final class ShardReader {
     final CampaignFile file;
     final Deque<BlockResult> ready = new ArrayDeque<>();

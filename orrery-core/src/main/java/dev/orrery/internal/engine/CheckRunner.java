@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 public final class CheckRunner {
   private CheckRunner() {}
 
-  /** The findings by name. A violation also fails the machine. */
+  /** The findings by name. A violation also fails the simulator. */
   public static Map<String, Finding> run(Simulator simulator) {
     if (!simulator.hasFailed()) {
       simulator.finish();

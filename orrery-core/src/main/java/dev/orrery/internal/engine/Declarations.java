@@ -92,7 +92,7 @@ public final class Declarations implements World {
   /**
    * Starts an empty world.
    *
-   * @param whenSealed prepares the machine before its first step
+   * @param whenSealed prepares the simulator before its first step
    * @param scripts makes the script, if the definition asks for one
    */
   public Declarations(

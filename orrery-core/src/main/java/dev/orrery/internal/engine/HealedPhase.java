@@ -17,7 +17,7 @@ public final class HealedPhase {
     this.simulator = loop.simulator;
   }
 
-  /** Runs the whole phase, from the machine's present time. */
+  /** Runs the whole phase, from the simulator's present time. */
   public static void run(EventLoop loop, List<String> lost) {
     new HealedPhase(loop).run(lost);
   }

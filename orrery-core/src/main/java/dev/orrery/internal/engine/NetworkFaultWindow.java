@@ -3,7 +3,8 @@ package dev.orrery.internal.engine;
 import dev.orrery.internal.util.values.Mix;
 
 /**
- * A stretch of bad weather: a fault that is no step of its own, but changes the odds for a while.
+ * A window of loss, delay or duplication: a fault that is no step of its own, but changes the odds
+ * for a while.
  *
  * @param from when it begins, from the start of the search's part of the run
  * @param strength from 0 to 1; for loss and duplication, a share of the link's declared rate
@@ -41,7 +42,7 @@ public record NetworkFaultWindow(
     return scope == Scope.ALL || Mix.below(Mix.of(seed, key), 3) == 0;
   }
 
-  /** This spell, over another stretch. */
+  /** This window, over another stretch. */
   public NetworkFaultWindow during(long newFrom, long newUntil) {
     return new NetworkFaultWindow(kind, newFrom, newUntil, strength, reach, scope, seed);
   }

@@ -33,7 +33,7 @@ public final class NetworkModel {
     reseed(seed);
   }
 
-  /** With long tails and these spells, whose times count from now. */
+  /** With long tails and these windows, whose times count from now. */
   public static NetworkModel rough(
       Simulator simulator, List<NetworkFaultWindow> windows, long seed) {
     return new NetworkModel(simulator, windows, true, seed);
@@ -108,7 +108,7 @@ public final class NetworkModel {
     return false;
   }
 
-  /** Overlapping spells share one draw, so that together they stay within the declared rate. */
+  /** Overlapping windows share one draw, so that together they stay within the declared rate. */
   private @Nullable NetworkFaultWindow striking(
       NetworkFaultWindow.Kind kind, Envelope message, double rate) {
     for (int i = 0; i < windows.size(); i++) {

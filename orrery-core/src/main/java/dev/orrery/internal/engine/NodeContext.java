@@ -377,7 +377,7 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
     survivingDisk = node.storage.image().copy();
   }
 
-  /** The machine, provided that one of this node's handlers is running. */
+  /** The simulator, provided that one of this node's handlers is running. */
   @SuppressWarnings("ReferenceEquality")
   private Simulator simulator() {
     Simulator simulator = world.simulator();

@@ -57,7 +57,7 @@ public final class RunAudit implements RunObserver {
     this.valuations = new long[conditions.size()];
   }
 
-  /** Audits the run of a machine that has taken no step. */
+  /** Audits the run of a simulator that has taken no step. */
   public static void attach(Simulator simulator) {
     simulator.observe(new RunAudit(simulator));
   }

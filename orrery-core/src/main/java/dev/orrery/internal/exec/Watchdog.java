@@ -205,7 +205,7 @@ public final class Watchdog {
     }
   }
 
-  /** Names the machine that the current thread is about to drive. */
+  /** Names the simulator that the current thread is about to drive. */
   public static void watch(Simulator simulator) {
     if (Thread.currentThread() instanceof Watched<?> thread) {
       thread.simulator = simulator;

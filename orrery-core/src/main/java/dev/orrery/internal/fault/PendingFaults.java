@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The aimed faults whose time has come, and whose moment has not. */
+/** The triggered faults whose time has come, and whose moment has not. */
 public final class PendingFaults {
   private static final class Waiting {
     final PlannedFault planned;

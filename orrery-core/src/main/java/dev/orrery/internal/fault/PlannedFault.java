@@ -7,9 +7,9 @@ import com.fasterxml.jackson.annotation.JsonPropertyOrder;
  * One planned fault.
  *
  * @param rule its index among the allowed faults
- * @param at when it strikes, or if it is aimed when it starts to wait for its moment
- * @param patience how many of its moments an aimed fault lets pass
- * @param node the index of the node that it strikes, or {@link #BUSIEST}. An aimed fault strikes
+ * @param at when it strikes, or if it has a trigger when it starts to wait for its moment
+ * @param patience how many of its moments a triggered fault lets pass
+ * @param node the index of the node that it strikes, or {@link #BUSIEST}. A triggered fault strikes
  *     the node at which its moment comes.
  * @param amount a clock step in nanoseconds, a drift in parts per million, or a crash's point
  * @param seed picks the other nodes that it involves

@@ -45,7 +45,7 @@ public final class BlockPlanner {
   /**
    * Makes the next run.
    *
-   * @param prepare sees the machine before its first step
+   * @param prepare sees the simulator before its first step
    * @param drawn is told the plan before it is run
    */
   public PlannedRun.Outcome run(long seed, Consumer<Simulator> prepare, Consumer<Plan> drawn) {

@@ -40,7 +40,9 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A machine as its definition left it: untouched, led somewhere by a script, or failed in one. */
+/**
+ * A simulator as its definition left it: untouched, led somewhere by a script, or failed in one.
+ */
 public final class Launch {
 
   /** Ends a definition at its script, when only its declarations are wanted. */
@@ -71,7 +73,7 @@ public final class Launch {
     }
   }
 
-  /** Prepares a machine to record. */
+  /** Prepares a simulator to record. */
   public static Consumer<Simulator> recording(Recorder.Detail detail) {
     return simulator -> simulator.record(detail);
   }
@@ -79,7 +81,7 @@ public final class Launch {
   /**
    * Runs the definition.
    *
-   * @param prepare sees the machine before its first step
+   * @param prepare sees the simulator before its first step
    * @throws BrokenSystemException if the declarations throw
    */
   public static Launch of(Subject subject, Parameters.Varier varier, Consumer<Simulator> prepare) {

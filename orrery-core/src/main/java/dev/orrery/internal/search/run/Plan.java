@@ -50,7 +50,7 @@ public record Plan(
     @JsonProperty("turns") List<Reseed> reseeds,
     @JsonProperty("cues") List<PointFault> pointFaults) {
 
-  /** A plan with no cues. */
+  /** A plan with no point faults. */
   public Plan(
       long seed,
       SortedMap<String, Integer> varied,

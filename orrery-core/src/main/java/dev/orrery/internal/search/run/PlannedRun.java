@@ -26,14 +26,14 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out a plan on a machine. */
+/** Carries out a plan on a simulator. */
 public final class PlannedRun implements RunObserver {
   /**
    * How a run went.
    *
    * @param struck the planned faults that took effect
    * @param ended the time of the last step, from the start of the plan
-   * @param crashPoints what came of the plan's cues
+   * @param crashPoints what came of the plan's point faults
    * @param quietFrom when the system had nothing more to do, if that was before any fault; else
    *     negative
    */
@@ -144,21 +144,21 @@ public final class PlannedRun implements RunObserver {
 
   private void schedule() {
     for (Plan.Reseed turn : plan.reseeds()) {
-      appoint(turn.at(), () -> reseed(turn.seed()));
+      scheduleAt(turn.at(), () -> reseed(turn.seed()));
     }
     for (PlannedFault planned : plan.plannedFaults()) {
       if (isKnown(planned) && !isFinal(planned)) {
-        appoint(planned.at(), () -> begin(planned));
+        scheduleAt(planned.at(), () -> begin(planned));
       }
     }
     for (Plan.Attempt attempt : plan.attempts()) {
       if (attempt.action() >= 0 && attempt.action() < world.actions.size()) {
-        appoint(attempt.at(), () -> act(attempt));
+        scheduleAt(attempt.at(), () -> act(attempt));
       }
     }
   }
 
-  private void appoint(long at, Runnable task) {
+  private void scheduleAt(long at, Runnable task) {
     if (at <= plan.faultsEnd()) {
       loop.at(origin + at, task);
     }

@@ -17,7 +17,7 @@ public final class ScriptStop extends Error {
     this.heading = heading;
   }
 
-  /** The heading for a failure that came with or after the machine's last step. */
+  /** The heading for a failure that came with or after the simulator's last step. */
   public static String lastStep(Simulator simulator) {
     Entry last = simulator.recorder() == null ? null : simulator.recorder().last();
     return last == null

@@ -44,7 +44,7 @@ final class PlanMutator {
     return random.nextBoolean() ? next : next.withSeed(random.nextBits()).withReseeds(List.of());
   }
 
-  /** The plan without one fault, counting its strikes and then its spells. */
+  /** The plan without one fault, counting its planned faults and then its windows. */
   static Plan without(Plan plan, int fault) {
     int window = fault - plan.plannedFaults().size();
     return window < 0

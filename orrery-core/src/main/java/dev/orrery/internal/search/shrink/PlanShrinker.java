@@ -33,7 +33,7 @@ final class PlanShrinker {
   /** How many other seeds a stubborn fault is tried without. */
   private static final int RETRIES = 24;
 
-  /** How many gambles may fail in a row, for each fault that is left. */
+  /** How many mutations may fail in a row, for each fault that is left. */
   private static final int MUTATIONS_PER_FAULT = 60;
 
   private static final int TRIES_FOR_LONG_GAP = 8;
@@ -286,7 +286,8 @@ final class PlanShrinker {
     Plan plan = outcome.plan();
     long end = Math.min(plan.faultsEnd(), outcome.ended());
     Set<PlannedFault> struck = Set.copyOf(outcome.struck());
-    // An aimed fault that struck nothing may still have used up a moment that another was waiting
+    // A triggered fault that struck nothing may still have used up a moment that another was
+    // waiting
     // for.
     Predicate<PlannedFault> matters =
         s -> struck.contains(s) || (s.trigger() != PlannedFault.Trigger.TIME && s.at() <= end);

@@ -69,7 +69,7 @@ final class ShrinkPass {
     }
   }
 
-  /** Whether another descent is worth its cost, which it never is if runs are slow. */
+  /** Whether another pass is worth its cost, which it never is if runs are slow. */
   boolean endedHigh() {
     List<RecordedStep> left = steps();
     return left != null ? left.size() > FEW_STEPS : cheap && plan().faults() > FEW_FAULTS;

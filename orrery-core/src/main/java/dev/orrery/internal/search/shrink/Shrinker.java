@@ -97,7 +97,7 @@ public final class Shrinker {
     return null;
   }
 
-  /** The runs of a later descent begin larger than the best so far. */
+  /** The runs of a later pass begin larger than the best so far. */
   private void passOnIfOther(Failure met, @Nullable Plan plan, long steps) {
     if (!failure.isSameBugAs(met)) {
       listener.met(met, plan, steps);

@@ -34,8 +34,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan with actions and no faults, and the runs that differ from it only by their cues. Any
- * thread may use it; runs belong on a {@link Watchdog} thread, such as those of {@link SweepLoop}.
+ * A plan with actions and no faults, and the runs that differ from it only by their point faults.
+ * Any thread may use it; runs belong on a {@link Watchdog} thread, such as those of {@link
+ * SweepLoop}.
  */
 public final class Baseline {
   private static final int MOST_ATTEMPTS = 100_000;
@@ -75,7 +76,7 @@ public final class Baseline {
     return plan;
   }
 
-  /** Makes the run with these cues. */
+  /** Makes the run with these point faults. */
   public PlannedRun.Outcome run(List<PointFault> pointFaults) {
     return run(pointFaults, simulator -> simulator.observe(new EquivalentCrashPoints(simulator)));
   }
@@ -133,7 +134,7 @@ public final class Baseline {
    * The result for a failure, with its trace.
    *
    * @param origin where the sweep found it, for the headline
-   * @param shrinks whether to shrink it, which may move its cues to other places
+   * @param shrinks whether to shrink it, which may move its point faults to other places
    */
   public Result explain(
       FailingRun failingRun,

@@ -35,7 +35,7 @@ public record CrashCases(Baseline baseline, String node, long downNanos, int out
   }
 
   /**
-   * Makes the runs that follow some earlier cues with one at a point.
+   * Makes the runs that follow some earlier point faults with one at a point.
    *
    * @return whether the power losses were only a sample
    */

@@ -31,80 +31,80 @@ public final class Bridge {
 
   /** The simulated thread that is running, or null outside. */
   @ForceInline
-  public static @Nullable SimulatedThread strand() {
+  public static @Nullable SimulatedThread simulated() {
     return enabled ? ThreadFields.running(Thread.currentThread()) : null;
   }
 
   /** Whether the caller is inside. */
   @ForceInline
   public static boolean inside() {
-    return strand() != null;
+    return simulated() != null;
   }
 
   /** Steps outside, and returns what {@link #enter} needs to step back. */
   public static @Nullable SimulatedThread leave() {
-    SimulatedThread strand = strand();
-    if (strand != null) {
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
       ThreadFields.running(Thread.currentThread(), null);
     }
-    return strand;
+    return simulated;
   }
 
   /** Steps inside as this simulated thread. Null changes nothing. */
-  public static void enter(@Nullable SimulatedThread strand) {
-    if (strand != null) {
-      ThreadFields.running(Thread.currentThread(), strand);
+  public static void enter(@Nullable SimulatedThread simulated) {
+    if (simulated != null) {
+      ThreadFields.running(Thread.currentThread(), simulated);
     }
   }
 
   /** Stands in for {@link Thread#currentThread()}. */
   @ForceInline
   public static Thread currentThread() {
-    SimulatedThread strand = strand();
-    return strand == null ? Thread.currentThread() : strand.thread;
+    SimulatedThread simulated = simulated();
+    return simulated == null ? Thread.currentThread() : simulated.thread;
   }
 
   /** Counts work, at a place in a host's code where its thread may be switched out. */
   @ForceInline
   public static void point(int weight) {
-    SimulatedThread strand = strand();
-    if (strand != null) {
-      strand.budget -= weight;
-      if (strand.budget < 0) {
-        strand.preempt();
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.budget -= weight;
+      if (simulated.budget < 0) {
+        simulated.preempt();
       }
     }
   }
 
   /** Enters, for 1, or leaves, for -1, code whose work the schedule must not depend on. */
   public static void unscheduled(int change) {
-    SimulatedThread strand = strand();
-    if (strand != null) {
-      strand.unscheduled(change);
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.unscheduled(change);
     }
   }
 
   /** Enters a monitor in a host's code, where the JVM's own lock is not taken at all. */
   public static void monitorEnter(Object monitor) {
-    SimulatedThread strand = strand();
-    if (strand != null) {
-      strand.lock(Objects.requireNonNull(monitor), false);
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.lock(Objects.requireNonNull(monitor), false);
     }
   }
 
   /** Leaves a monitor, or for null the one entered last. */
   public static void monitorExit(@Nullable Object monitor) {
-    SimulatedThread strand = strand();
-    if (strand != null) {
-      strand.unlock(monitor);
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.unlock(monitor);
     }
   }
 
   /** Enters a monitor in the JDK, which must lock it too: real threads may share the object. */
   public static Object lockShared(Object monitor) {
-    SimulatedThread strand = strand();
-    if (strand != null && monitor != null) {
-      strand.lock(monitor, true);
+    SimulatedThread simulated = simulated();
+    if (simulated != null && monitor != null) {
+      simulated.lock(monitor, true);
     }
     return monitor;
   }
@@ -114,44 +114,44 @@ public final class Bridge {
    * wait could not let go of a real lock.
    */
   public static Object lockToWait(Object monitor) {
-    SimulatedThread strand = strand();
-    if (strand == null || monitor == null) {
+    SimulatedThread simulated = simulated();
+    if (simulated == null || monitor == null) {
       return monitor;
     }
-    strand.lock(monitor, false);
+    simulated.lock(monitor, false);
     return new Object();
   }
 
   /** Stands in for {@link Object#notify()}. */
   public static void notify(Object monitor) {
-    SimulatedThread strand = strand();
-    if (strand == null) {
+    SimulatedThread simulated = simulated();
+    if (simulated == null) {
       monitor.notify();
     } else {
-      strand.signal(Objects.requireNonNull(monitor), false);
+      simulated.signal(Objects.requireNonNull(monitor), false);
     }
   }
 
   /** Stands in for {@link Object#notifyAll()}. */
   public static void notifyAll(Object monitor) {
-    SimulatedThread strand = strand();
-    if (strand == null) {
+    SimulatedThread simulated = simulated();
+    if (simulated == null) {
       monitor.notifyAll();
     } else {
-      strand.signal(Objects.requireNonNull(monitor), true);
+      simulated.signal(Objects.requireNonNull(monitor), true);
     }
   }
 
   /** The running host's static fields of a class, which is initialised first if need be. */
   @ForceInline
   public static Statics statics(int number, Class<?> holder) {
-    SimulatedThread strand = strand();
-    if (strand == null) {
+    SimulatedThread simulated = simulated();
+    if (simulated == null) {
       throw outsideItsHost(holder);
     }
-    @Nullable Statics[] all = strand.statics;
+    @Nullable Statics[] all = simulated.statics;
     Statics statics = number < all.length ? all[number] : null;
-    return statics != null ? statics : strand.initialize(number, holder);
+    return statics != null ? statics : simulated.initialize(number, holder);
   }
 
   private static IllegalStateException outsideItsHost(Class<?> holder) {
@@ -161,27 +161,27 @@ public final class Bridge {
   /** Reads a static field of the JDK of which each host has its own copy. */
   @SuppressWarnings("ReferenceEquality")
   public static @Nullable Object readSlot(@Nullable Object real, int slot) {
-    SimulatedThread strand = strand();
-    if (strand == null) {
+    SimulatedThread simulated = simulated();
+    if (simulated == null) {
       return real;
     }
-    Object value = strand.slots[slot];
+    Object value = simulated.slots[slot];
     if (value == null) {
-      value = strand.firstValue(slot, real);
+      value = simulated.firstValue(slot, real);
       writeSlot(value, real, slot);
     }
-    return value == strand.slots ? null : value;
+    return value == simulated.slots ? null : value;
   }
 
   /** Writes such a field, and returns what the real one is to hold. */
   public static @Nullable Object writeSlot(
       @Nullable Object value, @Nullable Object real, int slot) {
-    SimulatedThread strand = strand();
-    if (strand == null) {
+    SimulatedThread simulated = simulated();
+    if (simulated == null) {
       return value;
     }
     // The array stands for null in itself, since null means "not yet set".
-    strand.slots[slot] = value == null ? strand.slots : value;
+    simulated.slots[slot] = value == null ? simulated.slots : value;
     return real;
   }
 
@@ -190,8 +190,8 @@ public final class Bridge {
     if (known != 0) {
       return known;
     }
-    SimulatedThread strand = strand();
-    return strand == null ? 1 : strand.newHash(object.getClass());
+    SimulatedThread simulated = simulated();
+    return simulated == null ? 1 : simulated.newHash(object.getClass());
   }
 
   /** A hash of a class's or an enum constant's name that is the same in every JVM. */
@@ -214,25 +214,25 @@ public final class Bridge {
 
   /** Guards a native method that the simulation has nothing in place of. */
   public static void guard(String call) {
-    SimulatedThread strand = strand();
-    if (strand != null) {
-      strand.refuse(call);
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.refuse(call);
     }
   }
 
   /** The body of each of Antithesis's assertions. */
   public static void assertion(String method, Object[] arguments) {
-    SimulatedThread strand = strand();
-    if (strand != null) {
-      strand.assertion(method, arguments);
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.assertion(method, arguments);
     }
   }
 
   /** Sees what a handler in a host's code has caught, if that could be an error of the JVM's. */
   public static void caught(Throwable thrown) {
-    SimulatedThread strand = thrown instanceof OutOfMemoryError ? strand() : null;
-    if (strand != null) {
-      strand.caught(thrown);
+    SimulatedThread simulated = thrown instanceof OutOfMemoryError ? simulated() : null;
+    if (simulated != null) {
+      simulated.caught(thrown);
     }
   }
 }

@@ -13,17 +13,17 @@ public final class ThreadFields {
   }
 
   /** Sets {@link #running(Thread)}. */
-  public static void running(Thread real, @Nullable SimulatedThread strand) {
+  public static void running(Thread real, @Nullable SimulatedThread simulated) {
     throw new UnsupportedOperationException();
   }
 
   /** The simulated thread of a {@code Thread} that a host has started. */
-  public static @Nullable SimulatedThread strand(Thread simulated) {
+  public static @Nullable SimulatedThread simulated(Thread simulated) {
     throw new UnsupportedOperationException();
   }
 
-  /** Sets {@link #strand(Thread)}. */
-  public static void strand(Thread simulated, @Nullable SimulatedThread strand) {
+  /** Sets {@link #simulated thread(Thread)}. */
+  public static void simulated(Thread simulated, @Nullable SimulatedThread simulated) {
     throw new UnsupportedOperationException();
   }
 }

@@ -44,7 +44,7 @@ public final class HostLoader extends SecureClassLoader {
     }
     String name = type.getName().replace('.', '/');
     Class<?> holder;
-    SimulatedThread strand = Bridge.leave();
+    SimulatedThread simulated = Bridge.leave();
     try {
       ClassOutline outline = loader.codebase.outline(name);
       if (outline == null
@@ -55,7 +55,7 @@ public final class HostLoader extends SecureClassLoader {
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(e);
     } finally {
-      Bridge.enter(strand);
+      Bridge.enter(simulated);
     }
     return Bridge.statics(loader.codebase.number(name), holder);
   }
@@ -65,15 +65,15 @@ public final class HostLoader extends SecureClassLoader {
     if (!(type.getClassLoader() instanceof HostLoader loader)) {
       return false;
     }
-    SimulatedThread strand = Bridge.leave();
+    SimulatedThread simulated = Bridge.leave();
     ClassOutline outline = loader.codebase.outline(type.getName().replace('.', '/'));
-    Bridge.enter(strand);
+    Bridge.enter(simulated);
     return outline != null && (field == null ? !outline.moved().isEmpty() : outline.moves(field));
   }
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    SimulatedThread strand = Bridge.leave();
+    SimulatedThread simulated = Bridge.leave();
     try {
       String internal = name.replace('.', '/');
       if (Codebase.isShared(internal) || Codebase.isOfJdk(internal)) {
@@ -84,7 +84,7 @@ public final class HostLoader extends SecureClassLoader {
         return loaded != null ? loaded : findClass(name);
       }
     } finally {
-      Bridge.enter(strand);
+      Bridge.enter(simulated);
     }
   }
 
@@ -134,34 +134,34 @@ public final class HostLoader extends SecureClassLoader {
 
   @Override
   public @Nullable URL getResource(String name) {
-    SimulatedThread strand = Bridge.leave();
+    SimulatedThread simulated = Bridge.leave();
     try {
       return codebase.resource(name);
     } finally {
-      Bridge.enter(strand);
+      Bridge.enter(simulated);
     }
   }
 
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
-    SimulatedThread strand = Bridge.leave();
+    SimulatedThread simulated = Bridge.leave();
     try {
       return codebase.resources(name);
     } finally {
-      Bridge.enter(strand);
+      Bridge.enter(simulated);
     }
   }
 
   /** Reads the resource whole, so that a host which crashes leaves no real file open. */
   @Override
   public @Nullable InputStream getResourceAsStream(String name) {
-    SimulatedThread strand = Bridge.leave();
+    SimulatedThread simulated = Bridge.leave();
     try (InputStream in = super.getResourceAsStream(name)) {
       return in == null ? null : new ByteArrayInputStream(in.readAllBytes());
     } catch (IOException e) {
       return null;
     } finally {
-      Bridge.enter(strand);
+      Bridge.enter(simulated);
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.orrery.jvm.internal.patch;
 
 import static dev.orrery.jvm.internal.patch.Bytecode.ADDED;
 import static dev.orrery.jvm.internal.patch.Bytecode.BOOT;
-import static dev.orrery.jvm.internal.patch.Bytecode.STRAND;
+import static dev.orrery.jvm.internal.patch.Bytecode.SIMULATED_THREAD;
 import static dev.orrery.jvm.internal.patch.Bytecode.bridge;
 import static dev.orrery.jvm.internal.patch.Bytecode.code;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
@@ -36,7 +36,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 /** The few changes to the JDK that hold outside the simulation too. */
 final class Additions {
   private static final String THREAD = "java/lang/Thread";
-  private static final String STRAND_TYPE = "L" + STRAND + ";";
+  private static final String SIMULATED_TYPE = "L" + SIMULATED_THREAD + ";";
   private static final String NAME_HASH = "(Ljava/lang/String;)I";
 
   private Additions() {}
@@ -45,8 +45,8 @@ final class Additions {
   static boolean apply(ClassNode type) {
     switch (type.name) {
       case THREAD -> {
-        for (String name : List.of("running", "strand")) {
-          type.visitField(ACC_PUBLIC | ACC_SYNTHETIC, ADDED + name, STRAND_TYPE, null, null);
+        for (String name : List.of("running", "simulated")) {
+          type.visitField(ACC_PUBLIC | ACC_SYNTHETIC, ADDED + name, SIMULATED_TYPE, null, null);
         }
       }
       case BOOT + "ThreadFields" -> type.methods.forEach(Additions::writeAccessor);
@@ -68,7 +68,7 @@ final class Additions {
     boolean sets = method.desc.endsWith("V");
     method.localVariables = null;
     method.instructions = Bytecode.load(List.of(Type.getArgumentTypes(method.desc)));
-    method.visitFieldInsn(sets ? PUTFIELD : GETFIELD, THREAD, ADDED + method.name, STRAND_TYPE);
+    method.visitFieldInsn(sets ? PUTFIELD : GETFIELD, THREAD, ADDED + method.name, SIMULATED_TYPE);
     method.visitInsn(sets ? RETURN : ARETURN);
     method.visitAnnotation("Ljdk/internal/vm/annotation/ForceInline;", true);
   }

@@ -43,7 +43,7 @@ public final class Bytecode {
   /** Starts the name of every member that is added to a class. */
   public static final String ADDED = "orrery$";
 
-  static final String STRAND = BOOT + "SimulatedThread";
+  static final String SIMULATED_THREAD = BOOT + "SimulatedThread";
   static final Type OBJECT_TYPE = Type.getObjectType(OBJECT);
 
   private Bytecode() {}

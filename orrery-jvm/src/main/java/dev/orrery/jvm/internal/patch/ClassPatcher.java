@@ -2,7 +2,7 @@ package dev.orrery.jvm.internal.patch;
 
 import static dev.orrery.jvm.internal.patch.Bytecode.ADDED;
 import static dev.orrery.jvm.internal.patch.Bytecode.OBJECT;
-import static dev.orrery.jvm.internal.patch.Bytecode.STRAND;
+import static dev.orrery.jvm.internal.patch.Bytecode.SIMULATED_THREAD;
 import static dev.orrery.jvm.internal.patch.Bytecode.bridge;
 import static dev.orrery.jvm.internal.patch.Bytecode.code;
 import static dev.orrery.jvm.internal.patch.Bytecode.has;
@@ -103,12 +103,15 @@ final class ClassPatcher {
       lockExplicitly(method);
     }
     if (runsOutside(method)) {
-      int strand = addLocal(method, STRAND);
+      int simulated = addLocal(method, SIMULATED_THREAD);
       surround(
           method,
-          code(bridge("leave", "()L" + STRAND + ";"), new VarInsnNode(ASTORE, strand)),
-          () -> code(new VarInsnNode(ALOAD, strand), bridge("enter", "(L" + STRAND + ";)V")),
-          STRAND);
+          code(bridge("leave", "()L" + SIMULATED_THREAD + ";"), new VarInsnNode(ASTORE, simulated)),
+          () ->
+              code(
+                  new VarInsnNode(ALOAD, simulated),
+                  bridge("enter", "(L" + SIMULATED_THREAD + ";)V")),
+          SIMULATED_THREAD);
     }
     for (Binding binding : bindingsOf(method)) {
       bind(method, binding);

@@ -3,7 +3,7 @@ package dev.orrery.jvm.internal.patch;
 import static dev.orrery.jvm.internal.patch.Bytecode.BOOT;
 import static dev.orrery.jvm.internal.patch.Bytecode.BRIDGE;
 import static dev.orrery.jvm.internal.patch.Bytecode.OBJECT;
-import static dev.orrery.jvm.internal.patch.Bytecode.STRAND;
+import static dev.orrery.jvm.internal.patch.Bytecode.SIMULATED_THREAD;
 import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
@@ -34,7 +34,7 @@ public final class HookClasses {
   static final String HOOKS = BOOT + "Hooks";
 
   private static final String DISPATCHER = "dev/orrery/jvm/internal/patch/Dispatcher";
-  private static final String GET_STRAND = "()L" + STRAND + ";";
+  private static final String GET_SIMULATED = "()L" + SIMULATED_THREAD + ";";
 
   private HookClasses() {}
 
@@ -68,13 +68,13 @@ public final class HookClasses {
   /** An observer's entry is called outside the simulation too, and must then change nothing. */
   private static void entry(ClassWriter out, Routine routine, boolean observer) {
     GeneratorAdapter code = method(out, ACC_STATIC, routine.alias(), routine.erased());
-    int strand = code.newLocal(Type.getObjectType(STRAND));
-    String fetch = routine.inside() ? "strand" : "leave";
-    code.visitMethodInsn(INVOKESTATIC, BRIDGE, fetch, GET_STRAND, false);
-    code.storeLocal(strand);
+    int simulated = code.newLocal(Type.getObjectType(SIMULATED_THREAD));
+    String fetch = routine.inside() ? "simulated" : "leave";
+    code.visitMethodInsn(INVOKESTATIC, BRIDGE, fetch, GET_SIMULATED, false);
+    code.storeLocal(simulated);
     if (observer) {
       Label inside = code.newLabel();
-      code.loadLocal(strand);
+      code.loadLocal(simulated);
       code.ifNonNull(inside);
       if (routine.result().getSort() != Type.VOID) {
         code.loadArg(0);
@@ -84,21 +84,21 @@ public final class HookClasses {
     }
     Label start = code.mark();
     code.visitFieldInsn(GETSTATIC, HOOKS, "instance", "L" + HOOKS + ";");
-    code.loadLocal(strand);
+    code.loadLocal(simulated);
     code.loadArgs();
     code.visitMethodInsn(INVOKEVIRTUAL, HOOKS, routine.alias(), virtual(routine), false);
     Label end = code.mark();
-    reenter(code, strand);
+    reenter(code, simulated);
     code.returnValue();
     code.catchException(start, end, null);
-    reenter(code, strand);
+    reenter(code, simulated);
     code.throwException();
     code.endMethod();
   }
 
-  private static void reenter(GeneratorAdapter code, int strand) {
-    code.loadLocal(strand);
-    code.visitMethodInsn(INVOKESTATIC, BRIDGE, "enter", "(L" + STRAND + ";)V", false);
+  private static void reenter(GeneratorAdapter code, int simulated) {
+    code.loadLocal(simulated);
+    code.visitMethodInsn(INVOKESTATIC, BRIDGE, "enter", "(L" + SIMULATED_THREAD + ";)V", false);
   }
 
   private static byte[] dispatcher(HookTable table) {
@@ -121,7 +121,7 @@ public final class HookClasses {
   }
 
   private static String virtual(Routine routine) {
-    return "(L" + STRAND + ";" + routine.erased().substring(1);
+    return "(L" + SIMULATED_THREAD + ";" + routine.erased().substring(1);
   }
 
   private static ClassWriter start(String name, String parent, int access) {

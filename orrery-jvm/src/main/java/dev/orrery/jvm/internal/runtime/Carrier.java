@@ -1,5 +1,6 @@
 package dev.orrery.jvm.internal.runtime;
 
+import dev.orrery.junit.Pinned;
 import java.util.concurrent.Semaphore;
 import jdk.internal.vm.Continuation;
 import jdk.internal.vm.ContinuationScope;
@@ -46,16 +47,16 @@ sealed interface Carrier {
   }
 
   /**
-   * The kind that a debugger can follow: a real thread that runs only while it holds the baton. One
+   * The kind that a debugger can follow: a real thread that runs only while it has its turn. One
    * whose host crashes stays parked for good, since unwinding it would run {@code finally} blocks.
    */
-  final class Baton implements Carrier {
+  final class RealThread implements Carrier {
     private final Semaphore turn = new Semaphore(0);
     private final Semaphore back = new Semaphore(0);
     private final Thread real;
     private boolean started;
 
-    Baton(String name, Runnable body) {
+    RealThread(String name, Runnable body) {
       Runnable carried =
           () -> {
             try {

@@ -111,7 +111,7 @@ public final class HostProcess {
 
   /** The host whose code the calling thread is running. */
   public static Optional<ThisHost> currentHost() {
-    return Bridge.strand() instanceof HostThread thread
+    return Bridge.simulated() instanceof HostThread thread
         ? Optional.of(thread.process.handle)
         : Optional.empty();
   }
@@ -270,7 +270,7 @@ public final class HostProcess {
 
   HostThread start(Thread thread, Runnable body) {
     HostThread started = new HostThread(this, thread, threadsStarted++, body);
-    ThreadFields.strand(thread, started);
+    ThreadFields.simulated(thread, started);
     threads.add(started);
     scheduler.started(started);
     return started;
@@ -342,7 +342,7 @@ public final class HostProcess {
     ended = true;
     memory.free();
     // A cache of the JDK may hold on to a Thread, which must not keep the whole process alive.
-    threads.forEach(thread -> ThreadFields.strand(thread.thread, null));
+    threads.forEach(thread -> ThreadFields.simulated(thread.thread, null));
     threads.clear();
     pools.clear();
     retained.clear();

@@ -70,13 +70,13 @@ public final class HostThread extends SimulatedThread {
     Runnable life = () -> live(body);
     this.carrier =
         process.onRealThreads
-            ? new Carrier.Baton(process.name() + "/" + thread.getName(), life)
+            ? new Carrier.RealThread(process.name() + "/" + thread.getName(), life)
             : new Carrier.Fiber(life);
   }
 
   /** The simulated thread behind a {@code Thread}, if a host has started it. */
   static @Nullable HostThread of(Thread thread) {
-    return (HostThread) ThreadFields.strand(thread);
+    return (HostThread) ThreadFields.simulated(thread);
   }
 
   private void live(Runnable body) {

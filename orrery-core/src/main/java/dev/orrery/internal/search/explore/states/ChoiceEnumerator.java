@@ -10,7 +10,7 @@ import java.util.List;
 final class ChoiceEnumerator implements DecisionSource.StepDraws {
   private static final int MOST_SERIES = 1 << 16;
 
-  /** The draws of the current attempt, in the form in which a machine takes them. */
+  /** The draws of the current attempt, in the form in which a simulator takes them. */
   final List<Long> drawn = new ArrayList<>();
 
   private final long tick;

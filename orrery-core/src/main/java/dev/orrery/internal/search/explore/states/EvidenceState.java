@@ -43,7 +43,7 @@ final class EvidenceState extends StateComponent {
     this.events = events;
   }
 
-  /** The marks of a journal that a check will read. */
+  /** The marks of an evidence log that a check will read. */
   static List<EvidenceLog.Mark> marksOf(EvidenceLog evidenceLog, SearchConfig config) {
     return config.evidence.contains(Check.Part.HISTORY)
         ? List.copyOf(evidenceLog.marks())
@@ -51,8 +51,8 @@ final class EvidenceState extends StateComponent {
   }
 
   /**
-   * The events of a journal that a check will read, without the steps that would tell equal ones
-   * apart.
+   * The events of an evidence log that a check will read, without the steps that would tell equal
+   * ones apart.
    */
   static List<Event> eventsOf(EvidenceLog evidenceLog, SearchConfig config) {
     boolean read =

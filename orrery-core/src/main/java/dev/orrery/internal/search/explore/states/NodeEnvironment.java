@@ -117,7 +117,7 @@ final class NodeEnvironment extends StateComponent {
     return connections.closed.contains(peer);
   }
 
-  /** Loads this into a machine, with a disk of its own if handlers will run there. */
+  /** Loads this into a simulator, with a disk of its own if handlers will run there. */
   void load(Simulator simulator, NodeState node, boolean toChange) {
     node.restore(
         new NodeState.Status(

@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Replays a path of transitions as real steps, on an ordinary machine that runs from the start. */
+/**
+ * Replays a path of transitions as real steps, on an ordinary simulator that runs from the start.
+ */
 public final class PathReplayer {
   /**
    * Chooses the times of steps and the lengths of timers, which a search with no clock leaves open.

@@ -53,7 +53,7 @@ public final class SearchConfig {
   private final Map<Integer, ChannelInfo> channels = new ConcurrentHashMap<>();
 
   /**
-   * @param start a machine at the state to search from, which must not move on
+   * @param start a simulator at the state to search from, which must not move on
    */
   SearchConfig(Simulator start, boolean tracksLosses) {
     this.start = start;

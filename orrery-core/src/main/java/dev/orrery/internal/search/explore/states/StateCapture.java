@@ -13,7 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.Set;
 
 /**
- * Captures the contents of a machine as interned state components, and refuses what cannot be
+ * Captures the contents of a simulator as interned state components, and refuses what cannot be
  * captured.
  */
 final class StateCapture {
@@ -30,7 +30,7 @@ final class StateCapture {
     this.components = components;
   }
 
-  /** Captures one node, whose object the machine must not change afterwards. */
+  /** Captures one node, whose object the simulator must not change afterwards. */
   LocalState local(Simulator simulator, NodeState nodeState, boolean restarts) {
     Node<?> node = nodeState.isUp() ? nodeState.node() : null;
     try {
@@ -66,7 +66,7 @@ final class StateCapture {
     }
   }
 
-  /** The whole state of a machine, which must not move on. */
+  /** The whole state of a simulator, which must not move on. */
   int[] state(Simulator simulator) {
     SuccessorBuffer state = new SuccessorBuffer(config, components, null);
     int[] head = new int[config.messagesAt];

@@ -101,12 +101,12 @@ public final class StateSpace {
     }
   }
 
-  /** A machine with the system's declarations, in which nothing has run. */
+  /** A simulator with the system's declarations, in which nothing has run. */
   Simulator newSimulator() {
     return forSearch(Launch.declarations(launch.subject).seal());
   }
 
-  /** A machine for properties and bounds, which may read whatever a script has left behind. */
+  /** A simulator for properties and bounds, which may read whatever a script has left behind. */
   Simulator newSimulatorAfterScript() {
     if (!launch.isScripted()) {
       return newSimulator();

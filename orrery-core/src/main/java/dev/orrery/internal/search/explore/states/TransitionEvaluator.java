@@ -339,7 +339,7 @@ final class TransitionEvaluator {
   }
 
   /**
-   * The channels whose messages a step discards. This machine holds no messages, so it cannot see
+   * The channels whose messages a step discards. This simulator holds no messages, so it cannot see
    * them go.
    */
   private List<ChannelInfo> emptiedBy(Step.@Nullable OnNode step, NodeState node) {
