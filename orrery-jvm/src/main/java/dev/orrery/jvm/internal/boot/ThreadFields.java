@@ -18,12 +18,12 @@ public final class ThreadFields {
   }
 
   /** The simulated thread of a {@code Thread} that a host has started. */
-  public static @Nullable SimulatedThread simulated(Thread simulated) {
+  public static @Nullable SimulatedThread simulated(Thread thread) {
     throw new UnsupportedOperationException();
   }
 
-  /** Sets {@link #simulated thread(Thread)}. */
-  public static void simulated(Thread simulated, @Nullable SimulatedThread simulated) {
+  /** Sets {@link #simulated(Thread)}. */
+  public static void simulated(Thread thread, @Nullable SimulatedThread simulated) {
     throw new UnsupportedOperationException();
   }
 }
