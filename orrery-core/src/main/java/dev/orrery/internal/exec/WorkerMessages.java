@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.orrery.internal.util.input.Jackson;
 import dev.orrery.trace.Step;
 import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +40,17 @@ public final class WorkerMessages {
               JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
           .addMixIn(Step.class, NamingItsClass.class);
 
+  /** The records of each type by name. A campaign's worker sends two messages for every run. */
+  private static final ClassValue<Map<String, Class<?>>> KINDS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Class<?>> computeValue(Class<?> type) {
+          Class<?>[] kinds =
+              type.isSealed() ? type.getPermittedSubclasses() : new Class<?>[] {type};
+          return Stream.of(kinds).collect(Collectors.toMap(Class::getSimpleName, kind -> kind));
+        }
+      };
+
   private WorkerMessages() {}
 
   /** A message as one line, without an ending. */
@@ -57,11 +70,10 @@ public final class WorkerMessages {
   public static <T> T decode(String line, Class<T> type) {
     int space = line.indexOf(' ');
     String name = line.substring(0, space);
-    Class<?> kind =
-        (type.isSealed() ? Stream.of(type.getPermittedSubclasses()) : Stream.<Class<?>>of(type))
-            .filter(each -> each.getSimpleName().equals(name))
-            .findFirst()
-            .orElseThrow(() -> new IllegalArgumentException(name + " is no " + type.getName()));
+    Class<?> kind = KINDS.get(type).get(name);
+    if (kind == null) {
+      throw new IllegalArgumentException(name + " is no " + type.getName());
+    }
     try {
       return type.cast(MAPPER.readValue(line.substring(space + 1), kind));
     } catch (JsonProcessingException e) {

@@ -173,6 +173,9 @@ public final class StateExpander {
 
   /** Computes the outcomes of an enabled transition. There are none if it changes nothing. */
   public List<StateTransition> follow(int[] state, EnabledTransition enabled) {
+    if (enabled.delivered() >= 0 && generator.isIgnored(enabled.delivered(), state)) {
+      return List.of();
+    }
     List<StateTransition> transitions = new ArrayList<>();
     describing(transitions, () -> listEnabled(state, enabled.place()));
     successorBuilder.remember();

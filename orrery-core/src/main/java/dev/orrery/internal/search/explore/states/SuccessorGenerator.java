@@ -100,6 +100,11 @@ final class SuccessorGenerator {
             .ignores(message);
   }
 
+  /** The same, for a delivery that a walk has drawn. Its outcomes then need not be computed. */
+  boolean isIgnored(int message, int[] state) {
+    return isIgnored(message, components.ranks()[message], state);
+  }
+
   /**
    * Whether a message is the first of several equal ones, or of a FIFO channel. Only that can be
    * delivered.

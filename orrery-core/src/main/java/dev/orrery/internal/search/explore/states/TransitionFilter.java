@@ -17,7 +17,12 @@ final class TransitionFilter {
 
   boolean admits(StateTransition.Kind kind, @Nullable InternedMessage message) {
     int place = found.size();
-    found.add(new EnabledTransition(kind, message == null ? -1 : message.channel.index(), place));
+    found.add(
+        new EnabledTransition(
+            kind,
+            message == null ? -1 : message.channel.index(),
+            place,
+            message != null && kind == StateTransition.Kind.DELIVERY ? message.id : -1));
     return place == wanted;
   }
 }
