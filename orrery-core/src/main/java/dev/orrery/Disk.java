@@ -16,7 +16,7 @@ public interface Disk {
   /** The whole content of a file that exists. */
   byte[] read(String file);
 
-  /** The names of the entries of a directory, sorted. The top directory is {@code ""}. */
+  /** The names of the entries of a directory, sorted. The top one is {@code ""} or {@code "."}. */
   List<String> list(String directory);
 
   /** Creates or empties a file, then writes the content. The two are not atomic. */

@@ -1,14 +1,18 @@
 package dev.orrery;
 
 import static dev.orrery.Systems.assertBreaks;
+import static dev.orrery.Systems.assertPasses;
 import static dev.orrery.Systems.simulate;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.Systems.Gossip;
 import dev.orrery.Systems.Probe;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
+import dev.orrery.trace.Trace;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
@@ -71,6 +75,31 @@ class MisbehaviourTest {
     Result result = simulate(world -> world.node("n", Restless::new), 1);
     assertBreaks(result, "no storm of events");
     assertThat(result.text().lines().count()).isLessThan(30);
+  }
+
+  @Test
+  void aLongStormKeepsItsPlanAloneAndReplays() {
+    class Echo extends Probe {
+      @Override
+      public void onStart(Context<String> context) {
+        context.broadcast("news");
+      }
+
+      @Override
+      public void onMessage(Context<String> context, NodeId from, String message) {
+        onStart(context);
+      }
+    }
+    SystemDefinition system = world -> world.nodes("n", 7, Echo::new);
+    Result result = simulate(system, 1);
+    assertBreaks(result, "no storm of events");
+    assertThat(result.text()).contains("mostly of type String", "too many to keep");
+    Trace trace = requireNonNull(result.trace());
+    assertThat(trace.entries()).isEmpty();
+    assertBreaks(Replay.strict(Subject.of("system", system), trace), "no storm of events");
+    assertPasses(
+        Replay.lenient(
+            Subject.of("system", world -> world.nodes("n", 7, () -> new Gossip(true))), trace));
   }
 
   @Test

@@ -38,6 +38,9 @@ class AgainstNaiveExplorerTest {
           .as("%s%n%s", table, result)
           .isEqualTo(naive.testsSomething() ? Verdict.PASSED : Verdict.INCONCLUSIVE);
       assertThat(result.figure("states")).as("%s", table).isEqualTo(naive.states());
+      if (naive.cutOff() > 0) {
+        assertThat(result.figure("cutOff")).as("%s", table).isEqualTo(naive.cutOff());
+      }
     } else {
       assertThat(result.verdict()).as("%s%n%s", table, result).isEqualTo(Verdict.VIOLATED);
       assertThat(naive.broken()).contains(result.property());

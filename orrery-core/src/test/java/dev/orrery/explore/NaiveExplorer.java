@@ -36,6 +36,7 @@ final class NaiveExplorer {
    */
   private record Edge(String task, State target) {}
 
+  private static final int MESSAGE = Integer.MAX_VALUE;
   private static final Peer DOWN = new Peer(false, 0, false);
 
   private final TableSystem table;
@@ -43,6 +44,12 @@ final class NaiveExplorer {
   private final Set<State> outOfBounds = new HashSet<>();
   private final Set<String> broken = new HashSet<>();
   private boolean works;
+  private State source = new State(List.of(), List.of(), 0, 0, 0);
+
+  /** The kinds of input that can come in some state, and those that are followed up in some. */
+  private final Set<Integer> possible = new HashSet<>();
+
+  private final Set<Integer> searched = new HashSet<>();
 
   NaiveExplorer(TableSystem table) {
     this.table = table;
@@ -73,6 +80,10 @@ final class NaiveExplorer {
     return graph.size();
   }
 
+  int cutOff() {
+    return outOfBounds.size();
+  }
+
   /** Whether handlers ran and changed something, and each rule and property had work to do. */
   boolean testsSomething() {
     Set<State> states = graph.keySet();
@@ -81,6 +92,7 @@ final class NaiveExplorer {
         states.stream().anyMatch(state -> table.cause(state.values()))
             && states.stream().anyMatch(state -> table.effect(state.values()));
     return works
+        && searched.containsAll(possible)
         && states.size() > 1
         && (timed || !table.quietTimers())
         && (live || table.goal().compareTo(TableSystem.Goal.EVENTUALLY) < 0);
@@ -94,13 +106,16 @@ final class NaiveExplorer {
     if (!table.isSafe(state.values())) {
       broken.add("safe");
     }
-    if (state.mail.size() > TableSystem.MOST_IN_FLIGHT) {
+    if (!isWithin(state)) {
       outOfBounds.add(state);
-      return List.of();
     }
+    source = state;
     List<Edge> edges = new ArrayList<>();
     IntStream.range(0, state.mail.size()).forEach(i -> addMail(state, i, edges));
     IntStream.range(0, table.nodes()).forEach(node -> addLocal(state, node, edges));
+    if (!isWithin(state)) {
+      return List.of();
+    }
     if (edges.stream().allMatch(edge -> edge.task.equals("fault"))
         && !table.mayStop(state.values())) {
       broken.add("no deadlock");
@@ -172,7 +187,7 @@ final class NaiveExplorer {
     Peer peer = state.peers.get(node);
     List<Edge> edges = new ArrayList<>();
     for (Reaction reaction : table.reactions(node, peer.value, input)) {
-      works |= input != TableSystem.START;
+      works |= input != TableSystem.START && isWithin(source);
       boolean timer = reaction.timer() == 1 || (peer.timer && reaction.timer() != -1);
       edges.add(
           new Edge(
@@ -184,7 +199,18 @@ final class NaiveExplorer {
         edges.add(new Edge("fault", with(state, node, DOWN, reaction.sends().subList(0, sent), 1)));
       }
     }
+    if (input != TableSystem.START && !edges.isEmpty()) {
+      int kind = input == TableSystem.TIMER || input == TableSystem.ACTION ? input : MESSAGE;
+      possible.add(kind);
+      if (isWithin(source) && edges.stream().anyMatch(edge -> isWithin(edge.target))) {
+        searched.add(kind);
+      }
+    }
     return edges;
+  }
+
+  private static boolean isWithin(State state) {
+    return state.mail.size() <= TableSystem.MOST_IN_FLIGHT;
   }
 
   private State with(State state, int node, Peer peer, List<TableSystem.Send> sends, int restarts) {

@@ -13,6 +13,7 @@ import dev.orrery.Verdict;
 import dev.orrery.junit.InHostJvm;
 import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Replay;
+import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
@@ -303,6 +304,17 @@ class HostFalsePassTest {
         "world.phases");
     assertVerdict(run(() -> checkAfter(20)), Verdict.PASSED);
     assertVerdict(run(HostFalsePassTest::checkForEver), Verdict.PASSED);
+  }
+
+  @Test
+  void aScenarioThatCutsAProgramOffIsToldToLetItRun() {
+    SystemDefinition system =
+        world -> {
+          world.host("h", () -> checkAfter(40));
+          world.script().startAll();
+        };
+    assertVerdict(
+        ScenarioRun.run(Subject.of("short", system)), Verdict.INCONCLUSIVE, "script.runFor");
   }
 
   @Test

@@ -47,7 +47,8 @@ final class DirectoryDisk implements Disk {
   }
 
   @Override
-  public List<String> list(String directory) {
+  public List<String> list(String name) {
+    String directory = directoryName(name);
     if (!isName(directory) || !Files.isDirectory(root.resolve(directory))) {
       return List.of();
     }
@@ -109,7 +110,7 @@ final class DirectoryDisk implements Disk {
   @Override
   public void syncDirectory(String directory) {
     change(
-        directory,
+        directoryName(directory),
         path -> {
           if (!Files.isDirectory(path)) {
             throw new NoSuchFileException(directory, null, "no such directory");
@@ -168,6 +169,10 @@ final class DirectoryDisk implements Disk {
     } catch (IOException e) {
       throw new UncheckedIOException(name + ": " + e, e);
     }
+  }
+
+  private static String directoryName(String name) {
+    return name.equals(".") ? "" : name;
   }
 
   private Path resolve(String name) {

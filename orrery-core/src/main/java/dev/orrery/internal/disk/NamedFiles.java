@@ -45,7 +45,7 @@ public final class NamedFiles implements Disk {
 
   @Override
   public List<String> list(String directory) {
-    return find(directory) instanceof DirectoryNode found ? found.names() : List.of();
+    return findDirectory(directory) instanceof DirectoryNode found ? found.names() : List.of();
   }
 
   @Override
@@ -96,7 +96,7 @@ public final class NamedFiles implements Disk {
     change(
         name,
         () -> {
-          if (!(find(name) instanceof DirectoryNode directory)) {
+          if (!(findDirectory(name) instanceof DirectoryNode directory)) {
             throw new NoSuchFileException(name, null, "no such directory");
           }
           storage.sync(directory);
@@ -181,6 +181,10 @@ public final class NamedFiles implements Disk {
               : storage.createDirectory(directory, part);
     }
     return directory;
+  }
+
+  private @Nullable Inode findDirectory(String name) {
+    return find(name.equals(".") ? "" : name);
   }
 
   /** Storage would resolve a name such as {@code a/./b}, which a node's disk does not have. */

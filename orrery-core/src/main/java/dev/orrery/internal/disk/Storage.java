@@ -27,6 +27,7 @@ public final class Storage {
 
   private final Gate gate;
   private Image image = new Image();
+  private boolean written;
 
   public Storage(Gate gate) {
     this.gate = gate;
@@ -60,6 +61,11 @@ public final class Storage {
   /** A count that stays the same within a step for as long as the disk does. */
   public long changes() {
     return image.changes;
+  }
+
+  /** Whether its owner has changed it. Changes {@link #withoutCrashPoints} do not count. */
+  public boolean wasWritten() {
+    return written;
   }
 
   public DirectoryNode root() {
@@ -207,6 +213,7 @@ public final class Storage {
   }
 
   private void crashPoint(String words, Inode inode) {
+    written = true;
     gate.crashPoint(() -> words + image.describe(inode));
   }
 

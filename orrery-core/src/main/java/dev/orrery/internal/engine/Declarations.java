@@ -468,6 +468,14 @@ public final class Declarations implements World {
     return script;
   }
 
+  void noteLookAt(NodeState node) {
+    if (script != null && !simulator().busy) {
+      for (RunObserver observer : simulator().observers) {
+        observer.lookedAt(node);
+      }
+    }
+  }
+
   private void checkOpen() {
     if (simulator != null) {
       throw new IllegalStateException("declare everything before asking for the script");

@@ -68,6 +68,14 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
   }
 
   @Override
+  public void broadcast(Object message) {
+    if (peers().isEmpty()) {
+      notice("broadcast to nobody: its peers are the others of its own world.nodes group");
+    }
+    ParticipantContext.super.broadcast(message);
+  }
+
+  @Override
   public void send(NodeId to, Object message) {
     send(to, message, false);
   }
@@ -323,6 +331,11 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
   }
 
   @Override
+  public boolean isScripted() {
+    return world.isScripted();
+  }
+
+  @Override
   public boolean isDisturbed() {
     return world.simulator().isDisturbed();
   }
@@ -334,7 +347,7 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
 
   @Override
   public void notice(String what) {
-    world.simulator().noticed.add(node.name() + " " + what);
+    world.simulator().notice(node.name() + " " + what);
   }
 
   @Override

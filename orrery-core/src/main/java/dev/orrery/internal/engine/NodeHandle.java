@@ -50,6 +50,7 @@ final class NodeHandle<N> implements NodeRef<N> {
   @SuppressWarnings("unchecked") // the slot's factory makes nodes of type N
   public N state() {
     world.checkVisible();
+    world.noteLookAt(node);
     return (N) node.node();
   }
 

@@ -29,6 +29,9 @@ public interface RunObserver {
   /** The step that has just ended fired this timer. */
   default void fired(Timer timer) {}
 
+  /** A script has asked for a participant's state, between two steps. */
+  default void lookedAt(NodeState node) {}
+
   /** The run has ended, and nothing has failed so far. */
   default void runEnded() {}
 }

@@ -474,8 +474,19 @@ public final class Simulator {
     return Failure.violation(
         Failure.NO_STORM,
         network.size() > STORM_MESSAGES
-            ? "more than " + Text.count(STORM_MESSAGES) + " messages are in flight"
+            ? "more than "
+                + Text.count(STORM_MESSAGES)
+                + " messages are in flight, "
+                + commonestMessage()
             : "time stood still for more than " + Text.count(STORM_STEPS) + " steps");
+  }
+
+  private String commonestMessage() {
+    Map<String, Integer> counts = new TreeMap<>();
+    network.messages().forEach(message -> counts.merge(message.shape.name(), 1, Integer::sum));
+    return "mostly of type "
+        + Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey()
+        + ". Look for a handler that answers each message with more than one";
   }
 
   private static Failure changedInFlight(Envelope message) {
@@ -516,5 +527,10 @@ public final class Simulator {
 
   public boolean isBusy() {
     return busy;
+  }
+
+  /** Adds a {@code noticed} line to the result. */
+  public void notice(String what) {
+    noticed.add(what);
   }
 }

@@ -6,6 +6,7 @@ import dev.orrery.Result;
 import dev.orrery.Verdict;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.Words;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,7 +45,9 @@ public final class EarlyTraces implements Consumer<Result> {
   public synchronized void accept(Result found) {
     Trace trace = requireNonNull(found.trace());
     Path known = files.get(signatureOf(found));
-    String headline = "found   " + ResultText.heading(Outcome.of(found).body());
+    Outcome.Body body = Outcome.of(found).body();
+    String headline =
+        "found   a violation of '%s'     %s".formatted(Text.escape(body.title()), body.totals());
     try {
       if (known != null) {
         TraceFormat.write(trace, known);
@@ -52,7 +55,11 @@ public final class EarlyTraces implements Consumer<Result> {
       }
       Path file = TraceFormat.save(trace, folder, Words.fileName(stem) + "-found");
       files.put(signatureOf(found), file);
-      remarks.accept(headline + "\nreplay  " + replayCommand.apply(file));
+      remarks.accept(
+          headline
+              + "\nreplay  "
+              + replayCommand.apply(file)
+              + "\n        that file is deleted once the final trace, named below, is saved");
     } catch (IOException e) {
       if (known == null) {
         remarks.accept(

@@ -10,6 +10,9 @@ public sealed interface ExplorationFigures extends Figures {
   record States(long states, long events, int depth, double collisionChance)
       implements ExplorationFigures {}
 
+  /** How many of the states lie outside {@code bounds().within}, if any do. */
+  record CutOff(@Nullable Long cutOff) implements ExplorationFigures {}
+
   /** How many walks were taken, their steps, and the longest. */
   record Walks(long runs, long events, long depth) implements ExplorationFigures {}
 

@@ -26,7 +26,7 @@ final class ResultText {
   }
 
   /** The headline without its verdict. */
-  static String heading(Outcome.Body body) {
+  private static String heading(Outcome.Body body) {
     return Text.escape(body.title()) + (body.totals().isEmpty() ? "" : "     " + body.totals());
   }
 

@@ -72,4 +72,7 @@ public interface ParticipantContext extends Context<Object> {
 
   /** Whether a fault has struck or a message has been lost in this run. */
   boolean isDisturbed();
+
+  /** Whether a script leads the run. */
+  boolean isScripted();
 }

@@ -159,6 +159,7 @@ final class BreadthFirstSearch {
         brokenState = true;
         return;
       }
+      delta.cutOff += expander.isCutOff() ? 1 : 0;
       SuccessorBuffer successors = expander.successors();
       long[] fingerprints = successors.fingerprints();
       int count = successors.count();

@@ -75,6 +75,7 @@ final class DepthFirstSearch {
       broken = true;
       return;
     }
+    delta.cutOff += expander.isCutOff() ? 1 : 0;
     SuccessorBuffer successors = expander.successors();
     long[] fingerprints = successors.fingerprints();
     delta.transitions += successors.count();

@@ -248,6 +248,10 @@ final class ExplorationFormatter {
       return "the check '" + idle.get(0) + "' had nothing to check in any state";
     } else if (longEnough && !space.coverage.unmet().isEmpty()) {
       return String.join("\n", space.coverage.unmet());
+    } else if (settings.walks() == 0 && !space.coverage.cutOff().isEmpty()) {
+      return "bounds().within cuts off every use of "
+          + String.join(", ", space.coverage.cutOff())
+          + ", so what follows was never searched; widen the bound";
     }
     boolean expected = !world.properties.livenessProperties().isEmpty() && !settings.safetyOnly();
     return expected && unjudged != null
@@ -287,6 +291,11 @@ final class ExplorationFormatter {
         .reached()
         .forEach(
             (name, reached) -> facts.add(new Section.Fact(reached ? "reached" : "NEVER", name)));
+    space.coverage.noticed().forEach(what -> facts.add(new Section.Fact("noticed", what)));
+    Figures.find(figures, ExplorationFigures.CutOff.class)
+        .map(ExplorationFigures.CutOff::cutOff)
+        .map(count -> Text.count(count, "state") + " outside bounds().within, not searched beyond")
+        .ifPresent(text -> facts.add(new Section.Fact("cut off", text)));
     if (!space.coverage.neverTaken().isEmpty()) {
       facts.add(new Section.Fact("unused", String.join(", ", space.coverage.neverTaken())));
     }

@@ -31,6 +31,7 @@ final class ExplorationTotals {
                 statistics.transitions(),
                 statistics.depth(),
                 statistics.collisionChance()),
+            new ExplorationFigures.CutOff(statistics.cutOff() == 0 ? null : statistics.cutOff()),
             new Figures.Hash(Mix.hex(statistics.hash())));
   }
 

@@ -9,6 +9,7 @@ import dev.orrery.internal.util.values.Text;
 final class SearchStatistics {
   private long states;
   private long transitions;
+  private long cutOff;
   private long hash;
   private int depth;
 
@@ -16,6 +17,7 @@ final class SearchStatistics {
   static final class Delta {
     long states;
     long transitions;
+    long cutOff;
     long hash;
     int depth;
 
@@ -31,10 +33,12 @@ final class SearchStatistics {
   synchronized void take(Delta delta) {
     states += delta.states;
     transitions += delta.transitions;
+    cutOff += delta.cutOff;
     hash += delta.hash;
     depth = Math.max(depth, delta.depth);
     delta.states = 0;
     delta.transitions = 0;
+    delta.cutOff = 0;
     delta.hash = 0;
   }
 
@@ -42,6 +46,7 @@ final class SearchStatistics {
   synchronized void add(SearchStatistics other) {
     states += other.states;
     transitions += other.transitions;
+    cutOff += other.cutOff;
     hash += other.hash;
     depth = Math.max(depth, other.depth);
   }
@@ -52,6 +57,11 @@ final class SearchStatistics {
 
   synchronized long transitions() {
     return transitions;
+  }
+
+  /** The states that lie outside the bounds. */
+  synchronized long cutOff() {
+    return cutOff;
   }
 
   /** A hash of the set of states, whatever the order in which they were found. */

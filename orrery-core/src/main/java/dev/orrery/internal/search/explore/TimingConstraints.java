@@ -2,6 +2,7 @@ package dev.orrery.internal.search.explore;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.orrery.internal.engine.Envelope;
 import dev.orrery.internal.result.RequiredTiming;
 import dev.orrery.internal.search.explore.states.PathReplayer;
 import dev.orrery.internal.util.values.Text;
@@ -61,6 +62,9 @@ final class TimingConstraints {
   private final long start;
   private final List<Constraint> constraints = new ArrayList<>();
 
+  /** The messages that are constants of an enum, whose type says little. */
+  private final Map<MessageId, String> constants = new HashMap<>();
+
   /** The constraints of the messages that were delivered, the last first. */
   private final List<Constraint> deliveries = new ArrayList<>();
 
@@ -96,12 +100,15 @@ final class TimingConstraints {
     }
   }
 
-  void travelled(MessageId message, int sent, int arrived) {
-    constraints.add(new Constraint(arrived, sent, 0, null, message));
+  void travelled(Envelope message, int sent, int arrived) {
+    constraints.add(new Constraint(arrived, sent, 0, null, message.id()));
+    if (message.payload() instanceof Enum<?> constant) {
+      constants.put(message.id(), constant.name());
+    }
   }
 
   /** Like {@link #travelled}, for a message that its receiver then acted on. */
-  void delivered(MessageId message, int sent, int arrived) {
+  void delivered(Envelope message, int sent, int arrived) {
     travelled(message, sent, arrived);
     deliveries.add(0, constraints.get(constraints.size() - 1));
   }
@@ -231,7 +238,7 @@ final class TimingConstraints {
     }
     String late =
         messages().stream()
-            .map(id -> id.type() + " " + id.from() + " -> " + id.to())
+            .map(id -> constants.getOrDefault(id, id.type()) + " " + id.from() + " -> " + id.to())
             .distinct()
             .collect(joining(" or "));
     return "needs "

@@ -101,9 +101,9 @@ final class TimingRecorder implements PathReplayer.StepTiming, EventScheduler {
       if (!message.isPending()) {
         int sent = requireNonNull(messages.remove(message));
         if (taken instanceof Step.Deliver) {
-          constraints.delivered(message.id(), sent, step);
+          constraints.delivered(message, sent, step);
         } else {
-          constraints.travelled(message.id(), sent, step);
+          constraints.travelled(message, sent, step);
         }
       } else if (!simulator.world.inFlightWasRead()
           && (simulator.network.isLossy(message)
@@ -120,7 +120,7 @@ final class TimingRecorder implements PathReplayer.StepTiming, EventScheduler {
     messages.forEach(
         (message, sent) -> {
           if (!simulator.network.isCut(message.channel.from, message.channel.to, false)) {
-            constraints.travelled(message.id(), sent, losable.getOrDefault(message, last));
+            constraints.travelled(message, sent, losable.getOrDefault(message, last));
           }
         });
     return constraints.solve(last);

@@ -51,6 +51,9 @@ public final class FailureExplainer {
       Consumer<String> progress,
       Consumer<FailingRun> found) {}
 
+  /** A storm cannot be shrunk, and more of its steps than this make too large a trace to read. */
+  private static final long MOST_OF_A_STORM = 150_000;
+
   private final Settings settings;
   private final Subject subject;
   private final FailingRun failingRun;
@@ -94,6 +97,9 @@ public final class FailureExplainer {
       return withoutTrace(failure);
     } else if (failure.property().equals(Failure.NO_HANG)) {
       return Watchdog.call(() -> upToHang(plan));
+    } else if (failure.property().equals(Failure.NO_STORM)
+        && failingRun.steps() > MOST_OF_A_STORM) {
+      return planAlone();
     } else if (!settings.shrinks() || failure.property().equals(Failure.NO_STORM)) {
       return Watchdog.call(() -> explain(plan, null));
     }
@@ -135,6 +141,13 @@ public final class FailureExplainer {
 
   public Result withoutTrace(Failure failure) {
     return Results.withoutTrace(failure, subject.name(), origin, figures);
+  }
+
+  private Result planAlone() {
+    Result early = EarlyFinding.of(subject, failingRun, origin, settings.about()).orElseThrow();
+    return Outcome.of(early)
+        .showing(new Section.Remark("the steps are too many to keep; the trace has the run's plan"))
+        .after(figures);
   }
 
   private Result upToHang(Plan plan) {

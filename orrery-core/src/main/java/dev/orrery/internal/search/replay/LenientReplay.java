@@ -9,6 +9,7 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.StepText;
@@ -87,6 +88,11 @@ public final class LenientReplay {
       simulator.close();
       return session.inconclusive(misfit);
     }
+    return session.stormAgain().orElseGet(() -> record(plan));
+  }
+
+  private Result record(Plan plan) {
+    Watchdog.watch(simulator);
     String note =
         "ran the same plan: "
             + Text.count(plan.faults(), "fault")

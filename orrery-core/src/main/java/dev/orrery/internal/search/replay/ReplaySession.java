@@ -21,6 +21,7 @@ import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
+import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
@@ -31,6 +32,7 @@ import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,6 +106,23 @@ final class ReplaySession {
     return failure != null
         && failure.isViolation()
         && failure.property().equals(trace.outcome().property());
+  }
+
+  /** The result if the trace is the plan of a storm, which comes again. No step is recorded. */
+  Optional<Result> stormAgain() {
+    if (!trace.entries().isEmpty() || !Failure.NO_STORM.equals(trace.outcome().property())) {
+      return Optional.empty();
+    }
+    PlannedRun.Outcome run = PlannedRun.run(subject, plan(), simulator -> {});
+    long steps = run.simulator().steps();
+    String where = "violated again at step " + Text.count(steps);
+    return Optional.ofNullable(run.failure())
+        .filter(this::isAgain)
+        .map(
+            failure ->
+                Results.withoutTrace(failure, subject.name(), where, figures)
+                    .with(new Figures.Length(steps))
+                    .withTrace(trace));
   }
 
   Outcome inconclusive(String reason) {

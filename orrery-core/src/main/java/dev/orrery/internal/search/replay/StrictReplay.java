@@ -8,6 +8,7 @@ import dev.orrery.evidence.Finding;
 import dev.orrery.internal.disk.Dump;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.search.follow.RecordedStep;
 import dev.orrery.internal.search.follow.StepFollower;
@@ -79,6 +80,11 @@ public final class StrictReplay {
     if (misfit != null) {
       return session.inconclusive(misfit);
     }
+    return session.stormAgain().orElseGet(this::recordPlan);
+  }
+
+  private Result recordPlan() {
+    Watchdog.watch(simulator);
     Map<String, Finding> findings = PlannedRun.run(launch, session.plan(), null).findings();
     if (trace.entries().isEmpty() && !simulator.hasFailed()) {
       return session.inconclusive(

@@ -66,6 +66,7 @@ public final class Launch {
     this.simulator = simulator;
     this.stop = stop;
     Interjection.callOff(simulator);
+    ScriptDriver.end(simulator);
     this.scripted =
         simulator.recorder() == null ? (int) simulator.steps() : simulator.recorder().size();
     if (simulator.recorder() != null) {

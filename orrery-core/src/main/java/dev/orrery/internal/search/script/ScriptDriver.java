@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -42,7 +43,17 @@ public final class ScriptDriver implements Script {
   public ScriptDriver(Simulator simulator) {
     this.simulator = simulator;
     this.runner = new ScriptRunner(simulator);
-    this.messages = new ScriptMessages(runner);
+    IdleSelectors selectors = new IdleSelectors(simulator);
+    this.messages = new ScriptMessages(runner, selectors);
+    simulator.observe(selectors);
+    simulator.observe(new StaleStates(simulator));
+  }
+
+  /** Notes what a simulator's script, if it had one, has left untested now that it has ended. */
+  public static void end(Simulator simulator) {
+    Optional.ofNullable(simulator.observer(IdleSelectors.class))
+        .ifPresent(IdleSelectors::scriptEnded);
+    Optional.ofNullable(simulator.observer(StaleStates.class)).ifPresent(StaleStates::scriptEnded);
   }
 
   @Override

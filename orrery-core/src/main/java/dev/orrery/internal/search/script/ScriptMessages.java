@@ -6,7 +6,6 @@ import dev.orrery.internal.engine.Envelope;
 import dev.orrery.internal.engine.Network;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -19,9 +18,11 @@ final class ScriptMessages {
 
   private final ScriptRunner runner;
   private final Network network;
+  private final IdleSelectors selectors;
   private final Set<Envelope> held = new HashSet<>();
 
-  ScriptMessages(ScriptRunner runner) {
+  ScriptMessages(ScriptRunner runner, IdleSelectors selectors) {
+    this.selectors = selectors;
     this.runner = runner;
     this.network = runner.simulator.network;
   }
@@ -31,6 +32,13 @@ final class ScriptMessages {
         .filter(which)
         .sorted(Comparator.comparingLong(message -> message.serial))
         .toList();
+  }
+
+  /** The messages for a call that takes any number of them. */
+  private List<Envelope> select(String verb, Predicate<Message> which) {
+    List<Envelope> selected = pending(which);
+    selectors.selected(verb, which, !selected.isEmpty());
+    return selected;
   }
 
   boolean isHeld(Envelope message) {
@@ -47,8 +55,11 @@ final class ScriptMessages {
   }
 
   int deliverAll(Predicate<Message> which) {
+    return deliverRound(select("deliverAll", which));
+  }
+
+  private int deliverRound(List<Envelope> round) {
     int moved = 0;
-    List<Envelope> round = new ArrayList<>(pending(which));
     // A copy stands ahead of older messages on its link, so each pass may free the way for another.
     for (int before = -1; before != moved; ) {
       before = moved;
@@ -65,7 +76,7 @@ final class ScriptMessages {
   }
 
   void deliverUntilQuiet(Predicate<Message> which) {
-    for (int round = 0; deliverAll(which) > 0; round++) {
+    for (int round = 0; deliverRound(select("deliverUntilQuiet", which)) > 0; round++) {
       if (round == MAX_ROUNDS) {
         throw runner.disappointed(
             "the network goes quiet",
@@ -79,7 +90,7 @@ final class ScriptMessages {
   }
 
   int dropAll(Predicate<Message> which) {
-    List<Envelope> selected = pending(which);
+    List<Envelope> selected = select("dropAll", which);
     selected.forEach(message -> runner.take(new Step.Drop(message.id())));
     return selected.size();
   }
@@ -89,13 +100,13 @@ final class ScriptMessages {
   }
 
   int hold(Predicate<Message> which) {
-    List<Envelope> selected = pending(which);
+    List<Envelope> selected = select("hold", which);
     held.addAll(selected);
     return selected.size();
   }
 
   void release(Predicate<Message> which) {
-    pending(which).forEach(held::remove);
+    select("release", which).forEach(held::remove);
   }
 
   private void arrive(Envelope message) {

@@ -254,7 +254,8 @@ public final class CrashSweeper {
             ? "there is no crash point: no message was sent and no file changed by " + nodes
             : loop.isCutShort()
                 ? "stopped before the end, with no failure so far"
-                : tally.doubt(calm.simulator().world);
+                : sparedWriters(calm.simulator().world, targets)
+                    .orElseGet(() -> tally.doubt(calm.simulator().world));
 
     String totals =
         (reached.size() < points.size() ? Text.count(reached.size()) + " of " : "")
@@ -270,6 +271,27 @@ public final class CrashSweeper {
     return Results.withoutFailure(settings.subject.name(), totals, doubt)
         .showing(new Section.Facts(facts))
         .with(figures());
+  }
+
+  /** The doubt if the faults keep every node that writes from crashing, and none was named. */
+  private Optional<String> sparedWriters(Declarations world, List<NodeState> targets) {
+    List<NodeState> writers = world.nodes.stream().filter(CrashSweeper::writes).toList();
+    if (writers.isEmpty()
+        || !settings.nodes.isEmpty()
+        || targets.stream().anyMatch(CrashSweeper::writes)) {
+      return Optional.empty();
+    }
+    String names = writers.stream().map(NodeState::name).collect(Collectors.joining(", "));
+    return Optional.of(
+        "no node that writes to its disk was crashed: "
+            + names
+            + ". Allow the fault there, as in world.allow(Fault.powerLoss().on("
+            + writers.get(0).name()
+            + ")); or name the nodes to crash, with --crash-node or CrashSweep.nodes");
+  }
+
+  private static boolean writes(NodeState node) {
+    return node.storage.wasWritten();
   }
 
   private String disks() {

@@ -33,7 +33,9 @@ final class UnfinishedChecks {
                 + unmade.get()
                 + ". It waits at "
                 + Frames.caller(thread.stack())
-                + ". Make the run longer with world.phases, or see why it does not go on";
+                + ". Make the run longer with "
+                + (process.context.isScripted() ? "script.runFor or script.settle" : "world.phases")
+                + ", or see why it does not go on";
         process
             .context
             .requirements()

@@ -8,6 +8,7 @@ import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.result.Steps;
+import dev.orrery.internal.spi.Requirements;
 import dev.orrery.internal.util.values.Shape;
 import dev.orrery.trace.Step;
 import java.util.Comparator;
@@ -42,13 +43,19 @@ public final class ExplorationCoverage {
   /** What a pass needs to have happened, by the words for its absence, and whether it has. */
   private final Map<String, Boolean> expected = new LinkedHashMap<>();
 
+  private final Requirements ofScript = new Requirements();
+
+  final Set<String> noticed = ConcurrentHashMap.newKeySet();
   final ExploredFaults faults;
+  final CutOffSteps cutOffSteps = new CutOffSteps();
 
   private volatile boolean wrote;
 
   ExplorationCoverage(Simulator start) {
     this.world = start.world;
     this.faults = new ExploredFaults(world);
+    ofScript.add(start.requirements);
+    noticed.addAll(start.noticed());
     reached.putAll(start.properties.reached());
     start.properties.checks().keySet().forEach(name -> checked.put(name, false));
     world.actions.forEach(action -> possible.add("action " + action.name));
@@ -174,7 +181,10 @@ public final class ExplorationCoverage {
 
   /** The complaints about what was required and never happened. */
   public synchronized List<String> unmet() {
-    return expected.keySet().stream().filter(key -> !expected.getOrDefault(key, false)).toList();
+    return Stream.concat(
+            ofScript.unmet(0).stream(),
+            expected.keySet().stream().filter(key -> !expected.getOrDefault(key, false)))
+        .toList();
   }
 
   /** Adds what a search of the same system, with other values of its parameters, has covered. */
@@ -185,6 +195,9 @@ public final class ExplorationCoverage {
     other.expected.forEach(this::require);
     possible.addAll(other.possible);
     taken.addAll(other.taken);
+    ofScript.add(other.ofScript);
+    noticed.addAll(other.noticed);
+    cutOffSteps.addAll(other.cutOffSteps);
     wrote = wrote || other.wrote;
   }
 
@@ -211,5 +224,15 @@ public final class ExplorationCoverage {
   /** The actions, timers, types of message and handlers that no step used. */
   public List<String> neverTaken() {
     return possible.stream().filter(name -> !taken.contains(name)).sorted().toList();
+  }
+
+  /** The actions, timers and types of message that {@code bounds().within} kept out entirely. */
+  public List<String> cutOff() {
+    return cutOffSteps.neverSearched();
+  }
+
+  /** What nodes did that breaks nothing and may be a slip. */
+  public List<String> noticed() {
+    return noticed.stream().sorted().toList();
   }
 }

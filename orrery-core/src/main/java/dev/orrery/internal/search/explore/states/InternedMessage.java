@@ -30,6 +30,9 @@ final class InternedMessage extends StateComponent implements Message {
   /** Whether chance can lose or duplicate it. A connection's own signals are exempt. */
   final boolean faultable;
 
+  /** Whether the {@link BoundAudit} has noted it. A race only notes it twice. */
+  boolean audited;
+
   private final Object payload;
 
   InternedMessage(SearchConfig config, Envelope envelope) {

@@ -93,6 +93,9 @@ public final class StateExpander {
   /** Checks a state, and returns its failure. If it has none, its {@link #successors} are ready. */
   public @Nullable Failure visit(int[] state, int length) {
     Failure failure = judge(state, length);
+    if (outOfBounds) {
+      successorBuilder.boundAudit.outside(state, length, generator);
+    }
     if (failure != null || outOfBounds) {
       return failure;
     }
@@ -102,6 +105,7 @@ public final class StateExpander {
       return Failure.violation(Failure.NO_DEADLOCK, "");
     }
     successorBuilder.remember();
+    successorBuilder.boundAudit.follow(successorBuilder.successors);
     successorBuilder.successors.seal();
     return null;
   }
@@ -124,6 +128,11 @@ public final class StateExpander {
 
   public SuccessorBuffer successors() {
     return successorBuilder.successors;
+  }
+
+  /** Whether the state last visited is outside the bounds, and so is not searched beyond. */
+  public boolean isCutOff() {
+    return outOfBounds;
   }
 
   /** Whether something breaks inside a step from the state last visited. */

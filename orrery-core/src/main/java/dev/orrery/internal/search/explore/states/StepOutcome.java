@@ -54,6 +54,9 @@ final class StepOutcome {
   /** Whether it has been counted as covered. A race only counts it twice. */
   boolean covered;
 
+  /** Whether the {@link BoundAudit} has no more to learn from it. A race only asks it twice. */
+  boolean audited;
+
   StepOutcome(
       LocalState before,
       Effects effects,

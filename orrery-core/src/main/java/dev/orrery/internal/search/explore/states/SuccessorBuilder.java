@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies outcomes to a state to build its successors, as far as the bounds allow. */
 final class SuccessorBuilder {
   final SuccessorBuffer successors;
+  final BoundAudit boundAudit;
 
   /** The list that collects the transitions, if a caller wants them. */
   @Nullable List<StateTransition> transitions;
@@ -42,6 +43,7 @@ final class SuccessorBuilder {
     this.components = space.components;
     this.propertyEvaluator = propertyEvaluator;
     this.successors = new SuccessorBuffer(config, components, space.symmetry);
+    this.boundAudit = new BoundAudit(space, propertyEvaluator);
     this.skipsIdle =
         !config.tracksLosses
             && !config.hasAimedFaults
@@ -59,6 +61,7 @@ final class SuccessorBuilder {
     progresses = false;
     breaks = false;
     successors.clear();
+    boundAudit.clear();
   }
 
   /** Whether to compute the outcomes of an enabled transition. Call it once for each. */
@@ -111,6 +114,9 @@ final class SuccessorBuilder {
       }
       if (!outcome.covered) {
         space.coverage.cover(outcome, message, step);
+      }
+      if (!outcome.audited) {
+        boundAudit.taking(outcome, message, step, successors.count());
       }
       if (!(outcome.isIdle && skipsIdle && consumed < 0 && counter == SearchConfig.UNBOUNDED)) {
         build(outcome, consumed);

@@ -6,7 +6,9 @@ import dev.orrery.internal.engine.NodeState;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds every enabled transition of the loaded state, in an order that only the state's content
@@ -240,6 +242,34 @@ final class SuccessorGenerator {
     }
     deadline = now;
     return true;
+  }
+
+  /** Whether the message at a place in the loaded state could be delivered next. */
+  boolean canDeliver(InternedMessage message, int place) {
+    LocalState receiver = components.local(successorBuilder.state[message.channel.to()]);
+    return receiver.isUp
+        && !receiver.isPaused
+        && !message.channel.isClogged()
+        && !message.channel.isCut()
+        && isFirst(place, successorBuilder.state, components.ranks())
+        && hasArrived(message, config.isTimed() ? receiver.time : 0);
+  }
+
+  /** The timers and actions of a local state that may lie outside the bounds. */
+  List<LocalEvent> timersAndActions(LocalState local) {
+    try {
+      return Stream.of(transitionEvaluator.listLocalEvents(local))
+          .filter(event -> CutOffSteps.nameOf(null, event.step) != null)
+          .collect(Collectors.toCollection(ArrayList::new));
+    } catch (RuntimeException | AssertionError e) {
+      // The condition of an action need not make sense out there.
+      return List.of();
+    }
+  }
+
+  /** Whether one of those could be taken next in the loaded state. */
+  boolean canTake(LocalEvent event, LocalState local) {
+    return isPossible(event, local, config.isTimed() ? local.time : 0);
   }
 
   private void connection(Connection connection) {

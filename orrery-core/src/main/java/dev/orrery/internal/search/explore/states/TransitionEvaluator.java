@@ -96,7 +96,7 @@ final class TransitionEvaluator {
     return localEvents;
   }
 
-  private LocalEvent[] listLocalEvents(LocalState local) {
+  LocalEvent[] listLocalEvents(LocalState local) {
     load(local, false);
     return LocalEventFinder.of(config, simulator.world, local);
   }
@@ -124,6 +124,7 @@ final class TransitionEvaluator {
     for (LocalState victim : input.participants()) {
       tryEveryCrash(input, victim, distinct);
     }
+    coverage.noticed.addAll(simulator.noticed());
     return distinct.values().toArray(StepOutcome[]::new);
   }
 
