@@ -18,6 +18,7 @@ import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ParticipantContext;
+import dev.orrery.internal.spi.PortAudit;
 import dev.orrery.internal.spi.PublishedValues;
 import dev.orrery.internal.spi.Requirements;
 import dev.orrery.internal.util.code.StackTraces;
@@ -343,6 +344,11 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
   @Override
   public Requirements requirements() {
     return world.simulator().requirements;
+  }
+
+  @Override
+  public PortAudit ports() {
+    return world.simulator().ports();
   }
 
   @Override

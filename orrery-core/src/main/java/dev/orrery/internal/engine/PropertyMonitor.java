@@ -82,6 +82,11 @@ public final class PropertyMonitor {
   /** The property being evaluated, to name it if it throws. */
   private String current = "";
 
+  /** Whether the definition has declared a property or a check, or the run has marked one. */
+  boolean hasAny() {
+    return !(always.isEmpty() && liveness.isEmpty() && checks.isEmpty() && reached.isEmpty());
+  }
+
   void always(String name, BooleanSupplier condition) {
     ConditionCode.register(condition);
     always.add(new Named(unique(name), condition));

@@ -8,6 +8,7 @@ import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.HostState;
 import dev.orrery.internal.spi.Participant;
+import dev.orrery.internal.spi.PortAudit;
 import dev.orrery.internal.spi.PublishedValues;
 import dev.orrery.internal.spi.Refusable;
 import dev.orrery.internal.spi.RefusedException;
@@ -60,6 +61,8 @@ public final class Simulator {
 
   /** What this run has, and has not, put to the test. */
   public final Requirements requirements = new Requirements();
+
+  private @Nullable PortAudit ports;
 
   /** The published values that have changed in this step. */
   final List<PublishedValues> unseen = new ArrayList<>(0);
@@ -225,13 +228,25 @@ public final class Simulator {
     return disturbed;
   }
 
+  /** For how long nothing more would happen, as far as messages and timers go. */
+  private long nanosOfQuiet() {
+    long quiet = network.size() == 0 ? Long.MAX_VALUE / 4 : 0;
+    for (NodeState node : world.nodes) {
+      for (Timer timer : node.timers.values()) {
+        quiet = Math.min(quiet, Math.max(0, timer.due - now));
+      }
+    }
+    return quiet;
+  }
+
   /** Judges what can be judged only at the end of a run in which nothing has failed. */
   void finish() {
     new ExitAudit(this).noteSurvivors();
+    long quiet = nanosOfQuiet();
     Map<String, HostState> publishers = new LinkedHashMap<>();
     for (NodeState node : world.nodes) {
       if (node.up) {
-        node.participant.finishRun();
+        node.participant.finishRun(node.clock.nanoTime(now) + quiet);
       }
       if (node.can(Ability.OUTLIVE_EXIT) && node.node() instanceof HostState state) {
         publishers.put(node.name(), state);
@@ -239,10 +254,23 @@ public final class Simulator {
     }
     if (!publishers.isEmpty()) {
       new KeyAudit(publishers, requirements).run();
+      if (properties.hasAny()) {
+        requirements.meet(Requirements.SOME_PROPERTY);
+      }
+    }
+    if (ports != null) {
+      ports.report(requirements, isDisturbed());
     }
     for (RunObserver observer : observers) {
       observer.runEnded();
     }
+  }
+
+  PortAudit ports() {
+    if (ports == null) {
+      ports = new PortAudit();
+    }
+    return ports;
   }
 
   public void note(String text) {

@@ -8,6 +8,7 @@ import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The effect of each kind of step, which must be possible. */
@@ -167,7 +168,8 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
             simulator
                 .properties
                 .judge()
-                .ifPresent(late -> simulator.fail(Failure.violation(late.name(), neverHeld()))));
+                .ifPresent(
+                    late -> simulator.fail(Failure.violation(late.name(), neverHeld() + waits()))));
   }
 
   @Override
@@ -218,6 +220,15 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
           Failure.violation(
               Failure.NO_DEADLOCK, "nothing more can happen, and the system has not finished"));
     }
+  }
+
+  private String waits() {
+    return world.nodes.stream()
+        .filter(node -> node.up)
+        .flatMap(
+            node ->
+                node.participant.waits().stream().map(line -> "\n  " + node.name() + ": " + line))
+        .collect(Collectors.joining());
   }
 
   private String neverHeld() {

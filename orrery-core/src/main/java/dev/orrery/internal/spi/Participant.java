@@ -63,8 +63,19 @@ public interface Participant {
   /** Ends a life that has crashed or exited, and forgets all that was in memory. */
   void endLife();
 
-  /** Reports what can be judged only now that the run has ended. It is called on one that is up. */
-  default void finishRun() {}
+  /**
+   * Reports what can be judged only now that the run has ended. It is called on one that is up.
+   *
+   * @param nanoTime what its monotonic clock would read when anything next happened in the system
+   */
+  default void finishRun(long nanoTime) {}
+
+  /**
+   * Where its threads wait, a line for each place, to explain a lack of progress while it is up.
+   */
+  default List<String> waits() {
+    return List.of();
+  }
 
   /** Lets go of threads and other real resources. Its state can still be looked at. */
   default void close() {}

@@ -70,6 +70,9 @@ public interface ParticipantContext extends Context<Object> {
   /** Where to say what this run has, or has not, put to the test. */
   Requirements requirements();
 
+  /** Where to say which ports it listens on and which it dials. */
+  PortAudit ports();
+
   /** Whether a fault has struck or a message has been lost in this run. */
   boolean isDisturbed();
 

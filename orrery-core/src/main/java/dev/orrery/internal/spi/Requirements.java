@@ -3,11 +3,13 @@ package dev.orrery.internal.spi;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 
 /**
  * What must happen in some run for a search to have tested anything, such as a fault striking. One
@@ -15,6 +17,15 @@ import java.util.TreeSet;
  * any order, and their fields are stored in campaign files.
  */
 public final class Requirements {
+  /** The name of the requirement that some property is evaluated. */
+  public static final String SOME_PROPERTY = "some property";
+
+  private static final long NO_SEARCH = Long.MAX_VALUE;
+
+  /** Any order would do for the advice, as long as it does not depend on that of the runs. */
+  private static final Comparator<Gap> GRAVEST_FIRST =
+      Comparator.comparingLong(Gap::fromRuns).thenComparing(Gap::advice);
+
   /**
    * A requirement that has not been met.
    *
@@ -48,9 +59,18 @@ public final class Requirements {
   /** Notes that a run missed it, which a short search may do by chance. */
   public void miss(String name, Gap gap) {
     if (!met.contains(name)) {
-      // Any choice between two would do, as long as it does not depend on their order.
-      missed.merge(name, gap, (a, b) -> a.advice.compareTo(b.advice) <= 0 ? a : b);
+      missed.merge(name, gap, BinaryOperator.minBy(GRAVEST_FIRST));
     }
+  }
+
+  /** Notes that a run missed what a correct test may miss in all, so that it is only mentioned. */
+  public void suspect(String name, String advice) {
+    miss(name, new Gap(advice, NO_SEARCH));
+  }
+
+  /** The advice on each requirement that is only suspected, and that no run has met. */
+  public List<String> suspicions() {
+    return perhapsUnlucky(NO_SEARCH - 1);
   }
 
   /** Whether some run has met it. */

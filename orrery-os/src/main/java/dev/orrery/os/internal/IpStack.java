@@ -185,7 +185,12 @@ final class IpStack {
     cancelConnectTimeout(socket);
   }
 
-  void startConnectTimeout(TcpSocket socket) {
+  void startListening(TcpSocket socket) {
+    platform.listens(new SocketAddress(socket.localAddress, socket.localPort));
+  }
+
+  void startConnecting(TcpSocket socket) {
+    platform.dials(new SocketAddress(socket.remoteAddress, socket.remotePort));
     connecting.add(new Timeout(socket, platform.nanoTime() + CONNECT_NANOS));
   }
 

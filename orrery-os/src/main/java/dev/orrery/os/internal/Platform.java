@@ -19,6 +19,12 @@ public interface Platform {
    */
   void send(int host, Packet packet);
 
+  /** Is told that a TCP socket has begun to listen, perhaps on {@link Ipv4#ANY}. */
+  default void listens(SocketAddress local) {}
+
+  /** Is told that a TCP socket has begun to connect, to a host's address or a loopback one. */
+  default void dials(SocketAddress remote) {}
+
   /** The monotonic clock. */
   long nanoTime();
 

@@ -64,6 +64,7 @@ final class TcpSocket extends Socket {
   void listen() throws ErrnoException {
     stack.bindIfUnbound(this);
     state = State.LISTENING;
+    stack.startListening(this);
   }
 
   /** Takes a new connection, which the kernel completes before anybody accepts it. */
@@ -92,7 +93,7 @@ final class TcpSocket extends Socket {
     localAddress = stack.sourceFor(remoteAddress);
     state = State.CONNECTING;
     stack.addConnection(this);
-    stack.startConnectTimeout(this);
+    stack.startConnecting(this);
     send(new Packet.Connect(localPort, remotePort));
     return false;
   }

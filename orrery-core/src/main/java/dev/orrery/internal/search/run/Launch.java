@@ -253,6 +253,7 @@ public final class Launch {
       verdict = Verdict.INCONCLUSIVE;
     }
     simulator.noticed().forEach(what -> notes.add("noticed   " + what));
+    simulator.requirements.suspicions().forEach(what -> notes.add("noticed   " + what));
     if (trace.entries().isEmpty()) {
       notes.add("no step was taken");
       verdict = Verdict.INCONCLUSIVE;

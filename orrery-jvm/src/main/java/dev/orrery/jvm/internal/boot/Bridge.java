@@ -228,9 +228,10 @@ public final class Bridge {
     }
   }
 
-  /** Sees what a handler in a host's code has caught, if that could be an error of the JVM's. */
+  /** Sees what a handler in a host's code has caught, if it is one that takes every error. */
   public static void caught(Throwable thrown) {
-    SimulatedThread simulated = thrown instanceof OutOfMemoryError ? simulated() : null;
+    SimulatedThread simulated =
+        thrown instanceof OutOfMemoryError || thrown instanceof AssertionError ? simulated() : null;
     if (simulated != null) {
       simulated.caught(thrown);
     }

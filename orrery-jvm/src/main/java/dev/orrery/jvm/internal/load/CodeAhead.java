@@ -109,7 +109,7 @@ public record CodeAhead(boolean inLoop, OptionalInt assertionLine, Set<String> s
                                         || method.owner().equals(caller))));
   }
 
-  private static boolean isAssertion(Member method) {
+  static boolean isAssertion(Member method) {
     return ASSERTING.matcher(method.owner() + "." + method.name()).matches();
   }
 

@@ -27,14 +27,17 @@ public final class HostCode {
   private final Supplier<List<Member>> roots;
   private final boolean hasAntithesis;
   private final Map<StackTraceElement, Optional<CodeAhead>> ahead = new ConcurrentHashMap<>();
+  private final Map<String, Boolean> own = new ConcurrentHashMap<>();
   private @Nullable ReachableCode reachable;
   private @Nullable Set<String> strings;
+  private @Nullable List<String> checks;
+  private @Nullable Boolean hasPlainAssertions;
   private @Nullable List<AssertionCatalog.Entry> assertions;
 
   HostCode(Codebase codebase, String ownClass, Function<UserCode, List<Member>> roots) {
-    UserCode own = new UserCode(codebase::resource, ownClass);
-    this.code = own;
-    this.roots = () -> roots.apply(own);
+    UserCode users = new UserCode(codebase::resource, ownClass);
+    this.code = users;
+    this.roots = () -> roots.apply(users);
     this.hasAntithesis = codebase.resource(AssertionCatalog.SDK + ".class") != null;
   }
 
@@ -52,6 +55,32 @@ public final class HostCode {
       assertions = hasAntithesis ? AssertionCatalog.of(code, reachable()) : List.of();
     }
     return assertions;
+  }
+
+  /** The constant names of its calls of {@code ThisHost.always}, less those that can only fail. */
+  public synchronized List<String> checks() {
+    if (checks == null) {
+      checks = AssertionCatalog.checks(code, reachable());
+    }
+    return checks;
+  }
+
+  /** Whether it has an {@code assert}, or calls a library of assertions such as JUnit's. */
+  public synchronized boolean hasPlainAssertions() {
+    if (hasPlainAssertions == null) {
+      hasPlainAssertions =
+          reachable().collect(MethodBody::calls).stream()
+              .map(MethodBody.Call::target)
+              .anyMatch(
+                  target -> CodeAhead.isAssertion(target) && !target.name().startsWith("always"));
+    }
+    return hasPlainAssertions;
+  }
+
+  /** Whether a frame is of the user's own code, and not of a library or the JDK. */
+  public boolean isOwn(StackTraceElement frame) {
+    return frame.getModuleName() == null
+        && own.computeIfAbsent(frame.getClassName(), name -> code.classFile(name).isPresent());
   }
 
   /** What a frame has yet to do, if its method is the user's. */

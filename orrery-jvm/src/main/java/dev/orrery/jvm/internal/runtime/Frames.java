@@ -1,7 +1,9 @@
 package dev.orrery.jvm.internal.runtime;
 
+import dev.orrery.jvm.internal.load.HostCode;
 import dev.orrery.jvm.internal.patch.Bytecode;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,6 +42,11 @@ final class Frames {
         .map(Frames::text)
         .findFirst()
         .orElse("the JDK");
+  }
+
+  /** The innermost frame of the user's own code, which leaves out libraries too. */
+  static Optional<String> ownCaller(StackTraceElement[] stack, HostCode code) {
+    return Stream.of(ofHost(stack)).filter(code::isOwn).map(Frames::text).findFirst();
   }
 
   /** The top of a stack, a frame to a line. */

@@ -101,6 +101,7 @@ final class HostHandle implements ThisHost {
 
   @Override
   public void always(String property, boolean holds) {
+    outside(() -> process.host.checks.made(property, process.context.requirements()));
     if (!holds) {
       Bridge.leave();
       StackTraceElement[] stack =

@@ -4,9 +4,12 @@ import dev.orrery.Choices;
 import dev.orrery.NodeId;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.spi.ParticipantContext;
+import dev.orrery.internal.spi.PortAudit.Endpoint;
 import dev.orrery.internal.spi.RefusedException;
+import dev.orrery.os.internal.Ipv4;
 import dev.orrery.os.internal.Packet;
 import dev.orrery.os.internal.Platform;
+import dev.orrery.os.internal.SocketAddress;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -33,6 +36,9 @@ final class HostPlatform implements Platform {
     if (!(message instanceof Packet packet)) {
       throw new RefusedException(
           from + " sent a message to the host " + process.name() + ", which takes only packets");
+    }
+    if (packet instanceof Packet.Accept || packet instanceof Packet.Datagram) {
+      context.ports().madeContact();
     }
     process.kernel.receive(hosts.indexOf(from), packet);
   }
@@ -69,6 +75,28 @@ final class HostPlatform implements Platform {
     } else {
       context.sendOrdered(to, packet);
     }
+  }
+
+  @Override
+  public void listens(SocketAddress local) {
+    context.ports().listens(endpoint(local));
+    if (local.ip() == Ipv4.ANY) {
+      context.ports().listens(new Endpoint(process.name(), true, local.port()));
+    }
+  }
+
+  @Override
+  public void dials(SocketAddress remote) {
+    context.ports().dials(process.name(), endpoint(remote));
+  }
+
+  private Endpoint endpoint(SocketAddress address) {
+    boolean loopback = Ipv4.isLoopback(address.ip());
+    String host =
+        loopback || address.ip() == Ipv4.ANY
+            ? process.name()
+            : process.kernel.resolver().nameOf(address.ip()).orElseThrow();
+    return new Endpoint(host, loopback, address.port());
   }
 
   @Override

@@ -132,6 +132,7 @@ public final class HostProcess {
   void boot() {
     if (host.starts == 1) {
       formatDisk();
+      host.checks.declare(this);
       host.code
           .assertions()
           .forEach(entry -> new Antithesis(this).declare(entry.method(), entry.message()));
@@ -194,9 +195,10 @@ public final class HostProcess {
   }
 
   /** Judges what the end of the run leaves unfinished. */
-  void finish() {
+  void finish(long now) {
     failures.judgeUnread();
     new UnfinishedChecks(this).report();
+    new StuckTasks(this, now).report();
   }
 
   private void compareStatics() {

@@ -51,6 +51,10 @@ public final class HostThread extends SimulatedThread {
   @Nullable Object blocker;
 
   long deadline = NEVER;
+
+  /** When it last began to wait. */
+  long blockedAt;
+
   boolean permit;
   long priority;
 
@@ -120,6 +124,7 @@ public final class HostThread extends SimulatedThread {
     status = why;
     blocker = on;
     deadline = until;
+    blockedAt = process.scheduler.now();
     process.scheduler.blocked(this);
     if (!carrier.suspend()) {
       process.refuse(
@@ -236,5 +241,8 @@ public final class HostThread extends SimulatedThread {
   @Override
   public void caught(Throwable thrown) {
     process.stopIfOutOfMemory(thrown);
+    if (thrown instanceof AssertionError failed) {
+      HostHandle.outside(() -> process.failures.caughtWithEveryError(failed));
+    }
   }
 }

@@ -33,6 +33,7 @@ public final class JvmHost implements Participant {
   final HostCode code;
   final SharedStatics sharedStatics;
   final HostState state;
+  final UnmadeChecks checks = new UnmadeChecks();
   int starts;
 
   private final Set<Ability> abilities;
@@ -113,8 +114,13 @@ public final class JvmHost implements Participant {
   }
 
   @Override
-  public void finishRun() {
-    running().finish();
+  public void finishRun(long nanoTime) {
+    running().finish(nanoTime);
+  }
+
+  @Override
+  public List<String> waits() {
+    return ThreadLog.waits(running());
   }
 
   @Override

@@ -1,14 +1,19 @@
 package dev.orrery.jvm.internal.runtime;
 
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.jvm.internal.runtime.HostThread.Status;
 import dev.orrery.trace.Entry;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Tells a trace what has become of a host's threads since it last asked. */
+/** Describes a host's threads: to a trace as they change, and to a failure as they stand. */
 final class ThreadLog {
+  private static final int MOST_PLACES = 10;
+
   private record Listed(String name, Status status) {}
 
   private final HostProcess process;
@@ -36,6 +41,38 @@ final class ThreadLog {
         (id, was) -> changes.add(new Entry.ThreadState(process.name(), id, was.name, "ended", "")));
     listed.keySet().removeAll(gone.keySet());
     return changes;
+  }
+
+  /**
+   * Where the threads wait, with those at one place on one line. A thread with none of the user's
+   * code on its stack is taken to be idle.
+   */
+  static List<String> waits(HostProcess process) {
+    Map<String, List<String>> names = new LinkedHashMap<>();
+    for (HostThread thread : process.threads) {
+      Frames.ownCaller(thread.stack(), process.host.code)
+          .ifPresent(
+              place ->
+                  names
+                      .computeIfAbsent(state(thread) + " at " + place, _ -> new ArrayList<>())
+                      .add(thread.thread.getName()));
+    }
+    List<String> lines = new ArrayList<>();
+    names.forEach(
+        (wait, all) ->
+            lines.add(
+                '"'
+                    + all.getFirst()
+                    + "\" "
+                    + wait
+                    + (all.size() > 1
+                        ? ", like " + Text.count(all.size() - 1, "other thread")
+                        : "")));
+    if (lines.size() > MOST_PLACES) {
+      lines.subList(MOST_PLACES, lines.size()).clear();
+      lines.add("and threads at " + Text.count(names.size() - MOST_PLACES, "other place"));
+    }
+    return lines;
   }
 
   private static String state(HostThread thread) {

@@ -3,6 +3,7 @@ package dev.orrery.jvm.internal.runtime;
 import dev.orrery.Program;
 import dev.orrery.Verdict;
 import dev.orrery.internal.spi.Failure;
+import dev.orrery.jvm.internal.load.HostCode;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,6 +96,24 @@ final class UncaughtExceptions {
   void handled(Throwable thrown) {
     if (!isAssertion(thrown)) {
       read(thrown);
+    }
+  }
+
+  /**
+   * Takes a failed assertion that a {@code catch} of {@code Throwable} or {@code Error} has caught.
+   * Unlike one that names {@code AssertionError}, it may not have been meant to.
+   */
+  void caughtWithEveryError(AssertionError failed) {
+    HostCode code = process.host.code;
+    StackTraceElement[] catcher = Frames.ofHost(new Throwable().getStackTrace());
+    if (catcher.length > 0 && code.isOwn(catcher[0])) {
+      Frames.ownCaller(failed.getStackTrace(), code)
+          .ifPresent(
+              place ->
+                  notice(
+                      "caught the failure of its assertion at "
+                          + place
+                          + " with all other errors"));
     }
   }
 
