@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.function.Predicate;
 
 /**
- * Something a node may do unprompted, such as a client's next request. A simulation takes it at
+ * A step that a node may take unprompted, such as a client's next request. A simulation takes it at
  * random moments; an exhaustive search takes it whenever it is enabled.
  *
  * @param <N> the class of the nodes that take it

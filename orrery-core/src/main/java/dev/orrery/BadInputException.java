@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 
-/** Something the user gave cannot be used. The message names the place and the cause. */
+/** Thrown when input from the user cannot be used. The message names the place and the cause. */
 public class BadInputException extends RuntimeException {
   private static final int LONGEST_MESSAGE = 2000;
 

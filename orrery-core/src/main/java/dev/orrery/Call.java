@@ -3,7 +3,7 @@ package dev.orrery;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a client operation asks for. Keys and values must be immutable.
+ * The request of a client operation. Keys and values must be immutable.
  *
  * @param function such as {@code read}, {@code write} or {@code cas}
  * @param key the independent object it concerns, or null when there is just one

@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything a {@link Node} can do to the world. It may be used only while one of that node's
- * handlers or actions runs.
+ * A {@link Node}'s handle on the world, through which it has all its effects. It may be used only
+ * while one of that node's handlers or actions runs.
  *
  * @param <M> the node's messages
  */

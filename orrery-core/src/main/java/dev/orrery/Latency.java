@@ -4,8 +4,9 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * How long a message takes. Most take between {@code min} and {@code typical}; a long tail reaches
- * {@code max}, and in some runs a whole link or kind of message lives in that tail for a while.
+ * The range of times that a message takes. Most take between {@code min} and {@code typical}; a
+ * long tail reaches {@code max}, and in some runs a whole link or kind of message lives in that
+ * tail for a while.
  */
 public record Latency(Duration min, Duration typical, Duration max) {
   public Latency {

@@ -2,7 +2,7 @@ package dev.orrery;
 
 import java.time.Duration;
 
-/** How messages travel from one node to another. Instances are immutable. */
+/** The behaviour of the network from one node to another. Instances are immutable. */
 public final class Link {
   private static final Latency USUAL =
       Latency.longTail(Duration.ofMillis(1), Duration.ofMillis(5), Duration.ofMillis(200));

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Host} runs, and in what surroundings. Instances are immutable. */
+/** The code that a {@link Host} runs, and its surroundings. Instances are immutable. */
 public final class Program extends HasTerms<ProgramTerms> {
   /**
    * A host's main method as a lambda. Each start runs it afresh on the host's own statics. It may

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.trace.Trace;
 import org.jspecify.annotations.Nullable;
 
-/** What a driver or a check found. It never changes. */
+/** The verdict and findings of a driver or a check. It never changes. */
 public abstract class Result {
   /** Only Orrery makes results, and its methods take no others. */
   protected Result() {}

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What a driver runs.
+ * A system for a driver to run.
  *
  * @param name what traces call it, so that it can be found again for a replay
  * @param parameters values for the parameters that the definition asks for

@@ -5,7 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the code in a {@link Host} speaks to the test. Any of its threads may call these methods.
+ * The handle through which the code in a {@link Host} speaks to the test. Any of its threads may
+ * call these methods.
  *
  * <p>Values cross between a host and the test as copies. They may be primitives, strings, enums,
  * the JDK's immutable value types, and records, lists, sets, maps and arrays of these.

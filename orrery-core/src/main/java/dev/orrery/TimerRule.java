@@ -1,6 +1,6 @@
 package dev.orrery;
 
-/** When a timer may fire in an exhaustive search, which has no clock. */
+/** A condition on the firing of a timer in an exhaustive search, which has no clock. */
 @FunctionalInterface
 public interface TimerRule {
   /** Whether the timer must wait for this message, which is in flight. */

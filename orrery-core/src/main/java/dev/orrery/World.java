@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Where a system declares its nodes, network, faults and properties. Nothing runs until the
- * definition returns or asks for the {@link #script()}.
+ * The builder on which a system declares its nodes, network, faults and properties. Nothing runs
+ * until the definition returns or asks for the {@link #script()}.
  *
  * <p>Conditions are evaluated between steps. They must change nothing, and keep no state of their
  * own: {@link #remember} is for that.

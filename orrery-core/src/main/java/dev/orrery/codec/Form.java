@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 
-/** How the values of one declared type are written and read. */
+/** The JSON form of the values of one declared type. */
 interface Form {
   void write(JsonGenerator out, Object value) throws IOException;
 

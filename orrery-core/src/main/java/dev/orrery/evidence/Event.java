@@ -1,7 +1,7 @@
 package dev.orrery.evidence;
 
 /**
- * Something that a node logged.
+ * An event that a node logged.
  *
  * @param step the step of the trace in which it did, or zero where there is no trace
  */

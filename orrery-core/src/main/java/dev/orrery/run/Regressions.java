@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of the traces that a search replays before its first run.
+ * The results of the traces that a search replays before its first run.
  *
  * @param failing the results that did not pass
  * @param noneReplayed whether traces were asked for, and there was none of this system

@@ -12,8 +12,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * What all the searches of a system have in common. Each starts from a fresh seed, on every core,
- * and one seed gives one result whatever the number of workers.
+ * The settings that all the searches of a system have in common. Each starts from a fresh seed, on
+ * every core, and one seed gives one result whatever the number of workers.
  *
  * @param <S> the kind of search, so that calls can be chained
  */

@@ -3,7 +3,7 @@ package dev.orrery.run;
 import dev.orrery.BadInputException;
 import dev.orrery.Result;
 import dev.orrery.Subject;
-import dev.orrery.internal.campaign.Auditor;
+import dev.orrery.internal.campaign.AuditSampler;
 import dev.orrery.internal.campaign.Campaign;
 import dev.orrery.internal.campaign.CampaignSpec;
 import dev.orrery.internal.campaign.CheckpointWriter;
@@ -157,7 +157,7 @@ public final class Simulation extends Search<Simulation> {
     if (onlyRun != 0) {
       return SingleRun.of(spec, onlyRun, shrinks, listener);
     }
-    Auditor auditor = new Auditor();
+    AuditSampler auditor = new AuditSampler();
     List<Worker> pool =
         Stream.<Worker>generate(
                 () -> inWorkerJvms ? new JvmWorker(spec, workers) : new ThreadWorker(spec, auditor))

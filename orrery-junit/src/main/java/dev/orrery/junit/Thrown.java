@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 import org.opentest4j.AssertionFailedError;
 
 /**
- * What a test threw in the {@link Worker}, as data. It is thrown again as the same class where that
- * can be made from a message, and else as the nearest superclass that can, so that a failure stays
- * a failure and a skipped test stays skipped.
+ * An exception that a test threw in the {@link Worker}, as data. It is thrown again as the same
+ * class where that can be made from a message, and else as the nearest superclass that can, so that
+ * a failure stays a failure and a skipped test stays skipped.
  *
  * @param comparison the expected and the actual value, from which an IDE shows a difference; or
  *     empty

@@ -1,8 +1,8 @@
 package dev.orrery.protocols;
 
 /**
- * What a {@link Reliable} layer puts on the network. A <em>life</em> counts a node's starts from 1,
- * and each packet names both ends' lives, so that none is mistaken across a restart.
+ * A packet that a {@link Reliable} layer puts on the network. A <em>life</em> counts a node's
+ * starts from 1, and each packet names both ends' lives, so that none is mistaken across a restart.
  *
  * @param <M> the wrapped node's messages
  */

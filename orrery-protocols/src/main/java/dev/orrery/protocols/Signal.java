@@ -3,7 +3,7 @@ package dev.orrery.protocols;
 import dev.orrery.NodeId;
 
 /**
- * What a {@link Snapshots} layer sends. All of it shares one order on each channel.
+ * A message of a {@link Snapshots} layer. All of it shares one order on each channel.
  *
  * @param <M> the wrapped node's messages
  */

@@ -5,7 +5,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every node of a system tells its {@link Snapshots} layer. Instances are immutable.
+ * The settings of a {@link Snapshots} layer, which all nodes of a system share. Instances are
+ * immutable.
  *
  * @param <S> a node's state
  * @param <M> the messages

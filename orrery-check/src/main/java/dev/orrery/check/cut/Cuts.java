@@ -111,16 +111,16 @@ public final class Cuts implements Check {
 
   private Finding judge(Run run) {
     throwFirst(run, reader -> reader.senseless);
-    List<Crossing> crossings = Crossing.allOf(run);
-    crossings.forEach(Crossing::checkLog);
+    List<RecordedChannel> crossings = RecordedChannel.allOf(run);
+    crossings.forEach(RecordedChannel::checkLog);
     if (channelLogsOnly) {
       return crossings.isEmpty() ? Finding.vacuous("no channel was recorded") : Finding.passed();
     }
-    crossings.forEach(Crossing::checkNothingCameFromOutside);
-    crossings.forEach(Crossing::checkRecordedWereDelivered);
+    crossings.forEach(RecordedChannel::checkNothingCameFromOutside);
+    crossings.forEach(RecordedChannel::checkRecordedWereDelivered);
     Deliveries.check(run);
     throwFirst(run, reader -> reader.wrongState);
-    Map<String, Map<String, Integer>> wholes = Wholes.check(run);
+    Map<String, Map<String, Integer>> wholes = CompletenessCheck.check(run);
     Ordering ordering = new Ordering(run);
     wholes.forEach(ordering::through);
     Finding finding = summary(run, wholes.keySet());

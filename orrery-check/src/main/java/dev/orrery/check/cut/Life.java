@@ -8,8 +8,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one node logged between a start and its end. A position counts that node's events from zero,
- * over all its lives. States and messages are in {@link Fields#canonical canonical} JSON.
+ * The events that one node logged between a start and its end. A position counts that node's events
+ * from zero, over all its lives. States and messages are in {@link Fields#canonical canonical}
+ * JSON.
  */
 final class Life {
   /** Something at a position in its node's order. */

@@ -5,8 +5,8 @@ import dev.orrery.codec.Codec;
 import java.util.List;
 
 /**
- * How an application's state follows from its events, stated apart from the application. The logs
- * name the class, which needs a constructor without arguments and must keep no state.
+ * A function that gives an application's state after each event, stated apart from the application.
+ * The logs name the class, which needs a constructor without arguments and must keep no state.
  *
  * @param <S> a node's state
  * @param <M> the messages

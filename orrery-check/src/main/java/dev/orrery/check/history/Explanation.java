@@ -20,7 +20,8 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /**
- * Why a history is not linearizable. Operations are given by their places in the history.
+ * The evidence that a history is not linearizable. Operations are given by their places in the
+ * history.
  *
  * @param conflict done operations that have no order, whichever others are put among them
  * @param context operations that help a reader, such as the write whose value a read returned

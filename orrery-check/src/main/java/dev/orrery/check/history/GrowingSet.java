@@ -41,7 +41,7 @@ final class GrowingSet {
   }
 
   /** Null if there is anything but reads and adds of distinct elements. */
-  static @Nullable Shortcut<Use> decide(List<Op<Use>> ops) {
+  static @Nullable FastPathResult<Use> decide(List<Op<Use>> ops) {
     GrowingSet set = new GrowingSet(ops.size());
     TreeMap<Integer, List<Op<Use>>> readsBySize = new TreeMap<>();
     for (Op<Use> op : ops) {
@@ -55,7 +55,7 @@ final class GrowingSet {
         readsBySize.computeIfAbsent(seen(op).size(), size -> new ArrayList<>()).add(op);
       }
     }
-    return new Shortcut<>(set.findConflict(readsBySize.values()));
+    return new FastPathResult<>(set.findConflict(readsBySize.values()));
   }
 
   private static Set<Object> seen(Op<Use> read) {

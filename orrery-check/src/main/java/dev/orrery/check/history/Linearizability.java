@@ -78,7 +78,7 @@ public final class Linearizability implements HistoryCheck {
     List<List<Op<E>>> hard = new ArrayList<>();
     List<List<Op<E>>> parts = parts(history, semantics);
     for (List<Op<E>> part : parts) {
-      Shortcut<E> shortcut = semantics.shortcut(part);
+      FastPathResult<E> shortcut = semantics.shortcut(part);
       if (shortcut == null) {
         long allowance = ALLOWANCE_PER_PART + ALLOWANCE_PER_OPERATION * part.size();
         Outcome<E> outcome =

@@ -13,8 +13,8 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an object behaves when its operations run one at a time. Operations on different {@link
- * Call#key() keys} concern different objects of the model.
+ * The sequential specification of an object: its behaviour when operations run one at a time.
+ * Operations on different {@link Call#key() keys} concern different objects of the model.
  *
  * <p>Values are compared with {@code equals}, except that integers of any type are compared by
  * value (1 is not 1.0), byte arrays by content, and an {@link Optional} stands for its content or

@@ -225,7 +225,7 @@ final class MultiRegisterSemantics
 
   /** A group whose transactions each make one read or write is a plain register. */
   @Override
-  public @Nullable Shortcut<List<Part>> shortcut(List<Op<List<Part>>> ops) {
+  public @Nullable FastPathResult<List<Part>> shortcut(List<Op<List<Part>>> ops) {
     List<Op<Access>> plain = new ArrayList<>(ops.size());
     for (Op<List<Part>> op : ops) {
       Part part = op.effect().get(0);
@@ -237,7 +237,7 @@ final class MultiRegisterSemantics
       plain.add(op.with(new Access(part.kind, reads ? value : null, reads ? null : value)));
     }
     Object start = initial.getOrDefault(ops.get(0).effect().get(0).register, fallback);
-    Shortcut<Access> answer = UniqueWrites.decide(start, plain);
+    FastPathResult<Access> answer = UniqueWrites.decide(start, plain);
     return answer == null ? null : answer.among(ops);
   }
 

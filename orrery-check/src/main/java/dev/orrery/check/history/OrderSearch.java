@@ -98,7 +98,7 @@ final class OrderSearch<S, E> {
     }
   }
 
-  private final Machine<S, E> machine;
+  private final TransitionTable<S, E> machine;
   private final Budget budget;
   private final Timeline<E> timeline;
 
@@ -134,7 +134,7 @@ final class OrderSearch<S, E> {
         (op.done() ? done : unknown).add(op);
       }
     }
-    machine = new Machine<>(semantics, useful, budget);
+    machine = new TransitionTable<>(semantics, useful, budget);
     timeline = new Timeline<>(done, budget);
     effects = new int[done.size()];
     readsOnly = new boolean[done.size()];
@@ -229,7 +229,7 @@ final class OrderSearch<S, E> {
 
   private @Nullable Prefix withDone(Prefix prefix, int rank) {
     int state = machine.next(prefix.state, effects[rank]);
-    if (state == Machine.IMPOSSIBLE) {
+    if (state == TransitionTable.IMPOSSIBLE) {
       return null;
     }
     long[] early = Bits.flip(prefix.early, timeline.slot(rank));
@@ -244,7 +244,7 @@ final class OrderSearch<S, E> {
       }
       int state = machine.next(prefix.state, alike.getKey());
       int place = firstUnused(alike.getValue(), prefix.used);
-      if (state != Machine.IMPOSSIBLE
+      if (state != TransitionTable.IMPOSSIBLE
           && state != prefix.state
           && place >= 0
           && !ending.precedes(unknown.get(place))) {
@@ -299,7 +299,7 @@ final class OrderSearch<S, E> {
     for (int rank : inProgress) {
       if (readsOnly[rank]
           && !Bits.has(early, timeline.slot(rank))
-          && machine.next(state, effects[rank]) != Machine.IMPOSSIBLE) {
+          && machine.next(state, effects[rank]) != TransitionTable.IMPOSSIBLE) {
         early = Bits.flip(early, timeline.slot(rank));
       }
     }

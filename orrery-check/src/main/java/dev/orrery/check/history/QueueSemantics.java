@@ -72,7 +72,7 @@ record QueueSemantics(List<Object> initial) implements Semantics<List<Object>, Q
   }
 
   @Override
-  public @Nullable Shortcut<Use> shortcut(List<Op<Use>> ops) {
+  public @Nullable FastPathResult<Use> shortcut(List<Op<Use>> ops) {
     return initial.isEmpty() ? UniqueQueue.decide(ops) : null;
   }
 

@@ -150,7 +150,7 @@ final class RegisterSemantics
   }
 
   @Override
-  public @Nullable Shortcut<Access> shortcut(List<Op<Access>> ops) {
+  public @Nullable FastPathResult<Access> shortcut(List<Op<Access>> ops) {
     return hasAppends(ops)
         ? UniqueAppends.decide(initial.value, ops)
         : UniqueWrites.decide(initial.value, ops);

@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a model means, and what it knows that makes checking faster.
+ * The meaning of a model, and its fast paths.
  *
  * @param <S> its states, which have {@code equals}
  * @param <E> an operation with its result. Equal effects must act alike in every state.
@@ -55,7 +55,7 @@ interface Semantics<S, E> {
   }
 
   /** The answer of a near-linear algorithm, or null if there is none for these operations. */
-  default @Nullable Shortcut<E> shortcut(List<Op<E>> ops) {
+  default @Nullable FastPathResult<E> shortcut(List<Op<E>> ops) {
     return null;
   }
 

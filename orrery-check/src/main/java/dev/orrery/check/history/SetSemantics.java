@@ -124,7 +124,7 @@ record SetSemantics(Set<Object> initial) implements Semantics<Set<Object>, SetSe
   }
 
   @Override
-  public @Nullable Shortcut<Use> shortcut(List<Op<Use>> ops) {
+  public @Nullable FastPathResult<Use> shortcut(List<Op<Use>> ops) {
     return initial.isEmpty() ? GrowingSet.decide(ops) : null;
   }
 }

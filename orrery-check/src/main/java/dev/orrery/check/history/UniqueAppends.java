@@ -46,7 +46,7 @@ final class UniqueAppends {
   }
 
   /** Null if reads might split in several ways, or there is more than get, put and append. */
-  static @Nullable Shortcut<Access> decide(@Nullable Object initial, List<Op<Access>> ops) {
+  static @Nullable FastPathResult<Access> decide(@Nullable Object initial, List<Op<Access>> ops) {
     List<Op<Access>> writers = new ArrayList<>();
     for (Op<Access> op : ops) {
       Access access = op.effect();
@@ -73,13 +73,14 @@ final class UniqueAppends {
     return (String) requireNonNull(writer.effect().written());
   }
 
-  private Shortcut<Access> translateAndDecide(@Nullable Object initial, List<Op<Access>> ops) {
+  private FastPathResult<Access> translateAndDecide(
+      @Nullable Object initial, List<Op<Access>> ops) {
     List<Op<Access>> translated = new ArrayList<>(ops.size());
     for (Op<Access> op : ops) {
       if (op.effect().kind() == Kind.READ) {
         Conflict<Access> conflict = addRead(op, initial, translated);
         if (conflict != null) {
-          return new Shortcut<>(conflict);
+          return new FastPathResult<>(conflict);
         }
       }
     }

@@ -70,7 +70,7 @@ final class UniqueQueue {
   }
 
   /** Null if an item is enqueued twice. */
-  static @Nullable Shortcut<Use> decide(List<Op<Use>> ops) {
+  static @Nullable FastPathResult<Use> decide(List<Op<Use>> ops) {
     UniqueQueue queue = new UniqueQueue(ops.size());
     for (Op<Use> op : ops) {
       if (op.effect() instanceof Enqueue enqueue) {
@@ -88,7 +88,7 @@ final class UniqueQueue {
       queue.sortStays();
       conflict = queue.findOvertaking();
     }
-    return new Shortcut<>(conflict != null ? conflict : queue.findFalseEmpty(ops));
+    return new FastPathResult<>(conflict != null ? conflict : queue.findFalseEmpty(ops));
   }
 
   private @Nullable Conflict<Use> matchDequeues(List<Op<Use>> ops) {

@@ -70,7 +70,7 @@ final class UniqueWrites {
   }
 
   /** Null if a value is written twice, or a compare-and-set found another value. */
-  static @Nullable Shortcut<Access> decide(@Nullable Object initial, List<Op<Access>> ops) {
+  static @Nullable FastPathResult<Access> decide(@Nullable Object initial, List<Op<Access>> ops) {
     UniqueWrites register = new UniqueWrites(ops.size());
     register.addVersion(initial, null);
     for (Op<Access> op : ops) {
@@ -80,7 +80,7 @@ final class UniqueWrites {
         return null;
       }
     }
-    return new Shortcut<>(register.findConflict(ops));
+    return new FastPathResult<>(register.findConflict(ops));
   }
 
   private boolean addVersion(@Nullable Object value, @Nullable Op<Access> writer) {

@@ -5,7 +5,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.evidence.History;
 import dev.orrery.internal.util.values.Text;
 
-/** How findings and errors present the operations of a history. */
+/** The wording of a history's operations in findings and errors. */
 public final class Operations {
   private Operations() {}
 

@@ -28,7 +28,8 @@ final class BehaviourSearch<S> {
   private static final int MOST_DEAD_ENDS = 200;
 
   /** The last link of a behaviour: an event or, if that is null, an unlogged action. */
-  record Link<S>(@Nullable Link<S> before, Lanes.@Nullable Item<S> item, List<Object> actions) {}
+  record Link<S>(
+      @Nullable Link<S> before, EventSequences.@Nullable Item<S> item, List<Object> actions) {}
 
   /** A place in the log together with a state of the spec. */
   private final class Point {
@@ -61,8 +62,8 @@ final class BehaviourSearch<S> {
   }
 
   private final Parts<S> spec;
-  private final Stepper<S> stepper;
-  private final Lanes<S> lanes;
+  private final SpecStepper<S> stepper;
+  private final EventSequences<S> lanes;
   private final List<String> unlogged;
   private final int mostUnlogged;
   private final PriorityQueue<Point> open =
@@ -77,9 +78,9 @@ final class BehaviourSearch<S> {
   private boolean hitUnloggedLimit;
   private long serials;
 
-  BehaviourSearch(Parts<S> spec, Lanes<S> lanes, List<String> unlogged, int mostUnlogged) {
+  BehaviourSearch(Parts<S> spec, EventSequences<S> lanes, List<String> unlogged, int mostUnlogged) {
     this.spec = spec;
-    this.stepper = new Stepper<>(spec);
+    this.stepper = new SpecStepper<>(spec);
     this.lanes = lanes;
     this.unlogged = unlogged;
     this.mostUnlogged = mostUnlogged;
@@ -129,7 +130,7 @@ final class BehaviourSearch<S> {
     List<Point> next = new ArrayList<>();
     addUnlogged(point, next);
     for (int lane = lanes.count() - 1; lane >= 0; lane--) {
-      Lanes.Item<S> item = lanes.next(point.cursor, lane);
+      EventSequences.Item<S> item = lanes.next(point.cursor, lane);
       if (item != null && item.claim() != null) {
         if (!item.counts()) {
           // It fits every state and changes none, so there is no point in trying it anywhere else.
@@ -150,10 +151,10 @@ final class BehaviourSearch<S> {
   }
 
   private void addEvent(
-      Point point, int lane, Lanes.Item<S> item, Claim<S> claim, List<Point> next) {
+      Point point, int lane, EventSequences.Item<S> item, Claim<S> claim, List<Point> next) {
     int[] cursor = point.cursor.clone();
     cursor[lane]++;
-    for (Stepper.Reached<S> reached : stepper.follow(point.state, claim)) {
+    for (SpecStepper.Reached<S> reached : stepper.follow(point.state, claim)) {
       // An event that says nothing does not end a run of unlogged actions.
       int run = item.counts() ? 0 : point.unloggedRun;
       next.add(
@@ -167,7 +168,7 @@ final class BehaviourSearch<S> {
   }
 
   private void addUnlogged(Point point, List<Point> next) {
-    for (Stepper.Reached<S> reached : stepper.successors(point.state, unlogged)) {
+    for (SpecStepper.Reached<S> reached : stepper.successors(point.state, unlogged)) {
       Link<S> link = new Link<>(point.behaviour, null, reached.actions());
       Point after =
           new Point(point.cursor, point.explained, reached.state(), point.unloggedRun + 1, link);
@@ -191,7 +192,7 @@ final class BehaviourSearch<S> {
     Rejection<S> best = null;
     for (Point point : furthest) {
       for (int lane = 0; lane < lanes.count(); lane++) {
-        Lanes.Item<S> item = lanes.next(point.cursor, lane);
+        EventSequences.Item<S> item = lanes.next(point.cursor, lane);
         if (item != null) {
           Mismatch mismatch =
               item.claim() == null
@@ -214,10 +215,10 @@ final class BehaviourSearch<S> {
     return requireNonNull(best);
   }
 
-  private List<LoggedEvent> othersWaiting(Point point, Lanes.Item<S> blamed) {
+  private List<LoggedEvent> othersWaiting(Point point, EventSequences.Item<S> blamed) {
     List<LoggedEvent> others = new ArrayList<>();
     for (int lane = 0; lane < lanes.count(); lane++) {
-      Lanes.Item<S> item = lanes.next(point.cursor, lane);
+      EventSequences.Item<S> item = lanes.next(point.cursor, lane);
       if (item != null && item.index() != blamed.index()) {
         others.add(item.event());
       }

@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one event says that the spec did: a sequence of actions, and what the state shows between
- * them. A rule is given a claim of nothing, and each method returns a longer one. Whatever a claim
- * leaves open, the checker searches over.
+ * The claim that one event makes about the spec: a sequence of actions, and what the state shows
+ * between them. A rule is given a claim of nothing, and each method returns a longer one. Whatever
+ * a claim leaves open, the checker searches over.
  *
  * @param <S> the spec's states
  */

@@ -2,7 +2,7 @@ package dev.orrery.check.trace;
 
 import java.util.List;
 
-/** Why a claim does not hold from one state. */
+/** The reason why a claim does not hold from one state. */
 sealed interface Mismatch {
   /** A part of the state that is not as it was logged. */
   record Difference(String field, String logged, String spec) {}

@@ -25,7 +25,7 @@ record Rejection<S>(
     int explained,
     int total,
     @Nullable Link<S> behaviour,
-    Lanes.Item<S> item,
+    EventSequences.Item<S> item,
     Mismatch mismatch,
     List<LoggedEvent> others,
     int unloggedLimit) {
@@ -105,7 +105,7 @@ record Rejection<S>(
   }
 
   private List<String> actions(Link<S> link) {
-    return link.actions().stream().map(Stepper::describe).toList();
+    return link.actions().stream().map(SpecStepper::describe).toList();
   }
 
   private JsonNode detail() {
@@ -139,7 +139,7 @@ record Rejection<S>(
     return detail.put("state", Texts.shortened(mismatch.state(), LONGEST_STATE_IN_DETAIL));
   }
 
-  private void describe(ObjectNode json, Lanes.Item<S> described) {
+  private void describe(ObjectNode json, EventSequences.Item<S> described) {
     LoggedEvent event = described.event();
     json.put("index", described.index()).put("node", event.node()).put("step", event.step());
     json.put("place", event.place()).put("type", event.type()).put("text", event.text());

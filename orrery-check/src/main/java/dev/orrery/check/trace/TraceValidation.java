@@ -138,19 +138,19 @@ public final class TraceValidation<S> implements Check {
    * @throws BadInputException if an event does not fit the record of its rule
    */
   public Finding check(EventLog log) {
-    List<Lanes.Item<S>> items = claims(log.events());
+    List<EventSequences.Item<S>> items = claims(log.events());
     if (items.stream().allMatch(item -> item.claim() != null && !item.claim().demandsAnything())) {
       return Finding.vacuous(
           items.isEmpty() ? "there are no events" : "no event says anything about the spec");
     }
-    Lanes<S> lanes = new Lanes<>(items, log.inOrder() && limits.inOrder);
+    EventSequences<S> lanes = new EventSequences<>(items, log.inOrder() && limits.inOrder);
     long budget =
         limits.budget > 0 ? limits.budget : DEFAULT_BUDGET + ALLOWANCE_PER_EVENT * items.size();
     return new BehaviourSearch<>(parts(), lanes, limits.unlogged, limits.mostUnlogged).run(budget);
   }
 
-  private List<Lanes.Item<S>> claims(List<LoggedEvent> events) {
-    List<Lanes.Item<S>> items = new ArrayList<>(events.size());
+  private List<EventSequences.Item<S>> claims(List<LoggedEvent> events) {
+    List<EventSequences.Item<S>> items = new ArrayList<>(events.size());
     Map<String, List<Record>> heldByNode = new HashMap<>();
     for (LoggedEvent event : events) {
       Rule<S> rule = rules.get(event.type());
@@ -164,7 +164,8 @@ public final class TraceValidation<S> implements Check {
         claim = explain.claim.apply(event, new Claim<>(event.node(), held, List.of()));
       }
       items.add(
-          new Lanes.Item<>(items.size(), event, claim, claim == null || !claim.stages().isEmpty()));
+          new EventSequences.Item<>(
+              items.size(), event, claim, claim == null || !claim.stages().isEmpty()));
     }
     return items;
   }

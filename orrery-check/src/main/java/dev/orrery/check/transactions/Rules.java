@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What an isolation level demands, or the least that a level must demand to forbid an anomaly.
+ * The demands of an isolation level, or the least that a level must demand to forbid an anomaly.
  *
  * @param cycles which cycles of dependencies are forbidden
  * @param order which order in time counts as a dependency too

@@ -6,8 +6,8 @@ import dev.orrery.evidence.History.Ending;
 import java.util.BitSet;
 
 /**
- * What a history shows of the versions of its keys. A version is numbered as the write that made
- * it, and the initial versions follow all accesses.
+ * The versions of a history's keys, as far as it shows them. A version is numbered as the write
+ * that made it, and the initial versions follow all accesses.
  *
  * <p>The versions of a key begin with a run whose order is <em>known</em>: the initial one and, for
  * a list, the elements that were read. All later ones are <em>open</em>.

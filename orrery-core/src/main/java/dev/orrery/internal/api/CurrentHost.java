@@ -3,7 +3,9 @@ package dev.orrery.internal.api;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Where {@code ThisHost.get()} looks. A runtime of hosts fills it in before any host starts. */
+/**
+ * The lookup behind {@code ThisHost.get()}. A runtime of hosts fills it in before any host starts.
+ */
 public final class CurrentHost {
   private static volatile Supplier<Optional<?>> source = Optional::empty;
 

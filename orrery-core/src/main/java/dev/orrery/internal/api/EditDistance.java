@@ -2,7 +2,7 @@ package dev.orrery.internal.api;
 
 import java.util.stream.IntStream;
 
-/** How far apart two names are, for telling which one was meant. */
+/** The edit distance of two names, for telling which one was meant. */
 public final class EditDistance {
   private EditDistance() {}
 

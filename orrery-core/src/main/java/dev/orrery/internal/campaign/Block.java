@@ -37,7 +37,7 @@ final class Block {
 
   final long index;
   private final CampaignSpec spec;
-  private final Auditor auditor;
+  private final AuditSampler auditor;
   private final BlockPlanner planner;
   private final Tally tally = new Tally();
   private final HashLog hashes = new HashLog();
@@ -52,7 +52,7 @@ final class Block {
   private volatile long run;
   private volatile @Nullable Plan plan;
 
-  Block(CampaignSpec spec, Auditor auditor, long index, List<FailingRun> fatal) {
+  Block(CampaignSpec spec, AuditSampler auditor, long index, List<FailingRun> fatal) {
     this.spec = spec;
     this.auditor = auditor;
     this.planner = new BlockPlanner(spec.subject(), spec.guided());

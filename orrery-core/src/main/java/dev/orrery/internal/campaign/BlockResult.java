@@ -7,8 +7,8 @@ import dev.orrery.internal.search.random.Tally;
 import java.util.List;
 
 /**
- * All that came of one block. A campaign's result is a function of these, whoever made them. It is
- * stored as JSON, so names here are part of the campaign file's format.
+ * The result of one block of runs. A campaign's result is a function of these, whoever made them.
+ * It is stored as JSON, so names here are part of the campaign file's format.
  *
  * @param features hashes of the behaviour that it saw
  * @param cutShort whether it was told to stop before its last run

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * All that decides which runs a campaign has.
+ * The settings that decide which runs a campaign has.
  *
  * @param keepsGoing whether a block goes on after a run fails
  */

@@ -91,7 +91,7 @@ public final class JvmWorker implements Worker {
         fatal.add(new FailingRun(run, spec.seedOf(run), null, death(how), 0));
       }
     }
-    return new Block(spec, new Auditor(), block, fatal).run(() -> true);
+    return new Block(spec, new AuditSampler(), block, fatal).run(() -> true);
   }
 
   private String place() {

@@ -17,9 +17,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
 /**
- * What a {@link BatchWorker} has another machine do. The system itself runs in worker JVMs beside
- * the caller, which a crash may take down, which can be patched for hosts, and which see none of
- * the cluster's own jars.
+ * The tasks that a {@link BatchWorker} has another machine do. The system itself runs in worker
+ * JVMs beside the caller, which a crash may take down, which can be patched for hosts, and which
+ * see none of the cluster's own jars.
  */
 public final class RemoteTasks implements BatchWorker.Remote {
   /** Workers between tasks, by campaign. They end when this JVM does, as their input closes. */

@@ -154,7 +154,7 @@ public final class ShardMerger {
           CampaignSpec spec = terms.spec(name -> subject.definition());
           boolean apart = terms.keepsGoing() || spec.needsOwnJvm();
           try (Worker worker =
-              apart ? new JvmWorker(spec, 1) : new ThreadWorker(spec, new Auditor())) {
+              apart ? new JvmWorker(spec, 1) : new ThreadWorker(spec, new AuditSampler())) {
             return new CampaignSummary(spec, totals, true, seconds, listener)
                 .result(worker, header.shrinks());
           }

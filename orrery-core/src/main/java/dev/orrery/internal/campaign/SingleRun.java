@@ -27,8 +27,9 @@ public final class SingleRun {
   public static Result of(
       CampaignSpec spec, long run, boolean shrinks, Campaign.Listener listener) {
     Block block =
-        new Block(spec.upTo(run), new Auditor(), spec.blockOf(run), List.of()).countingOnly(run);
-    Worker worker = new ThreadWorker(spec, new Auditor());
+        new Block(spec.upTo(run), new AuditSampler(), spec.blockOf(run), List.of())
+            .countingOnly(run);
+    Worker worker = new ThreadWorker(spec, new AuditSampler());
     long started = System.nanoTime();
     CampaignTotals totals = new CampaignTotals(false);
     totals.add(

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** A worker in this JVM. A thread that hangs is abandoned for a new one. */
 public final class ThreadWorker implements Worker {
   private final CampaignSpec spec;
-  private final Auditor auditor;
+  private final AuditSampler auditor;
   private volatile @Nullable Block block;
 
   /** A worker whose auditor is that of all the others in this JVM. */
-  public ThreadWorker(CampaignSpec spec, Auditor auditor) {
+  public ThreadWorker(CampaignSpec spec, AuditSampler auditor) {
     this.auditor = auditor;
     this.spec = spec;
   }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class WorkerLoop {
   private final ParentChannel<Request> parent = ParentChannel.open(Request.class);
   private final Function<String, SystemDefinition> systems;
-  private final Auditor auditor = new Auditor();
+  private final AuditSampler auditor = new AuditSampler();
   private volatile @Nullable Block block;
 
   public WorkerLoop(Function<String, SystemDefinition> systems) {

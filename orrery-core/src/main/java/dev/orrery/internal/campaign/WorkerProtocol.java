@@ -7,7 +7,7 @@ import dev.orrery.trace.Trace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link JvmWorker} and its JVM say to each other, as {@link WorkerMessages}. */
+/** The messages between a {@link JvmWorker} and its JVM, as {@link WorkerMessages}. */
 public final class WorkerProtocol {
   /** What is asked of the JVM. */
   sealed interface Request {}

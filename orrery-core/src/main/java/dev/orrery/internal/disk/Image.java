@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** All that is on one disk, as plain data: the tree, and the changes of name not yet synced. */
+/** The contents of one disk, as plain data: the tree, and the changes of name not yet synced. */
 public final class Image {
   /** A name in a directory. */
   record Place(DirectoryNode directory, String name) {}

@@ -3,8 +3,8 @@ package dev.orrery.internal.engine;
 import dev.orrery.internal.util.values.TypeTag;
 
 /**
- * What a connection itself tells the far end about a crash. It travels like any message, so that no
- * node learns of a crash sooner than it could in reality.
+ * A notice of a crash that a connection itself gives the far end. It travels like any message, so
+ * that no node learns of a crash sooner than it could in reality.
  */
 public sealed interface ConnectionEvent {
   /** The sender's process died, and its kernel closed the connection. */

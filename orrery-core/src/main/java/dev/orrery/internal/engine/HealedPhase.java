@@ -5,7 +5,10 @@ import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step;
 import java.util.List;
 
-/** The healed phase: faults stop, all but the lost come back, and liveness is judged. */
+/**
+ * The last phase of a run, in which faults stop, every node restarts unless it is lost for good,
+ * and liveness is judged.
+ */
 public final class HealedPhase {
   private static final int USUAL_ATTEMPTS = 10;
 

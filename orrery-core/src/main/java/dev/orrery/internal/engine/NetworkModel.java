@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides each message's latency and luck. A decision depends only on the seed, the link and the
- * message's number there, so a change on one link leaves every other alone.
+ * The source of each message's latency, loss and duplication. A decision depends only on the seed,
+ * the link and the message's number there, so a change on one link leaves every other alone.
  */
 public final class NetworkModel {
   private static final int ONE_IN_THE_TAIL = 100;

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 
-/** The public face of a {@link NodeState}. */
+/** The {@link NodeRef} that users hold for a {@link NodeState}. */
 final class NodeHandle<N> implements NodeRef<N> {
   /** Several of them. */
   record Group<N>(Declarations world, List<NodeRef<N>> members, List<NodeId> ids)

@@ -8,7 +8,10 @@ import dev.orrery.internal.spi.Participant;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** How nodes start, stop and die, and what the other ends of their connections are told. */
+/**
+ * The starting, stopping and crashing of nodes, and the notices to the other ends of their
+ * connections.
+ */
 public final class NodeLifecycle {
 
   private final Simulator simulator;

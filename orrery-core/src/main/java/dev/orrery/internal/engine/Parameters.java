@@ -11,7 +11,7 @@ import java.util.TreeMap;
 /** The parameters of one run: those that the user set, and those that the system asked for. */
 public final class Parameters {
   /** The one parameter that is the engine's own: what a clock sweep slips into a script. */
-  public static final String INTERJECTION = "orrery.clock";
+  public static final String SCRIPT_CLOCK_FAULT = "orrery.clock";
 
   /** Chooses the value of a varying parameter that nobody set. */
   public interface Varier {
@@ -85,7 +85,7 @@ public final class Parameters {
    */
   void rejectUnknown() {
     for (String name : set.keySet()) {
-      if (!declared.containsKey(name) && !name.equals(INTERJECTION)) {
+      if (!declared.containsKey(name) && !name.equals(SCRIPT_CLOCK_FAULT)) {
         throw BadInputException.unknown("parameter", name, declared.keySet());
       }
     }

@@ -1,6 +1,6 @@
 package dev.orrery.internal.engine;
 
-/** Something that can wait on a driver's agenda. Its place is kept here to save an allocation. */
+/** An event that can wait in a driver's queue. Its place is kept here to save an allocation. */
 public abstract class ScheduledEvent {
   /** When it is due. The driver's to set. */
   long at;

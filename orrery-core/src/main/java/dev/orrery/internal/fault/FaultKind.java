@@ -12,9 +12,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that the drivers know of one kind of fault: how a random plan draws it, which steps it
- * takes, how a shrunk run is audited for it, and which moves it gives an exhaustive search. No
- * method has a default, so a new kind that forgets one does not compile.
+ * A kind of fault: how a random plan draws it, which steps it takes, how a shrunk run is audited
+ * for it, and which moves it gives an exhaustive search. No method has a default, so a new kind
+ * that forgets one does not compile.
  */
 public interface FaultKind extends FaultId {
   /** The kind that a rule allows. */

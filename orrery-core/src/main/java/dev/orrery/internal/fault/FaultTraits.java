@@ -3,7 +3,7 @@ package dev.orrery.internal.fault;
 import dev.orrery.internal.engine.FaultRule;
 
 /**
- * How the strategies of a random search may use a kind of fault.
+ * The traits of a kind of fault that the strategies of a random search go by.
  *
  * @param weight its share among the kinds of its role. The kinds that can do most weigh most.
  * @param keepsNodeAway whether it can keep a node out of the system for as long as a plan likes

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The triggered faults whose time has come, and whose moment has not. */
+/** The planned faults that are due, and wait for a trigger such as a disk write. */
 public final class PendingFaults {
   private static final class Waiting {
     final PlannedFault planned;

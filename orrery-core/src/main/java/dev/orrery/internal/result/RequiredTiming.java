@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How late which messages must be for a counterexample of an exhaustive search to happen. Version 1
- * of the trace format stores it as JSON in a string of the header; no other code knows that.
+ * The delays of messages that a counterexample of an exhaustive search needs. Version 1 of the
+ * trace format stores it as JSON in a string of the header; no other code knows that.
  *
  * @param possible whether any real timing gives the order of the steps
  * @param text the same in words; empty if the trace has none

@@ -4,7 +4,9 @@ import dev.orrery.trace.Step;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What can be told of a step from the step alone, by the engine and by readers of traces alike. */
+/**
+ * Facts about a step that follow from the step alone, for the engine and readers of traces alike.
+ */
 public final class Steps {
   /** Starts the name of the timer that times an operation out. Its number follows. */
   public static final String TIMEOUT = "time-out of operation ";

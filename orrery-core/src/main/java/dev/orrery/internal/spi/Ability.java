@@ -1,8 +1,6 @@
 package dev.orrery.internal.spi;
 
-/**
- * Something that a {@link Participant} can do. The engine asks for these, and never for its kind.
- */
+/** A capability of a {@link Participant}. The engine asks for these, and never for its kind. */
 public enum Ability {
   /**
    * Its whole state is one object that can be copied and compared, so it can be explored and

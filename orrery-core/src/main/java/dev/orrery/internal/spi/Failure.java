@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What ended a run early.
+ * The violation or error that ended a run early.
  *
  * @param verdict violated, or error
  * @param signature what two failures must share to be the same bug

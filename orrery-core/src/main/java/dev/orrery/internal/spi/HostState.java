@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * What properties and scripts see of a participant that keeps its objects to itself: its values and
- * output.
+ * The published values and output of a participant that keeps its objects to itself, as properties
+ * and scripts see them.
  */
 public final class HostState implements Host {
   private static final int KEPT_LINES = 1_000;

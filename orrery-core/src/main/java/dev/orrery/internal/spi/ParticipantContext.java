@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the engine gives a {@link Participant}: a node's {@link Context}, and what lies beneath it.
+ * A {@link Participant}'s handle on the engine: a node's {@link Context}, and what lies beneath it.
  */
 public interface ParticipantContext extends Context<Object> {
   /** Sends on a lane that keeps order, stalls in a partition, and is never lost by chance. */

@@ -12,9 +12,9 @@ import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 
 /**
- * What must happen in some run for a search to have tested anything, such as a fault striking. One
- * run that meets a requirement outweighs all that miss it. Instances add up to the same whole in
- * any order, and their fields are stored in campaign files.
+ * The conditions that some run must meet for a search to have tested anything, such as a fault
+ * striking. One run that meets a requirement outweighs all that miss it. Instances add up to the
+ * same whole in any order, and their fields are stored in campaign files.
  */
 public final class Requirements {
   /** The name of the requirement that some property is evaluated. */

@@ -1,6 +1,6 @@
 package dev.orrery.os.internal;
 
-/** What a file has besides its content. Permissions are kept and, as for root, never enforced. */
+/** The metadata of a file. Permissions are kept and, as for root, never enforced. */
 final class Attributes {
   final long inode;
   int permissions;

@@ -1,6 +1,6 @@
 package dev.orrery.os.internal;
 
-/** Where a process's standard output or standard error goes. */
+/** The sink of a process's standard output or standard error. */
 @FunctionalInterface
 public interface Console {
   /** Takes all the bytes. */

@@ -3,7 +3,7 @@ package dev.orrery.os.internal;
 import java.util.function.Predicate;
 
 /**
- * How a kernel's file system behaves.
+ * The options of a kernel's file system.
  *
  * @param orderedWrites whether a power loss keeps a prefix of a file's unsynced writes
  * @param journaling whether any sync also makes the names in every directory durable

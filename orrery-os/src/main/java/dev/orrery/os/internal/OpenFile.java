@@ -1,6 +1,6 @@
 package dev.orrery.os.internal;
 
-/** What a descriptor refers to: a file, a socket, an end of a pipe and so on. No method blocks. */
+/** An open file description: a file, a socket, an end of a pipe and so on. No method blocks. */
 abstract class OpenFile {
   /** The absence of {@code O_NONBLOCK}. It is the runtime that acts on it. */
   boolean blocking = true;

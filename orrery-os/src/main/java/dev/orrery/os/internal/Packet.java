@@ -3,7 +3,7 @@ package dev.orrery.os.internal;
 import dev.orrery.internal.spi.Refusable;
 
 /**
- * What travels between hosts, from one port to another. Bytes are carried as Latin-1 strings, which
+ * A packet between hosts, from one port to another. Bytes are carried as Latin-1 strings, which
  * cannot change in flight and which a trace shows as text.
  *
  * <p>TCP's segments travel on the world's ordered lane, so they need no numbers or retransmission:

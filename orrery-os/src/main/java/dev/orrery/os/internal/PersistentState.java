@@ -3,7 +3,7 @@ package dev.orrery.os.internal;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** What the kernels of one machine hand on from boot to boot, besides the disk. */
+/** The state that the kernels of one machine hand on from boot to boot, besides the disk. */
 public final class PersistentState {
   private static final int FIRST_PORT = 32_768;
   private static final int PORTS = 28_000;

@@ -5,7 +5,7 @@ import dev.orrery.internal.disk.Storage;
 import java.time.Instant;
 import java.util.List;
 
-/** All that a kernel needs from the simulated world: a network, clocks, a disk and chance. */
+/** The simulated hardware beneath a kernel: a network, clocks, a disk and random numbers. */
 public interface Platform {
   /** The names of all hosts. A host is known by its index here, which also gives its address. */
   List<String> hostNames();

@@ -3,7 +3,7 @@ package dev.orrery.os.internal;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What TCP and UDP sockets have in common: addresses and options. */
+/** The base of TCP and UDP sockets: addresses and options. */
 abstract class Socket extends OpenFile {
   final IpStack stack;
   final Map<Integer, Integer> options = new HashMap<>();

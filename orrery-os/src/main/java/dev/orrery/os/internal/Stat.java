@@ -3,7 +3,7 @@ package dev.orrery.os.internal;
 import dev.orrery.internal.disk.Inode;
 
 /**
- * What stat(2) tells of a file.
+ * The result of stat(2).
  *
  * @param modifiedNanos its only time, since the epoch
  */

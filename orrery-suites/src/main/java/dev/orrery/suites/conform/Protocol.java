@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 
 /**
- * How to talk to a server that listens on a port. An implementation may simply block: the runner
- * keeps the time limit, and closes a connection whose call is late or has thrown.
+ * A client's protocol for a server that listens on a port. An implementation may simply block: the
+ * runner keeps the time limit, and closes a connection whose call is late or has thrown.
  */
 @FunctionalInterface
 public interface Protocol {

@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where a run was crashed.
+ * The point at which a run was crashed.
  *
  * @param label its name in a bundle, as docs/evaluate.md describes
  * @param range how many crash points, or pairs of them, share the run

@@ -6,7 +6,7 @@ import dev.orrery.internal.util.values.Json;
 import dev.orrery.trace.Step;
 import org.jspecify.annotations.Nullable;
 
-/** What both exports say of a step. */
+/** The description of a step that both exports share. */
 final class Steps {
   private Steps() {}
 

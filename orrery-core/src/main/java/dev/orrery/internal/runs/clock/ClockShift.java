@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * One thing done to a clock.
+ * A step or a drift of one clock.
  *
  * @param size nanoseconds of a step, or parts per million of a drift; never negative
  */

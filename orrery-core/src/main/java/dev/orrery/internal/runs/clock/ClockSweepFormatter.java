@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a clock sweep, simulated or real, has to tell.
+ * The builder of a clock sweep's result, simulated or real.
  *
  * @param subject what was swept
  * @param totals a few figures for the headline

@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How much of one kind of shift a node's clock can take.
+ * The largest shift of one kind that a node's clock can take.
  *
  * @param tolerated the largest tried, short of the breach, that broke nothing; its size may be zero
  * @param clockFailure the smallest that broke something, if any did

@@ -9,7 +9,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
- * All that a clock sweep measured, and what that amounts to.
+ * The measurements of a clock sweep, and their verdict.
  *
  * @param promised whether the system has to survive a shift of a node's clock
  */

@@ -20,8 +20,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows what cannot be put off. Leaving a step out of a run must not invent a world in which timers
- * never fire or a reliable link never delivers, unless the system has allowed just that.
+ * The deadlines of messages and timers, which a run that follows given steps must keep. Leaving a
+ * step out of a run must not invent a world in which timers never fire or a reliable link never
+ * delivers, unless the system has allowed just that.
  */
 final class Deadlines implements EventScheduler {
   private static final long NEVER = Long.MAX_VALUE / 2;

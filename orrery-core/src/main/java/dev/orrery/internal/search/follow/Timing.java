@@ -3,7 +3,7 @@ package dev.orrery.internal.search.follow;
 import dev.orrery.trace.Trace;
 
 /**
- * How closely a list of steps must keep to time.
+ * The rules of time that a list of steps must keep to.
  *
  * @param timed whether timers and messages have deadlines at all
  * @param allowedDelay how long any message may take, whatever its link's latency

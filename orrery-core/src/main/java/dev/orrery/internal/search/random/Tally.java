@@ -19,7 +19,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** What some runs covered. Tallies add up to the same whole in any order. */
+/** The counts and coverage of some runs. Tallies add up to the same whole in any order. */
 public final class Tally {
   private static final int MOST_NOTICED = 10;
 

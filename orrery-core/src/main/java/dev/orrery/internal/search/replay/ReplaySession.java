@@ -36,7 +36,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all manners of replay share: the system as a trace has it, and the wording of their results.
+ * The part that all manners of replay share: the system as a trace has it, and the wording of their
+ * results.
  */
 final class ReplaySession {
   final Subject subject;

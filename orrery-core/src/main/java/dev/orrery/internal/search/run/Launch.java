@@ -14,7 +14,7 @@ import dev.orrery.internal.engine.Recorder;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.engine.Timer;
 import dev.orrery.internal.exec.Watchdog;
-import dev.orrery.internal.fault.Interjection;
+import dev.orrery.internal.fault.ScriptClockFault;
 import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
@@ -40,9 +40,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A simulator as its definition left it: untouched, led somewhere by a script, or failed in one.
- */
+/** A simulator on which a system's definition, and any script, has run. */
 public final class Launch {
 
   /** Ends a definition at its script, when only its declarations are wanted. */
@@ -65,7 +63,7 @@ public final class Launch {
     this.subject = subject;
     this.simulator = simulator;
     this.stop = stop;
-    Interjection.callOff(simulator);
+    ScriptClockFault.callOff(simulator);
     ScriptDriver.end(simulator);
     this.scripted =
         simulator.recorder() == null ? (int) simulator.steps() : simulator.recorder().size();
@@ -119,7 +117,7 @@ public final class Launch {
   }
 
   private static ScriptDriver beginScript(Simulator simulator) {
-    Interjection.prepare(simulator);
+    ScriptClockFault.prepare(simulator);
     return new ScriptDriver(simulator);
   }
 

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that decides a simulated run. Times are nanoseconds from where the search takes over. It is
- * stored in traces as JSON, so names here are part of the trace format.
+ * The seed, faults and actions that decide a simulated run. Times are nanoseconds from where the
+ * search takes over. It is stored in traces as JSON, so names here are part of the trace format.
  *
  * @param seed of latencies, luck and the nodes' own draws
  * @param varied the values of the parameters that vary

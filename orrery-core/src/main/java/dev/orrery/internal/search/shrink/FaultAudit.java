@@ -15,8 +15,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls off a run whose faults the system did not allow. Removing steps can leave a pause that
- * never ends, or move a crash to a moment at which its condition is false.
+ * The check that calls off a shrunk run whose faults the system did not allow. Removing steps can
+ * leave a pause that never ends, or move a crash to a moment at which its condition is false.
  */
 final class FaultAudit implements StepFollower.StepFilter {
   /** A fault that lasts, and the rules that could have made it. */

@@ -3,7 +3,7 @@ package dev.orrery.internal.search.shrink;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 
-/** How many more steps and runs a shrinker may spend. */
+/** The steps and runs that a shrinker may still spend. */
 public final class ShrinkBudget {
   private final BooleanSupplier interrupted;
   private final LongConsumer progress;

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the runs at one crash point have shown. One thread at a time fills it in. */
+/** The result of the runs at one crash point. One thread at a time fills it in. */
 final class CrashPointResult {
   static final List<String> COLUMNS = List.of("crash", "power loss", "again in recovery");
 

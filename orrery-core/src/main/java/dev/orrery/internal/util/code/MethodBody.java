@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What the code of one method uses. A method that is marked {@link dev.orrery.Untracked} uses
- * nothing.
+ * The classes, fields and methods that the code of one method uses. A method that is marked {@link
+ * dev.orrery.Untracked} uses nothing.
  *
  * @param strings its string constants
  */

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** All that has been said about a spec, for drivers and checks to read. */
+/** The declarations of a spec, for drivers and checks to read. */
 public record Parts<S>(
     List<S> initial,
     List<Transition<S>> actions,

@@ -7,8 +7,9 @@ import jdk.internal.vm.annotation.Stable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What rewritten code calls. A real thread is <em>inside</em> the simulation while it runs a {@link
- * SimulatedThread} with hooks on. Outside, everything here leaves the JDK's behaviour as it is.
+ * The entry points that rewritten code calls. A real thread is <em>inside</em> the simulation while
+ * it runs a {@link SimulatedThread} with hooks on. Outside, everything here leaves the JDK's
+ * behaviour as it is.
  */
 public final class Bridge {
   /** False while the JVM boots, when there may be no current thread to ask. */

@@ -16,7 +16,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
 
 /**
- * What rewriting one class needs to know about another, without loading it.
+ * The facts about a class that rewriting another needs, read without loading it.
  *
  * @param fields the access flags of each field, by name and descriptor
  * @param moved the static fields that each host has its own copy of: all but constants

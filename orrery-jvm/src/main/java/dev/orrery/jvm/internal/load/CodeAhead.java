@@ -26,8 +26,8 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /**
- * What a method that waits in a call has yet to do, leaving out its exception handlers and the loop
- * that it is in, which it has been through before.
+ * The code that a method which waits in a call has yet to run, leaving out its exception handlers
+ * and the loop that it is in, which it has been through before.
  *
  * @param assertionLine the line of the first assertion ahead, if any
  * @param strings the string constants ahead, among which are the keys that it would publish

@@ -3,7 +3,7 @@ package dev.orrery.jvm.internal.patch;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Which of the JDK's code may run as it is while a host calls it. */
+/** The list of the JDK's code that may run as it is while a host calls it. */
 final class Boundary {
   /**
    * Methods that run outside the simulation, as every static initialiser of the JDK does. They fill

@@ -15,7 +15,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Everything that the simulation asks of the JDK's classes.
+ * The table of all the changes that the simulation makes to the JDK's classes.
  *
  * @param routines the methods that patched code calls; a routine's number is its index
  * @param slots the static fields of which each host has a copy, as {@code owner.name}

@@ -10,8 +10,8 @@ import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a JVM says of itself and of its machine. The real figures would differ from run to run, so
- * each host has those of one idle machine that never collects.
+ * The hooks through which a JVM describes itself and its machine. The real figures would differ
+ * from run to run, so each host has those of one idle machine that never collects.
  */
 public final class ManagementHooks {
   private static final String SYSTEM = "com/sun/management/internal/OperatingSystemImpl.";

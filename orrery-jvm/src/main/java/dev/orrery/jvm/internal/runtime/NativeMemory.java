@@ -6,7 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What a process holds outside the heap. A real process gives it back by ending. */
+/** The memory that a process holds outside the heap. A real process gives it back by ending. */
 final class NativeMemory {
   private static final String CLEANUP =
       "jdk.internal.foreign.MemorySessionImpl$ResourceList$ResourceCleanup";

@@ -6,8 +6,8 @@ import dev.orrery.internal.spi.DecisionStream;
 import java.util.List;
 
 /**
- * How one life of a host chooses the next thread to run. It must decide from its {@link
- * DecisionStream} alone.
+ * The policy by which one life of a host chooses the next thread to run. It must decide from its
+ * {@link DecisionStream} alone.
  */
 public interface SchedulingPolicy {
   /**

@@ -1,8 +1,8 @@
 package dev.orrery.internal.search.sweep.clock;
 
 import dev.orrery.Subject;
-import dev.orrery.internal.fault.Interjection;
 import dev.orrery.internal.fault.PointFault;
+import dev.orrery.internal.fault.ScriptClockFault;
 import dev.orrery.internal.runs.clock.ClockShift;
 import dev.orrery.trace.Step;
 import java.util.List;
@@ -38,7 +38,7 @@ record ClockPlace(String node, long step, long nanos, String label, Trigger trig
         shift.kind().isStep()
             ? new Step.StepClock(node, shift.signed(), at.read())
             : new Step.Drift(node, shift.signed());
-    return new Interjection(at.afterSteps(), change).into(steady);
+    return new ScriptClockFault(at.afterSteps(), change).into(steady);
   }
 
   List<PointFault> pointFaults(ClockShift shift) {

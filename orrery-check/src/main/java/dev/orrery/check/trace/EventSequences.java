@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Events in sequences whose order is known, each with its claim. There is one sequence if all the
  * order is known, and else one for each node. A cursor counts the events taken from each.
  */
-final class Lanes<S> {
+final class EventSequences<S> {
   /**
    * One event.
    *
@@ -27,7 +27,7 @@ final class Lanes<S> {
   private final Map<String, Integer> laneOfNode = new HashMap<>();
   private final int size;
 
-  Lanes(List<Item<S>> items, boolean inOrder) {
+  EventSequences(List<Item<S>> items, boolean inOrder) {
     size = items.size();
     if (inOrder) {
       lanes.add(items);

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a spec through claims. Each instance serves one search, and counts its work. */
-final class Stepper<S> {
+final class SpecStepper<S> {
   /**
    * A state, and the way there.
    *
@@ -31,7 +31,7 @@ final class Stepper<S> {
   /** Receives the reasons for failures, which are put into words only when somebody listens. */
   private @Nullable Consumer<Mismatch> listener;
 
-  Stepper(Parts<S> spec) {
+  SpecStepper(Parts<S> spec) {
     this.spec = spec;
     spec.actions()
         .forEach(

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param conflict null if the operations are linearizable
  */
-record Shortcut<E>(@Nullable Conflict<E> conflict) {
-  <F> Shortcut<F> among(List<Op<F>> originals) {
-    return new Shortcut<F>(conflict == null ? null : conflict.among(originals));
+record FastPathResult<E>(@Nullable Conflict<E> conflict) {
+  <F> FastPathResult<F> among(List<Op<F>> originals) {
+    return new FastPathResult<F>(conflict == null ? null : conflict.among(originals));
   }
 }

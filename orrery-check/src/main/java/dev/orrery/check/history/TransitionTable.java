@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A model with its states and effects numbered, which computes each transition once. */
-final class Machine<S, E> {
+final class TransitionTable<S, E> {
   static final int IMPOSSIBLE = -1;
   private static final int STATE_COST = 10;
   private static final int TRANSITION_COST = 4;
@@ -27,7 +27,7 @@ final class Machine<S, E> {
   private int[] targets = new int[16];
   private int transitions;
 
-  Machine(Semantics<S, E> semantics, List<Op<E>> ops, Budget budget) {
+  TransitionTable(Semantics<S, E> semantics, List<Op<E>> ops, Budget budget) {
     this.semantics = semantics;
     this.merge = semantics.merging(ops);
     this.budget = budget;

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  * @param after how many steps the script takes first
  * @param step a {@link Step.StepClock} or a {@link Step.Drift}
  */
-public record Interjection(long after, Step.OnNode step) {
+public record ScriptClockFault(long after, Step.OnNode step) {
   private static final Pattern FORM =
       Pattern.compile(
           "after ([0-9]{1,18}) (?:step (-?[0-9]{1,18})ns read (-1|[0-9]{1,18})|drift"
@@ -30,12 +30,12 @@ public record Interjection(long after, Step.OnNode step) {
             ? "step " + jump.nanos() + "ns read " + jump.read()
             : "drift " + ((Step.Drift) step).ppm() + "ppm";
     return subject.with(
-        Parameters.INTERJECTION, "after " + after + " " + what + " on " + step.node());
+        Parameters.SCRIPT_CLOCK_FAULT, "after " + after + " " + what + " on " + step.node());
   }
 
-  /** Sees to the interjection in a run's parameters, if any, as its script begins. */
+  /** Sees to the clock fault in a run's parameters, if any, as its script begins. */
   public static void prepare(Simulator simulator) {
-    String text = simulator.world.parameters.settled().get(Parameters.INTERJECTION);
+    String text = simulator.world.parameters.settled().get(Parameters.SCRIPT_CLOCK_FAULT);
     if (text != null) {
       Trigger trigger = new Trigger(parse(text), simulator);
       simulator.observe(trigger);
@@ -43,17 +43,17 @@ public record Interjection(long after, Step.OnNode step) {
     }
   }
 
-  private record Trigger(Interjection interjection, Simulator simulator) implements RunObserver {
+  private record Trigger(ScriptClockFault clockFault, Simulator simulator) implements RunObserver {
     @Override
     public void stepEnded() {
-      if (simulator.steps() == interjection.after()) {
+      if (simulator.steps() == clockFault.after()) {
         simulator.stopObserving(this);
-        FaultInjector.place(simulator, interjection.step());
+        FaultInjector.place(simulator, clockFault.step());
       }
     }
   }
 
-  /** Calls off an interjection whose moment the script never reached. */
+  /** Calls off a clock fault whose moment the script never reached. */
   public static void callOff(Simulator simulator) {
     Trigger trigger = simulator.observer(Trigger.class);
     if (trigger != null) {
@@ -61,18 +61,18 @@ public record Interjection(long after, Step.OnNode step) {
     }
   }
 
-  private static Interjection parse(String text) {
+  private static ScriptClockFault parse(String text) {
     Matcher parts = FORM.matcher(text);
     if (!parts.matches()) {
       throw new BadInputException(
           "parameter "
-              + Parameters.INTERJECTION
+              + Parameters.SCRIPT_CLOCK_FAULT
               + " is for a clock sweep to set, and '"
               + text
               + "' is not its form");
     }
     String node = parts.group(5);
-    return new Interjection(
+    return new ScriptClockFault(
         Long.parseLong(parts.group(1)),
         parts.group(2) == null
             ? new Step.Drift(node, Long.parseLong(parts.group(4)))

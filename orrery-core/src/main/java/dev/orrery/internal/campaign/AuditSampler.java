@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the runs that get a {@link RunAudit}, among those that one JVM makes of a campaign. */
-public final class Auditor {
+public final class AuditSampler {
   private final AtomicBoolean begun = new AtomicBoolean();
   private final AtomicReference<@Nullable SharedState> atFirst = new AtomicReference<>();
 

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * One recorded channel in one snapshot. A marker follows its sender's cut, so the logs hold both
  * ends' cuts even if the run was stopped early, and even if the snapshot never became whole.
  */
-final class Crossing {
+final class RecordedChannel {
   private final String snapshot;
   private final String from;
   private final String to;
@@ -25,7 +25,7 @@ final class Crossing {
 
   private final int received;
 
-  private Crossing(Run run, String snapshot, String from, Life receiver, Life.Cut cut) {
+  private RecordedChannel(Run run, String snapshot, String from, Life receiver, Life.Cut cut) {
     this.snapshot = snapshot;
     this.from = from;
     this.to = receiver.node;
@@ -41,14 +41,14 @@ final class Crossing {
     this.received = Life.countBefore(receipts.all, cut.position());
   }
 
-  static List<Crossing> allOf(Run run) {
-    List<Crossing> all = new ArrayList<>();
+  static List<RecordedChannel> allOf(Run run) {
+    List<RecordedChannel> all = new ArrayList<>();
     for (Life life : run.lives()) {
       life.cuts.forEach(
           (snapshot, cut) ->
               cut.closings()
                   .keySet()
-                  .forEach(from -> all.add(new Crossing(run, snapshot, from, life, cut))));
+                  .forEach(from -> all.add(new RecordedChannel(run, snapshot, from, life, cut))));
     }
     return all;
   }

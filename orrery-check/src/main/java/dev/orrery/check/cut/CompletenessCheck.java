@@ -13,8 +13,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Checks that a snapshot reported whole is whole, and is just what the nodes recorded. */
-final class Wholes {
-  private Wholes() {}
+final class CompletenessCheck {
+  private CompletenessCheck() {}
 
   /** The snapshots that are whole, with each node's position in them. */
   static Map<String, Map<String, Integer>> check(Run run) {
