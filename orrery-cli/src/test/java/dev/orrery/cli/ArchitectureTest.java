@@ -1,5 +1,6 @@
 package dev.orrery.cli;
 
+import java.io.IOException;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
@@ -14,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.orrery.Host;
 import dev.orrery.Result;
@@ -193,4 +195,15 @@ class ArchitectureTest {
         .beFinal()
         .check(classes);
   }
+
+
+@Test
+void theManualNamesEveryPublicType() throws IOException {
+StringBuilder manual = new StringBuilder();
+for (Path page : ManualTest.pages()) { manual.append(Files.readString(page)); }
+Set<String> words = Set.copyOf(List.of(manual.toString().split("\\W+", -1)));
+assertThat(classes.stream().filter(type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+.filter(type -> !type.getPackageName().contains(".internal") && !Set.of("cli", "examples", "cases").contains(moduleOf(type)))
+.map(JavaClass::getSimpleName).filter(name -> !words.contains(name))).isEmpty();
+}
 }

@@ -86,7 +86,9 @@ final class LocalEventFinder {
   private void addFault(int rule) {
     FaultRule fault = world.faults.get(rule);
     for (Step.OnNode step : FaultKind.of(fault).moves(fault, nodeState, config.tick)) {
-      if (nodeState.isUp() && world.seal().transitions.obstacle(step) == null) {
+      // The machine of a node that has exited can still lose power.
+boolean exposed = nodeState.isUp() || (nodeState.hasEnded() && step instanceof Step.Crash);
+if (exposed && world.seal().transitions.obstacle(step) == null) {
         events.add(
             new LocalEvent(StateTransition.Kind.FAULT, step, config.faultCounter(rule), rule, 0));
       }
