@@ -191,38 +191,52 @@ class FalsePassTest {
   }
 
   /** Saves its result as it starts, and exits. */
-static final class OneShot extends Probe {
-final boolean syncs;
+  static final class OneShot extends Probe {
+    final boolean syncs;
 
-OneShot(boolean syncs) { this.syncs = syncs; }
+    OneShot(boolean syncs) {
+      this.syncs = syncs;
+    }
 
-@Override
-public void onStart(Context<String> context) {
-if (context.disk().exists("done")) {
-context.always("the result is whole", context.disk().exists("result") && context.disk().read("result").length == 1);
-} else {
-context.disk().write("result", new byte[1]);
-if (syncs) { context.disk().sync("result"); context.disk().syncDirectory(""); }
-context.disk().write("done", new byte[0]);
-context.disk().syncDirectory("");
-}
-context.exit(0);
-}
-}
+    @Override
+    public void onStart(Context<String> context) {
+      if (context.disk().exists("done")) {
+        context.always(
+            "the result is whole",
+            context.disk().exists("result") && context.disk().read("result").length == 1);
+      } else {
+        context.disk().write("result", new byte[1]);
+        if (syncs) {
+          context.disk().sync("result");
+          context.disk().syncDirectory("");
+        }
+        context.disk().write("done", new byte[0]);
+        context.disk().syncDirectory("");
+      }
+      context.exit(0);
+    }
+  }
 
-@Test
-void anExhaustiveSearchCutsThePowerOfANodeThatHasExited() {
-for (boolean syncs : List.of(false, true)) {
-Result result = Exploration.of(Subject.of("job", world -> {
-world.node("job", () -> new OneShot(syncs));
-world.allow(Fault.powerLoss());
-world.script().startAll();
-})).run();
-assertThat(result.verdict()).as(result.text()).isEqualTo(syncs ? Verdict.PASSED : Verdict.VIOLATED);
-}
-}
+  @Test
+  void anExhaustiveSearchCutsThePowerOfANodeThatHasExited() {
+    for (boolean syncs : List.of(false, true)) {
+      Result result =
+          Exploration.of(
+                  Subject.of(
+                      "job",
+                      world -> {
+                        world.node("job", () -> new OneShot(syncs));
+                        world.allow(Fault.powerLoss());
+                        world.script().startAll();
+                      }))
+              .run();
+      assertThat(result.verdict())
+          .as(result.text())
+          .isEqualTo(syncs ? Verdict.PASSED : Verdict.VIOLATED);
+    }
+  }
 
-static final class Timed extends Probe {
+  static final class Timed extends Probe {
     final LongSupplier clock;
     long started;
 

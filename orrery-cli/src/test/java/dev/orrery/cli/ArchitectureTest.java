@@ -1,6 +1,5 @@
 package dev.orrery.cli;
 
-import java.io.IOException;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
@@ -21,6 +20,7 @@ import dev.orrery.Host;
 import dev.orrery.Result;
 import dev.orrery.internal.spi.HostState;
 import java.io.FileDescriptor;
+import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -196,14 +196,24 @@ class ArchitectureTest {
         .check(classes);
   }
 
-
-@Test
-void theManualNamesEveryPublicType() throws IOException {
-StringBuilder manual = new StringBuilder();
-for (Path page : ManualTest.pages()) { manual.append(Files.readString(page)); }
-Set<String> words = Set.copyOf(List.of(manual.toString().split("\\W+", -1)));
-assertThat(classes.stream().filter(type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
-.filter(type -> !type.getPackageName().contains(".internal") && !Set.of("cli", "examples", "cases").contains(moduleOf(type)))
-.map(JavaClass::getSimpleName).filter(name -> !words.contains(name))).isEmpty();
-}
+  @Test
+  void theManualNamesEveryPublicType() throws IOException {
+    StringBuilder manual = new StringBuilder();
+    for (Path page : ManualTest.pages()) {
+      manual.append(Files.readString(page));
+    }
+    Set<String> words = Set.copyOf(List.of(manual.toString().split("\\W+", -1)));
+    assertThat(
+            classes.stream()
+                .filter(
+                    type ->
+                        type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(
+                    type ->
+                        !type.getPackageName().contains(".internal")
+                            && !Set.of("cli", "examples", "cases").contains(moduleOf(type)))
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !words.contains(name)))
+        .isEmpty();
+  }
 }

@@ -87,8 +87,8 @@ final class LocalEventFinder {
     FaultRule fault = world.faults.get(rule);
     for (Step.OnNode step : FaultKind.of(fault).moves(fault, nodeState, config.tick)) {
       // The machine of a node that has exited can still lose power.
-boolean exposed = nodeState.isUp() || (nodeState.hasEnded() && step instanceof Step.Crash);
-if (exposed && world.seal().transitions.obstacle(step) == null) {
+      boolean exposed = nodeState.isUp() || (nodeState.hasEnded() && step instanceof Step.Crash);
+      if (exposed && world.seal().transitions.obstacle(step) == null) {
         events.add(
             new LocalEvent(StateTransition.Kind.FAULT, step, config.faultCounter(rule), rule, 0));
       }
