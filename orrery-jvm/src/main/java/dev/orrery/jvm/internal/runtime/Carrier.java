@@ -1,6 +1,5 @@
 package dev.orrery.jvm.internal.runtime;
 
-import dev.orrery.junit.Pinned;
 import java.util.concurrent.Semaphore;
 import jdk.internal.vm.Continuation;
 import jdk.internal.vm.ContinuationScope;
