@@ -26,6 +26,13 @@ final class ClassPathOption {
     return classpath.isEmpty() ? List.of() : List.of("--classpath", classpath);
   }
 
+  /** Puts a jar or a folder first, unless it is there already. Call it before {@link #load}. */
+  void include(String entry) {
+    if (!List.of(classpath.split(File.pathSeparator, -1)).contains(entry)) {
+      classpath = classpath.isEmpty() ? entry : entry + File.pathSeparator + classpath;
+    }
+  }
+
   /** Makes the user's classes visible to this thread, and to those that it starts. */
   void load() {
     if (!loaded && !classpath.isEmpty()) {

@@ -37,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       ListCommand.class,
       SimulateCommand.class,
+      TestCommand.class,
       ExploreCommand.class,
       ScenarioCommand.class,
       ReplayCommand.class,

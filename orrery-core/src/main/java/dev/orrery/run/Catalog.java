@@ -40,6 +40,7 @@ public interface Catalog {
   /**
    * The system of this name. That is the name of an item in a catalog, of a class that implements
    * {@link SystemDefinition}, or of a method that takes a {@link World}, as {@code Class#method}.
+   * With {@code orrery-junit} on the class path it can also be that of an ordinary test.
    *
    * @throws BadInputException with the near matches, if there is none
    */

@@ -1,5 +1,8 @@
 package dev.orrery.run;
 
+import java.util.Objects;
+import dev.orrery.Subject;
+import dev.orrery.internal.spi.TestFinder;
 import dev.orrery.BadInputException;
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
@@ -20,16 +23,40 @@ final class ClassSystems {
 
   static Optional<SystemDefinition> find(String name) {
     String[] parts = name.split("#", 2);
-    return UserClasses.find(parts[0])
-        .map(
-            type -> {
-              Method method = method(type, parts.length == 2 ? parts[1] : null);
-              return world -> invoke(type, method, world);
-            });
+    String method = parts.length == 2 ? parts[1] : null;
+    Optional<Class<?>> type = UserClasses.find(parts[0]);
+    boolean ordinary =
+        method != null && type.map(found -> mayBeTest(found, method)).orElse(name.contains("$"));
+    return (ordinary ? ordinaryTest(name) : Optional.<SystemDefinition>empty())
+        .or(() -> type.map(found -> definition(found, method(found, method))));
   }
 
-  /** The method named, or else the only one that takes a world. */
-  private static Method method(Class<?> type, @Nullable String name) {
+  /** Looking for a test takes seconds, which a mistyped name of a system should not cost. */
+  private static boolean mayBeTest(Class<?> type, String method) {
+    String bare = method.split("[\\[(]", 2)[0];
+    Map<String, Method> systems = candidates(type);
+    return systems.isEmpty()
+        || (!systems.containsKey(bare)
+            && Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                .flatMap(owner -> Stream.of(owner.getDeclaredMethods()))
+                .anyMatch(declared -> declared.getName().equals(bare)));
+  }
+
+  private static Optional<SystemDefinition> ordinaryTest(String name) {
+    return TestFinder.installed().stream()
+        .flatMap(finder -> finder.find(name).stream())
+        .map(TestFinder.Test::subject)
+        .filter(subject -> subject.name().equals(name))
+        .map(Subject::definition)
+        .findFirst();
+  }
+
+  private static SystemDefinition definition(Class<?> type, Method method) {
+    return world -> invoke(type, method, world);
+  }
+
+  /** The methods that take a world, by name. */
+  private static Map<String, Method> candidates(Class<?> type) {
     Map<String, Method> candidates = new TreeMap<>();
     try {
       for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
@@ -46,6 +73,12 @@ final class ClassSystems {
     Stream.of(type.getMethods())
         .filter(m -> m.isDefault() && List.of(m.getParameterTypes()).equals(List.of(World.class)))
         .forEach(m -> candidates.putIfAbsent(m.getName(), m));
+    return candidates;
+  }
+
+  /** The method named, or else the only one that takes a world. */
+  private static Method method(Class<?> type, @Nullable String name) {
+    Map<String, Method> candidates = candidates(type);
     String wanted = name == null && SystemDefinition.class.isAssignableFrom(type) ? "define" : name;
     if (wanted == null && candidates.size() != 1) {
       throw new BadInputException(

@@ -2,13 +2,15 @@ package dev.orrery.junit;
 
 import dev.orrery.BadInputException;
 import dev.orrery.Subject;
+import dev.orrery.ThisHost;
 import dev.orrery.World;
+import dev.orrery.internal.api.CurrentHost;
 import dev.orrery.internal.runs.Systems;
 import dev.orrery.internal.spi.NeedsOwnJvm;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -16,9 +18,33 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 /**
- * Takes the call of a test method away from JUnit, and hands the method to a driver as a system.
+ * Takes the call of a test method away from JUnit, and hands the method to a driver as a system. A
+ * method with no world is {@link OrreryEngine}'s, and gets here only inside its host.
  */
-final class OrreryExtension implements InvocationInterceptor, ParameterResolver {
+final class OrreryExtension
+    implements ExecutionCondition, InvocationInterceptor, ParameterResolver {
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    Method method = context.getRequiredTestMethod();
+    if (TestMethods.isTwinOfTemplate(method, context.getUniqueId())) {
+      return ConditionEvaluationResult.disabled("its invocations are the tests");
+    } else if (isInHost()) {
+      return TestMethods.takesWorld(method)
+          ? ConditionEvaluationResult.disabled("it declares a system; use 'orrery simulate'")
+          : ConditionEvaluationResult.enabled("this is its host");
+    } else if (TestMethods.runsAsHost(method)) {
+      throw new BadInputException(
+          method.getName()
+              + " takes no World, and so is run by the test engine '"
+              + OrreryEngine.ID
+              + "', which this run leaves out. Include it beside junit-jupiter");
+    } else if (!TestMethods.takesWorld(method)) {
+      throw new BadInputException(
+          method.getName() + " must take a World, on which it declares its system");
+    }
+    return ConditionEvaluationResult.enabled("it declares a system");
+  }
+
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
     return parameter.getParameter().getType() == World.class
@@ -37,36 +63,35 @@ final class OrreryExtension implements InvocationInterceptor, ParameterResolver 
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context)
       throws Throwable {
-    invocation.skip();
-    Method method = call.getExecutable();
-    int worldAt = List.of(method.getParameterTypes()).indexOf(World.class);
-    if (worldAt < 0) {
-      throw new BadInputException(
-          method.getName() + " must take a World, on which it declares its system");
+    if (isInHost()) {
+      invocation.proceed();
+      return;
     }
-    method.setAccessible(true);
-    String name = context.getRequiredTestClass().getName() + "#" + method.getName();
-    Subject subject = Subject.of(name, world -> invoke(call, worldAt, world));
+    invocation.skip();
+    TestSite site = TestSite.of(context);
+    String name = site.type().getName() + "#" + site.method().getName() + site.indexes();
+    MethodDefinition definition = new MethodDefinition(call);
+    Subject subject = Subject.of(name, definition);
     WantedReplay.skipUnlessOf(name, context);
     try {
       Systems.requireFittingJvm(subject);
-      new TestRun(context, subject).run();
+      definition.skipIfAssumptionFailed();
+      new TestRun(site, subject, definition::skipIfAssumptionFailed).run();
     } catch (NeedsOwnJvm e) {
       Worker.run(context);
     }
   }
 
-  private static void invoke(ReflectiveInvocationContext<Method> call, int worldAt, World world)
-      throws Exception {
-    Object[] arguments = call.getArguments().toArray();
-    arguments[worldAt] = world;
-    try {
-      call.getExecutable().invoke(call.getTarget().orElse(null), arguments);
-    } catch (InvocationTargetException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof Exception cause ? cause : e;
-    }
+  @Override
+  public void interceptTestTemplateMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    interceptTestMethod(invocation, call, context);
+  }
+
+  private static boolean isInHost() {
+    return CurrentHost.get(ThisHost.class).isPresent();
   }
 }

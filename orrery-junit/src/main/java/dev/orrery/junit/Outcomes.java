@@ -22,13 +22,15 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Turns results into JUnit's terms: a pass is printed, and anything else is thrown. */
 final class Outcomes {
-  private final ExtensionContext context;
+  private final TestSite site;
+  private final Runnable onError;
   private final EarlyTraces earlyTraces;
 
-  Outcomes(ExtensionContext context) {
-    this.context = context;
+  Outcomes(TestSite site, Runnable onError) {
+    this.site = site;
+    this.onError = onError;
     this.earlyTraces =
-        new EarlyTraces(folder(), testMethod(), this::replayCommand, System.out::println);
+        new EarlyTraces(folder(), site.stem(), this::replayCommand, System.out::println);
   }
 
   /** Announces and saves each failure that a search gives it, until the final trace is saved. */
@@ -38,6 +40,9 @@ final class Outcomes {
 
   /** Accepts a result, saving its trace unless it passed. */
   void accept(Result result) {
+    if (result.verdict() == Verdict.ERROR) {
+      onError.run();
+    }
     Trace trace = result.trace();
     accept(
         result, trace == null || result.verdict() == Verdict.PASSED ? null : save(trace, result));
@@ -66,7 +71,7 @@ final class Outcomes {
     String stem =
         beside
             ? String.valueOf(requireNonNull(trace).getFileName()).replaceFirst("\\.jsonl$", "")
-            : Words.fileName(testMethod());
+            : Words.fileName(site.stem());
     try {
       return Results.needsReport(result)
           ? "report  " + Report.of(result).replay(replay).save(folder(), stem)
@@ -83,7 +88,7 @@ final class Outcomes {
 
   private Path save(Trace trace, Result result) {
     try {
-      Path file = TraceFile.save(trace, folder(), Words.fileName(testMethod()));
+      Path file = TraceFile.save(trace, folder(), Words.fileName(site.stem()));
       earlyTraces.supersede(result);
       return file;
     } catch (IOException e) {
@@ -99,8 +104,7 @@ final class Outcomes {
 
   private Path directory() {
     return Path.of(
-        context
-            .getConfigurationParameter("orrery.out")
+        site.setting("orrery.out")
             .orElse(isGradle() ? "build/orrery" : "target/orrery"));
   }
 
@@ -117,18 +121,18 @@ final class Outcomes {
   }
 
   private String testClass() {
-    String name = context.getRequiredTestClass().getName();
+    String name = site.type().getName();
     return name.substring(name.lastIndexOf('.') + 1);
   }
 
   private String testMethod() {
-    return context.getRequiredTestMethod().getName();
+    return site.method().getName();
   }
 
   /** The frames of JUnit and of this class would only bury the message. */
   private <T extends Throwable> T pointingAtTest(T thrown) {
     String file = testClass().split("\\$", 2)[0] + ".java";
-    String type = context.getRequiredTestClass().getName();
+    String type = site.type().getName();
     thrown.setStackTrace(
         new StackTraceElement[] {new StackTraceElement(type, testMethod(), file, -1)});
     return thrown;

@@ -25,14 +25,19 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Runs the drivers that one test method's annotations ask for. */
 final class TestRun {
-  private final ExtensionContext context;
+  private final TestSite site;
   private final Subject subject;
   private final Outcomes outcomes;
 
-  TestRun(ExtensionContext context, Subject subject) {
-    this.context = context;
+  /**
+   * Creates one that has run nothing.
+   *
+   * @param onError is called before an error is reported, and may abort the test instead
+   */
+  TestRun(TestSite site, Subject subject, Runnable onError) {
+    this.site = site;
     this.subject = subject;
-    this.outcomes = new Outcomes(context);
+    this.outcomes = new Outcomes(site, onError);
   }
 
   void run() {
@@ -77,8 +82,7 @@ final class TestRun {
       Path golden = Path.of(scenario.transcript());
       // Maven turns a bare -Dorrery.update into "true", and Gradle and IDEs into nothing.
       boolean update =
-          context
-              .getConfigurationParameter("orrery.update")
+          site.setting("orrery.update")
               .filter(value -> value.isBlank() || Boolean.parseBoolean(value))
               .isPresent();
       result =
@@ -106,7 +110,9 @@ final class TestRun {
   }
 
   private void sweep(Simulate simulate) {
-    if (simulate.runs() != 0) {
+    if (!TestMethods.takesWorld(site.method())) {
+      throw new BadInputException("a sweep needs a system, and so a method that takes a World");
+    } else if (simulate.runs() != 0) {
       throw new BadInputException("a sweep makes a run for each of its points; leave out runs");
     }
     String time = property("time").orElse(simulate.time());
@@ -164,11 +170,11 @@ final class TestRun {
   }
 
   private <A extends Annotation> Optional<A> annotation(Class<A> type) {
-    return Optional.ofNullable(context.getRequiredTestMethod().getAnnotation(type));
+    return Optional.ofNullable(site.method().getAnnotation(type));
   }
 
   private Optional<String> property(String name) {
-    return context.getConfigurationParameter("orrery." + name).flatMap(TestRun::given);
+    return site.setting("orrery." + name).flatMap(TestRun::given);
   }
 
   private Optional<Long> number(String name) {

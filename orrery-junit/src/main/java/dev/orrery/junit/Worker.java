@@ -1,5 +1,9 @@
 package dev.orrery.junit;
 
+import static java.util.Objects.requireNonNull;
+import java.util.Optional;
+import dev.orrery.junit.internal.TestNames;
+import org.opentest4j.TestAbortedException;
 import dev.orrery.BadInputException;
 import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.internal.exec.WorkerJvm;
@@ -19,14 +23,25 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * is sent as its JUnit id, and runs there from its {@code @BeforeAll} to its {@code @AfterAll}.
  */
 final class Worker {
-  /** A test to run, and the configuration to run it with. */
-  record Request(String test, Map<String, String> configuration) {}
+  /** The unique ids of tests to run, and the configuration to run them with. */
+  record Request(List<String> tests, Map<String, String> configuration) {}
 
-  /** What the test threw, if anything, and whether the worker has grown too big to keep. */
-  record Reply(@Nullable Thrown thrown, boolean retires) {}
+  /** What the worker says. */
+  sealed interface Reply {}
 
-  private static final List<String> SETTINGS =
-      List.of("seed", "runs", "time", "workers", "replay", "disks", "update", "out");
+  record Began(String id, String displayName) implements Reply {}
+
+  record Ended(String id, @Nullable Thrown thrown) implements Reply {}
+
+  /** What was thrown outside any test, and whether the worker has grown too big to keep. */
+  record Done(@Nullable Thrown thrown, boolean retires) implements Reply {}
+
+  /** Follows the tests of a request. Each that has begun is ended, even if the worker dies. */
+  interface Observer {
+    default void began(String id, String displayName) {}
+
+    void ended(String id, String displayName, @Nullable Throwable thrown);
+  }
 
   /** A class from each jar that runs tests. Build tools keep some of them off the class path. */
   private static final List<String> PLATFORM =
@@ -40,25 +55,68 @@ final class Worker {
   private Worker() {}
 
   /** Runs a test in the worker, and throws what it throws there. */
-  static synchronized void run(ExtensionContext context) throws Throwable {
+  static void run(ExtensionContext context) throws Throwable {
+    run(context.getUniqueId(), RunningPlans.settings(context::getConfigurationParameter));
+  }
+
+  /** The same for the test with a unique id. */
+  static void run(String test, Map<String, String> configuration) throws Throwable {
+    List<Throwable> all = new ArrayList<>();
+    try {
+      run(List.of(test), configuration, (id, name, thrown) -> Optional.ofNullable(thrown).ifPresent(all::add));
+    } catch (Throwable outside) {
+      // A failure of the test comes before one of its class, and that before a skipped test.
+      all.removeIf(TestAbortedException.class::isInstance);
+      all.add(outside);
+    }
+    if (!all.isEmpty()) {
+      throw all.get(0);
+    }
+  }
+
+  /** Runs tests in the worker, and throws what is thrown there outside any of them. */
+  static synchronized void run(
+      List<String> tests, Map<String, String> configuration, Observer observer) throws Throwable {
     WorkerJvm<Reply> worker = current != null && current.isAlive() ? current : start();
     current = null;
-    Reply reply;
+    Map<String, String> running = new HashMap<>();
+    Done done;
     try {
-      worker.send(new Request(context.getUniqueId(), configuration(context)));
-      reply = worker.next(() -> false);
-      current = reply.retires ? null : worker;
+      worker.send(new Request(tests.stream().map(TestNames::withoutSuites).toList(), configuration));
+      done = follow(worker, running, observer);
+      current = done.retires ? null : worker;
     } catch (WorkerJvm.Gone gone) {
-      throw Thread.interrupted()
-          ? new InterruptedException()
-          : new IllegalStateException("the JVM that runs hosts is gone: it " + gone.how(), gone);
+      Exception lost =
+          Thread.interrupted()
+              ? new InterruptedException()
+              : new IllegalStateException("the JVM that runs hosts is gone: it " + gone.how(), gone);
+      running.forEach((id, name) -> observer.ended(id, name, lost));
+      throw lost;
     } finally {
       if (current == null) {
         worker.close();
       }
     }
-    if (reply.thrown != null) {
-      throw reply.thrown.rebuilt();
+    if (done.thrown != null) {
+      throw done.thrown.rebuilt();
+    }
+  }
+
+  private static Done follow(WorkerJvm<Reply> worker, Map<String, String> running, Observer observer)
+      throws WorkerJvm.Gone {
+    while (true) {
+      Reply reply = worker.next(() -> false);
+      if (reply instanceof Began began) {
+        running.put(began.id, began.displayName);
+        observer.began(began.id, began.displayName);
+      } else if (reply instanceof Ended ended) {
+        observer.ended(
+            ended.id,
+            requireNonNull(running.remove(ended.id)),
+            ended.thrown == null ? null : ended.thrown.rebuilt());
+      } else {
+        return (Done) reply;
+      }
     }
   }
 
@@ -67,20 +125,6 @@ final class Worker {
     // Build tools replace System.out between tests, so it is looked up each time.
     return new WorkerJvm<>(
         command.redirectErrorStream(true), Reply.class, text -> System.out.print(text));
-  }
-
-  private static Map<String, String> configuration(ExtensionContext context) {
-    Map<String, String> configuration = new HashMap<>();
-    Stream.concat(
-            SETTINGS.stream().map(name -> "orrery." + name),
-            System.getProperties().stringPropertyNames().stream()
-                .filter(name -> !name.matches("(java|jdk|sun|surefire)\\..*")))
-        .forEach(
-            name ->
-                context
-                    .getConfigurationParameter(name)
-                    .ifPresent(value -> configuration.put(name, value)));
-    return configuration;
   }
 
   private static List<String> platformJars() {

@@ -1,5 +1,9 @@
 package dev.orrery.junit;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.DynamicTest;
 import dev.orrery.internal.spi.Runtimes;
 import java.lang.reflect.Method;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -29,5 +33,40 @@ final class WorkerExtension implements InvocationInterceptor {
       ExtensionContext context)
       throws Throwable {
     interceptTestMethod(invocation, call, context);
+  }
+
+  /** The factory and its tests run in the worker. Each test here only repeats its outcome. */
+  @Override
+  @SuppressWarnings("unchecked") // Jupiter takes any collection of tests, whatever is declared
+  public <T> T interceptTestFactoryMethod(
+      Invocation<T> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+      throws Throwable {
+    if (Runtimes.withOwnJvm().canRunHere()) {
+      return invocation.proceed();
+    }
+    invocation.skip();
+    List<DynamicTest> tests = new ArrayList<>();
+    try {
+      Worker.run(
+          List.of(context.getUniqueId()),
+          RunningPlans.settings(context::getConfigurationParameter),
+          (id, name, thrown) -> tests.add(repeating(name, thrown)));
+    } catch (Throwable outside) {
+      if (tests.isEmpty()) {
+        throw outside;
+      }
+      tests.add(repeating(context.getDisplayName(), outside));
+    }
+    return (T) tests;
+  }
+
+  private static DynamicTest repeating(String name, @Nullable Throwable thrown) {
+    return DynamicTest.dynamicTest(
+        name,
+        () -> {
+          if (thrown != null) {
+            throw thrown;
+          }
+        });
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.junit;
 
+import dev.orrery.junit.internal.TestNames;
 import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.internal.exec.ParentChannel;
 import java.util.Properties;
@@ -15,14 +16,34 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** The {@link Worker}'s own end: runs the tests that it is sent, one at a time. */
 final class WorkerMain {
-  private static final class Outcome implements TestExecutionListener {
-    @Nullable Throwable thrown;
-    boolean ran;
+  private static final class Reporter implements TestExecutionListener {
+    private final ParentChannel<Worker.Request> parent;
+    private volatile @Nullable Throwable outsideTests;
+    private volatile boolean ran;
+
+    Reporter(ParentChannel<Worker.Request> parent) {
+      this.parent = parent;
+    }
 
     @Override
-    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-      ran |= test.isTest();
-      thrown = thrown != null ? thrown : result.getThrowable().orElse(null);
+    public void executionStarted(TestIdentifier node) {
+      if (node.isTest() || node.getUniqueId().matches(".*\\[test-factory:[^/]*")) {
+        ran = true;
+      }
+      if (node.isTest()) {
+        parent.say(new Worker.Began(node.getUniqueId(), node.getDisplayName()));
+      }
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier node, TestExecutionResult result) {
+      if (node.isTest()) {
+        parent.say(
+            new Worker.Ended(
+                node.getUniqueId(), result.getThrowable().map(Thrown::of).orElse(null)));
+      } else if (outsideTests == null) {
+        outsideTests = result.getThrowable().orElse(null);
+      }
     }
   }
 
@@ -33,28 +54,29 @@ final class WorkerMain {
     System.setErr(System.out);
     Launcher launcher = LauncherFactory.create();
     while (true) {
-      Throwable thrown = run(launcher, parent.take().request());
-      parent.say(new Worker.Reply(thrown == null ? null : Thrown.of(thrown), ChildJvm.isWornOut()));
+      Throwable thrown = run(launcher, parent.take().request(), new Reporter(parent));
+      parent.say(new Worker.Done(thrown == null ? null : Thrown.of(thrown), ChildJvm.isWornOut()));
     }
   }
 
-  private static @Nullable Throwable run(Launcher launcher, Worker.Request request) {
+  private static @Nullable Throwable run(
+      Launcher launcher, Worker.Request request, Reporter reporter) {
     Properties before = (Properties) System.getProperties().clone();
     System.getProperties().putAll(request.configuration());
-    Outcome outcome = new Outcome();
     try {
       launcher.execute(
           LauncherDiscoveryRequestBuilder.request()
-              .selectors(DiscoverySelectors.selectUniqueId(request.test()))
-              .filters(EngineFilter.includeEngines("junit-jupiter"))
+              .selectors(request.tests().stream().map(DiscoverySelectors::selectUniqueId).toList())
+              .filters(EngineFilter.includeEngines(TestNames.JUPITER, OrreryEngine.ID))
               .configurationParameters(request.configuration())
               .build(),
-          outcome);
+          reporter);
     } finally {
       System.setProperties(before);
     }
-    return outcome.ran || outcome.thrown != null
-        ? outcome.thrown
-        : new IllegalStateException("the JVM that runs hosts did not run " + request.test());
+    return reporter.ran || reporter.outsideTests != null
+        ? reporter.outsideTests
+        : new IllegalStateException(
+            "the JVM that runs hosts did not run " + String.join(", ", request.tests()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.internal.engine;
 
+import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.Action;
 import dev.orrery.Addresses;
 import dev.orrery.BadInputException;
@@ -70,6 +71,7 @@ public final class Declarations implements World {
   long faultPhase = Duration.ofSeconds(30).toNanos();
   long healedPhase = faultPhase;
   long stepLimit = Long.MAX_VALUE;
+  private boolean runsUntilQuiet;
   long reachWithin;
 
   /** Whether anything has looked at the messages in flight, so that they matter to properties. */
@@ -313,8 +315,13 @@ public final class Declarations implements World {
 
   @Override
   public NodeGroup<Host> hosts(List<String> names, Program program) {
-    ParticipantRuntime runtime = Runtimes.of(Terms.of(program));
-    Function<NodeId, Participant> factory = runtime.declare(List.copyOf(names), Terms.of(program));
+    return hosts(names, Terms.of(program));
+  }
+
+  /** Declares hosts by the settings of their program. */
+  public NodeGroup<Host> hosts(List<String> names, ProgramTerms program) {
+    ParticipantRuntime runtime = Runtimes.of(program);
+    Function<NodeId, Participant> factory = runtime.declare(List.copyOf(names), program);
     if (!runtimes.contains(runtime)) {
       runtimes.add(runtime);
     }
@@ -443,6 +450,16 @@ public final class Declarations implements World {
     }
     faultPhase = faults.toNanos();
     healedPhase = healed.toNanos();
+  }
+
+  /** Has a run last until nothing is left to happen, whatever its plan says. It has no faults. */
+  public void runUntilQuiet() {
+    runsUntilQuiet = true;
+    faultPhase = 0;
+  }
+
+  public boolean runsUntilQuiet() {
+    return runsUntilQuiet;
   }
 
   @Override

@@ -25,7 +25,8 @@ public final class ChildJvm {
   private static final String CHILD_PROPERTY = "orrery.child";
   private static final Pattern INHERITED =
       Pattern.compile(
-          "-(D|Xmx|Xss|ea|XX:MaxRAM|XX:TieredStopAtLevel|-add-opens=|-enable-preview).*",
+          "-(D|Xmx|Xss|ea|XX:MaxRAM|XX:TieredStopAtLevel|javaagent:|-enable-preview"
+              + "|-add-(opens|exports|modules)=|-enable-native-access=|-module-path=).*",
           Pattern.DOTALL);
 
   /** Crashed hosts leave real threads behind when they run on them. */
@@ -136,7 +137,7 @@ public final class ChildJvm {
       // What a collection frees is not held on to.
       System.gc();
     }
-    return isCrowded() || Thread.activeCount() > MOST_THREADS;
+    return isCrowded() || Thread.activeCount() > MOST_THREADS || Watchdog.hasAbandonedAThread();
   }
 
   private static boolean isCrowded() {

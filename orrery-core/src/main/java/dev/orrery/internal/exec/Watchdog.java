@@ -24,6 +24,8 @@ public final class Watchdog {
   private static final long POLL_MILLIS = 100;
   private static final long STACK_BYTES = 16 << 20;
 
+  private static volatile boolean abandoned;
+
   private Watchdog() {}
 
   /** A step that does not end. */
@@ -134,6 +136,7 @@ public final class Watchdog {
     @SuppressWarnings("ThreadPriorityCheck") // it cannot be stopped, so it should at least yield
     private RuntimeException giveUp(@Nullable Simulator current) {
       setPriority(MIN_PRIORITY);
+      abandoned = true;
       String where = StackTraces.lines(StackTraces.userFrames(getStackTrace()));
       if (current == null) {
         return new RefusedException("the system's definition does not return" + where);
@@ -218,6 +221,11 @@ public final class Watchdog {
       thread.definitions = 0;
       thread.simulator = null;
     }
+  }
+
+  /** Whether a step has hung in this JVM. Its thread may still be using a core, or hold a lock. */
+  static boolean hasAbandonedAThread() {
+    return abandoned;
   }
 
   /** How long a step may take, or 0 for ever. */

@@ -1,5 +1,6 @@
 package dev.orrery.internal.result;
 
+import org.jspecify.annotations.Nullable;
 import dev.orrery.Seeds;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ public sealed interface Figures
         SuiteFigures,
         EvaluationFigures,
         Figures.SystemName,
+        Figures.Label,
         Figures.File,
         Figures.Scenario,
         Figures.Seed,
@@ -33,6 +35,9 @@ public sealed interface Figures
 
   /** The name that finds the system again. */
   record SystemName(String system) implements Figures {}
+
+  /** What JUnit calls an invocation of a test, such as by its arguments. */
+  record Label(@Nullable String label) implements Figures {}
 
   /** The file or folder that was checked or replayed. */
   record File(String file) implements Figures {}

@@ -1,5 +1,14 @@
 package dev.orrery.internal.runs;
 
+import dev.orrery.Host;
+import dev.orrery.NodeRef;
+import dev.orrery.evidence.Event;
+import dev.orrery.internal.api.ProgramTerms;
+import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.search.random.BlockPlanner;
+import dev.orrery.internal.spi.Failure;
+import org.jspecify.annotations.Nullable;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.World;
@@ -14,6 +23,9 @@ import java.util.function.Supplier;
 public final class Systems {
   /** A parameter that a system asks for, with its default or its choices. */
   public record Parameter(String name, String values, String help) {}
+
+  /** What one run has emitted, and how it failed if it did. */
+  public record Trial(List<Event> events, @Nullable Failure failure) {}
 
   private Systems() {}
 
@@ -41,6 +53,29 @@ public final class Systems {
   /** In a definition, gives a node the disk that it starts with. */
   public static void restoreDisk(World world, String node, Image disk) {
     ((Declarations) world).node(node).storage.restore(disk);
+  }
+
+  /** In a definition, declares the one host of a system whose runs last as long as it does. */
+  public static NodeRef<Host> onlyHost(World world, String name, ProgramTerms program) {
+    Declarations declarations = (Declarations) world;
+    declarations.runUntilQuiet();
+    return declarations.hosts(List.of(name), program).get(0);
+  }
+
+  /** Makes one random run, with no trace and no second run to check it. */
+  public static Trial trial(Subject subject, long seed) {
+    try {
+      return Watchdog.call(
+          () -> {
+            Simulator simulator =
+                new BlockPlanner(subject, false).run(seed, fresh -> {}, plan -> {}).simulator();
+            return new Trial(simulator.evidenceLog.evidence().events(), simulator.failure());
+          });
+    } catch (Watchdog.Hang hang) {
+      return new Trial(List.of(), hang.failure);
+    } catch (OutOfMemoryError e) {
+      return new Trial(List.of(), Failure.outOfMemory(e));
+    }
   }
 
   /** Runs a driver, and turns the ways in which its system can break it into an error. */

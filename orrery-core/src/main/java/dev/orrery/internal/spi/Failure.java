@@ -22,6 +22,7 @@ public record Failure(
   public static final String NO_STORM = "no storm of events";
   public static final String NO_HANG = "every handler returns";
   public static final String NO_DEADLOCK = "no deadlock";
+  public static final String TEST_ENDS = "the test ends";
 
   // The signatures of errors whose run is not made again, since that would end no better.
   public static final String HUNG_PROPERTY = "a property does not return";
@@ -62,6 +63,11 @@ public record Failure(
 
   public static Failure fatal(String signature, String reason) {
     return new Failure(Verdict.ERROR, "", reason, signature, null);
+  }
+
+  /** Whether a run that breaks a property was cut off for its length, and so cannot be shrunk. */
+  public static boolean isEndless(@Nullable String property) {
+    return NO_STORM.equals(property) || TEST_ENDS.equals(property);
   }
 
   /** Whether its run can be made again, to be checked, shrunk and recorded. */

@@ -43,4 +43,7 @@ public interface ParticipantRuntime {
   default boolean isolateRuns() {
     return false;
   }
+
+  /** Lets the runs of another system share again, whatever the last one has done. */
+  default void shareAgain() {}
 }

@@ -116,6 +116,11 @@ public final class JvmRuntime implements ParticipantRuntime {
   }
 
   @Override
+  public void shareAgain() {
+    Codebase.forgetUnshared();
+  }
+
+  @Override
   public List<String> javaCommand() throws IOException {
     if (Runtime.version().feature() != 25 || !System.getProperty("os.name").equals("Linux")) {
       throw new BadInputException(

@@ -111,7 +111,7 @@ final class ReplaySession {
 
   /** The result if the trace is the plan of a storm, which comes again. No step is recorded. */
   Optional<Result> stormAgain() {
-    if (!trace.entries().isEmpty() || !Failure.NO_STORM.equals(trace.outcome().property())) {
+    if (!trace.entries().isEmpty() || !Failure.isEndless(trace.outcome().property())) {
       return Optional.empty();
     }
     PlannedRun.Outcome run = PlannedRun.run(subject, plan(), simulator -> {});

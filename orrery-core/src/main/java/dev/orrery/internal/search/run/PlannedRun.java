@@ -134,7 +134,7 @@ public final class PlannedRun implements RunObserver {
     world.nodes.forEach(node -> opportunities.look(node, null));
     novelty.forgetOutputs();
     long end = origin + plan.faultsEnd();
-    loop.runUntil(end, world.stepLimit());
+    loop.runUntil(world.runsUntilQuiet() ? Long.MAX_VALUE : end, world.stepLimit());
     noteIfQuiet();
     end = crashPoints.finish(simulator.steps() >= world.stepLimit() ? simulator.now() : end);
     if (!world.properties.livenessProperties().isEmpty() && !simulator.hasFailed()) {

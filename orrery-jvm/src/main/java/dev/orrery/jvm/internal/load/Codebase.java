@@ -128,6 +128,11 @@ public final class Codebase {
     return any;
   }
 
+  /** Forgets the codebases that have stopped sharing, so that the next system gets a new one. */
+  public static void forgetUnshared() {
+    ALL.values().removeIf(codebase -> codebase.fresh);
+  }
+
   /** What a run depends on besides its plan: the JDK, and the jars of the class path. */
   public String describe() {
     Stream<String> jars = entries.stream().map(entry -> String.valueOf(entry.getFileName()));

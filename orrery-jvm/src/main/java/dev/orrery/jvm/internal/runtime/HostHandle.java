@@ -2,6 +2,8 @@ package dev.orrery.jvm.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.internal.spi.TestHost;
+import java.time.Duration;
 import dev.orrery.BadInputException;
 import dev.orrery.Call;
 import dev.orrery.Operation;
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A process's {@link ThisHost}. Values are copied inside the simulation, and used outside it. */
-final class HostHandle implements ThisHost {
+final class HostHandle implements TestHost {
   private final HostProcess process;
   private final Deque<Object> inbox = new ArrayDeque<>();
   private final List<HostThread> receivers = new ArrayList<>();
@@ -121,6 +123,21 @@ final class HostHandle implements ThisHost {
   @Override
   public boolean buggify(String point) {
     return ask(() -> process.context.buggify(point));
+  }
+
+  @Override
+  public void unscheduled(boolean entering) {
+    Bridge.unscheduled(entering ? 1 : -1);
+  }
+
+  @Override
+  public void mustEnd(Duration patience) {
+    process.timeLimit = new TimeLimit(process, patience);
+  }
+
+  @Override
+  public void stop(Failure failure) {
+    process.fail(failure);
   }
 
   private @Nullable Object export(@Nullable Object value) {

@@ -82,6 +82,7 @@ public final class HostProcess {
   int nextThreadName;
   int nextPoolId;
   int threadsStarted;
+  @Nullable TimeLimit timeLimit;
 
   private final ThreadGroup group =
       new ThreadGroup((ThreadGroup) Internals.create("java.lang.ThreadGroup"), "main");
@@ -189,6 +190,8 @@ public final class HostProcess {
         fail(deadlock);
       } else if (next == HostThread.NEVER && isStuck()) {
         fail(deadlocks.stuck());
+      } else if (timeLimit != null && timeLimit.afterStep(next) instanceof Failure endless) {
+        fail(endless);
       }
       arm(next);
     }
