@@ -45,6 +45,7 @@ public final class Watchdog {
     private final Supplier<T> work;
     private volatile @Nullable Simulator simulator;
     private volatile long definitions;
+    private volatile long classesLoaded;
     private volatile boolean excused;
     private @Nullable T result;
     private @Nullable Throwable thrown;
@@ -117,7 +118,9 @@ public final class Watchdog {
             ? new RefusedException(reason)
             : new Hang(current, Failure.fatal(Failure.EXIT, reason));
       }
-      long progress = current == null ? definitions : current.steps() + current.linesPrinted();
+      long progress =
+          classesLoaded
+              + (current == null ? definitions : current.steps() + current.linesPrinted());
       boolean inUserCode = current == null ? definitions > 0 : current.isBusy();
       if (!inUserCode || excused || current != seenSimulator || progress != seenProgress) {
         seenSimulator = current;
@@ -198,6 +201,14 @@ public final class Watchdog {
     if (Thread.currentThread() instanceof Watched<?> thread) {
       thread.definitions++;
       thread.simulator = null;
+    }
+  }
+
+  /** Says that the current thread has loaded a class. A large program's first step loads many. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // only this thread writes it
+  public static void loadedClass() {
+    if (Thread.currentThread() instanceof Watched<?> thread) {
+      thread.classesLoaded++;
     }
   }
 

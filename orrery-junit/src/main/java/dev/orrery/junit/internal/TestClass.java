@@ -127,7 +127,8 @@ public final class TestClass {
         frameworks.classPath(),
         properties,
         Map.of(),
-        Map.of(),
+        ProjectFiles.of(
+            world.parameter("files", ProjectFiles.USUAL, "what is copied to the host's disk")),
         tolerant ? Set.of(Program.Option.TOLERATE_UNCAUGHT_EXCEPTIONS) : Set.of());
   }
 

@@ -1,5 +1,8 @@
 package dev.orrery.junit.internal;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import dev.orrery.internal.api.CurrentHost;
 import dev.orrery.internal.spi.TestHost;
 import java.time.Duration;
@@ -46,10 +49,13 @@ final class TestMain {
   private TestMain() {}
 
   /** Takes a task, its argument, the time allowed, and the classes of the engines. */
-  public static void main(String[] args) throws ReflectiveOperationException {
+  public static void main(String[] args) throws IOException, ReflectiveOperationException {
     TestHost host = CurrentHost.get(TestHost.class).orElseThrow();
     host.unscheduled(true);
     host.mustEnd(Duration.parse(args[2]));
+    // Under a build tool one of these exists, and tests write to it.
+    Files.createDirectories(Path.of("target"));
+    Files.createDirectories(Path.of("build"));
     Launcher launcher = launcher(List.of(args).subList(3, args.length));
     String target = args[1];
     host.emit(

@@ -2,6 +2,7 @@ package dev.orrery.jvm.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.SimulatedThread;
 import dev.orrery.jvm.internal.boot.Statics;
@@ -95,6 +96,7 @@ public final class HostLoader extends SecureClassLoader {
     if (bytes == null) {
       throw new ClassNotFoundException(name);
     }
+    Watchdog.loadedClass();
     String file =
         (internal.endsWith(StaticHolders.SUFFIX) ? StaticHolders.subject(internal) : internal)
             + ".class";
