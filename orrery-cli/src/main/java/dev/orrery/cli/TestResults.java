@@ -139,7 +139,11 @@ final class TestResults {
     gap();
     output.narrate(
         "%s in %s s, seed %s: %s"
-            .formatted(Text.count(total, "test"), Math.round(Results.secondsSince(started)), seed, counts));
+            .formatted(
+                Text.count(total, "test"),
+                Math.round(Results.secondsSince(started)),
+                seed,
+                counts));
     // A command that has judged nothing, or not all that it was given, has not passed.
     return interrupted || verdicts.isEmpty()
         ? ExitStatus.graver(output.status(), ExitStatus.INCONCLUSIVE)

@@ -47,7 +47,8 @@ final class TestWorker {
   record RunTest(String name) implements Request {}
 
   /** What it says. */
-  sealed interface Reply permits Listed, Broken, Judged, Skipped, Found, Progress, Refused, Retiring {}
+  sealed interface Reply
+      permits Listed, Broken, Judged, Skipped, Found, Progress, Refused, Retiring {}
 
   /** The answer to {@link ListTests}. */
   sealed interface Listing {}

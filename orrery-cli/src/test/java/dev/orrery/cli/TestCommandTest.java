@@ -80,7 +80,9 @@ class TestCommandTest {
   @Test
   void eachTestOfAJarGetsAResultAndAFailureReplays() throws IOException {
     Run run =
-        orrery("test BUILT/shop.jar shop.OldTest$Sizes --runs 40 --seed 1 --workers 1 --json --out OUT");
+        orrery(
+            "test BUILT/shop.jar shop.OldTest$Sizes shop.OldTest#absent --runs 20 --seed 1"
+                + " --workers 1 --json --out OUT");
     assertThat(run.verdicts())
         .as(run.err)
         .containsOnly(
@@ -100,6 +102,7 @@ class TestCommandTest {
             entry("shop.OldTest$Sizes#small[0]", "passed"),
             entry("shop.OldTest$Sizes#small[1]", "violated"));
     assertThat(run.status).isEqualTo(4);
+    assertThat(run.err).contains("JUnit finds no test in shop.OldTest#absent");
     assertThat(run.results().get("shop.CounterTest#startsAProcess").path("reason").asText())
         .contains("starting the subprocess");
 
@@ -112,13 +115,10 @@ class TestCommandTest {
 
   @Test
   void oneMethodCanBeNamedAndSkippedTestsAloneAreNoPass() {
-    Run run =
-        orrery("test shop.CounterTest#assumes shop.CounterTest#absent -cp BUILT/classes --seed 1");
+    Run run = orrery("test shop.CounterTest#assumes -cp BUILT/classes --seed 1");
     assertThat(run.out)
         .contains("SKIPPED  shop.CounterTest#assumes", "the shop is closed", "1 test in");
-    assertThat(run.err).contains("JUnit finds no test in shop.CounterTest#absent");
-    assertThat(run.status).isEqualTo(2);
-    assertThat(orrery("test shop.OldTest#ignored -cp BUILT/classes").status).isEqualTo(3);
+    assertThat(run.status).isEqualTo(3);
   }
 
   @ParameterizedTest

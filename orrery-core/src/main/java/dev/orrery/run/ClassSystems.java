@@ -1,17 +1,17 @@
 package dev.orrery.run;
 
-import java.util.Objects;
-import dev.orrery.Subject;
-import dev.orrery.internal.spi.TestFinder;
 import dev.orrery.BadInputException;
+import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
+import dev.orrery.internal.spi.TestFinder;
 import dev.orrery.internal.util.input.UserClasses;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;

@@ -1,8 +1,8 @@
 package dev.orrery.junit;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.platform.commons.support.AnnotationSupport.findAnnotation;
 
-import static java.util.Objects.requireNonNull;
 import dev.orrery.internal.spi.Runtimes;
 import dev.orrery.junit.internal.OrdinaryTest;
 import dev.orrery.junit.internal.TestClass;
@@ -22,7 +22,9 @@ import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.opentest4j.TestAbortedException;
 
-/** One execution of {@link OrreryEngine}'s tests: here if this JVM can run hosts, else by a worker. */
+/**
+ * One execution of {@link OrreryEngine}'s tests: here if this JVM can run hosts, else by a worker.
+ */
 final class EngineRun {
   private final EngineExecutionListener listener;
   private final ConfigurationParameters configuration;

@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Turns results into JUnit's terms: a pass is printed, and anything else is thrown. */
 final class Outcomes {
@@ -104,8 +103,7 @@ final class Outcomes {
 
   private Path directory() {
     return Path.of(
-        site.setting("orrery.out")
-            .orElse(isGradle() ? "build/orrery" : "target/orrery"));
+        site.setting("orrery.out").orElse(isGradle() ? "build/orrery" : "target/orrery"));
   }
 
   private String replayCommand(Path trace) {

@@ -13,8 +13,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * orrery.seed}, {@code orrery.runs}, {@code orrery.time} and {@code orrery.workers} override what
  * is written here, and {@code orrery.replay} replays a trace instead.
  *
- * <p>A method that takes no {@link dev.orrery.World} is an ordinary test. Each run then runs it as a
- * host, with its lifecycle methods and extensions, under another schedule of its threads.
+ * <p>A method that takes no {@link dev.orrery.World} is an ordinary test. Each run then runs it as
+ * a host, with its lifecycle methods and extensions, under another schedule of its threads.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

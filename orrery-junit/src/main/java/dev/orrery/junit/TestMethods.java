@@ -2,11 +2,11 @@ package dev.orrery.junit;
 
 import static org.junit.platform.commons.support.AnnotationSupport.isAnnotated;
 
-import java.util.stream.Stream;
 import dev.orrery.World;
 import dev.orrery.junit.internal.TestNames;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestTemplate;
 

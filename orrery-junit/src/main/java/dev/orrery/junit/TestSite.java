@@ -13,7 +13,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * @param configuration gives JUnit's configuration parameters, and system properties
  */
 record TestSite(
-    Class<?> type, Method method, String indexes, Function<String, Optional<String>> configuration) {
+    Class<?> type,
+    Method method,
+    String indexes,
+    Function<String, Optional<String>> configuration) {
   static TestSite of(ExtensionContext context) {
     return new TestSite(
         context.getRequiredTestClass(),

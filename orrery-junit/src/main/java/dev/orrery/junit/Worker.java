@@ -1,12 +1,11 @@
 package dev.orrery.junit;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Optional;
-import dev.orrery.junit.internal.TestNames;
-import org.opentest4j.TestAbortedException;
+
 import dev.orrery.BadInputException;
 import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.internal.exec.WorkerJvm;
+import dev.orrery.junit.internal.TestNames;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -14,9 +13,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.opentest4j.TestAbortedException;
 
 /**
  * The JVM in which tests with hosts run. It is started for the first, and kept for the rest. A test
@@ -63,7 +63,10 @@ final class Worker {
   static void run(String test, Map<String, String> configuration) throws Throwable {
     List<Throwable> all = new ArrayList<>();
     try {
-      run(List.of(test), configuration, (id, name, thrown) -> Optional.ofNullable(thrown).ifPresent(all::add));
+      run(
+          List.of(test),
+          configuration,
+          (id, name, thrown) -> Optional.ofNullable(thrown).ifPresent(all::add));
     } catch (Throwable outside) {
       // A failure of the test comes before one of its class, and that before a skipped test.
       all.removeIf(TestAbortedException.class::isInstance);
@@ -82,14 +85,16 @@ final class Worker {
     Map<String, String> running = new HashMap<>();
     Done done;
     try {
-      worker.send(new Request(tests.stream().map(TestNames::withoutSuites).toList(), configuration));
+      worker.send(
+          new Request(tests.stream().map(TestNames::withoutSuites).toList(), configuration));
       done = follow(worker, running, observer);
       current = done.retires ? null : worker;
     } catch (WorkerJvm.Gone gone) {
       Exception lost =
           Thread.interrupted()
               ? new InterruptedException()
-              : new IllegalStateException("the JVM that runs hosts is gone: it " + gone.how(), gone);
+              : new IllegalStateException(
+                  "the JVM that runs hosts is gone: it " + gone.how(), gone);
       running.forEach((id, name) -> observer.ended(id, name, lost));
       throw lost;
     } finally {
@@ -102,7 +107,8 @@ final class Worker {
     }
   }
 
-  private static Done follow(WorkerJvm<Reply> worker, Map<String, String> running, Observer observer)
+  private static Done follow(
+      WorkerJvm<Reply> worker, Map<String, String> running, Observer observer)
       throws WorkerJvm.Gone {
     while (true) {
       Reply reply = worker.next(() -> false);

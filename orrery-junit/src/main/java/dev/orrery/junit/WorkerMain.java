@@ -1,8 +1,8 @@
 package dev.orrery.junit;
 
-import dev.orrery.junit.internal.TestNames;
 import dev.orrery.internal.exec.ChildJvm;
 import dev.orrery.internal.exec.ParentChannel;
+import dev.orrery.junit.internal.TestNames;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestExecutionResult;

@@ -112,7 +112,8 @@ class JUnitFeaturesTest {
 
   @Test
   void eachInvocationOfAClassHasItsOwnFiles() throws IOException {
-    Launched found = Launched.run(PerClass.class, "", out).ended(PASSED, PASSED, "FAILED", "FAILED");
+    Launched found =
+        Launched.run(PerClass.class, "", out).ended(PASSED, PASSED, "FAILED", "FAILED");
     try (Stream<Path> files = Files.walk(out)) {
       assertThat(files.map(file -> String.valueOf(file.getFileName())))
           .contains("small-1.html", "small-2.html", "small-3.jsonl", "small-4.jsonl");
@@ -152,7 +153,8 @@ class JUnitFeaturesTest {
       world.host(
           "a",
           () -> {
-            Object booted = Class.forName("jdk.internal.misc.VM").getMethod("isBooted").invoke(null);
+            Object booted =
+                Class.forName("jdk.internal.misc.VM").getMethod("isBooted").invoke(null);
             boolean added = ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
             ThisHost.get().always("it has them", booted.equals(true) && added);
           });

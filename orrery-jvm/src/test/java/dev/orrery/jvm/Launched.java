@@ -64,7 +64,8 @@ final class Launched implements TestExecutionListener {
     if (node.isTest() || result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
       String message = result.getThrowable().map(Throwable::toString).orElse("");
       endings.add(
-          new Ending(node.getUniqueId(), node.getDisplayName(), result.getStatus().name(), message));
+          new Ending(
+              node.getUniqueId(), node.getDisplayName(), result.getStatus().name(), message));
     }
   }
 

@@ -2,8 +2,10 @@ package dev.orrery.jvm;
 
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -22,6 +24,9 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -48,7 +53,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.EngineFilter;
 
-/** {@code @Simulate} on tests that take no world. The samples are run from here, not by the build. */
+/**
+ * {@code @Simulate} on tests that take no world. The samples are run from here, not by the build.
+ */
 class OrdinaryTestsTest {
   private static final String PINNED = "target/pinned-by-ordinary-tests-test";
   private static final String PASSED = "SUCCESSFUL";
@@ -195,6 +202,14 @@ class OrdinaryTestsTest {
       Thread.sleep(Duration.ofDays(365));
     }
 
+    @Simulate(runs = 50)
+    void aTokenIsHandedOutOnce() throws Exception {
+      Queue<String> tokens = new ConcurrentLinkedQueue<>(List.of("only"));
+      CompletableFuture<String> theirs = CompletableFuture.supplyAsync(tokens::poll);
+      String ours = tokens.poll();
+      assertNotEquals(ours, theirs.get(1, MINUTES));
+    }
+
     @Simulate(runs = 2)
     void leavesAThreadBehind() throws InterruptedException {
       tickForEver();
@@ -202,7 +217,8 @@ class OrdinaryTestsTest {
     }
 
     @Simulate(runs = 2)
-    void usesAFolderAndASocket(@TempDir Path folder) throws IOException {
+    void usesAFolderAndASocket() throws IOException {
+      Path folder = Files.createTempDirectory("heard");
       InetAddress here = InetAddress.getByName("localhost");
       try (ServerSocket server = new ServerSocket(0, 1, here);
           Socket client = new Socket(here, server.getLocalPort());
@@ -245,7 +261,7 @@ class OrdinaryTestsTest {
   @Test
   void timeFilesSocketsAndTemplatesAreSimulated() {
     Launched.run(Passing.class, "", out)
-        .ended(Stream.generate(() -> PASSED).limit(10).toArray(String[]::new));
+        .ended(Stream.generate(() -> PASSED).limit(11).toArray(String[]::new));
   }
 
   static final class Failing {

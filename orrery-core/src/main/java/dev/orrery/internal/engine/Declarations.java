@@ -1,6 +1,5 @@
 package dev.orrery.internal.engine;
 
-import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.Action;
 import dev.orrery.Addresses;
 import dev.orrery.BadInputException;
@@ -19,6 +18,7 @@ import dev.orrery.Script;
 import dev.orrery.TimerRule;
 import dev.orrery.World;
 import dev.orrery.evidence.Check;
+import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.api.Terms;
 import dev.orrery.internal.spi.Ability;

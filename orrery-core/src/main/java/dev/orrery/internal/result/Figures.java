@@ -1,9 +1,9 @@
 package dev.orrery.internal.result;
 
-import org.jspecify.annotations.Nullable;
 import dev.orrery.Seeds;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of a result's figures, as a record. The names of its components are the names that {@code

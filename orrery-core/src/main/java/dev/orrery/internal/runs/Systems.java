@@ -2,22 +2,22 @@ package dev.orrery.internal.runs;
 
 import dev.orrery.Host;
 import dev.orrery.NodeRef;
-import dev.orrery.evidence.Event;
-import dev.orrery.internal.api.ProgramTerms;
-import dev.orrery.internal.engine.Simulator;
-import dev.orrery.internal.exec.Watchdog;
-import dev.orrery.internal.search.random.BlockPlanner;
-import dev.orrery.internal.spi.Failure;
-import org.jspecify.annotations.Nullable;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.World;
+import dev.orrery.evidence.Event;
+import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.internal.disk.Image;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.search.random.BlockPlanner;
 import dev.orrery.internal.search.run.ErrorResults;
 import dev.orrery.internal.search.run.Launch;
+import dev.orrery.internal.spi.Failure;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at a system's definition without running it, and guards the drivers of other modules. */
 public final class Systems {

@@ -35,9 +35,7 @@ public final class DryRun implements ExecutionCondition, InvocationInterceptor {
 
   @Override
   public void interceptDynamicTest(
-      Invocation<Void> invocation,
-      DynamicTestInvocationContext call,
-      ExtensionContext context) {
+      Invocation<Void> invocation, DynamicTestInvocationContext call, ExtensionContext context) {
     invocation.skip();
   }
 

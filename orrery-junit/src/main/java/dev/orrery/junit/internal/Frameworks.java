@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * The class path and the engines that run some tests. A build tool adds JUnit's launcher and engines
- * itself, so a user's class path often lacks them, and they must be of the user's version. Those
- * that the command carries fill in where they fit; else the right ones are fetched.
+ * The class path and the engines that run some tests. A build tool adds JUnit's launcher and
+ * engines itself, so a user's class path often lacks them, and they must be of the user's version.
+ * Those that the command carries fill in where they fit; else the right ones are fetched.
  */
 record Frameworks(ClassPath classPath, List<String> engines) {
   private static final String JUPITER = "org.junit.jupiter.engine.JupiterTestEngine";
@@ -99,14 +99,17 @@ record Frameworks(ClassPath classPath, List<String> engines) {
         .isPresent();
   }
 
-  /** A JUnit that the launcher cannot drive gives way to the command's own, which runs its tests. */
+  /**
+   * A JUnit that the launcher cannot drive gives way to the command's own, which runs its tests.
+   */
   private static boolean isTooOld(Path entry) {
     String title = title(entry);
     Optional<Version> version = version(entry);
     if (title.matches("junit-(platform|jupiter|vintage).*")) {
       return version.filter(own -> own.isBefore(1, 8) || own.isBefore(5, 8)).isPresent();
     }
-    return String.valueOf(entry.getFileName()).matches("junit(-dep)?-(3\\..*|4\\.(\\d|1[01])(\\D.*)?)\\.jar");
+    return String.valueOf(entry.getFileName())
+        .matches("junit(-dep)?-(3\\..*|4\\.(\\d|1[01])(\\D.*)?)\\.jar");
   }
 
   private static boolean has(ClassLoader loader, String className) {

@@ -57,7 +57,8 @@ public final class JUnitFinder implements TestFinder {
             .map(member -> TestNames.withParameters(member.id()))
             .toList();
     return members.stream()
-        .filter(member -> !member.isTest() || !makers.contains(TestNames.withParameters(member.id())))
+        .filter(
+            member -> !member.isTest() || !makers.contains(TestNames.withParameters(member.id())))
         .toList();
   }
 

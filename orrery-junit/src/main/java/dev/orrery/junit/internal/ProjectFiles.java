@@ -26,7 +26,8 @@ final class ProjectFiles {
     Map<String, Path> files = new TreeMap<>();
     Stream.of(paths.split(File.pathSeparator, -1))
         .filter(path -> !path.isBlank())
-        .forEach(path -> files.put(Path.of("/").resolve(path).normalize().toString(), Path.of(path)));
+        .forEach(
+            path -> files.put(Path.of("/").resolve(path).normalize().toString(), Path.of(path)));
     return files;
   }
 

@@ -1,14 +1,14 @@
 package dev.orrery.junit.internal;
 
-import dev.orrery.evidence.Check;
-import dev.orrery.evidence.Evidence;
 import dev.orrery.Host;
 import dev.orrery.NodeRef;
 import dev.orrery.Program;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
+import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Event;
+import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.internal.runs.Systems;
@@ -20,7 +20,6 @@ import dev.orrery.junit.internal.TestMain.Listed;
 import dev.orrery.junit.internal.TestMain.Task;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;

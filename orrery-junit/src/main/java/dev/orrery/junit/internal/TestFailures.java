@@ -46,7 +46,9 @@ final class TestFailures {
   @SuppressWarnings("ReferenceEquality") // a chain of causes may be a circle
   private static List<Throwable> causes(Throwable thrown) {
     List<Throwable> all = new ArrayList<>();
-    for (Throwable next = thrown; next != null && all.size() < MOST_CAUSES; next = next.getCause()) {
+    for (Throwable next = thrown;
+        next != null && all.size() < MOST_CAUSES;
+        next = next.getCause()) {
       Throwable cause = next;
       if (all.stream().noneMatch(other -> other == cause)) {
         all.add(cause);

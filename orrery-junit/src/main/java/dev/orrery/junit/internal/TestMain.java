@@ -1,10 +1,10 @@
 package dev.orrery.junit.internal;
 
+import dev.orrery.internal.api.CurrentHost;
+import dev.orrery.internal.spi.TestHost;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.orrery.internal.api.CurrentHost;
-import dev.orrery.internal.spi.TestHost;
 import java.time.Duration;
 import java.util.List;
 import org.junit.platform.engine.DiscoverySelector;
@@ -88,7 +88,8 @@ final class TestMain {
         .flatMap(engine -> plan.getDescendants(engine).stream())
         .filter(node -> plan.getChildren(node).isEmpty())
         .forEach(
-            leaf -> host.emit(new Listed(leaf.getUniqueId(), leaf.getDisplayName(), leaf.isTest())));
+            leaf ->
+                host.emit(new Listed(leaf.getUniqueId(), leaf.getDisplayName(), leaf.isTest())));
     return new Ended("");
   }
 

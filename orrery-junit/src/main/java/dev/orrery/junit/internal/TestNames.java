@@ -95,7 +95,8 @@ public final class TestNames {
     if (!parts.matches()) {
       return description;
     }
-    String owner = parts.group(2).equals(runner) ? "" : parts.group(2).replaceAll(".*[.$]", "") + ".";
+    String owner =
+        parts.group(2).equals(runner) ? "" : parts.group(2).replaceAll(".*[.$]", "") + ".";
     return owner + parts.group(1) + (parts.group(3) == null ? "" : parts.group(3));
   }
 

@@ -97,8 +97,7 @@ public final class FailureExplainer {
       return withoutTrace(failure);
     } else if (failure.property().equals(Failure.NO_HANG)) {
       return Watchdog.call(() -> upToHang(plan));
-    } else if (Failure.isEndless(failure.property())
-        && failingRun.steps() > MOST_OF_A_STORM) {
+    } else if (Failure.isEndless(failure.property()) && failingRun.steps() > MOST_OF_A_STORM) {
       return planAlone();
     } else if (!settings.shrinks() || Failure.isEndless(failure.property())) {
       return Watchdog.call(() -> explain(plan, null));

@@ -2,16 +2,16 @@ package dev.orrery.jvm.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.spi.TestHost;
-import java.time.Duration;
 import dev.orrery.BadInputException;
 import dev.orrery.Call;
 import dev.orrery.Operation;
 import dev.orrery.ThisHost;
 import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.spi.TestHost;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.SimulatedThread;
 import dev.orrery.jvm.internal.load.CrossLoaderCopier;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
