@@ -190,8 +190,8 @@ public final class HostProcess {
         fail(deadlock);
       } else if (next == HostThread.NEVER && isStuck()) {
         fail(deadlocks.stuck());
-      } else if (timeLimit != null && timeLimit.afterStep(next) instanceof Failure endless) {
-        fail(endless);
+      } else if (timeLimit != null) {
+        timeLimit.afterStep(next);
       }
       arm(next);
     }

@@ -4,7 +4,6 @@ import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Text;
 import java.time.Duration;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a test that never ends. Simulated time alone does not show that, since a test may sleep for
@@ -28,16 +27,16 @@ final class TimeLimit {
     this.patience = patience.toNanos();
   }
 
-  /** Counts a step, after which nothing happens until a time. */
-  @Nullable Failure afterStep(long next) {
+  /** Counts a step, after which nothing happens until a time, and ends the run if that is due. */
+  void afterStep(long next) {
     steps += isBusy() ? BUSY_STEP : 1;
     long uptime = process.scheduler.uptime();
     if (next - process.scheduler.now() > HORIZON - uptime) {
-      return failure("the test waits for ever");
+      process.fail(failure("the test waits for ever"));
+    } else if (steps > MOST_STEPS && uptime > patience) {
+      String taken = Text.duration(uptime);
+      process.fail(failure("the test has not ended after " + taken + " of simulated time"));
     }
-    return steps > MOST_STEPS && uptime > patience
-        ? failure("the test has not ended after " + Text.duration(uptime) + " of simulated time")
-        : null;
   }
 
   private boolean isBusy() {
