@@ -57,6 +57,22 @@ public final class Fault extends HasTerms<FaultTerms<NodeId>> {
     return of(StandardFault.DISCONNECT, 0);
   }
 
+  /**
+   * Makes a host's look-ups of names fail, or hang until they time out, for a while. Its own name,
+   * {@code localhost} and what its JDK has cached still work.
+   */
+  public static Fault nameFailure() {
+    return of(StandardFault.NAME_FAILURE, 0);
+  }
+
+  /**
+   * Kills a host and starts it again under its name at a new address, as happens to a pod. Its disk
+   * keeps every write. Nothing answers at the old address.
+   */
+  public static Fault addressChange() {
+    return of(StandardFault.ADDRESS_CHANGE, 0);
+  }
+
   /** Crashes a node, possibly inside a handler, and starts it again. Its disk keeps every write. */
   public static Fault restart() {
     return of(StandardFault.RESTART, 0);

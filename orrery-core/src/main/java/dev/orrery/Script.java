@@ -115,6 +115,18 @@ public interface Script {
   /** Opens a closed connection, telling both ends. */
   void reconnect(Addresses a, Addresses b);
 
+  /** Makes these hosts' look-ups of names fail, until {@link #mendLookUps}. */
+  void failLookUps(Addresses hosts);
+
+  /** Makes these hosts' look-ups of names hang and time out, until {@link #mendLookUps}. */
+  void hangLookUps(Addresses hosts);
+
+  /** Lets look-ups of names work again. */
+  void mendLookUps(Addresses hosts);
+
+  /** Kills hosts that are up, and gives each a new address for when it is next started. */
+  void changeAddress(Addresses hosts);
+
   /** Kills the process. Its disk keeps every write. */
   void crash(Addresses nodes);
 

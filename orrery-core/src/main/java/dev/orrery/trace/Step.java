@@ -92,6 +92,19 @@ public sealed interface Step {
   /** Opens a closed connection, telling both ends. */
   record Reconnect(String node, String peer) implements OnNode {}
 
+  /** Changes what becomes of the look-ups of names that a host makes. */
+  record NameFault(String node, LookUps lookUps) implements OnNode {
+    /** What can become of them. */
+    public enum LookUps {
+      WORK,
+      FAIL,
+      HANG
+    }
+  }
+
+  /** Kills a host if it is up, and gives it a new address at which it is off until it starts. */
+  record ChangeAddress(String node) implements OnNode {}
+
   /**
    * Steps a wall clock.
    *

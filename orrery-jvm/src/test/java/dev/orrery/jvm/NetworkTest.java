@@ -139,6 +139,132 @@ class NetworkTest {
   }
 
   @Scenario
+  void aMachineThatIsOffSaysNothingUntilItIsBack(World world) {
+    Pair pair = Pair.start(world);
+    pair.script.powerLoss(pair.server);
+    pair.order("write", "write");
+    pair.order("read", "write");
+    pair.script.start(pair.server);
+    pair.expect("Connection reset");
+    pair.script.powerLoss(pair.server);
+    pair.order("connect", "Connect timed out");
+  }
+
+  @Scenario
+  void theKernelOfAPausedProcessAcceptsAndBuffers(World world) {
+    Pair pair = Pair.start(world);
+    pair.script.pause(pair.server);
+    pair.order("connect", "connect");
+    pair.order("write", "write");
+    pair.order("read", "write");
+    pair.script.resume(pair.server);
+    pair.expect("read 5");
+  }
+
+  @Scenario
+  void aOneWayCutStallsBothDirections(World world) {
+    NodeRef<Host> server = world.host("server", NetworkTest::count);
+    NodeRef<Host> client = world.host("client", NetworkTest::obey);
+    Pair pair = new Pair(server, client, world.script());
+    pair.script.startAll();
+    pair.script.runFor(ofSeconds(1));
+    pair.order("connect", "connect");
+    pair.script.cutOneWay(server, client);
+    pair.order("write", "write");
+    pair.order("write", "write");
+    pair.script.expect("the second waits", server.state().has("count", 1));
+    pair.script.healAll();
+    pair.script.runUntil("it arrives", () -> server.state().has("count", 2), ofSeconds(7));
+  }
+
+  @Scenario
+  void aLongPartitionEndsAConnectionThatHasSomethingToSend(World world) {
+    Pair pair = Pair.start(world);
+    pair.script.isolate(pair.server);
+    pair.order("write", "write");
+    pair.order("read", "write");
+    pair.script.runFor(Duration.ofMinutes(16));
+    pair.expect("Connection timed out");
+  }
+
+  /** Publishes how many bytes its one client has sent, and whether that has closed. */
+  private static void count() throws IOException {
+    try (ServerSocket server = new ServerSocket(PORT);
+        Socket socket = server.accept()) {
+      byte[] buffer = new byte[1 << 16];
+      int total = 0;
+      for (int count = 0; count >= 0; count = socket.getInputStream().read(buffer)) {
+        total += count;
+        publish("count", total);
+      }
+      publish("closed", true);
+    }
+  }
+
+  private static void sendMuchWhenTold() throws IOException, InterruptedException {
+    Thread.sleep(500);
+    try (Socket socket = new Socket("server", PORT)) {
+      ThisHost.get().receive(String.class);
+      socket.getOutputStream().write(new byte[500_000]);
+    }
+  }
+
+  private static Pair sendIntoAPartitionAndExit(World world) {
+    NodeRef<Host> server = world.host("server", NetworkTest::count);
+    NodeRef<Host> client = world.host("client", NetworkTest::sendMuchWhenTold);
+    Script script = world.script();
+    script.startAll();
+    script.runFor(ofSeconds(1));
+    script.isolate(client);
+    script.call(client, "send", (host, _) -> host.tell("now"));
+    script.runFor(ofSeconds(5));
+    script.expect("it has exited", client.exitStatus().isPresent());
+    return new Pair(server, client, script);
+  }
+
+  @Scenario
+  void aKernelSendsWhatItsDeadProcessWrote(World world) {
+    Pair pair = sendIntoAPartitionAndExit(world);
+    pair.script.healAll();
+    pair.script.runUntil("the end", () -> pair.server.state().has("closed", true), ofSeconds(5));
+    pair.script.expect("all has come", pair.server.state().has("count", 500_000));
+  }
+
+  @Scenario
+  void aPowerLossTakesWhatWasNotYetDelivered(World world) {
+    Pair pair = sendIntoAPartitionAndExit(world);
+    pair.script.powerLoss(pair.client);
+    pair.script.healAll();
+    pair.script.runFor(Duration.ofHours(1));
+    pair.script.expect("nothing has come", pair.server.state().has("count", 0));
+  }
+
+  /** Its back-off would otherwise outlast the healed phase. */
+  @Simulate(runs = 40)
+  void aLongPartitionTakesNothingFromTheHealedPhase(World world) {
+    world.host("server", NetworkTest::echo);
+    NodeRef<Host> client = world.host("client", NetworkTest::pingForEver);
+    world.allow(Fault.partition().lasting(ofSeconds(15), ofSeconds(25)));
+    world.phases(ofSeconds(30), ofSeconds(2));
+    world.eventually("an echo comes back", () -> client.state().has("waiting", false));
+  }
+
+  private static void pingForEver() throws InterruptedException {
+    while (true) {
+      try (Socket socket = new Socket("server", PORT)) {
+        for (int echo = 0; echo >= 0; Thread.sleep(400)) {
+          publish("waiting", true);
+          socket.getOutputStream().write(1);
+          echo = socket.getInputStream().read();
+          publish("waiting", false);
+        }
+      } catch (IOException e) {
+        Thread.sleep(100);
+      }
+    }
+  }
+
+  @Scenario
   void aDisconnectResetsBothEnds(World world) {
     Pair pair = Pair.start(world);
     pair.script.disconnect(pair.server, pair.client);

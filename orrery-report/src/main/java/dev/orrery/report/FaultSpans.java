@@ -1,6 +1,7 @@
 package dev.orrery.report;
 
 import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -53,6 +54,8 @@ final class FaultSpans {
           timers ? "timers" : "paused", row.lanes.get(0), timers ? "timers stalled" : "paused", at);
     } else if (step instanceof Step.Resume resume) {
       end(resume.timersOnly() ? "timers" : "paused", row.lanes.get(0), at);
+    } else if (step instanceof Step.NameFault fault) {
+      lookUps(fault, at);
     } else if (step instanceof Step.Cut cut) {
       block(cut, at);
     } else if (step instanceof Step.Heal heal) {
@@ -102,6 +105,14 @@ final class FaultSpans {
     }
   }
 
+  private void lookUps(Step.NameFault fault, int at) {
+    int lane = run.lane(fault.node());
+    end("names", lane, at);
+    if (fault.lookUps() != Step.NameFault.LookUps.WORK) {
+      begin("names", lane, "look-ups " + Text.word(fault.lookUps()), at);
+    }
+  }
+
   private void block(Step.Cut cut, int at) {
     Map<Integer, BitSet> links = links(cut.from(), cut.to(), cut.bothWays());
     List<Integer> lanes =
@@ -129,6 +140,7 @@ final class FaultSpans {
     bands.clear();
     for (int lane = 0; lane < run.nodes.size(); lane++) {
       end("timers", lane, at);
+      end("names", lane, at);
     }
     for (String node : lost) {
       Diagram.Span span =

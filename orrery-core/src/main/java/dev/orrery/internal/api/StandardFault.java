@@ -20,7 +20,9 @@ public enum StandardFault implements FaultId {
   BIT_FLIP,
   BUGGIFY,
   LOST_FOR_GOOD,
-  STOP;
+  STOP,
+  NAME_FAILURE,
+  ADDRESS_CHANGE;
 
   private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

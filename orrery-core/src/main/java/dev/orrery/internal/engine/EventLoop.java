@@ -137,7 +137,7 @@ public final class EventLoop implements EventScheduler {
     if (!timer.isPending()) {
       return;
     }
-    if (timer.owner.paused || timer.owner.timersPaused) {
+    if ((timer.owner.paused || timer.owner.timersPaused) && !timer.isKernels()) {
       waiting.add(timer);
     } else {
       simulator.setTime(timer.at);

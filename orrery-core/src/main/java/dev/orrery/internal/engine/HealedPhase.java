@@ -65,7 +65,7 @@ public final class HealedPhase {
     loop.networkModel.calmDown();
     simulator.transitions.attempt(new Step.Settle(lost));
     bringAllBack();
-    long start = simulator.now();
+    long start = Math.max(simulator.now(), simulator.names.staleUntil());
     long length = simulator.world.healedPhase;
     for (ActionRule<?> action : simulator.world.actions) {
       if (action.isFair) {

@@ -2,6 +2,8 @@ package dev.orrery.internal.engine;
 
 import dev.orrery.Link;
 import dev.orrery.internal.spi.Ability;
+import dev.orrery.internal.spi.Frame;
+import dev.orrery.internal.spi.Machine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -12,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A link's state is consulted when a message arrives. An unordered message is lost at a cut
  * link, and an ordered one waits. Any message waits at a clog or a paused node, and is lost at a
- * node that is down. Bandwidth and corruption are not modelled.
+ * node that is down. A host's {@link Frame} is lost at a cut too, and its {@link Machine} takes
+ * what comes for as long as it has power. Bandwidth and corruption are not modelled.
  */
 public final class Network {
   /** What would happen to a message if it arrived now. */
@@ -75,7 +78,11 @@ public final class Network {
     if (clogged.has(from, to) || message.ahead() != null) {
       return Fate.WAITS;
     } else if (cut.has(from, to)) {
-      return message.ordered ? Fate.WAITS : Fate.LOST;
+      return message.ordered && !from.can(Ability.MANAGE_CONNECTIONS) ? Fate.WAITS : Fate.LOST;
+    }
+    Machine machine = to.participant.machine();
+    if (machine != null) {
+      return machine.isAddressee(message.payload()) ? Fate.DELIVERED : Fate.LOST;
     }
     return !to.isUp() ? Fate.LOST : to.paused ? Fate.WAITS : Fate.DELIVERED;
   }
@@ -97,6 +104,35 @@ public final class Network {
 
   public boolean isCut(NodeState from, NodeState to, boolean clog) {
     return (clog ? clogged : cut).has(from, to);
+  }
+
+  /** Whether a link is neither cut nor clogged. */
+  boolean isOpen(NodeState from, NodeState to) {
+    return !cut.has(from, to) && !clogged.has(from, to);
+  }
+
+  /** Tells the sender of a frame that has arrived if its acknowledgement cannot get back. */
+  void acknowledge(Channel channel, Frame frame) {
+    if (frame.missedBy() == Frame.End.SENDER && !isOpen(channel.to, channel.from)) {
+      unacknowledged(channel.from, channel.to, frame);
+    }
+  }
+
+  /** Deals with a frame that has not arrived. A host that has yet to start refuses it. */
+  void lose(Channel channel, Frame frame) {
+    boolean refuses = !channel.to.everStarted && !cut.has(channel.from, channel.to);
+    Frame refusal = refuses ? frame.refusal() : null;
+    if (refusal != null) {
+      send(channel.to, channel.from, refusal, refusal.isOrdered());
+    } else if (frame.missedBy() == Frame.End.SENDER) {
+      unacknowledged(channel.from, channel.to, frame);
+    } else if (frame.missedBy() == Frame.End.RECEIVER) {
+      unacknowledged(channel.to, channel.from, frame);
+    }
+  }
+
+  private void unacknowledged(NodeState waiting, NodeState peer, Frame frame) {
+    simulator.runMachine(waiting, machine -> machine.unacknowledged(peer.id(), frame));
   }
 
   public boolean isClosed(NodeState a, NodeState b) {

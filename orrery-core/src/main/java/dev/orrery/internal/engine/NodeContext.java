@@ -17,6 +17,7 @@ import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.spi.Frame;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.PortAudit;
 import dev.orrery.internal.spi.PublishedValues;
@@ -26,6 +27,7 @@ import dev.orrery.internal.util.values.Hasher;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
+import dev.orrery.trace.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -78,34 +80,46 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
 
   @Override
   public void send(NodeId to, Object message) {
-    send(to, message, false);
-  }
-
-  @Override
-  public void sendOrdered(NodeId to, Object message) {
-    send(to, message, true);
-  }
-
-  @Override
-  public void answer(NodeId to, Object message) {
-    if (!isDoomed()) {
-      simulator().network.send(node, world.node(to), message, true);
-    }
-  }
-
-  private void send(NodeId to, Object message, boolean ordered) {
     Simulator simulator = simulator();
     NodeState receiver = world.node(to);
     requireNonNull(message, "a message cannot be null");
-    if (crashStrikes()) {
-      crashAt("before " + sending(message, to));
-    }
+    passSend(false, to, message);
     if (!isDoomed()) {
-      simulator.network.send(node, receiver, message, ordered);
+      simulator.network.send(node, receiver, message, false);
     }
+    passSend(true, to, message);
+  }
+
+  @Override
+  public void transmit(NodeId to, Frame frame) {
+    simulator().network.send(node, world.node(to), frame, frame.isOrdered());
+  }
+
+  @Override
+  public void passSend(boolean after, NodeId to, Object message) {
     if (crashStrikes()) {
-      crashAt("after " + sending(message, to));
+      crashAt((after ? "after " : "before ") + sending(message, to));
     }
+  }
+
+  @Override
+  public boolean reaches(NodeId peer) {
+    return world.simulator().network.isOpen(node, world.node(peer));
+  }
+
+  @Override
+  public boolean isRunning() {
+    return node.isRunning();
+  }
+
+  @Override
+  public int addressChanges(NodeId host) {
+    return world.node(host).addressChanges;
+  }
+
+  @Override
+  public Step.NameFault.LookUps lookUps() {
+    return node.lookUps;
   }
 
   private static String sending(Object message, NodeId to) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.evidence.History;
 import dev.orrery.internal.spi.Ability;
+import dev.orrery.internal.spi.Machine;
 import dev.orrery.internal.spi.Participant;
 import java.util.List;
 import java.util.OptionalInt;
@@ -48,15 +49,17 @@ public final class NodeLifecycle {
     for (long operation : List.copyOf(nodeState.operations.keySet())) {
       simulator.evidenceLog.end(nodeState, operation, History.Ending.UNKNOWN, null);
     }
-    List.copyOf(nodeState.timers.keySet())
-        .forEach(timer -> simulator.cancelTimer(nodeState, timer));
+    for (Timer timer : List.copyOf(nodeState.timers.values())) {
+      if (!timer.isKernels()) {
+        simulator.cancelTimer(nodeState, timer.name());
+      }
+    }
     if (powerLoss) {
+      powerOff(nodeState);
       nodeState.storage.losePower(simulator.decisions.forPowerLoss(nodeState));
       nodeState.clock = nodeState.clock.rebooted(simulator.now());
     } else if (nodeState.can(Ability.MANAGE_CONNECTIONS)) {
-      nodeState.participant.closeConnections(
-          (peer, packet) ->
-              simulator.network.send(nodeState, simulator.world.node(peer), packet, true));
+      simulator.runMachine(nodeState, Machine::processEnded);
     } else {
       connections(nodeState).forEach(peer -> tell(nodeState, peer, new ConnectionEvent.Closed()));
     }
@@ -83,6 +86,23 @@ public final class NodeLifecycle {
     }
   }
 
+  private void powerOff(NodeState nodeState) {
+    Machine machine = nodeState.participant.machine();
+    if (machine != null) {
+      machine.powerOff();
+      simulator.cancelTimer(nodeState, Machine.TIMER);
+    }
+  }
+
+  /** The process is killed first, so its peers hear of the end of their connections. */
+  void changeAddress(NodeState nodeState) {
+    if (nodeState.up) {
+      crash(nodeState, false);
+    }
+    powerOff(nodeState);
+    simulator.names.changeAddress(nodeState);
+  }
+
   /** Ends a node whose handler has returned after a crash, or its own exit, cut it off. */
   void dieInsideHandler(NodeState nodeState) {
     nodeState.storage.restore(requireNonNull(nodeState.context.survivingDisk));
@@ -105,6 +125,7 @@ public final class NodeLifecycle {
     while (!nodeState.untold.isEmpty()) {
       nodeState.untold.remove(0).run();
     }
+    simulator.runMachine(nodeState, Machine::resumed);
   }
 
   void disconnect(NodeState a, NodeState b) {
@@ -132,10 +153,11 @@ public final class NodeLifecycle {
 
   /** Calls to the two handlers alternate, whatever mix of crashes and closings lies behind them. */
   private void toldClosed(NodeState nodeState, NodeState peer) {
-    if (nodeState.paused) {
+    if (nodeState.hasLiveKernel()) {
+      simulator.runEvenIfDown(nodeState, participant -> participant.disconnected(peer.id()));
+    } else if (nodeState.paused) {
       nodeState.untold.add(() -> toldClosed(nodeState, peer));
-    } else if (nodeState.up
-        && (nodeState.toldClosed.add(peer.id()) || nodeState.can(Ability.MANAGE_CONNECTIONS))) {
+    } else if (nodeState.up && nodeState.toldClosed.add(peer.id())) {
       simulator.run(nodeState, participant -> participant.disconnected(peer.id()));
     }
   }

@@ -98,6 +98,12 @@ public final class NodeState {
   long startedAt;
   long longestLife;
 
+  /** What becomes of a host's look-ups of names. */
+  Step.NameFault.LookUps lookUps = Step.NameFault.LookUps.WORK;
+
+  /** How often a host has been given a new address. */
+  int addressChanges;
+
   boolean stopping;
   @Nullable Channel[] outgoing = NO_CHANNELS;
 
@@ -173,6 +179,15 @@ public final class NodeState {
   /** Whether a handler could run here now. */
   public boolean isRunning() {
     return up && !paused;
+  }
+
+  /** Whether it has a kernel that works, whatever its process does. */
+  boolean hasLiveKernel() {
+    return participant.machine() != null;
+  }
+
+  public Step.NameFault.LookUps lookUps() {
+    return lookUps;
   }
 
   /** The flags of a participant that say whether, and how, it runs. */

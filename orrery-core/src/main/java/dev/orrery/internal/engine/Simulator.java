@@ -6,11 +6,12 @@ import dev.orrery.internal.result.Note;
 import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.spi.Frame;
 import dev.orrery.internal.spi.HostState;
+import dev.orrery.internal.spi.Machine;
 import dev.orrery.internal.spi.Participant;
 import dev.orrery.internal.spi.PortAudit;
 import dev.orrery.internal.spi.PublishedValues;
-import dev.orrery.internal.spi.Refusable;
 import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.spi.Requirements;
 import dev.orrery.internal.util.code.StackTraces;
@@ -52,6 +53,8 @@ public final class Simulator {
   public final EvidenceLog evidenceLog;
   public final DecisionSource decisions = new DecisionSource(this);
   public final Transitions transitions;
+
+  final NameService names = new NameService(this);
 
   /** How many faults of each kind have struck. */
   final Map<String, Long> faultCounts = new TreeMap<>();
@@ -294,6 +297,7 @@ public final class Simulator {
     network.remove(message);
     NodeState to = message.channel.to;
     Object payload = message.payload();
+    boolean kernelAlone = !to.isRunning() && to.hasLiveKernel();
     if (!message.shape.isImmutable() && Hasher.hash(payload, message.shape) != message.hash) {
       fail(changedInFlight(message));
     } else if (payload instanceof ConnectionEvent signal) {
@@ -305,10 +309,15 @@ public final class Simulator {
         threw(to, thrown);
       }
       leave(to);
+      if (payload instanceof Frame frame) {
+        network.acknowledge(message.channel, frame);
+      }
     }
     end();
-    for (RunObserver observer : observers) {
-      observer.delivered(message);
+    if (!kernelAlone) {
+      for (RunObserver observer : observers) {
+        observer.delivered(message);
+      }
     }
   }
 
@@ -319,8 +328,8 @@ public final class Simulator {
     begin(DROP + message.channel.key, message.number());
     disturbed = true;
     network.remove(message);
-    if (!message.channel.to.up && message.payload() instanceof Refusable packet) {
-      network.send(message.channel.to, message.channel.from, packet.refusal(), true);
+    if (message.payload() instanceof Frame frame) {
+      network.lose(message.channel, frame);
     }
     if (message.ordered) {
       scheduler.released();
@@ -337,7 +346,7 @@ public final class Simulator {
     end();
   }
 
-  /** Fires a timer of a node that is running. */
+  /** Fires a timer of a node that is running, or of a kernel. */
   public void fire(Timer timer) {
     NodeState nodeState = timer.owner;
     if (recorder != null) {
@@ -347,16 +356,21 @@ public final class Simulator {
     begin(FIRE + nodeState.key, timer.name().hashCode());
     hasHandled = true;
     cancelTimer(nodeState, timer.name());
+    boolean kernelAlone = !nodeState.isRunning() && timer.isKernels();
     long operation = timer.setting.operation();
-    if (operation == 0) {
+    if (kernelAlone) {
+      runEvenIfDown(nodeState, participant -> participant.timerFired(timer.name()));
+    } else if (operation == 0) {
       run(nodeState, participant -> participant.timerFired(timer.name()));
     } else {
       evidenceLog.end(nodeState, operation, History.Ending.UNKNOWN, null);
       run(nodeState, participant -> participant.timedOut(new Operation(nodeState.id(), operation)));
     }
     end();
-    for (RunObserver observer : observers) {
-      observer.fired(timer);
+    if (!kernelAlone) {
+      for (RunObserver observer : observers) {
+        observer.fired(timer);
+      }
     }
   }
 
@@ -376,13 +390,28 @@ public final class Simulator {
 
   /** Runs a handler. */
   void run(NodeState nodeState, Consumer<Participant> handler) {
-    if (nodeState.up && enter(nodeState)) {
+    if (nodeState.up) {
+      runEvenIfDown(nodeState, handler);
+    }
+  }
+
+  /** Runs a handler of something that a kernel takes, whatever its process does. */
+  void runEvenIfDown(NodeState nodeState, Consumer<Participant> handler) {
+    if (enter(nodeState)) {
       try {
         handler.accept(nodeState.participant);
       } catch (Throwable thrown) {
         threw(nodeState, thrown);
       }
       leave(nodeState);
+    }
+  }
+
+  /** Calls a node's machine, if it has one with power. */
+  void runMachine(NodeState nodeState, Consumer<Machine> handler) {
+    Machine machine = nodeState.participant.machine();
+    if (machine != null) {
+      runEvenIfDown(nodeState, participant -> handler.accept(machine));
     }
   }
 

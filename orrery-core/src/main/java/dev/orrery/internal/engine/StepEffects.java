@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.result.StepVisitor;
 import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.spi.Machine;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import java.util.List;
@@ -117,6 +118,16 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
   @Override
   public @Nullable Void visit(Step.Reconnect step) {
     return take(step, () -> lifecycle.reconnect(node(step), world.node(step.peer())));
+  }
+
+  @Override
+  public @Nullable Void visit(Step.NameFault step) {
+    return take(step, () -> simulator.names.setLookUps(node(step), step.lookUps()));
+  }
+
+  @Override
+  public @Nullable Void visit(Step.ChangeAddress step) {
+    return take(step, () -> lifecycle.changeAddress(node(step)));
   }
 
   @Override
@@ -286,6 +297,8 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
       if (node.clock.ppm() != 0) {
         setClock(node, node.clock.drifting(0, simulator.now()));
       }
+      simulator.names.setLookUps(node, Step.NameFault.LookUps.WORK);
+      simulator.runMachine(node, Machine::faultsStopped);
     }
     simulator.scheduler.released();
   }

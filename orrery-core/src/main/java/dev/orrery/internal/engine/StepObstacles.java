@@ -3,6 +3,7 @@ package dev.orrery.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.result.StepVisitor;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
@@ -125,6 +126,16 @@ final class StepObstacles implements StepVisitor<@Nullable String> {
   }
 
   @Override
+  public @Nullable String visit(Step.NameFault step) {
+    return node(step).lookUps == step.lookUps() ? "it would change nothing" : whyNoHost(node(step));
+  }
+
+  @Override
+  public @Nullable String visit(Step.ChangeAddress step) {
+    return whyNoHost(node(step));
+  }
+
+  @Override
   public @Nullable String visit(Step.StepClock step) {
     return null;
   }
@@ -169,6 +180,10 @@ final class StepObstacles implements StepVisitor<@Nullable String> {
     return null;
   }
 
+  private static @Nullable String whyNoHost(NodeState node) {
+    return node.can(Ability.MANAGE_CONNECTIONS) ? null : node.name() + " is no host";
+  }
+
   private @Nullable String whyNotInFlight(Step.OnMessage step) {
     MessageId id = step.message();
     Envelope message = simulator.transitions.find(id);
@@ -188,11 +203,12 @@ final class StepObstacles implements StepVisitor<@Nullable String> {
 
   private @Nullable String whyNotFire(NodeState node, String name) {
     Timer timer = node.timers.get(name);
-    if (!node.isRunning()) {
+    boolean kernel = timer != null && timer.isKernels();
+    if (!node.isRunning() && !kernel) {
       return Transitions.whyNotRunning(node);
     } else if (timer == null) {
       return node.name() + " has not set the timer " + name;
-    } else if (node.timersPaused) {
+    } else if (node.timersPaused && !kernel) {
       return "the timers of " + node.name() + " are held up";
     }
     return timer.due > simulator.now()

@@ -1,5 +1,7 @@
 package dev.orrery.internal.engine;
 
+import dev.orrery.internal.spi.Machine;
+
 /** A timer that is set. Setting it again, or a change in its node's clock, makes a new one. */
 public final class Timer extends ScheduledEvent {
   public final NodeState owner;
@@ -29,6 +31,11 @@ public final class Timer extends ScheduledEvent {
 
   public String name() {
     return setting.name();
+  }
+
+  /** Whether it is that of a kernel, and so fires whatever the process does. */
+  boolean isKernels() {
+    return owner.hasLiveKernel() && name().equals(Machine.TIMER);
   }
 
   @Override

@@ -32,6 +32,8 @@ final class StandardKinds {
     return switch (id) {
       case PARTITION, CLOG -> new PartitionFault(id);
       case DISCONNECT -> new DisconnectFault();
+      case NAME_FAILURE -> new NameFailureFault();
+      case ADDRESS_CHANGE -> new AddressChangeFault();
       case RESTART, CRASH, POWER_LOSS -> new CrashFault(id);
       case STOP -> new StopFault();
       case PAUSE, LATE_TIMERS -> new PauseFault(id);

@@ -138,6 +138,22 @@ public final class StepText {
     }
 
     @Override
+    public Columns visit(Step.NameFault step) {
+      return new Columns(
+          step.node(),
+          switch (step.lookUps()) {
+            case WORK -> "look-ups of names work again";
+            case FAIL -> "look-ups of names fail";
+            case HANG -> "look-ups of names hang";
+          });
+    }
+
+    @Override
+    public Columns visit(Step.ChangeAddress step) {
+      return new Columns(step.node(), "moves to a new address");
+    }
+
+    @Override
     public Columns visit(Step.StepClock step) {
       String amount = (step.nanos() < 0 ? "" : "+") + Text.duration(step.nanos());
       return new Columns(

@@ -40,6 +40,10 @@ public interface StepVisitor<R extends @Nullable Object> {
 
   R visit(Step.Reconnect step);
 
+  R visit(Step.NameFault step);
+
+  R visit(Step.ChangeAddress step);
+
   R visit(Step.StepClock step);
 
   R visit(Step.Drift step);
@@ -91,6 +95,10 @@ public interface StepVisitor<R extends @Nullable Object> {
     } else if (step instanceof Step.Disconnect s) {
       return visit(s);
     } else if (step instanceof Step.Reconnect s) {
+      return visit(s);
+    } else if (step instanceof Step.NameFault s) {
+      return visit(s);
+    } else if (step instanceof Step.ChangeAddress s) {
       return visit(s);
     } else if (step instanceof Step.StepClock s) {
       return visit(s);

@@ -46,6 +46,8 @@ public final class Steps {
         || step instanceof Step.Pause
         || step instanceof Step.Cut
         || step instanceof Step.Disconnect
+        || step instanceof Step.ChangeAddress
+        || (step instanceof Step.NameFault names && names.lookUps() != Step.NameFault.LookUps.WORK)
         || step instanceof Step.StepClock
         || step instanceof Step.Duplicate
         || (step instanceof Step.Drift drift && drift.ppm() != 0)

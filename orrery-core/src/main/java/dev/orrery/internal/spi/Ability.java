@@ -18,8 +18,9 @@ public enum Ability {
   RUN_CHEAPLY,
 
   /**
-   * It has connections of its own with others that can, as TCP has. Its ordered messages are never
-   * lost by chance, and it tells its peers itself when it dies.
+   * It has connections of its own with others that can, as TCP has, and a {@link Machine} that
+   * keeps them. Its ordered messages are never lost by chance, and it tells its peers itself when
+   * it dies.
    */
   MANAGE_CONNECTIONS,
 

@@ -6,7 +6,6 @@ import dev.orrery.Operation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,8 +56,10 @@ public interface Participant {
   /** Is asked to end, as by SIGTERM, if it can {@link Ability#STOP_GRACEFULLY}. */
   default void terminate() {}
 
-  /** Gives the messages that close its connections, as it dies while its machine has power. */
-  default void closeConnections(BiConsumer<NodeId, Object> send) {}
+  /** Its machine, if it can {@link Ability#MANAGE_CONNECTIONS} and that has power. */
+  default @Nullable Machine machine() {
+    return null;
+  }
 
   /** Ends a life that has crashed or exited, and forgets all that was in memory. */
   void endLife();

@@ -4,6 +4,7 @@ import dev.orrery.Context;
 import dev.orrery.NodeId;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.trace.Entry;
+import dev.orrery.trace.Step;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,14 +13,28 @@ import org.jspecify.annotations.Nullable;
  * A {@link Participant}'s handle on the engine: a node's {@link Context}, and what lies beneath it.
  */
 public interface ParticipantContext extends Context<Object> {
-  /** Sends on a lane that keeps order, stalls in a partition, and is never lost by chance. */
-  void sendOrdered(NodeId to, Object message);
+  /**
+   * Sends for a kernel, which passes no crash point: what a process has handed over is sent even if
+   * it dies.
+   */
+  void transmit(NodeId to, Frame frame);
 
   /**
-   * Sends on that lane with no crash point before or after. A kernel's answer to a packet is such a
-   * send: if a crash took it, the other end would ask again.
+   * Passes the crash point just before, or just after, the process hands a message to its kernel.
    */
-  void answer(NodeId to, Object message);
+  void passSend(boolean after, NodeId to, Object message);
+
+  /** Whether a message that it sent now would get to a peer without waiting. */
+  boolean reaches(NodeId peer);
+
+  /** Whether its process may run: it is up, and not paused. */
+  boolean isRunning();
+
+  /** How often a host has been given a new address. */
+  int addressChanges(NodeId host);
+
+  /** What becomes of its look-ups of names at present. */
+  Step.NameFault.LookUps lookUps();
 
   /** Decides a seed for a new life, from which its streams of decisions follow. */
   long nextSeed();

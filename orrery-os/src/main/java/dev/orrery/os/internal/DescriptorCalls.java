@@ -36,11 +36,6 @@ public final class DescriptorCalls {
     return table.get(fd).write(bytes, offset, length);
   }
 
-  /** Writes everything if there is room for anything, for a caller that cannot wait half-way. */
-  public int writeWhole(int fd, byte[] bytes) throws ErrnoException {
-    return table.get(fd).writeWhole(bytes);
-  }
-
   /** The most that a read could return now: {@code FIONREAD}. */
   public long available(int fd) throws ErrnoException {
     return table.get(fd).available();

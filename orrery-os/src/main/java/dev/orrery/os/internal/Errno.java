@@ -17,13 +17,18 @@ public enum Errno {
   EROFS(30, "Read-only file system"),
   EPIPE(32, "Broken pipe"),
   ENOTEMPTY(39, "Directory not empty"),
+  EDESTADDRREQ(89, "Destination address required"),
   EMSGSIZE(90, "Message too long"),
+  EOPNOTSUPP(95, "Operation not supported"),
   EADDRINUSE(98, "Address already in use"),
   EADDRNOTAVAIL(99, "Cannot assign requested address"),
   ENETUNREACH(101, "Network is unreachable"),
   ECONNRESET(104, "Connection reset by peer"),
+  EISCONN(106, "Transport endpoint is already connected"),
+  ENOTCONN(107, "Transport endpoint is not connected"),
   ETIMEDOUT(110, "Connection timed out"),
-  ECONNREFUSED(111, "Connection refused");
+  ECONNREFUSED(111, "Connection refused"),
+  EALREADY(114, "Operation already in progress");
 
   private final int number;
   private final String description;

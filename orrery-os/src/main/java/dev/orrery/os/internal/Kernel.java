@@ -27,7 +27,7 @@ public final class Kernel {
   public Kernel(Platform platform, PersistentState state, MountOptions options) {
     this.platform = platform;
     this.options = options;
-    this.resolver = new Resolver(platform.hostNames(), platform.hostIndex());
+    this.resolver = new Resolver(platform);
     this.fileSystem = new FileSystem(platform, state, options);
     this.ipStack = new IpStack(platform, state, resolver, waitQueue, fileSystem::writeBackMappings);
   }
@@ -54,26 +54,41 @@ public final class Kernel {
     return resolver;
   }
 
+  /** Whether a packet is for this machine's address, and not for one that its host has left. */
+  public boolean isAddressee(Packet packet) {
+    return ipStack.isAddressee(packet);
+  }
+
+  /** Learns that a packet between it and a host was lost, or that it cannot be acknowledged. */
+  public void unacknowledged(int host, Packet packet) {
+    ipStack.unacknowledged(host, packet);
+  }
+
+  /** Makes every retransmission that waits out a back-off due now. */
+  public void endBackOffs() {
+    ipStack.tcp.endBackOffs();
+  }
+
   /** Takes a packet from the host with an index. */
   public void receive(int host, Packet packet) {
-    ipStack.receive(Ipv4.ofHost(host), resolver.ownAddress(), packet);
+    ipStack.receive(host, packet);
     waitQueue.wakeReady();
   }
 
   /** Resets every connection with another host, as a failing switch or firewall may. */
   public void resetConnectionsWith(int host) {
-    ipStack.resetConnectionsWith(Ipv4.ofHost(host));
+    ipStack.tcp.resetConnectionsWith(host, resolver);
     waitQueue.wakeReady();
   }
 
   /** When {@link #runTimeouts} is next due on the monotonic clock, or {@link #NEVER}. */
   public long nextTimeout() {
-    return ipStack.nextTimeout();
+    return ipStack.tcp.nextTimeout();
   }
 
   /** Does what has come due, such as giving up an attempt to connect. */
   public void runTimeouts() {
-    ipStack.runTimeouts();
+    ipStack.tcp.runTimeouts();
     waitQueue.wakeReady();
   }
 

@@ -23,11 +23,6 @@ abstract class OpenFile {
     throw new ErrnoException(Errno.EBADF);
   }
 
-  /** See {@link DescriptorCalls#writeWhole}. */
-  int writeWhole(byte[] bytes) throws ErrnoException {
-    return write(bytes, 0, bytes.length);
-  }
-
   /** The most that a read could return now. */
   long available() {
     return 0;

@@ -38,7 +38,6 @@ public final class OsProcess {
   public void exit() {
     kernel.waitQueue.removeAllOf(table);
     kernel.fileSystem.mappings.removeIf(mapping -> mapping.owner.equals(table));
-    kernel.ipStack.closeConnectionsOf(table);
     table.closeAll();
   }
 }

@@ -5,8 +5,10 @@ import java.util.TreeMap;
 
 /** The state that the kernels of one machine hand on from boot to boot, besides the disk. */
 public final class PersistentState {
+  /** How many ephemeral ports there are. */
+  static final int PORTS = 28_000;
+
   private static final int FIRST_PORT = 32_768;
-  private static final int PORTS = 28_000;
 
   /** The attributes of files by their paths, which the simulated disk does not hold. */
   final SortedMap<String, Attributes> attributes = new TreeMap<>();

@@ -59,23 +59,15 @@ final class Pipe {
 
     @Override
     int write(byte[] bytes, int offset, int length) throws ErrnoException {
-      return put(bytes, offset, Math.min(length, CAPACITY - content.size()));
-    }
-
-    @Override
-    int writeWhole(byte[] bytes) throws ErrnoException {
-      return put(bytes, 0, content.size() < CAPACITY ? bytes.length : 0);
-    }
-
-    private int put(byte[] bytes, int offset, int length) throws ErrnoException {
+      int count = Math.min(length, CAPACITY - content.size());
       if (sourceClosed) {
         throw new ErrnoException(Errno.EPIPE);
-      } else if (length <= 0) {
+      } else if (count <= 0) {
         return WOULD_BLOCK;
       }
-      content.add(ByteQueue.pack(bytes, offset, length));
+      content.add(ByteQueue.pack(bytes, offset, count));
       waitQueue.wakeReady();
-      return length;
+      return count;
     }
 
     @Override

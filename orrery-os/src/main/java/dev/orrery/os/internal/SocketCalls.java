@@ -1,5 +1,8 @@
 package dev.orrery.os.internal;
 
+import static dev.orrery.os.internal.SocketOptions.SO_LINGER;
+
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class SocketCalls {
   /** How much of a datagram was read, and who sent it. */
   public record Received(int count, SocketAddress sender) {}
+
+  /** The wait that follows a close under {@code SO_LINGER}, for all that was written to arrive. */
+  public record Linger(Poll delivered, Duration limit) {}
 
   private final DescriptorTable table;
   private final IpStack stack;
@@ -22,7 +28,7 @@ public final class SocketCalls {
 
   /** Opens a TCP socket. */
   public int tcpSocket() {
-    return table.add(new TcpSocket(stack, table));
+    return table.add(new TcpSocket(stack));
   }
 
   /** Opens a UDP socket. */
@@ -32,17 +38,17 @@ public final class SocketCalls {
 
   /** Binds a socket. Port zero asks for a free one. */
   public void bind(int fd, SocketAddress address) throws ErrnoException {
-    stack.bind(socket(fd), address.ip(), address.port());
+    ip(fd).bind(address.ip(), address.port());
   }
 
-  /** Makes a TCP socket take connections. */
-  public void listen(int fd) throws ErrnoException {
-    tcp(fd).listen();
+  /** Makes a stream socket take connections, of which one more than the backlog may wait. */
+  public void listen(int fd, int backlog) throws ErrnoException {
+    socket(fd).listen(backlog);
   }
 
   /** The descriptor of the oldest waiting connection, or {@link DescriptorCalls#WOULD_BLOCK}. */
   public int accept(int fd) throws ErrnoException {
-    TcpSocket accepted = tcp(fd).accept();
+    Socket accepted = socket(fd).accept();
     return accepted == null ? DescriptorCalls.WOULD_BLOCK : table.add(accepted);
   }
 
@@ -51,29 +57,38 @@ public final class SocketCalls {
    * socket becomes writable when {@link #finishConnect} has the outcome.
    */
   public boolean connect(int fd, SocketAddress address) throws ErrnoException {
-    return socket(fd).connect(address.ip(), address.port());
+    return ip(fd).connect(address.ip(), address.port());
   }
 
   /** Whether connecting has succeeded. Throws if it has failed, as {@code SO_ERROR} would tell. */
   public boolean finishConnect(int fd) throws ErrnoException {
-    return tcp(fd).finishConnect();
+    return socket(fd).finishConnect();
   }
 
   /** Ends one direction of a connection, or both. */
   public void shutdown(int fd, boolean input, boolean output) throws ErrnoException {
-    tcp(fd).shutdown(input, output);
+    socket(fd).shutdown(input, output);
     waitQueue.wakeReady();
+  }
+
+  /** What a close of a descriptor would have to wait for, or null if it would not wait. */
+  public @Nullable Linger linger(int fd) {
+    return table.find(fd) instanceof TcpSocket socket && socket.option(SO_LINGER) > 0
+        ? new Linger(
+            new Poll(waitQueue, table, socket.delivery(), Poll.WRITABLE),
+            Duration.ofSeconds(socket.option(SO_LINGER)))
+        : null;
   }
 
   /** getsockname(2). */
   public SocketAddress localAddress(int fd) throws ErrnoException {
-    Socket socket = socket(fd);
+    IpSocket socket = ip(fd);
     return new SocketAddress(socket.localAddress, socket.localPort);
   }
 
   /** getpeername(2). The port is zero if there is no peer. */
   public SocketAddress remoteAddress(int fd) throws ErrnoException {
-    Socket socket = socket(fd);
+    IpSocket socket = ip(fd);
     return new SocketAddress(socket.remoteAddress, socket.remotePort);
   }
 
@@ -84,7 +99,8 @@ public final class SocketCalls {
 
   /** Sets one of the {@link SocketOptions}. */
   public void setOption(int fd, int option, int value) throws ErrnoException {
-    socket(fd).options.put(option, value);
+    socket(fd).setOption(option, value);
+    waitQueue.wakeReady();
   }
 
   /** Sends a datagram. It never has to wait. */
@@ -101,7 +117,7 @@ public final class SocketCalls {
 
   /** Makes a connected UDP socket take datagrams from anywhere again. */
   public void disconnect(int fd) throws ErrnoException {
-    udp(fd).remotePort = 0;
+    udp(fd).disconnect();
   }
 
   /** Makes a UDP socket take what is sent to a multicast address. */
@@ -118,8 +134,8 @@ public final class SocketCalls {
     return table.get(fd, Socket.class);
   }
 
-  private TcpSocket tcp(int fd) throws ErrnoException {
-    return table.get(fd, TcpSocket.class);
+  private IpSocket ip(int fd) throws ErrnoException {
+    return table.get(fd, IpSocket.class);
   }
 
   private UdpSocket udp(int fd) throws ErrnoException {

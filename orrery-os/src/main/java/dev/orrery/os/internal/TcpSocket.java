@@ -6,240 +6,276 @@ import static dev.orrery.os.internal.Poll.FAILED;
 import static dev.orrery.os.internal.Poll.HUNG_UP;
 import static dev.orrery.os.internal.Poll.READABLE;
 import static dev.orrery.os.internal.Poll.WRITABLE;
+import static dev.orrery.os.internal.SocketOptions.SO_KEEPALIVE;
 import static dev.orrery.os.internal.SocketOptions.SO_LINGER;
-import static dev.orrery.os.internal.SocketOptions.SO_SNDBUF;
+import static dev.orrery.os.internal.SocketOptions.TCP_KEEPIDLE;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A TCP socket, with Linux's behaviour where systems differ.
- *
- * <p>It guarantees that bytes arrive in order and once, until the connection ends. It has partial
- * reads and writes, back-pressure, half-close, refusal, reset and a time-out on connecting. It
- * omits keep-alives, urgent data, a limit on the backlog and {@code TIME_WAIT}, and a connection
- * that is stalled never times out by itself.
+ * A TCP socket: what each system call does in each state, as on Linux. The protocol is in {@link
+ * TcpConnection}. A socket connects once, and its buffers keep their sizes.
  */
-final class TcpSocket extends Socket {
-  private enum State {
-    NEW,
-    LISTENING,
-    CONNECTING,
-    CONNECTED,
-    /** Refused, timed out or reset. */
-    BROKEN
-  }
+final class TcpSocket extends IpSocket {
+  /** What Linux lets the send buffer of a busy socket grow to. */
+  private static final int SEND_BUFFER = 2_626_560;
 
-  private static final int PEER_BUFFER = 1 << 16;
-  private static final int LARGEST_BUFFER = 1 << 22;
+  private static final int RECEIVE_BUFFER = 131_072;
 
-  /** The process that opened it, or that listens for it. */
-  final DescriptorTable owner;
+  private final Tcp tcp;
+  private @Nullable TcpConnection connection;
 
-  private final ByteQueue received = new ByteQueue();
-  private final Deque<TcpSocket> backlog = new ArrayDeque<>();
-  private State state = State.NEW;
-  private @Nullable Errno connectFailure;
+  /** The connections that wait to be accepted, if it listens. */
+  private @Nullable Deque<TcpSocket> backlog;
 
-  /** Bytes written that the reader has not yet made room for. */
-  private int unacknowledged;
-
-  /** Bytes read that the writer has not yet been told of. */
-  private int unreported;
-
-  private boolean peerClosed;
+  private int backlogLimit;
   private boolean inputShut;
-  private boolean outputShut;
 
-  TcpSocket(IpStack stack, DescriptorTable owner) {
-    super(stack);
-    this.owner = owner;
+  TcpSocket(IpStack stack) {
+    super(stack, SEND_BUFFER, RECEIVE_BUFFER);
+    this.tcp = stack.tcp;
   }
+
+  boolean isInputShut() {
+    return inputShut;
+  }
+
+  @Override
+  void setOption(int option, int value) throws ErrnoException {
+    int before = option(option);
+    super.setOption(option, value);
+    if (connection != null
+        && value != before
+        && (option == SO_KEEPALIVE || option == TCP_KEEPIDLE)) {
+      connection.keepAliveChanged();
+    }
+  }
+
+  @Override
+  void bind(int address, int port) throws ErrnoException {
+    if (address != Ipv4.ANY && !stack.isLocal(address)) {
+      throw new ErrnoException(Errno.EADDRNOTAVAIL);
+    } else if (localPort != 0) {
+      throw new ErrnoException(Errno.EINVAL);
+    } else if (port != 0) {
+      tcp.requireFree(this, address, port);
+    }
+    tcp.ports.bind(this, address, port);
+  }
+
+  // Listening
 
   boolean isListening() {
-    return state == State.LISTENING;
+    return backlog != null;
   }
 
-  void listen() throws ErrnoException {
-    stack.bindIfUnbound(this);
-    state = State.LISTENING;
-    stack.startListening(this);
+  /** How closely it matches a connection to an address. */
+  int rank(int address) {
+    return !isListening() || !listensAt(address)
+        ? PortTable.UNFIT
+        : localAddress == Ipv4.ANY ? 0 : 1;
   }
 
-  /** Takes a new connection, which the kernel completes before anybody accepts it. */
-  void incoming(int from, int to, Packet.Connect packet) {
-    TcpSocket accepted = new TcpSocket(stack, owner);
-    accepted.options.putAll(options);
-    accepted.localAddress = to;
-    accepted.localPort = packet.to();
-    accepted.remoteAddress = from;
-    accepted.remotePort = packet.from();
-    accepted.state = State.CONNECTED;
-    backlog.add(accepted);
-    stack.addConnection(accepted);
-    accepted.send(new Packet.Accept(packet.to(), packet.from()));
+  @Override
+  void listen(int length) throws ErrnoException {
+    if (connection != null) {
+      throw new ErrnoException(Errno.EINVAL);
+    } else if (backlog == null) {
+      tcp.ports.bindIfUnbound(this);
+      tcp.ports.requireShared(this, localAddress, localPort);
+      backlog = new ArrayDeque<>();
+      stack.platform.listens(new SocketAddress(localAddress, localPort));
+    }
+    backlogLimit = atMost(LONGEST_BACKLOG, length);
   }
 
-  @Nullable TcpSocket accept() {
+  /**
+   * Takes a new connection, which the kernel completes before anybody accepts it. Linux holds one
+   * more than the backlog, and ignores the rest, who try again.
+   */
+  void incoming(Tcp.Ends ends, Packet.Connect packet) {
+    if (backlog != null && backlog.size() <= backlogLimit) {
+      TcpSocket accepted = new TcpSocket(stack);
+      accepted.inheritOptions(this);
+      backlog.add(accepted);
+      accepted.attach(new TcpConnection(accepted, ends)).accept(packet);
+    }
+  }
+
+  @Override
+  @Nullable Socket accept() throws ErrnoException {
+    if (backlog == null) {
+      throw new ErrnoException(Errno.EINVAL);
+    }
     return backlog.poll();
   }
 
+  private void stopListening(Deque<TcpSocket> unaccepted) {
+    backlog = null;
+    for (TcpSocket socket : unaccepted) {
+      TcpConnection waiting = socket.connection;
+      if (waiting != null && !waiting.isAborted()) {
+        waiting.abort(null);
+      }
+    }
+  }
+
+  // Connecting
+
   @Override
   boolean connect(int address, int port) throws ErrnoException {
-    remoteAddress = stack.route(address);
-    remotePort = port;
-    stack.bindIfUnbound(this);
-    localAddress = stack.sourceFor(remoteAddress);
-    state = State.CONNECTING;
-    stack.addConnection(this);
-    stack.startConnecting(this);
-    send(new Packet.Connect(localPort, remotePort));
+    if (connection != null || isListening()) {
+      throw new ErrnoException(
+          connection != null && connection.isConnecting() ? Errno.EALREADY : Errno.EISCONN);
+    }
+    SocketAddress far = new SocketAddress(stack.route(address), port);
+    int source = stack.source(localAddress, far.ip());
+    tcp.ports.bindIfUnbound(this);
+    Tcp.Ends ends = new Tcp.Ends(new SocketAddress(source, localPort), far);
+    if (!tcp.isVacant(ends)) {
+      throw new ErrnoException(Errno.EADDRNOTAVAIL);
+    }
+    stack.noteDial(far);
+    TcpConnection opening = new TcpConnection(this, ends);
+    stack.handOver(far.ip(), opening.connectPacket(), () -> attach(opening).connect());
     return false;
   }
 
-  /** Whether connecting has succeeded. Throws if it has failed. */
-  boolean finishConnect() throws ErrnoException {
-    if (connectFailure != null) {
-      throw new ErrnoException(connectFailure);
-    }
-    return state != State.CONNECTING;
-  }
-
-  void receive(Packet packet) {
-    if (packet instanceof Packet.Data data) {
-      received.add(data.bytes());
-    } else if (packet instanceof Packet.Window window) {
-      unacknowledged -= window.bytes();
-    } else if (packet instanceof Packet.Accept) {
-      state = State.CONNECTED;
-      stack.cancelConnectTimeout(this);
-    } else if (packet instanceof Packet.Close) {
-      peerClosed = true;
-    } else {
-      abort(Errno.ECONNREFUSED);
-    }
-  }
-
-  /** Ends the connection at this end. The reason shows only if it was still being made. */
-  void abort(Errno reason) {
-    if (state == State.CONNECTING) {
-      connectFailure = reason;
-    }
-    state = State.BROKEN;
-    stack.removeConnection(this);
+  private TcpConnection attach(TcpConnection opening) {
+    Tcp.Ends ends = opening.ends;
+    localAddress = ends.near().ip();
+    localPort = ends.near().port();
+    remoteAddress = ends.far().ip();
+    remotePort = ends.far().port();
+    connection = opening;
+    return opening;
   }
 
   @Override
+  boolean finishConnect() throws ErrnoException {
+    reportError();
+    if (connection == null || connection.isAborted()) {
+      throw new ErrnoException(Errno.ENOTCONN);
+    }
+    return !connection.isConnecting();
+  }
+
+  // Reading and writing
+
+  @Override
   int events() {
-    return switch (state) {
-      case NEW -> WRITABLE | HUNG_UP;
-      case LISTENING -> backlog.isEmpty() ? 0 : READABLE;
-      case CONNECTING -> 0;
-      case BROKEN -> READABLE | WRITABLE | FAILED | HUNG_UP;
-      case CONNECTED ->
-          (received.size() > 0 || peerClosed || inputShut ? READABLE : 0)
-              | (room() > 0 || outputShut ? WRITABLE : 0);
-    };
+    if (backlog != null) {
+      return backlog.isEmpty() ? 0 : READABLE;
+    } else if (connection == null) {
+      return WRITABLE | HUNG_UP;
+    } else if (connection.isAborted()) {
+      return READABLE | WRITABLE | HUNG_UP | (error == null ? 0 : FAILED);
+    } else if (connection.isConnecting()) {
+      return 0;
+    }
+    boolean inputEnded = inputShut || connection.hasPeerClosed();
+    boolean outputEnded = connection.isOutputClosed();
+    // A writer is woken only when a third of the buffer is free.
+    boolean hasRoom = 2 * room(connection) >= connection.waiting();
+    return (connection.input.size() > 0 || inputEnded ? READABLE : 0)
+        | (hasRoom || outputEnded ? WRITABLE : 0)
+        | (inputEnded && outputEnded ? HUNG_UP : 0);
   }
 
   @Override
   long available() {
-    return received.size();
+    return connection == null ? 0 : connection.input.size();
   }
 
   @Override
   int read(byte[] into, int offset, int length) throws ErrnoException {
-    if (received.size() > 0) {
-      int count = received.take(into, offset, length);
-      unreported += count;
-      if (unreported >= PEER_BUFFER / 2 && state == State.CONNECTED) {
-        Packet window = new Packet.Window(localPort, remotePort, unreported);
-        unreported = 0;
-        send(window);
-      }
-      return count;
-    } else if (peerClosed || inputShut) {
+    if (connection == null) {
+      throw new ErrnoException(Errno.ENOTCONN);
+    } else if (connection.input.size() > 0) {
+      return connection.read(into, offset, length);
+    } else if (connection.hasPeerClosed()) {
       return END_OF_FILE;
-    } else if (state == State.BROKEN) {
-      throw new ErrnoException(Errno.ECONNRESET);
     }
-    return WOULD_BLOCK;
+    reportError();
+    return inputShut || connection.isAborted() ? END_OF_FILE : WOULD_BLOCK;
   }
 
   @Override
   int write(byte[] bytes, int offset, int length) throws ErrnoException {
-    return put(bytes, offset, Math.min(length, room()));
+    reportError();
+    TcpConnection open = connection;
+    if (open == null || open.isAborted() || open.isOutputClosed()) {
+      throw new ErrnoException(Errno.EPIPE);
+    } else if (open.isConnecting() || (length > 0 && room(open) <= 0)) {
+      return WOULD_BLOCK;
+    } else if (length == 0) {
+      return 0;
+    }
+    int count = Math.min(length, room(open));
+    Packet.Data data = open.dataPacket(ByteQueue.pack(bytes, offset, count));
+    stack.handOver(remoteAddress, data, () -> open.write(data));
+    return count;
   }
+
+  private int room(TcpConnection open) {
+    return sendBuffer / 2 - open.waiting();
+  }
+
+  // Closing
 
   @Override
-  int writeWhole(byte[] bytes) throws ErrnoException {
-    return put(bytes, 0, room() > 0 ? bytes.length : 0);
-  }
-
-  private int put(byte[] bytes, int offset, int length) throws ErrnoException {
-    if (state != State.CONNECTED || outputShut) {
-      throw new ErrnoException(
-          state == State.BROKEN && !peerClosed ? Errno.ECONNRESET : Errno.EPIPE);
-    } else if (length <= 0) {
-      return WOULD_BLOCK;
-    }
-    unacknowledged += length;
-    for (int done = 0; done < length && state == State.CONNECTED; ) {
-      int part = stack.segmentLength(length - done);
-      send(new Packet.Data(localPort, remotePort, ByteQueue.pack(bytes, offset + done, part)));
-      done += part;
-    }
-    if (room() <= 0) {
-      stack.probeLater(this);
-    }
-    return length;
-  }
-
-  /** Sends an empty segment, and more later, for as long as the peer makes no room. */
-  void probe() {
-    if (state == State.CONNECTED && !outputShut && room() <= 0) {
-      stack.probeLater(this);
-      send(new Packet.Data(localPort, remotePort, ""));
+  void shutdown(boolean input, boolean output) throws ErrnoException {
+    TcpConnection open = connection;
+    if (backlog != null) {
+      if (input) {
+        stopListening(backlog);
+      }
+    } else if (open == null || open.isAborted() || open.isFinished()) {
+      throw new ErrnoException(Errno.ENOTCONN);
+    } else if (open.isConnecting()) {
+      stack.handOver(remoteAddress, open.resetPacket(), () -> open.abort(Errno.ECONNRESET));
+    } else {
+      inputShut |= input;
+      if (output) {
+        closeOutput(open);
+      }
     }
   }
 
-  private int room() {
-    return Math.min(option(SO_SNDBUF), LARGEST_BUFFER) + PEER_BUFFER - unacknowledged;
-  }
-
-  void shutdown(boolean input, boolean output) {
-    inputShut |= input;
-    if (output && !outputShut && state == State.CONNECTED) {
-      send(new Packet.Close(localPort, remotePort));
+  private void closeOutput(TcpConnection open) {
+    if (!open.isOutputClosed()) {
+      stack.handOver(remoteAddress, open.closePacket(), open::closeOutput);
     }
-    outputShut |= output;
   }
 
-  /** What the other end gets when this one is closed, if anything. */
-  private @Nullable Packet closingPacket() {
-    if (received.size() > 0 || option(SO_LINGER) == 0 || state == State.CONNECTING) {
-      return new Packet.Reset(localPort, remotePort);
-    }
-    return outputShut ? null : new Packet.Close(localPort, remotePort);
+  /** What {@code SO_LINGER} has a close wait for: it is writable once everything has arrived. */
+  OpenFile delivery() {
+    TcpConnection closed = connection;
+    return new OpenFile() {
+      @Override
+      int events() {
+        return closed == null || closed.isSettled() ? WRITABLE : 0;
+      }
+    };
   }
 
+  /** A crash can strike inside it, and the end of the process then calls it again. */
   @Override
   void close() {
-    Packet last = state == State.CONNECTED || state == State.CONNECTING ? closingPacket() : null;
-    if (last != null) {
-      send(last);
+    TcpConnection open = connection;
+    if (backlog != null) {
+      stopListening(backlog);
+    } else if (open != null && !open.isAborted()) {
+      boolean abortive = open.input.size() > 0 || option(SO_LINGER) == 0 || open.isConnecting();
+      if (abortive && !open.isFinished()) {
+        stack.handOver(remoteAddress, open.resetPacket(), () -> open.abort(null));
+      } else {
+        closeOutput(open);
+        open.abandon(option(SO_LINGER) > 0);
+      }
     }
-    for (TcpSocket unaccepted : backlog) {
-      unaccepted.options.put(SO_LINGER, 0);
-      unaccepted.close();
-    }
-    state = State.BROKEN;
-    stack.removeConnection(this);
-    stack.unbind(this);
-  }
-
-  private void send(Packet packet) {
-    stack.send(localAddress, remoteAddress, packet);
+    tcp.ports.unbind(this);
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.os.internal;
 
 import static dev.orrery.os.internal.DescriptorCalls.WOULD_BLOCK;
+import static dev.orrery.os.internal.Poll.FAILED;
 import static dev.orrery.os.internal.Poll.READABLE;
 import static dev.orrery.os.internal.Poll.WRITABLE;
 import static dev.orrery.os.internal.SocketOptions.IP_MULTICAST_LOOP;
@@ -15,53 +16,97 @@ import org.jspecify.annotations.Nullable;
  * A UDP socket, with broadcast and multicast.
  *
  * <p>It guarantees that a datagram arrives whole or not at all. Datagrams meet the link's loss,
- * duplication and reordering, and are dropped when too many wait. It omits ICMP, so one that nobody
- * listens for goes unanswered.
+ * duplication and reordering, and are dropped when the receive buffer is full. A connected socket
+ * learns that nobody listens. Sending never has to wait.
  */
-final class UdpSocket extends Socket {
+final class UdpSocket extends IpSocket {
   /** A datagram and the address that it came from. */
-  private record Arrival(int from, Packet.Datagram packet) {}
+  private record Arrival(int from, Packet.Datagram packet) {
+    int cost() {
+      return packet.bytes().length() + OVERHEAD;
+    }
+  }
 
   private static final int LARGEST = 65_507;
-  private static final int MOST_QUEUED = 10_000;
+
+  /** What Linux charges to the buffer for a datagram of no length. */
+  private static final int OVERHEAD = 832;
 
   final Set<Integer> groups = new HashSet<>();
 
   private final Deque<Arrival> arrivals = new ArrayDeque<>();
+  private int buffered;
+
+  /** The address that it was bound to, which connecting may narrow. */
+  private int boundAddress;
 
   UdpSocket(IpStack stack) {
-    super(stack);
+    super(stack, USUAL_BUFFER, USUAL_BUFFER);
+  }
+
+  @Override
+  void bind(int address, int port) throws ErrnoException {
+    if (address != Ipv4.ANY && !stack.isLocal(address) && !Ipv4.isGroup(address)) {
+      throw new ErrnoException(Errno.EADDRNOTAVAIL);
+    } else if (localPort != 0) {
+      throw new ErrnoException(Errno.EINVAL);
+    }
+    stack.udp.ports.bind(this, address, port);
+    boundAddress = address;
   }
 
   @Override
   boolean connect(int address, int port) throws ErrnoException {
-    remoteAddress =
-        Ipv4.isMulticast(address) || Ipv4.isBroadcast(address) ? address : stack.route(address);
+    int target = Ipv4.isGroup(address) ? address : stack.route(address);
+    int source = stack.source(localAddress, target);
+    stack.udp.ports.bindIfUnbound(this);
+    localAddress = localAddress == Ipv4.ANY ? source : localAddress;
+    remoteAddress = target;
     remotePort = port;
-    stack.bindIfUnbound(this);
-    if (localAddress == Ipv4.ANY) {
-      localAddress = stack.sourceFor(remoteAddress);
-    }
     return true;
   }
 
-  void offer(int from, int to, Packet.Datagram packet) {
-    int group = packet.group();
-    boolean wanted =
-        group == 0
-            ? listensAt(to, packet.to())
-            : listensAt(group, packet.to()) && (Ipv4.isBroadcast(group) || groups.contains(group));
-    boolean fromPeer = remotePort == 0 || (remoteAddress == from && remotePort == packet.from());
-    if (wanted && fromPeer && arrivals.size() < MOST_QUEUED) {
-      arrivals.add(new Arrival(from, packet));
+  void disconnect() {
+    localAddress = boundAddress;
+    remoteAddress = Ipv4.ANY;
+    remotePort = 0;
+  }
+
+  boolean isIn(int group) {
+    return Ipv4.isBroadcast(group) || groups.contains(group);
+  }
+
+  /** How closely it matches a packet: a peer counts for more than an address of its own. */
+  int rank(int from, int fromPort, int to) {
+    boolean fromPeer = remoteAddress == from && remotePort == fromPort;
+    if (!listensAt(to) || (remotePort != 0 && !fromPeer)) {
+      return PortTable.UNFIT;
+    }
+    return (fromPeer ? 2 : 0) + (localAddress == Ipv4.ANY ? 0 : 1);
+  }
+
+  void offer(int from, Packet.Datagram packet) {
+    Arrival arrival = new Arrival(from, packet);
+    if (buffered == 0 || buffered + arrival.cost() <= receiveBuffer) {
+      arrivals.add(arrival);
+      buffered += arrival.cost();
     }
   }
 
-  SocketCalls.@Nullable Received receive(byte[] into, int offset, int length) {
+  void refused() {
+    if (remotePort != 0) {
+      error = Errno.ECONNREFUSED;
+    }
+  }
+
+  SocketCalls.@Nullable Received receive(byte[] into, int offset, int length)
+      throws ErrnoException {
+    reportError();
     Arrival arrival = arrivals.poll();
     if (arrival == null) {
       return null;
     }
+    buffered -= arrival.cost();
     int count = Math.min(length, arrival.packet.bytes().length());
     ByteQueue.unpack(arrival.packet.bytes(), 0, into, offset, count);
     return new SocketCalls.Received(count, new SocketAddress(arrival.from, arrival.packet.from()));
@@ -71,20 +116,23 @@ final class UdpSocket extends Socket {
     if (length > LARGEST) {
       throw new ErrnoException(Errno.EMSGSIZE);
     }
-    stack.bindIfUnbound(this);
+    stack.udp.ports.bindIfUnbound(this);
+    reportError();
     String content = ByteQueue.pack(bytes, offset, length);
-    if (Ipv4.isMulticast(address) || Ipv4.isBroadcast(address)) {
+    if (Ipv4.isGroup(address)) {
       stack.sendToAll(
-          new Packet.Datagram(localPort, port, address, content), option(IP_MULTICAST_LOOP) != 0);
+          new Packet.Datagram(localPort, port, address, false, content), isOn(IP_MULTICAST_LOOP));
     } else {
       int target = stack.route(address);
-      stack.send(stack.sourceFor(target), target, new Packet.Datagram(localPort, port, 0, content));
+      int source = stack.source(localAddress, target);
+      Packet packet = new Packet.Datagram(localPort, port, 0, remotePort != 0, content);
+      stack.handOver(target, packet, () -> stack.send(source, target, packet));
     }
   }
 
   @Override
   int events() {
-    return arrivals.isEmpty() ? WRITABLE : WRITABLE | READABLE;
+    return WRITABLE | (arrivals.isEmpty() ? 0 : READABLE) | (error == null ? 0 : FAILED);
   }
 
   @Override
@@ -93,19 +141,22 @@ final class UdpSocket extends Socket {
   }
 
   @Override
-  int read(byte[] into, int offset, int length) {
+  int read(byte[] into, int offset, int length) throws ErrnoException {
     SocketCalls.Received received = receive(into, offset, length);
     return received == null ? WOULD_BLOCK : received.count();
   }
 
   @Override
   int write(byte[] bytes, int offset, int length) throws ErrnoException {
+    if (remotePort == 0) {
+      throw new ErrnoException(Errno.EDESTADDRREQ);
+    }
     sendTo(remoteAddress, remotePort, bytes, offset, length);
     return length;
   }
 
   @Override
   void close() {
-    stack.unbind(this);
+    stack.udp.ports.unbind(this);
   }
 }

@@ -49,7 +49,7 @@ final class Calls {
   static int listen(OsProcess process, int port) throws ErrnoException {
     int fd = process.sockets().tcpSocket();
     process.sockets().bind(fd, new SocketAddress(Ipv4.ANY, port));
-    process.sockets().listen(fd);
+    process.sockets().listen(fd, 50);
     return fd;
   }
 

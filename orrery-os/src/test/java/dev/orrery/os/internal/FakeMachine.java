@@ -4,6 +4,7 @@ import dev.orrery.Choices;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step.DiskFault.Trouble;
+import dev.orrery.trace.Step.NameFault.LookUps;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.List;
@@ -67,6 +68,21 @@ final class FakeMachine implements Platform, Storage.Gate {
   @Override
   public void send(int host, Packet packet) {
     network.send(index, host, packet);
+  }
+
+  @Override
+  public boolean reaches(int host) {
+    return network.reaches(index, host);
+  }
+
+  @Override
+  public int addressChanges(int host) {
+    return network.addressChanges[host];
+  }
+
+  @Override
+  public LookUps lookUps() {
+    return network.lookUps;
   }
 
   @Override

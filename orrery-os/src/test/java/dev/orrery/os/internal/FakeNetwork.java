@@ -1,9 +1,13 @@
 package dev.orrery.os.internal;
 
+import dev.orrery.internal.spi.Frame;
+import dev.orrery.trace.Step.NameFault.LookUps;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Machines joined by a wire that holds packets until it is told to deliver them, and one clock. */
 final class FakeNetwork {
@@ -11,13 +15,21 @@ final class FakeNetwork {
 
   private record InFlight(int from, int to, Packet packet) {}
 
+  private record Link(FakeMachine from, FakeMachine to) {}
+
   final FakeMachine a;
   final FakeMachine b;
   final FakeMachine c;
+  final int[] addressChanges = new int[NAMES.size()];
+  LookUps lookUps = LookUps.WORK;
   long now;
+
+  /** How many packets have been sent. */
+  int sent;
 
   private final List<FakeMachine> machines;
   private final Deque<InFlight> wire = new ArrayDeque<>();
+  private final Set<Link> cut = new HashSet<>();
 
   FakeNetwork(long seed) {
     a = new FakeMachine(this, 0, seed);
@@ -27,6 +39,7 @@ final class FakeNetwork {
   }
 
   void send(int from, int to, Packet packet) {
+    sent++;
     wire.add(new InFlight(from, to, packet));
   }
 
@@ -34,10 +47,40 @@ final class FakeNetwork {
     return wire.stream().map(InFlight::packet).toList();
   }
 
+  void cut(FakeMachine from, FakeMachine to) {
+    cut.add(new Link(from, to));
+  }
+
+  void heal() {
+    cut.clear();
+  }
+
+  boolean reaches(int from, int to) {
+    return !cut.contains(new Link(machines.get(from), machines.get(to)));
+  }
+
   /** Delivers packets, and the answers to them, until there are none. */
   void deliver() {
-    for (InFlight next = wire.poll(); next != null; next = wire.poll()) {
-      machines.get(next.to).kernel.receive(next.from, next.packet);
+    while (!wire.isEmpty()) {
+      deliverOne();
+    }
+  }
+
+  /** Delivers or loses the oldest packet, if there is one, as a {@link Frame} says. */
+  void deliverOne() {
+    InFlight next = wire.poll();
+    if (next == null) {
+      return;
+    }
+    Kernel receiver = machines.get(next.to).kernel;
+    boolean arrives = reaches(next.from, next.to) && receiver.isAddressee(next.packet);
+    if (arrives) {
+      receiver.receive(next.from, next.packet);
+    }
+    if (next.packet.missedBy() == Frame.End.SENDER && !(arrives && reaches(next.to, next.from))) {
+      machines.get(next.from).kernel.unacknowledged(next.to, next.packet);
+    } else if (next.packet.missedBy() == Frame.End.RECEIVER && !arrives) {
+      receiver.unacknowledged(next.from, next.packet);
     }
   }
 
@@ -45,5 +88,19 @@ final class FakeNetwork {
   void advance(Duration time) {
     now += time.toNanos();
     machines.forEach(machine -> machine.kernel.runTimeouts());
+  }
+
+  /** Lets time pass, in which each timeout runs when it is due and packets take no time. */
+  void runFor(Duration time) {
+    long end = now + time.toNanos();
+    deliver();
+    while (now < end) {
+      long next = end;
+      for (FakeMachine machine : machines) {
+        next = Math.min(next, machine.kernel.nextTimeout());
+      }
+      advance(Duration.ofNanos(next - now));
+      deliver();
+    }
   }
 }

@@ -55,10 +55,11 @@ class ProcessesTest {
 
     first.exit();
     assertThat(network.inFlight())
-        .containsExactly(new Packet.Close(80, 32_768), new Packet.Close(80, 32_769));
+        .containsExactly(new Packet.Reset(80, 32_769), new Packet.Close(80, 32_768, 0));
     network.deliver();
-    assertThat(List.of(read(remote, accepted), read(remote, unaccepted), read(remote, other)))
-        .containsExactly(AT_END, AT_END, BLOCKS);
+    assertThat(List.of(read(remote, accepted), read(remote, other)))
+        .containsExactly(AT_END, BLOCKS);
+    Calls.assertFails(Errno.ECONNRESET, () -> read(remote, unaccepted));
   }
 
   @Test

@@ -108,7 +108,8 @@ class TcpTest {
     network.deliver();
     assertThat(events(client, near)).isEqualTo(READABLE | WRITABLE | FAILED | HUNG_UP);
     assertFails(ECONNRESET, () -> read(client, near));
-    assertFails(ECONNRESET, () -> write(client, near, "x"));
+    assertFails(EPIPE, () -> write(client, near, "x"));
+    assertThat(read(client, near)).isEqualTo(AT_END);
   }
 
   @Test
@@ -142,29 +143,30 @@ class TcpTest {
     int fd = connect(client, network.b.at(80));
     List<String> woken = new ArrayList<>();
     client.descriptors().poll(fd, WRITABLE).register(() -> woken.add("client"));
-    assertThat(network.a.kernel.nextTimeout()).isEqualTo(Duration.ofSeconds(127).toNanos());
+    network.cut(network.a, network.b);
 
-    network.advance(Duration.ofSeconds(126));
+    network.runFor(Duration.ofSeconds(126));
     assertThat(woken).isEmpty();
-    network.advance(Duration.ofSeconds(1));
+    network.runFor(Duration.ofSeconds(1));
     assertThat(woken).containsExactly("client");
     assertFails(ETIMEDOUT, () -> client.sockets().finishConnect(fd));
   }
 
   @Test
   void anAddressThatNoHostHasIsUnreachable() {
-    assertFails(ENETUNREACH, () -> connect(client, new SocketAddress(Ipv4.ofHost(3), 80)));
+    assertFails(ENETUNREACH, () -> connect(client, new SocketAddress(Ipv4.numbered(3), 80)));
     assertThat(network.inFlight()).isEmpty();
   }
 
   @Test
   void aWriterStallsUntilTheReaderMakesRoom() throws ErrnoException {
+    client.sockets().setOption(near, SocketOptions.SO_SNDBUF, 64 * 1024);
     int written = fill(client, near);
     network.deliver();
     assertThat(written).isEqualTo(128 * 1024);
     assertThat(events(client, near)).isZero();
 
-    assertThat(server.descriptors().read(far, new byte[written], 0, written)).isEqualTo(written);
+    assertThat(server.descriptors().read(far, new byte[written], 0, written)).isEqualTo(64 * 1024);
     network.deliver();
     assertThat(events(client, near)).isEqualTo(WRITABLE);
   }
@@ -192,11 +194,17 @@ class TcpTest {
   }
 
   @Test
-  void bindingNeedsAFreePortAndALocalAddress() throws ErrnoException {
+  void bindingNeedsALocalAddressAndAPortThatNoConnectionHoldsOrHasJustHeld() throws ErrnoException {
     int fd = server.sockets().tcpSocket();
     assertFails(EADDRINUSE, () -> server.sockets().bind(fd, network.b.at(80)));
     assertFails(EADDRNOTAVAIL, () -> server.sockets().bind(fd, network.a.at(81)));
     server.descriptors().close(listener);
+    assertFails(EADDRINUSE, () -> server.sockets().bind(fd, network.b.at(80)));
+    server.descriptors().close(far);
+    client.descriptors().close(near);
+    network.runFor(Duration.ofSeconds(59));
+    assertFails(EADDRINUSE, () -> server.sockets().bind(fd, network.b.at(80)));
+    network.runFor(Duration.ofSeconds(1));
     server.sockets().bind(fd, network.b.at(80));
     assertThat(server.sockets().localAddress(fd)).isEqualTo(network.b.at(80));
   }
@@ -210,8 +218,191 @@ class TcpTest {
         .isEqualTo(before + 1);
   }
 
-  @Property(tries = 30, seed = "1")
-  void aStreamArrivesWholeWhateverTheSizesAndTheTiming(@ForAll long seed) throws ErrnoException {
+  @Test
+  void aHealthyLinkCarriesNothingButTheDataAndNeedsNoTimer() throws ErrnoException {
+    network.sent = 0;
+    for (int i = 0; i < 100; i++) {
+      write(client, near, "x");
+      assertThat(network.a.kernel.nextTimeout()).isEqualTo(Kernel.NEVER);
+      network.deliver();
+      assertThat(read(server, far)).isEqualTo("x");
+    }
+    assertThat(network.sent).isEqualTo(100);
+  }
+
+  @Test
+  void retransmissionBacksOff() throws ErrnoException {
+    network.cut(network.a, network.b);
+    write(client, near, "late");
+    network.runFor(Duration.ofSeconds(13));
+    network.heal();
+    // The attempts come after 0.2, 0.6, 1.4, 3.0, 6.2, 12.6 and 25.4 s.
+    network.runFor(Duration.ofSeconds(12));
+    assertThat(read(server, far)).isEqualTo(BLOCKS);
+    network.runFor(Duration.ofMillis(400));
+    assertThat(read(server, far)).isEqualTo("late");
+    assertThat(network.a.kernel.nextTimeout()).isEqualTo(Kernel.NEVER);
+  }
+
+  @Test
+  void retransmissionGivesUp() throws ErrnoException {
+    network.cut(network.a, network.b);
+    write(client, near, "never");
+    network.runFor(Duration.ofSeconds(924));
+    assertThat(read(client, near)).isEqualTo(BLOCKS);
+    network.runFor(Duration.ofSeconds(1));
+    assertFails(ETIMEDOUT, () -> read(client, near));
+  }
+
+  @Test
+  void withNoWayBackForAcknowledgementsAStreamStalls() throws ErrnoException {
+    network.cut(network.b, network.a);
+    write(client, near, "first");
+    network.runFor(Duration.ofSeconds(1));
+    write(client, near, "second");
+    network.runFor(Duration.ofSeconds(60));
+    assertThat(read(server, far)).isEqualTo("first");
+
+    network.heal();
+    network.a.kernel.endBackOffs();
+    network.runFor(Duration.ofMillis(1));
+    assertThat(read(server, far)).isEqualTo("second");
+  }
+
+  @Test
+  void withNoWayBackNobodyIsAccepted() throws ErrnoException {
+    network.cut(network.b, network.a);
+    int fd = connect(client, network.b.at(80));
+    network.runFor(Duration.ofSeconds(2));
+    assertThat(server.sockets().accept(listener)).isEqualTo(WOULD_BLOCK);
+    network.heal();
+    network.runFor(Duration.ofSeconds(1));
+    assertThat(client.sockets().finishConnect(fd)).isTrue();
+  }
+
+  @Test
+  void aLostAnswerToAConnectIsMadeUpFor() throws ErrnoException {
+    int fd = connect(client, network.b.at(80));
+    network.deliverOne();
+    write(server, server.sockets().accept(listener), "greeting");
+    network.cut(network.b, network.a);
+    network.deliverOne();
+    network.heal();
+    network.runFor(Duration.ofSeconds(2));
+    assertThat(read(client, fd)).isEqualTo("greeting");
+    assertThat(server.sockets().accept(listener)).isEqualTo(WOULD_BLOCK);
+  }
+
+  @Test
+  void aLostRefusalIsAskedForAgain() throws ErrnoException {
+    network.b.reboot();
+    write(client, near, "x");
+    network.deliverOne();
+    network.cut(network.b, network.a);
+    network.deliver();
+    network.heal();
+    network.runFor(Duration.ofSeconds(1));
+    assertFails(ECONNRESET, () -> read(client, near));
+  }
+
+  @Test
+  void keepAliveEndsOnlyAConnectionWhosePeerIsSilent() throws ErrnoException {
+    client.sockets().setOption(near, SocketOptions.SO_KEEPALIVE, 1);
+    client.sockets().setOption(near, SocketOptions.TCP_KEEPIDLE, 10);
+    client.sockets().setOption(near, SocketOptions.TCP_KEEPINTVL, 2);
+    client.sockets().setOption(near, SocketOptions.TCP_KEEPCNT, 3);
+    network.sent = 0;
+    network.runFor(Duration.ofSeconds(100));
+    assertThat(network.sent).isEqualTo(20);
+
+    network.cut(network.b, network.a);
+    network.runFor(Duration.ofSeconds(15));
+    assertThat(read(client, near)).isEqualTo(BLOCKS);
+    network.runFor(Duration.ofSeconds(1));
+    assertFails(ETIMEDOUT, () -> read(client, near));
+  }
+
+  @Test
+  void aReaderThatMakesNoRoomIsWaitedForWithoutEnd() throws ErrnoException {
+    fill(client, near);
+    network.runFor(Duration.ofHours(2));
+    assertThat(write(client, near, "x")).isEqualTo(WOULD_BLOCK);
+  }
+
+  @Test
+  void aFullBacklogMakesAClientTryAgain() throws ErrnoException {
+    server.sockets().listen(listener, 0);
+    int first = connect(client, network.b.at(80));
+    int second = connect(client, network.b.at(80));
+    network.deliver();
+    assertThat(client.sockets().finishConnect(first)).isTrue();
+    assertThat(client.sockets().finishConnect(second)).isFalse();
+    server.sockets().accept(listener);
+    network.runFor(Duration.ofSeconds(1));
+    assertThat(client.sockets().finishConnect(second)).isTrue();
+  }
+
+  @Test
+  void whatAProcessWroteIsSentAfterItHasGone() throws ErrnoException {
+    int written = fill(client, near);
+    client.exit();
+    assertThat(readToTheEnd()).isEqualTo(written);
+  }
+
+  @Test
+  void aResetDiscardsWhatWasNotYetSent() throws ErrnoException {
+    fill(client, near);
+    client.sockets().setOption(near, SO_LINGER, 0);
+    client.descriptors().close(near);
+    network.deliver();
+    assertThat(server.descriptors().available(far)).isEqualTo(64 * 1024);
+    assertFails(ECONNRESET, this::readToTheEnd);
+  }
+
+  @Test
+  void lingeringEndsWhenEverythingHasArrived() throws ErrnoException {
+    fill(client, near);
+    client.sockets().setOption(near, SO_LINGER, 5);
+    Poll delivered = client.sockets().linger(near).delivered();
+    client.descriptors().close(near);
+    network.deliver();
+    assertThat(delivered.isReady()).isFalse();
+    readToTheEnd();
+    assertThat(delivered.isReady()).isTrue();
+  }
+
+  @Test
+  void nothingAnswersAtAnAddressThatAHostHasLeft() throws ErrnoException {
+    SocketAddress old = network.b.at(80);
+    network.addressChanges[1]++;
+    network.b.reboot();
+    listen(network.b.spawn(), 80);
+    int stale = connect(client, old);
+    int fresh = connect(client, network.b.at(80));
+    write(client, near, "x");
+    network.runFor(Duration.ofSeconds(925));
+    assertThat(network.b.at(80)).hasToString("10.0.0.5:80");
+    assertThat(client.sockets().finishConnect(fresh)).isTrue();
+    assertFails(ETIMEDOUT, () -> client.sockets().finishConnect(stale));
+    assertFails(ETIMEDOUT, () -> read(client, near));
+  }
+
+  private int readToTheEnd() throws ErrnoException {
+    byte[] bytes = new byte[100_000];
+    int total = 0;
+    for (int count = 0;
+        count >= 0;
+        count = server.descriptors().read(far, bytes, 0, bytes.length)) {
+      total += count;
+      network.deliver();
+    }
+    assertThat(read(server, far)).isEqualTo(AT_END);
+    return total;
+  }
+
+  @Property(tries = 200, seed = "1")
+  void aStreamArrivesWholeWhateverTheSizesTheTimingAndTheCuts(@ForAll long seed)
+      throws ErrnoException {
     FakeNetwork wire = new FakeNetwork(seed);
     OsProcess writer = wire.a.spawn();
     OsProcess reader = wire.b.spawn();
@@ -219,6 +410,7 @@ class TcpTest {
     int out = connect(writer, wire.b.at(80));
     wire.deliver();
     int in = reader.sockets().accept(door);
+    writer.sockets().setOption(out, SocketOptions.SO_SNDBUF, 50_000);
 
     Random random = new Random(seed);
     byte[] sent = new byte[400_000];
@@ -228,7 +420,7 @@ class TcpTest {
     int read = 0;
     for (int step = 0; step < 10_000 && read < sent.length; step++) {
       int most = 1 + random.nextInt(100_000);
-      switch (random.nextInt(3)) {
+      switch (random.nextInt(7)) {
         case 0 ->
             written +=
                 Math.max(
@@ -243,7 +435,16 @@ class TcpTest {
                     reader
                         .descriptors()
                         .read(in, received, read, Math.min(most, sent.length - read)));
-        default -> wire.deliver();
+        case 2 -> wire.deliver();
+        case 3 -> wire.deliverOne();
+        case 4 -> wire.advance(Duration.ofMillis(random.nextInt(2_000)));
+        case 5 -> wire.heal();
+        default -> {
+          if (random.nextInt(3) == 0) {
+            boolean forth = random.nextBoolean();
+            wire.cut(forth ? wire.a : wire.b, forth ? wire.b : wire.a);
+          }
+        }
       }
     }
     assertThat(received).isEqualTo(sent);

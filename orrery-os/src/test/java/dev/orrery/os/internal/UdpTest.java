@@ -97,9 +97,29 @@ class UdpTest {
   }
 
   @Test
+  void aConnectedSocketLearnsOnceThatNobodyListens() throws ErrnoException {
+    send(a, atA, network.b.at(54), "unconnected");
+    assertThat(network.sent).isEqualTo(1);
+    a.sockets().connect(atA, network.b.at(54));
+    send(a, atA, network.b.at(54), "connected");
+    assertFails(Errno.ECONNREFUSED, () -> read(a, atA));
+    assertThat(read(a, atA)).isEqualTo(BLOCKS);
+  }
+
+  @Test
+  void aFullBufferDropsWhatComesLater() throws ErrnoException {
+    b.sockets().setOption(atB, SocketOptions.SO_RCVBUF, 1300);
+    for (String text : List.of("1", "2", "3", "4")) {
+      send(a, atA, network.b.at(53), text);
+    }
+    assertThat(List.of(read(b, atB), read(b, atB), read(b, atB), read(b, atB)))
+        .containsExactly("1", "2", "3", BLOCKS);
+  }
+
+  @Test
   void errorsHaveLinuxsNumbers() throws ErrnoException {
     assertFails(EMSGSIZE, () -> send(a, atA, network.b.at(53), "x".repeat(65_508)));
-    assertFails(ENETUNREACH, () -> send(a, atA, new SocketAddress(Ipv4.ofHost(3), 53), "x"));
+    assertFails(ENETUNREACH, () -> send(a, atA, new SocketAddress(Ipv4.numbered(3), 53), "x"));
     int unshared = a.sockets().udpSocket();
     assertFails(EADDRINUSE, () -> a.sockets().bind(unshared, network.a.at(53)));
   }

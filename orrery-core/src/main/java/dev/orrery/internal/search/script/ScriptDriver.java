@@ -230,6 +230,26 @@ public final class ScriptDriver implements Script {
   }
 
   @Override
+  public void failLookUps(Addresses hosts) {
+    runner.each(hosts, host -> new Step.NameFault(host, Step.NameFault.LookUps.FAIL));
+  }
+
+  @Override
+  public void hangLookUps(Addresses hosts) {
+    runner.each(hosts, host -> new Step.NameFault(host, Step.NameFault.LookUps.HANG));
+  }
+
+  @Override
+  public void mendLookUps(Addresses hosts) {
+    runner.each(hosts, host -> new Step.NameFault(host, Step.NameFault.LookUps.WORK));
+  }
+
+  @Override
+  public void changeAddress(Addresses hosts) {
+    runner.each(hosts, Step.ChangeAddress::new);
+  }
+
+  @Override
   public void crash(Addresses nodes) {
     runner.each(nodes, node -> new Step.Crash(node, false, Step.Crash.NOW));
   }

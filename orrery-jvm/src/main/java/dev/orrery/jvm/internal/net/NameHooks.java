@@ -7,6 +7,7 @@ import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.Internals;
 import dev.orrery.os.internal.Ipv4;
 import dev.orrery.os.internal.Resolver;
+import dev.orrery.trace.Step.NameFault.LookUps;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
@@ -15,6 +16,7 @@ import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +28,12 @@ public final class NameHooks {
 
   private NameHooks() {}
 
-  @Hook(ADDRESS + "getAllByName0(Ljava/lang/String;Z)")
+  /** What lies beneath the JDK's own cache of names, of which each process has one. */
+  @Hook(ADDRESS + "getAddressesFromNameService")
   public static InetAddress[] lookUp(HostThread caller, String name) throws UnknownHostException {
+    if (!getsAnswer(caller, () -> resolver(caller).fateOf(name))) {
+      throw new UnknownHostException(name + ": Temporary failure in name resolution");
+    }
     OptionalInt address = resolver(caller).addressOf(name);
     if (address.isEmpty()) {
       caller.process.context.notice("looked up '" + name + "', which is no host");
@@ -43,11 +49,31 @@ public final class NameHooks {
 
   @Hook(ADDRESS + "getHostFromNameService")
   public static String nameOf(HostThread caller, InetAddress address) throws SocketException {
-    String name =
-        address.getAddress().length == Integer.BYTES
-            ? resolver(caller).nameOf(InetAddresses.toInt(address)).orElse(null)
-            : null;
-    return name != null ? name : address.getHostAddress();
+    if (address.getAddress().length != Integer.BYTES) {
+      return address.getHostAddress();
+    }
+    int number = InetAddresses.toInt(address);
+    return getsAnswer(caller, () -> resolver(caller).fateOf(number))
+        ? resolver(caller).nameOf(number).orElseGet(address::getHostAddress)
+        : address.getHostAddress();
+  }
+
+  /** Asks as the C library does, where neither an interrupt nor a socket's time-out ends a wait. */
+  private static boolean getsAnswer(HostThread caller, Supplier<LookUps> fate) {
+    for (int attempt = 0; attempt < Resolver.ATTEMPTS; attempt++) {
+      if (fate.get() != LookUps.HANG) {
+        return fate.get() == LookUps.WORK;
+      }
+      long deadline = caller.process.scheduler.after(Resolver.TIMEOUT.toNanos());
+      caller.block(HostThread.Status.IN_SYSTEM_CALL, null, deadline);
+    }
+    return false;
+  }
+
+  /** A host has no domain. */
+  @Hook("sun/net/dns/ResolverConfigurationImpl.fallbackDomain0")
+  public static @Nullable String domain(HostThread caller) {
+    return null;
   }
 
   @Hook(value = ADDRESS + "isReachable(L", kind = BEFORE)

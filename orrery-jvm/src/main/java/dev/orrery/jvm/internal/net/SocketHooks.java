@@ -2,11 +2,13 @@ package dev.orrery.jvm.internal.net;
 
 import static dev.orrery.jvm.internal.runtime.Descriptors.openNumber;
 import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
-import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
-import static dev.orrery.jvm.internal.runtime.SystemCalls.run;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.callOnSocket;
+import static dev.orrery.jvm.internal.runtime.SystemCalls.runOnSocket;
 import static dev.orrery.os.internal.DescriptorCalls.WOULD_BLOCK;
 import static dev.orrery.os.internal.SocketOptions.IP_MULTICAST_IF;
+import static dev.orrery.os.internal.SocketOptions.SO_RCVBUF;
 import static dev.orrery.os.internal.SocketOptions.SO_REUSEADDR;
+import static dev.orrery.os.internal.SocketOptions.SO_SNDBUF;
 import static dev.orrery.os.internal.SocketOptions.TCP_KEEPCNT;
 import static dev.orrery.os.internal.SocketOptions.TCP_KEEPIDLE;
 import static dev.orrery.os.internal.SocketOptions.TCP_KEEPINTVL;
@@ -27,6 +29,7 @@ import java.io.FileDescriptor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.PortUnreachableException;
 
 /** The system calls beneath sockets and socket channels, which are themselves the JDK's own. */
 public final class SocketHooks {
@@ -59,19 +62,19 @@ public final class SocketHooks {
       int port)
       throws IOException {
     SocketAddress local = new SocketAddress(InetAddresses.toInt(address), port);
-    run(() -> sockets(caller).bind(openNumber(fd), local));
+    runOnSocket(() -> sockets(caller).bind(openNumber(fd), local));
   }
 
   @Hook(NET + "listen")
-  public static void listen(HostThread caller, FileDescriptor fd) throws IOException {
-    run(() -> sockets(caller).listen(openNumber(fd)));
+  public static void listen(HostThread caller, FileDescriptor fd, int backlog) throws IOException {
+    runOnSocket(() -> sockets(caller).listen(openNumber(fd), backlog));
   }
 
   @Hook(NET + "accept")
   public static int accept(
       HostThread caller, FileDescriptor fd, FileDescriptor accepted, InetSocketAddress[] peer)
       throws IOException {
-    int number = call(() -> sockets(caller).accept(openNumber(fd)));
+    int number = callOnSocket(() -> sockets(caller).accept(openNumber(fd)));
     if (number == WOULD_BLOCK) {
       return WOULD_BLOCK;
     }
@@ -97,17 +100,23 @@ public final class SocketHooks {
   public static boolean pollConnect(HostThread caller, FileDescriptor fd, long millis)
       throws IOException {
     PollHooks.poll(caller, fd, Poll.WRITABLE, millis);
-    return call(() -> sockets(caller).finishConnect(openNumber(fd)));
+    return callOnSocket(() -> sockets(caller).finishConnect(openNumber(fd)));
   }
 
   @Hook("sun/nio/ch/UnixAsynchronousSocketChannelImpl.checkConnect")
   public static void checkConnect(HostThread caller, int fd) throws IOException {
-    run(() -> sockets(caller).finishConnect(fd));
+    runOnSocket(() -> sockets(caller).finishConnect(fd));
   }
 
   @Hook(NET + "shutdown")
   public static void shutdown(HostThread caller, FileDescriptor fd, int how) throws IOException {
-    run(() -> sockets(caller).shutdown(openNumber(fd), how != 1, how != 0));
+    try {
+      sockets(caller).shutdown(openNumber(fd), how != 1, how != 0);
+    } catch (ErrnoException e) {
+      if (e.errno() != Errno.ENOTCONN) {
+        throw SystemCalls.toSocketException(e);
+      }
+    }
   }
 
   @Hook(NET + "localPort")
@@ -141,7 +150,10 @@ public final class SocketHooks {
   public static int option(
       HostThread caller, FileDescriptor fd, boolean convert, int level, int name)
       throws IOException {
-    return get(caller, Descriptors.number(fd), SocketOptions.of(level, name));
+    int option = SocketOptions.of(level, name);
+    int value = get(caller, Descriptors.number(fd), option);
+    // The JDK undoes the kernel's doubling.
+    return convert && (option == SO_SNDBUF || option == SO_RCVBUF) ? value / 2 : value;
   }
 
   @Hook(NET + "setIntOption0")
@@ -189,6 +201,12 @@ public final class SocketHooks {
     return false;
   }
 
+  /** Zero says that no queue of a network card has had a packet, as on loopback. */
+  @Hook(EXTENDED + "getIncomingNapiId0")
+  public static int incomingQueue(HostThread caller) {
+    return 0;
+  }
+
   // Datagrams
 
   @Hook(DATAGRAM + "send0")
@@ -201,20 +219,27 @@ public final class SocketHooks {
       sockets(caller).sendTo(openNumber(fd), to, Internals.read(buffer, length), 0, length);
       return length;
     } catch (ErrnoException e) {
-      throw failedToReach(caller, to, e);
+      throw e.errno() == Errno.ECONNREFUSED
+          ? new PortUnreachableException()
+          : failedToReach(caller, to, e);
     }
   }
 
   @Hook(DATAGRAM + "receive0")
   public static int receive(
-      HostThread caller, FileDescriptor fd, long buffer, int length, long sender)
+      HostThread caller, FileDescriptor fd, long buffer, int length, long sender, boolean connected)
       throws IOException {
     byte[] bytes = new byte[Math.min(length, DescriptorHooks.available(caller, fd))];
     SocketCalls.Received received;
     try {
       received = sockets(caller).receiveFrom(openNumber(fd), bytes, 0, bytes.length);
     } catch (ErrnoException e) {
-      throw SystemCalls.toException(e);
+      if (e.errno() != Errno.ECONNREFUSED) {
+        throw SystemCalls.toSocketException(e);
+      } else if (connected) {
+        throw new PortUnreachableException();
+      }
+      return receive(caller, fd, buffer, length, sender, false);
     }
     if (received == null) {
       return WOULD_BLOCK;
@@ -228,7 +253,7 @@ public final class SocketHooks {
 
   @Hook(DATAGRAM + "disconnect0")
   public static void disconnect(HostThread caller, FileDescriptor fd) throws IOException {
-    run(() -> sockets(caller).disconnect(openNumber(fd)));
+    runOnSocket(() -> sockets(caller).disconnect(openNumber(fd)));
   }
 
   @Hook(NET + "joinOrDrop4")
@@ -238,9 +263,9 @@ public final class SocketHooks {
     if (source != 0) {
       return WOULD_BLOCK;
     } else if (join) {
-      run(() -> sockets(caller).joinGroup(openNumber(fd), group));
+      runOnSocket(() -> sockets(caller).joinGroup(openNumber(fd), group));
     } else {
-      run(() -> sockets(caller).leaveGroup(openNumber(fd), group));
+      runOnSocket(() -> sockets(caller).leaveGroup(openNumber(fd), group));
     }
     return 0;
   }
@@ -262,23 +287,23 @@ public final class SocketHooks {
     if (failure.errno() == Errno.ENETUNREACH) {
       caller.process.refuse("reaching " + target + ", which lies outside the simulation,");
     }
-    return SystemCalls.toException(failure);
+    return SystemCalls.toSocketException(failure);
   }
 
   private static SocketAddress local(HostThread caller, FileDescriptor fd) throws IOException {
-    return call(() -> sockets(caller).localAddress(openNumber(fd)));
+    return callOnSocket(() -> sockets(caller).localAddress(openNumber(fd)));
   }
 
   private static SocketAddress remote(HostThread caller, FileDescriptor fd) throws IOException {
-    return call(() -> sockets(caller).remoteAddress(openNumber(fd)));
+    return callOnSocket(() -> sockets(caller).remoteAddress(openNumber(fd)));
   }
 
   private static int get(HostThread caller, int fd, int option) throws IOException {
-    return call(() -> sockets(caller).option(fd, option));
+    return callOnSocket(() -> sockets(caller).option(fd, option));
   }
 
   private static void set(HostThread caller, int fd, int option, int value) throws IOException {
-    run(() -> sockets(caller).setOption(fd, option, value));
+    runOnSocket(() -> sockets(caller).setOption(fd, option, value));
   }
 
   private static SocketCalls sockets(HostThread caller) {

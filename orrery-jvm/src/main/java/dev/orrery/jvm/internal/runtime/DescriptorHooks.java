@@ -2,7 +2,6 @@ package dev.orrery.jvm.internal.runtime;
 
 import static dev.orrery.jvm.internal.runtime.Descriptors.openNumber;
 import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
-import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
 import static dev.orrery.jvm.internal.runtime.SystemCalls.run;
 
 import dev.orrery.jvm.internal.patch.Hook;
@@ -10,8 +9,10 @@ import dev.orrery.os.internal.DescriptorCalls;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.Poll;
+import dev.orrery.os.internal.SocketCalls;
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.net.PortUnreachableException;
 import java.nio.ByteBuffer;
 
 /**
@@ -68,23 +69,7 @@ public final class DescriptorHooks {
       when = "isSimulated")
   public static int write(HostThread caller, FileDescriptor fd, long address, int length)
       throws IOException {
-    DescriptorCalls calls = Descriptors.of(caller);
-    byte[] bytes = Internals.read(address, length);
-    try {
-      int number = openNumber(fd);
-      int done = calls.write(number, bytes, 0, length);
-      if (done >= 0 && done < length && calls.isBlocking(number)) {
-        Poll room = calls.poll(number, Poll.WRITABLE);
-        while (done < length && !room.isClosing()) {
-          Descriptors.await(caller, room, -1, false);
-          done +=
-              room.isClosing() ? 0 : Math.max(0, calls.write(number, bytes, done, length - done));
-        }
-      }
-      return done;
-    } catch (ErrnoException e) {
-      throw SystemCalls.toException(e);
-    }
+    return writeFrom(caller, fd, Internals.read(address, length));
   }
 
   @Hook(
@@ -96,13 +81,7 @@ public final class DescriptorHooks {
     for (long vector = vectors; all.hasRemaining(); vector += VECTOR) {
       all.put(Internals.read(UNSAFE.getLong(vector), (int) UNSAFE.getLong(vector + Long.BYTES)));
     }
-    // The vectors belong to the real thread, so this cannot wait half-way as a plain write does.
-    DescriptorCalls calls = Descriptors.of(caller);
-    return call(
-        () ->
-            calls.isBlocking(openNumber(fd))
-                ? calls.writeWhole(openNumber(fd), all.array())
-                : calls.write(openNumber(fd), all.array(), 0, all.capacity()));
+    return writeFrom(caller, fd, all.array());
   }
 
   @Hook(value = "sun/nio/ch/IOUtil.configureBlocking", when = "isSimulated")
@@ -154,7 +133,11 @@ public final class DescriptorHooks {
       },
       when = "isSimulatedNumber")
   public static void closeNumber(HostThread caller, int fd) {
+    SocketCalls.Linger linger = caller.process.os.sockets().linger(fd);
     Descriptors.of(caller).close(fd);
+    if (linger != null) {
+      Descriptors.await(caller, linger.delivered(), linger.limit().toNanos(), false);
+    }
   }
 
   @Hook("sun/nio/ch/NativeThread.current0")
@@ -166,6 +149,49 @@ public final class DescriptorHooks {
   @Hook("sun/nio/ch/NativeThread.signal0")
   public static void signal(HostThread caller) {}
 
+  private static int writeFrom(HostThread caller, FileDescriptor fd, byte[] bytes)
+      throws IOException {
+    DescriptorCalls calls = Descriptors.of(caller);
+    try {
+      int number = openNumber(fd);
+      int done = calls.write(number, bytes, 0, bytes.length);
+      return done >= 0 && done < bytes.length && calls.isBlocking(number)
+          ? writeTheRest(caller, number, bytes, done)
+          : done;
+    } catch (ErrnoException e) {
+      throw failedTransfer(e);
+    }
+  }
+
+  /**
+   * A blocking write that has taken anything returns its count, and leaves an error to the next.
+   */
+  private static int writeTheRest(HostThread caller, int fd, byte[] bytes, int taken)
+      throws ErrnoException {
+    DescriptorCalls calls = Descriptors.of(caller);
+    Poll room = calls.poll(fd, Poll.WRITABLE);
+    int done = taken;
+    while (done < bytes.length) {
+      Descriptors.await(caller, room, -1, false);
+      if (room.isClosing() || (room.events() & Poll.FAILED) != 0) {
+        break;
+      }
+      try {
+        done += Math.max(0, calls.write(fd, bytes, done, bytes.length - done));
+      } catch (ErrnoException _) {
+        break;
+      }
+    }
+    return done;
+  }
+
+  /** Only a datagram is refused after it has been sent. */
+  private static IOException failedTransfer(ErrnoException failure) {
+    return failure.errno() == Errno.ECONNREFUSED
+        ? new PortUnreachableException()
+        : SystemCalls.toException(failure);
+  }
+
   private static int readInto(HostThread caller, FileDescriptor fd, byte[] bytes)
       throws IOException {
     try {
@@ -173,7 +199,7 @@ public final class DescriptorHooks {
     } catch (ErrnoException e) {
       throw e.errno() == Errno.ECONNRESET
           ? (IOException) Internals.create("sun.net.ConnectionResetException", "Connection reset")
-          : SystemCalls.toException(e);
+          : failedTransfer(e);
     }
   }
 

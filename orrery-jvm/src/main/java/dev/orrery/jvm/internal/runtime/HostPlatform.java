@@ -5,52 +5,41 @@ import dev.orrery.NodeId;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.PortAudit.Endpoint;
-import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.os.internal.Ipv4;
 import dev.orrery.os.internal.Packet;
 import dev.orrery.os.internal.Platform;
 import dev.orrery.os.internal.SocketAddress;
+import dev.orrery.trace.Step.NameFault.LookUps;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The adapter between a host's kernel and the world, in both directions. */
+/** The world as a host's kernel sees it. {@link HostMachine} is the other direction. */
 final class HostPlatform implements Platform {
-  private final HostProcess process;
+  /** The process that is alive, if one is. */
+  @Nullable HostProcess process;
+
   private final ParticipantContext context;
   private final List<NodeId> hosts;
   private final Choices random;
 
-  /** Where packets go once the process has died, and its context sends no more. */
-  private @Nullable BiConsumer<NodeId, Object> sendAfterDeath;
-
-  HostPlatform(HostProcess process, ParticipantContext context, Choices random) {
-    this.process = process;
+  HostPlatform(ParticipantContext context, Choices random) {
     this.context = context;
     this.hosts = context.hosts();
     this.random = random;
   }
 
-  void receive(NodeId from, Object message) {
-    if (!(message instanceof Packet packet)) {
-      throw new RefusedException(
-          from + " sent a message to the host " + process.name() + ", which takes only packets");
-    }
-    if (packet instanceof Packet.Accept || packet instanceof Packet.Datagram) {
+  int indexOf(NodeId host) {
+    return hosts.indexOf(host);
+  }
+
+  void received(Packet packet) {
+    if (packet instanceof Packet.Addressed addressed) {
+      received(addressed.packet());
+    } else if (process != null
+        && (packet instanceof Packet.Accept || packet instanceof Packet.Datagram)) {
       context.ports().madeContact();
     }
-    process.kernel.receive(hosts.indexOf(from), packet);
-  }
-
-  void resetConnectionsWith(NodeId peer) {
-    process.kernel.resetConnectionsWith(hosts.indexOf(peer));
-  }
-
-  /** Has the kernel close what a dead process had open. */
-  void closeConnections(BiConsumer<NodeId, Object> send) {
-    sendAfterDeath = send;
-    process.os.exit();
   }
 
   @Override
@@ -64,44 +53,53 @@ final class HostPlatform implements Platform {
   }
 
   @Override
+  public int addressChanges(int host) {
+    return context.addressChanges(hosts.get(host));
+  }
+
+  @Override
+  public LookUps lookUps() {
+    return context.lookUps();
+  }
+
+  @Override
   public void send(int host, Packet packet) {
-    NodeId to = hosts.get(host);
-    if (sendAfterDeath != null) {
-      sendAfterDeath.accept(to, packet);
-    } else if (packet instanceof Packet.Datagram) {
-      context.send(to, packet);
-    } else if (packet instanceof Packet.Accept || packet instanceof Packet.Reset) {
-      context.answer(to, packet);
-    } else {
-      context.sendOrdered(to, packet);
+    context.transmit(hosts.get(host), packet);
+  }
+
+  @Override
+  public boolean reaches(int host) {
+    return context.reaches(hosts.get(host));
+  }
+
+  @Override
+  public void passSend(boolean after, int host, Packet packet) {
+    if (process != null) {
+      context.passSend(after, hosts.get(host), packet);
+      haltIfCrashed();
     }
   }
 
   @Override
   public void listens(SocketAddress local) {
-    context.ports().listens(endpoint(local));
+    context.ports().listens(endpoint(context.self(), local));
     if (local.ip() == Ipv4.ANY) {
-      context.ports().listens(new Endpoint(process.name(), true, local.port()));
+      context.ports().listens(new Endpoint(context.self().name(), true, local.port()));
     }
   }
 
   @Override
-  public void dials(SocketAddress remote) {
-    context.ports().dials(process.name(), endpoint(remote));
+  public void dials(SocketAddress remote, int host) {
+    context.ports().dials(context.self().name(), endpoint(hosts.get(host), remote));
   }
 
-  private Endpoint endpoint(SocketAddress address) {
-    boolean loopback = Ipv4.isLoopback(address.ip());
-    String host =
-        loopback || address.ip() == Ipv4.ANY
-            ? process.name()
-            : process.kernel.resolver().nameOf(address.ip()).orElseThrow();
-    return new Endpoint(host, loopback, address.port());
+  private static Endpoint endpoint(NodeId host, SocketAddress address) {
+    return new Endpoint(host.name(), Ipv4.isLoopback(address.ip()), address.port());
   }
 
   @Override
   public long nanoTime() {
-    return process.scheduler.now();
+    return context.nanoTime();
   }
 
   @Override
@@ -121,6 +119,8 @@ final class HostPlatform implements Platform {
 
   @Override
   public void haltIfCrashed() {
-    process.stopIfCrashed();
+    if (process != null) {
+      process.stopIfCrashed();
+    }
   }
 }

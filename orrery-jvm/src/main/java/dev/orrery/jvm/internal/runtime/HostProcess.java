@@ -49,7 +49,7 @@ public final class HostProcess {
   /** Objects that weak references point to. When the collector runs must not show in a run. */
   public final List<Object> retained = new ArrayList<>();
 
-  final HostPlatform platform;
+  private final HostMachine machine;
   final HostLoader loader;
   final boolean onRealThreads = "real".equals(System.getProperty(HostThread.THREADS_PROPERTY));
   final @Nullable Object[] slots = new Object[JdkStatics.FIELDS.size()];
@@ -105,8 +105,8 @@ public final class HostProcess {
 
     this.entropy = context.decisions("entropy", seed);
     this.loader = host.codebase.loader();
-    this.platform = new HostPlatform(this, context, context.decisions("segments", seed));
-    this.kernel = new Kernel(platform, host.kernelState, host.mountOptions());
+    this.machine = host.powerOn(context, seed);
+    this.kernel = machine.kernel;
     this.os = kernel.spawn(Descriptors.FIRST, out::write, err::write, new MappedMemory());
   }
 
@@ -131,6 +131,7 @@ public final class HostProcess {
   }
 
   void boot() {
+    machine.platform.process = this;
     if (host.starts == 1) {
       formatDisk();
       host.checks.declare(this);
@@ -185,7 +186,7 @@ public final class HostProcess {
     if (!ended) {
       kernel.writeBackMappings();
       Failure deadlock = deadlocks.find();
-      long next = Math.min(scheduler.nextWakeUp(), kernel.nextTimeout());
+      long next = scheduler.nextWakeUp();
       if (deadlock != null) {
         fail(deadlock);
       } else if (next == HostThread.NEVER && isStuck()) {
@@ -194,6 +195,7 @@ public final class HostProcess {
         timeLimit.afterStep(next);
       }
       arm(next);
+      machine.armTimer();
     }
   }
 
@@ -251,7 +253,7 @@ public final class HostProcess {
 
   void onTimer() {
     armedFor = HostThread.NEVER;
-    step(kernel::runTimeouts);
+    step(() -> {});
   }
 
   private void arm(long next) {
@@ -268,6 +270,7 @@ public final class HostProcess {
   /** Whether main waits, with no deadline anywhere, in a process that nothing outside can reach. */
   private boolean isStuck() {
     return requireNonNull(main).status != HostThread.Status.ENDED
+        && kernel.nextTimeout() == Kernel.NEVER
         && !kernel.isReachable()
         && !handle.isAwaited()
         && !shutdown.awaitsSignal();

@@ -19,6 +19,7 @@ import java.util.Random;
 import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
@@ -43,6 +44,8 @@ public final class JdkStatics {
           "java\\.(home|version.*|vendor.*|class\\.version|(runtime|specification)\\..*"
               + "|vm\\.(name|vendor|version|specification\\..*))|os\\.(name|arch)"
               + "|(file|line|path)\\.separator|sun\\.(arch\\.data\\.model|cpu\\.endian)");
+
+  private static final String CACHE_POLICY = "sun/net/InetAddressCachePolicy.";
 
   private static final Map<String, String> BASE_PROPERTIES = baseProperties();
 
@@ -87,6 +90,14 @@ public final class JdkStatics {
     add(
         (_, _) -> Internals.create("java.util.logging.Logger", "global"),
         "java/util/logging/Logger.global");
+
+    // Names
+    add((_, _) -> new ConcurrentHashMap<>(), "java/net/InetAddress.cache");
+    add((_, _) -> new ConcurrentSkipListSet<>(), "java/net/InetAddress.expirySet");
+    add((_, real) -> ((Properties) requireNonNull(real)).clone(), "java/security/Security.props");
+    add((_, _) -> secondsCached("ttl", 30), CACHE_POLICY + "cachePolicy");
+    add((_, _) -> secondsCached("negative.ttl", 0), CACHE_POLICY + "negativeCachePolicy");
+    add((_, _) -> Math.max(0, secondsCached("stale.ttl", 0)), CACHE_POLICY + "staleCachePolicy");
 
     // Threads and their pools
     add(
@@ -168,6 +179,18 @@ public final class JdkStatics {
     for (String field : fields) {
       STARTS.put(field, start);
     }
+  }
+
+  /** For how long the JDK keeps an answer about a name, by the host's settings. -1 is for ever. */
+  private static int secondsCached(String setting, int otherwise) {
+    Object seconds =
+        Internals.call(
+            "sun.net.InetAddressCachePolicy",
+            "getProperty",
+            null,
+            "networkaddress.cache." + setting,
+            "sun.net.inetaddr." + setting);
+    return seconds == null ? otherwise : Math.max(-1, (Integer) seconds);
   }
 
   private static SSLContext defaultTls() {

@@ -5,6 +5,7 @@ import dev.orrery.Program;
 import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.HostState;
+import dev.orrery.internal.spi.Machine;
 import dev.orrery.internal.spi.Participant;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.jvm.internal.load.Codebase;
@@ -16,7 +17,6 @@ import dev.orrery.os.internal.PersistentState;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +37,7 @@ public final class JvmHost implements Participant {
   int starts;
 
   private final Set<Ability> abilities;
+  private @Nullable HostMachine machine;
   private @Nullable HostProcess process;
 
   /** Creates a host that has not started. */
@@ -80,17 +81,21 @@ public final class JvmHost implements Participant {
 
   @Override
   public void receive(NodeId from, Object message) {
-    step(running -> running.platform.receive(from, message));
+    powered().receive(from, message);
   }
 
   @Override
   public void timerFired(String timer) {
-    running().onTimer();
+    if (timer.equals(Machine.TIMER)) {
+      powered().timerFired();
+    } else {
+      running().onTimer();
+    }
   }
 
   @Override
   public void disconnected(NodeId peer) {
-    step(running -> running.platform.resetConnectionsWith(peer));
+    powered().resetConnectionsWith(peer);
   }
 
   @Override
@@ -99,10 +104,8 @@ public final class JvmHost implements Participant {
   }
 
   @Override
-  public void closeConnections(BiConsumer<NodeId, Object> send) {
-    if (process != null) {
-      process.platform.closeConnections(send);
-    }
+  public @Nullable Machine machine() {
+    return machine;
   }
 
   @Override
@@ -126,6 +129,7 @@ public final class JvmHost implements Participant {
   @Override
   public void close() {
     endLife();
+    powerOff();
   }
 
   @Override
@@ -143,6 +147,25 @@ public final class JvmHost implements Participant {
   private void step(Consumer<HostProcess> event) {
     HostProcess running = running();
     running.step(() -> event.accept(running));
+  }
+
+  /** The machine for a new process. If it is off, it boots with the process's seed. */
+  HostMachine powerOn(ParticipantContext context, long seed) {
+    if (machine == null) {
+      machine = new HostMachine(this, context, context.decisions("segments", seed));
+    }
+    return machine;
+  }
+
+  void powerOff() {
+    machine = null;
+  }
+
+  private HostMachine powered() {
+    if (machine == null) {
+      throw new IllegalStateException(id + " is off");
+    }
+    return machine;
   }
 
   private HostProcess running() {

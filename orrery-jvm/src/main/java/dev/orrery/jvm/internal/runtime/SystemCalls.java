@@ -40,14 +40,36 @@ public final class SystemCalls {
     }
   }
 
+  /** Makes a call on a socket, other than a read or a write. */
+  public static <T> T callOnSocket(Call<T> call) throws SocketException {
+    try {
+      return call.make();
+    } catch (ErrnoException e) {
+      throw toSocketException(e);
+    }
+  }
+
+  /** The same with no result. */
+  public static void runOnSocket(Action action) throws SocketException {
+    try {
+      action.make();
+    } catch (ErrnoException e) {
+      throw toSocketException(e);
+    }
+  }
+
   /** What the JDK throws for an error. */
   public static IOException toException(ErrnoException failure) {
+    return new IOException(failure.getMessage());
+  }
+
+  /** What the JDK throws for an error of a call on a socket, other than a read or a write. */
+  public static SocketException toSocketException(ErrnoException failure) {
     String message = requireNonNull(failure.getMessage());
     return switch (failure.errno()) {
       case EADDRINUSE, EADDRNOTAVAIL -> new BindException(message);
-      case ECONNREFUSED, ETIMEDOUT -> new ConnectException(message);
-      case EMSGSIZE, ENETUNREACH -> new SocketException(message);
-      default -> new IOException(message);
+      case ECONNREFUSED, ETIMEDOUT, ENOTCONN -> new ConnectException(message);
+      default -> new SocketException(message);
     };
   }
 }
