@@ -132,6 +132,15 @@ public final class Fault extends HasTerms<FaultTerms<NodeId>> {
     return of(StandardFault.DISK_FULL, 0);
   }
 
+  /**
+   * Makes each sync of a host, and in half of these faults each write too, block its thread for up
+   * to 30 s while the other threads go on. A call that still waits when the fault ends returns
+   * then.
+   */
+  public static Fault slowDisk() {
+    return of(StandardFault.SLOW_DISK, 0);
+  }
+
   /** Makes a node's next read or write fail. */
   public static Fault diskError() {
     return of(StandardFault.DISK_ERROR, 0);

@@ -3,6 +3,7 @@ package dev.orrery;
 import dev.orrery.internal.api.HasTerms;
 import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.internal.api.ProgramTerms.ClassPath;
+import dev.orrery.internal.api.ProgramTerms.MachineSetup;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -36,8 +37,9 @@ public final class Program extends HasTerms<ProgramTerms> {
     /** {@code assert} statements are off, as in most production JVMs. */
     NO_ASSERTIONS,
     /**
-     * Syncing a file also makes every earlier create, rename and delete durable, as the journal of
-     * ext4 does in practice. POSIX promises that only for a directory that is synced.
+     * The disk promises what ext4 does. Creates, renames, deletes and truncations become durable in
+     * order: within 6 s, or when a file is synced that has changed since. A file that is renamed
+     * over another takes its data with it. POSIX promises none of this.
      */
     JOURNALING_FILE_SYSTEM,
     /**
@@ -65,7 +67,8 @@ public final class Program extends HasTerms<ProgramTerms> {
             Map.of(),
             Map.of(),
             Map.of(),
-            Set.of()));
+            Set.of(),
+            MachineSetup.USUAL));
   }
 
   /** Runs a lambda. */
@@ -131,6 +134,32 @@ public final class Program extends HasTerms<ProgramTerms> {
         t.classPath(), t.properties(), t.environment(), plus(t.files(), path, real), t.options());
   }
 
+  /** This program with a folder that is on its disk, durably, before it first runs. */
+  public Program folder(String path) {
+    MachineSetup m = terms.machine();
+    List<String> all = Stream.concat(m.folders().stream(), Stream.of(path)).toList();
+    return with(new MachineSetup(m.processors(), m.memory(), all));
+  }
+
+  /** This program on a machine that reports so many processors, and not 4. */
+  public Program processors(int count) {
+    if (count < 1) {
+      throw new BadInputException("a host needs at least one processor, got " + count);
+    }
+    return with(new MachineSetup(count, terms.machine().memory(), terms.machine().folders()));
+  }
+
+  /**
+   * This program on a machine that reports so many bytes of memory and of heap, and not 1 GB. That
+   * is what libraries size their caches by. It is no limit, since all hosts share one real heap.
+   */
+  public Program memory(long bytes) {
+    if (bytes < 1 << 20) {
+      throw new BadInputException("a host needs at least 1 MB of memory, got " + bytes + " bytes");
+    }
+    return with(new MachineSetup(terms.machine().processors(), bytes, terms.machine().folders()));
+  }
+
   /** This program with options. */
   public Program with(Option... options) {
     Set<Enum<?>> all = new HashSet<>(terms.options());
@@ -141,6 +170,22 @@ public final class Program extends HasTerms<ProgramTerms> {
 
   private Program with(ClassPath classPath) {
     return with(classPath, terms.properties(), terms.environment(), terms.files(), terms.options());
+  }
+
+  private Program with(MachineSetup machine) {
+    ProgramTerms t = terms;
+    return new Program(
+        new ProgramTerms(
+            t.lambda(),
+            t.mainClass(),
+            t.arguments(),
+            t.owner(),
+            t.classPath(),
+            t.properties(),
+            t.environment(),
+            t.files(),
+            t.options(),
+            machine));
   }
 
   private Program with(
@@ -160,7 +205,8 @@ public final class Program extends HasTerms<ProgramTerms> {
             properties,
             environment,
             files,
-            options));
+            options,
+            t.machine()));
   }
 
   private static <V> Map<String, V> plus(Map<String, V> map, String key, V value) {

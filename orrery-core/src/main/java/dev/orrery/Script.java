@@ -162,6 +162,15 @@ public interface Script {
   /** Gives a full disk room again. */
   void freeDisk(Addresses nodes);
 
+  /** Makes each write and sync of hosts block its thread for a time, until {@link #speedUpDisk}. */
+  void slowDisk(Addresses hosts, Duration each);
+
+  /** The same for syncs alone. */
+  void slowSyncs(Addresses hosts, Duration each);
+
+  /** Gives a slow disk its usual speed again. The calls that wait for it return at once. */
+  void speedUpDisk(Addresses hosts);
+
   /** Makes the next read or write of the disk fail. */
   void failNextIo(Addresses nodes);
 

@@ -134,6 +134,19 @@ public sealed interface Step {
     }
   }
 
+  /**
+   * Sets for how long a host's disk holds up a thread that syncs.
+   *
+   * @param nanos the time of each call; 0 ends the fault, and releases the threads that wait
+   * @param writesToo whether it also holds up one that writes
+   */
+  record SlowDisk(String node, long nanos, boolean writesToo) implements OnNode {
+    /** The step that gives a disk its usual speed again. */
+    public static SlowDisk ended(String node) {
+      return new SlowDisk(node, 0, false);
+    }
+  }
+
   /** Lets time pass and nothing else happen. */
   record Wait() implements Step {}
 

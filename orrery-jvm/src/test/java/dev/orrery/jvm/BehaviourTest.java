@@ -8,6 +8,7 @@ import dev.orrery.Program;
 import dev.orrery.junit.InHostJvm;
 import dev.orrery.jvm.behaviour.Classes;
 import dev.orrery.jvm.behaviour.FilesOnDisk;
+import dev.orrery.jvm.behaviour.LinuxFiles;
 import dev.orrery.jvm.behaviour.Sockets;
 import dev.orrery.jvm.behaviour.Suite;
 import dev.orrery.jvm.behaviour.Threads;
@@ -34,7 +35,12 @@ class BehaviourTest {
 
   static Stream<Class<? extends Suite>> suites() {
     return Stream.of(
-        Threads.class, TimeAndChance.class, Classes.class, Sockets.class, FilesOnDisk.class);
+        Threads.class,
+        TimeAndChance.class,
+        Classes.class,
+        Sockets.class,
+        FilesOnDisk.class,
+        LinuxFiles.class);
   }
 
   @BeforeAll

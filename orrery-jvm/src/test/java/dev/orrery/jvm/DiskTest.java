@@ -25,18 +25,22 @@ import dev.orrery.run.ClockSweep;
 import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Replay;
 import dev.orrery.trace.Trace;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -216,6 +220,126 @@ class DiskTest {
           script.start(host);
           script.expect("output", List.of("size=3", "size=3"), host.state().output());
         });
+  }
+
+  @Test
+  void aMappedPageBeyondTheEndOfItsFileIsAFault() {
+    Program.Main main =
+        () -> {
+          try (FileChannel file = FileChannel.open(Path.of("map"), CREATE, READ, WRITE)) {
+            MappedByteBuffer buffer = file.map(FileChannel.MapMode.READ_WRITE, 0, 8192);
+            file.truncate(1);
+            assertThat(buffer.get(4095)).isZero();
+            assertThatThrownBy(() -> buffer.putInt(4096, 1)).isInstanceOf(InternalError.class);
+            assertThatThrownBy(() -> buffer.get(4090, new byte[100]))
+                .isInstanceOf(InternalError.class);
+            assertThatThrownBy(() -> ByteBuffer.allocate(8192).put(buffer))
+                .isInstanceOf(InternalError.class);
+          }
+        };
+    Runs.passes(world -> world.host("a", main), 1);
+  }
+
+  private static SystemDefinition newestSegment(boolean sorts) {
+    return world ->
+        world.host(
+            "a",
+            () -> {
+              for (int i = 1; i <= 3; i++) {
+                Files.createFile(Path.of("/tmp/segment-" + i));
+              }
+              String[] names = new File("/tmp").list();
+              if (sorts) {
+                Arrays.sort(names);
+              }
+              ThisHost.get().always("the newest is last", names[2].equals("segment-3"));
+            });
+  }
+
+  @Test
+  void aListingHasNoOrder() {
+    assertThat(Runs.finds(newestSegment(false), 20).property()).isEqualTo("the newest is last");
+    Runs.passes(newestSegment(true), 20);
+  }
+
+  private static void writeToAFullDisk() throws Exception {
+    try (FileChannel log = FileChannel.open(Path.of("log"), CREATE, WRITE);
+        FileOutputStream stream = new FileOutputStream("stream")) {
+      var _ = ThisHost.get().receive(String.class);
+      int count = log.write(ByteBuffer.allocate(1 << 20));
+      assertThat(log.position()).isEqualTo(count).isPositive().isLessThan(1 << 20);
+      assertThatThrownBy(() -> stream.write(new byte[1 << 20]))
+          .hasMessage("No space left on device");
+      publish(
+          "free",
+          new File("/").getUsableSpace() + Files.getFileStore(Path.of("log")).getUsableSpace());
+    }
+  }
+
+  @Test
+  void aFullDiskShowsAsFullAndCutsAWriteShort() {
+    Runs.plays(
+        world -> {
+          NodeRef<Host> host = world.host("a", DiskTest::writeToAFullDisk);
+          Script script = world.script();
+          script.start(host);
+          script.runFor(ofSeconds(1));
+          script.fillDisk(host);
+          script.call(host, "go", (self, _) -> self.tell("go"));
+          script.runFor(ofSeconds(1));
+          script.expect("no room", host.state().has("free", 0L));
+        });
+  }
+
+  @Test
+  void aPowerLossSparesWhatIsOldAndSaysWhatItTakes() {
+    Program.Main main =
+        () -> {
+          Files.writeString(Path.of("/data/log"), "old");
+          Thread.sleep(40_000);
+          Files.writeString(Path.of("/data/log"), "new", StandardOpenOption.APPEND);
+          Files.move(Path.of("/data/log"), Path.of("/data/done"));
+        };
+    Result result =
+        Runs.plays(
+            world -> {
+              NodeRef<Host> host = world.host("a", Program.of(main).folder("/data"));
+              Script script = world.script();
+              script.start(host);
+              script.runFor(ofSeconds(41));
+              script.powerLoss(host);
+              assertThat(host.disk().read("data/log")).asString(UTF_8).isEqualTo("old");
+            });
+    assertThat(result.trace().entries().getLast().notes())
+        .containsExactly("the disk discards: rename data/log to data/done; bytes 3-5 of data/done");
+  }
+
+  @Test
+  void aDumpedLinkStaysOnItsDisk(@TempDir Path real) {
+    SystemDefinition system =
+        world ->
+            world.host(
+                "a",
+                () -> {
+                  Files.createSymbolicLink(
+                      Path.of("/tmp/link"), Files.writeString(Path.of("/file"), "text"));
+                  ThisHost.get().always("it goes on", false);
+                });
+    var _ = Replay.dumpingDisks(Subject.of("test", system), Runs.finds(system, 1).trace(), real);
+    assertThat(real.resolve("a/tmp/link")).isSymbolicLink().hasContent("text");
+  }
+
+  @Test
+  void aMachineHasTheSizeThatItsProgramAsksFor() {
+    Program.Main main =
+        () -> {
+          assertThat(Runtime.getRuntime().availableProcessors()).isEqualTo(16);
+          assertThat(ForkJoinPool.commonPool().getParallelism()).isEqualTo(15);
+          assertThat(Runtime.getRuntime().maxMemory()).isEqualTo(8L << 30);
+        };
+    Runs.passes(world -> world.host("a", Program.of(main).processors(16).memory(8L << 30)), 1);
+    assertThatThrownBy(() -> Program.of(main).processors(0)).hasMessageContaining("one processor");
+    assertThatThrownBy(() -> Program.of(main).memory(512)).hasMessageContaining("got 512 bytes");
   }
 
   private static void storeAndSend() throws Exception {

@@ -16,7 +16,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,8 +68,8 @@ class HonestyTest {
             Runs.errs(() -> Linker.nativeLinker().downcallHandle(FunctionDescriptor.ofVoid()))
                 .reason())
         .contains("downcallHandle");
-    assertThat(Runs.errs(() -> FileSystems.getDefault().newWatchService()).reason())
-        .contains("LinuxWatchService.inotifyInit", "HonestyTest.java:");
+    assertThat(Runs.errs(() -> System.out.println(System.inheritedChannel())).reason())
+        .contains("sun.nio.ch.InheritedChannel", "HonestyTest.java:");
   }
 
   @Test
@@ -84,7 +83,7 @@ class HonestyTest {
     Runs.errs(
         () -> {
           try {
-            Files.createSymbolicLink(Path.of("link"), Path.of("tmp"));
+            Files.createSymbolicLink(Path.of("link"), Path.of(System.getProperty("java.home")));
           } catch (Throwable ignored) {
             System.out.println("never");
           }

@@ -56,6 +56,10 @@ final class FaultSpans {
       end(resume.timersOnly() ? "timers" : "paused", row.lanes.get(0), at);
     } else if (step instanceof Step.NameFault fault) {
       lookUps(fault, at);
+    } else if (step instanceof Step.SlowDisk slow && slow.nanos() > 0) {
+      begin("slow", row.lanes.get(0), "slow disk", at);
+    } else if (step instanceof Step.SlowDisk) {
+      end("slow", row.lanes.get(0), at);
     } else if (step instanceof Step.Cut cut) {
       block(cut, at);
     } else if (step instanceof Step.Heal heal) {
@@ -141,6 +145,7 @@ final class FaultSpans {
     for (int lane = 0; lane < run.nodes.size(); lane++) {
       end("timers", lane, at);
       end("names", lane, at);
+      end("slow", lane, at);
     }
     for (String node : lost) {
       Diagram.Span span =

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class FaultSummary {
   private static final int MOST_LINES = 40;
   private static final int MOST_MESSAGES = 3;
+  private static final int LONGEST_LOSS = 240;
 
   private final Diagram run;
   private final List<StepLink> lines = new ArrayList<>();
@@ -75,6 +76,8 @@ final class FaultSummary {
         List<Integer> struck = row.down.isEmpty() ? row.lanes : row.down;
         String who = struck.size() == 1 ? run.nodes.get(struck.get(0)) : "a node";
         lines.add(new StepLink(row.number, who + " " + note.text()));
+      } else if (note instanceof Note.Discarded) {
+        lines.add(new StepLink(row.number, Text.clip(note.text(), LONGEST_LOSS)));
       }
     }
   }

@@ -80,6 +80,43 @@ class ReportTest {
     return new Trace(header, entries, new Trace.Outcome("p", "", "", null));
   }
 
+  private static Entry at(long second, Step step, String... notes) {
+    return new Entry(
+        second,
+        second * 1_000_000_000,
+        step,
+        List.of(),
+        "",
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(notes),
+        List.of(),
+        List.of(),
+        List.of());
+  }
+
+  @Test
+  void aSlowDiskAndWhatAPowerLossDiscardsAreAmongTheFaults() {
+    Trace empty = ticks(0, "");
+    List<Entry> entries =
+        List.of(
+            at(1, new Step.SlowDisk("a", 2_000_000_000L, false)),
+            at(4, Step.SlowDisk.ended("a")),
+            at(
+                5,
+                new Step.Crash("a", true, Step.Crash.NOW),
+                "the disk discards: bytes 0-9 of log"));
+    Trace trace = new Trace(empty.header(), entries, empty.outcome());
+    assertThat(FaultSummary.of(trace, Report.of(trace).page().run))
+        .extracting(StepLink::text)
+        .containsExactly(
+            "a disk takes 2s for each sync, for 3s",
+            "a loses power",
+            "the disk discards: bytes 0-9 of log");
+  }
+
   /** The world itself is the slow and simple way to know these. */
   @Test
   void whatIsInFlightAndWhoIsDownAgreeWithTheWorldAfterEveryStep() {

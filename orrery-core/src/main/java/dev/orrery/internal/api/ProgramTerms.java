@@ -25,7 +25,19 @@ public record ProgramTerms(
     Map<String, String> properties,
     Map<String, String> environment,
     Map<String, Path> files,
-    Set<Enum<?>> options) {
+    Set<Enum<?>> options,
+    MachineSetup machine) {
   /** What is searched before the test's own class path: files, and then Maven's artifacts. */
   public record ClassPath(List<Path> entries, List<String> dependencies) {}
+
+  /**
+   * The machine that a host finds.
+   *
+   * @param memory in bytes
+   * @param folders those that its disk has from the start
+   */
+  public record MachineSetup(int processors, long memory, List<String> folders) {
+    /** That of a program which asks for nothing. */
+    public static final MachineSetup USUAL = new MachineSetup(4, 1L << 30, List.of());
+  }
 }

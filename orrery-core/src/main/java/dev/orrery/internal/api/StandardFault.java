@@ -22,7 +22,8 @@ public enum StandardFault implements FaultId {
   LOST_FOR_GOOD,
   STOP,
   NAME_FAILURE,
-  ADDRESS_CHANGE;
+  ADDRESS_CHANGE,
+  SLOW_DISK;
 
   private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

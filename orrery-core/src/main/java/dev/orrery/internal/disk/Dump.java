@@ -10,7 +10,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** Copies what is visible on a simulated disk to a real folder. */
+/** Copies what is visible on a simulated disk to a real folder, less devices and sockets. */
 public final class Dump {
   private static final int PIECE = 1 << 16;
 
@@ -28,14 +28,14 @@ public final class Dump {
   /** Writes a disk as a new entry of a folder. */
   public static void write(Storage disk, Path folder, String name) {
     try {
-      write(disk.root(), Files.createDirectories(folder), name);
+      write(disk.root(), Files.createDirectories(folder), name, folder.resolve(name));
     } catch (IOException | InvalidPathException e) {
       throw new BadInputException(
           "cannot write the disk of " + name + " to " + folder + ": " + e, e);
     }
   }
 
-  private static void write(Inode inode, Path folder, String name) throws IOException {
+  private static void write(Inode inode, Path folder, String name, Path root) throws IOException {
     Path target = folder.resolve(name);
     if (!folder.equals(target.getParent())) {
       throw new InvalidPathException(name, "not the name of one file");
@@ -44,8 +44,13 @@ public final class Dump {
     if (inode instanceof DirectoryNode directory) {
       Files.createDirectory(target);
       for (String child : directory.names()) {
-        write(requireNonNull(directory.child(child)), target, child);
+        write(requireNonNull(directory.child(child)), target, child, root);
       }
+    } else if (inode instanceof SpecialNode link && link.kind() == SpecialNode.Kind.SYMBOLIC_LINK) {
+      // An absolute path would lead to the real disk's root.
+      String toRoot = "./" + folder.relativize(root);
+      Files.createSymbolicLink(
+          target, Path.of(link.target().startsWith("/") ? toRoot : "", link.target()));
     } else if (inode instanceof FileNode file) {
       try (OutputStream out = Files.newOutputStream(target, StandardOpenOption.CREATE_NEW)) {
         byte[] piece = new byte[PIECE];

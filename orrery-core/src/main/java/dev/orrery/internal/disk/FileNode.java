@@ -1,20 +1,42 @@
 package dev.orrery.internal.disk;
 
 import dev.orrery.Choices;
+import dev.orrery.Untracked;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
  * A file: the content that is visible now, that which is sure to survive, and the writes between.
  */
-public final class FileNode implements Inode {
+public final class FileNode extends Inode {
   /** An unsynced write, or with no bytes a change of length to {@code position}. */
   @SuppressWarnings("ArrayRecordComponent") // never compared, and never changed
-  private record Write(long position, byte[] bytes) {
+  private record Write(long position, byte[] bytes, @Untracked Stamp stamp) {
+    boolean isResize() {
+      return bytes.length == 0;
+    }
+
+    long end() {
+      return position + bytes.length;
+    }
+
+    /** Adds the part of it that lies in a range to a list, if there is one. */
+    void addPart(long from, long to, List<Write> parts) {
+      long start = Math.max(from, position);
+      long stop = Math.min(to, end());
+      if (start == position && stop == end()) {
+        parts.add(this);
+      } else if (start < stop) {
+        byte[] part = Arrays.copyOfRange(bytes, (int) (start - position), (int) (stop - position));
+        parts.add(new Write(start, part, stamp));
+      }
+    }
+
     int sectors() {
       long last = (position + bytes.length - 1) / Content.SECTOR;
       return bytes.length == 0 ? 1 : (int) (last - position / Content.SECTOR + 1);
@@ -25,7 +47,12 @@ public final class FileNode implements Inode {
   private Content durable = new Content();
   private final List<Write> unsynced = new ArrayList<>();
 
-  FileNode() {}
+  /** Whether it has been cut to nothing, and not been closed since. */
+  @Untracked boolean emptied;
+
+  FileNode(long number) {
+    super(number);
+  }
 
   public long length() {
     return visible.length();
@@ -36,32 +63,151 @@ public final class FileNode implements Inode {
     return visible.read(position, into, offset, count);
   }
 
-  void write(long position, byte[] bytes, int offset, int count) {
+  /** How many blocks it takes up. A hole takes none. */
+  public long blocks() {
+    return visible.blocks();
+  }
+
+  /** How many bytes of a write need no more room on the disk than the file has. */
+  int allocatedBytes(long position, int count) {
+    return (int) (visible.firstUnallocated(position, position + count) - position);
+  }
+
+  void write(long position, byte[] bytes, int offset, int count, Stamp stamp) {
     if (count > 0) {
+      lastChange = stamp.serial();
+      lastAllocation = allocatedBytes(position, count) < count ? lastChange : lastAllocation;
       visible.write(position, bytes, offset, count);
-      unsynced.add(new Write(position, Arrays.copyOfRange(bytes, offset, offset + count)));
+      unsynced.add(new Write(position, Arrays.copyOfRange(bytes, offset, offset + count), stamp));
     }
   }
 
-  void resize(long length) {
-    if (length != visible.length()) {
-      visible.resize(length);
-      unsynced.add(new Write(length, new byte[0]));
+  /** Changes the length, and says whether that was another. */
+  boolean resize(long length, Stamp stamp) {
+    if (length == visible.length()) {
+      return false;
     }
+    lastChange = stamp.serial();
+    lastAllocation = lastChange;
+    emptied |= length == 0;
+    visible.resize(length);
+    unsynced.add(new Write(length, new byte[0], stamp));
+    return true;
   }
 
   boolean hasUnsynced() {
     return !unsynced.isEmpty();
   }
 
-  void sync() {
-    unsynced.forEach(this::persist);
-    unsynced.clear();
+  /** Whether some unsynced write has yet to be given its place on the disk. */
+  boolean awaitsAllocation() {
+    return unsynced.stream()
+        .anyMatch(write -> durable.firstUnallocated(write.position, write.end()) < write.end());
+  }
+
+  /** Saves the changes up to a serial number. */
+  void sync(long upTo) {
+    persistWhile(write -> write.stamp.serial() <= upTo);
+  }
+
+  /** Saves the changes that were made by a time. */
+  void writeBack(long nanos) {
+    persistWhile(write -> write.stamp.nanos() <= nanos);
+  }
+
+  /** Saves the changes of length up to a serial number, and what was written in a range by then. */
+  void syncRange(long from, long to, long upTo) {
+    if (from == 0 && to == Long.MAX_VALUE) {
+      sync(upTo);
+    } else {
+      saveLengths(upTo);
+      takeWrites(from, to, upTo).forEach(this::persist);
+    }
+  }
+
+  /** Saves the changes of length up to a serial number, and none of the writes between them. */
+  void saveLengths(long upTo) {
+    List<Write> left = new ArrayList<>();
+    for (Write write : unsynced) {
+      if (write.isResize() && write.stamp.serial() <= upTo) {
+        List<Write> earlier = left;
+        left = new ArrayList<>();
+        for (Write one : earlier) {
+          one.addPart(0, write.position, left);
+        }
+        persist(write);
+      } else {
+        left.add(write);
+      }
+    }
+    replaceUnsynced(left);
   }
 
   /** After a failed sync the cache still shows the writes, but has stopped trying to save them. */
+  void forgetWrites(long from, long to, long upTo) {
+    takeWrites(from, to, upTo);
+  }
+
+  /** The same for every change, those of the length too. */
   void forgetUnsynced() {
     unsynced.clear();
+  }
+
+  /**
+   * Gives up the changes that need a journal to have reached a serial number, as the power fails:
+   * the new lengths from there on, and what was written beyond the old one.
+   */
+  void forgetAllocationsFrom(long serial) {
+    List<Write> left = new ArrayList<>();
+    long length = durable.length();
+    long limit = length;
+    for (Write write : unsynced) {
+      if (write.stamp.serial() < serial) {
+        length = Math.max(length, write.end());
+        left.add(write);
+      } else if (write.isResize()) {
+        limit = Math.min(limit, write.position);
+      } else {
+        write.addPart(
+            0, durable.firstUnallocated(write.position, Math.min(limit, write.end())), left);
+      }
+    }
+    replaceUnsynced(left);
+    visible.resize(length);
+  }
+
+  private List<Write> takeWrites(long from, long to, long upTo) {
+    List<Write> taken = new ArrayList<>();
+    List<Write> left = new ArrayList<>();
+    for (Write write : unsynced) {
+      if (write.isResize() || write.stamp.serial() > upTo) {
+        left.add(write);
+      } else {
+        write.addPart(0, from, left);
+        write.addPart(from, to, taken);
+        write.addPart(to, Long.MAX_VALUE, left);
+      }
+    }
+    replaceUnsynced(left);
+    return taken;
+  }
+
+  private void persistWhile(Predicate<Write> due) {
+    int count = 0;
+    while (count < unsynced.size() && due.test(unsynced.get(count))) {
+      persist(unsynced.get(count++));
+    }
+    unsynced.subList(0, count).clear();
+  }
+
+  private void replaceUnsynced(List<Write> writes) {
+    unsynced.clear();
+    unsynced.addAll(writes);
+  }
+
+  /** What is visible. It goes on changing with the file. */
+  Content content() {
+    return visible;
   }
 
   void flip(long bit) {
@@ -96,8 +242,10 @@ public final class FileNode implements Inode {
     return visible.fingerprint();
   }
 
-  FileNode copy() {
-    FileNode copy = new FileNode();
+  @Override
+  Inode copyContent() {
+    FileNode copy = new FileNode(number());
+    copy.emptied = emptied;
     copy.visible = visible.copy();
     copy.durable = durable.copy();
     copy.unsynced.addAll(unsynced);
@@ -121,11 +269,11 @@ public final class FileNode implements Inode {
     SortedSet<Long> stale = new TreeSet<>();
     for (Write write : unsynced) {
       long first = write.position / Content.SECTOR;
-      if (write.bytes.length == 0 && choices.nextBoolean()) {
+      if (write.isResize() && choices.nextBoolean()) {
         persist(write);
         stale.tailSet((write.position + Content.SECTOR - 1) / Content.SECTOR).clear();
       }
-      for (int sector = 0; write.bytes.length > 0 && sector < write.sectors(); sector++) {
+      for (int sector = 0; !write.isResize() && sector < write.sectors(); sector++) {
         if (!stale.contains(first + sector) && choices.nextBoolean()) {
           persistSector(write, sector);
         } else {
@@ -139,7 +287,7 @@ public final class FileNode implements Inode {
   }
 
   private void persist(Write write) {
-    if (write.bytes.length == 0) {
+    if (write.isResize()) {
       durable.resize(write.position);
     } else {
       durable.write(write.position, write.bytes, 0, write.bytes.length);
@@ -149,7 +297,7 @@ public final class FileNode implements Inode {
   private void persistSector(Write write, int sector) {
     long base = (write.position / Content.SECTOR + sector) * Content.SECTOR;
     long from = Math.max(base, write.position);
-    long to = Math.min(base + Content.SECTOR, write.position + write.bytes.length);
+    long to = Math.min(base + Content.SECTOR, write.end());
     durable.write(from, write.bytes, (int) (from - write.position), (int) (to - from));
   }
 }

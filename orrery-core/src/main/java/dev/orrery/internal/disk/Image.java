@@ -10,10 +10,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The contents of one disk, as plain data: the tree, and the changes of name not yet synced. */
@@ -21,8 +24,11 @@ public final class Image {
   /** A name in a directory. */
   record Place(DirectoryNode directory, String name) {}
 
-  /** A create (no source), a delete (no target) or a rename. It survives whole or not at all. */
-  record Move(Inode inode, @Nullable Place source, @Nullable Place target) {
+  /**
+   * A create or a link (no source), a delete (no target) or a rename. It survives whole or not at
+   * all.
+   */
+  record Move(Inode inode, @Nullable Place source, @Nullable Place target, @Untracked Stamp stamp) {
     boolean touches(DirectoryNode directory) {
       return (source != null && source.directory.equals(directory))
           || (target != null && target.directory.equals(directory));
@@ -35,6 +41,34 @@ public final class Image {
       if (target != null) {
         names.apply(target.directory).put(target.name, inode);
       }
+    }
+
+    void makeDurable() {
+      applyTo(directory -> directory.durable);
+    }
+
+    /**
+     * In words, given the path of each directory: empty for the root, or else ending in a slash.
+     */
+    String describe(Function<DirectoryNode, String> paths) {
+      Function<Place, String> path = place -> paths.apply(place.directory) + place.name;
+      if (source == null) {
+        String slash = inode instanceof DirectoryNode ? "/" : "";
+        return "create " + path.apply(requireNonNull(target)) + slash;
+      }
+      return target == null
+          ? "delete " + path.apply(source)
+          : "rename " + path.apply(source) + " to " + path.apply(target);
+    }
+
+    Move copy(UnaryOperator<Inode> copies) {
+      return new Move(copies.apply(inode), copy(source, copies), copy(target, copies), stamp);
+    }
+
+    private static @Nullable Place copy(@Nullable Place place, UnaryOperator<Inode> copies) {
+      return place == null
+          ? null
+          : new Place((DirectoryNode) copies.apply(place.directory), place.name);
     }
   }
 
@@ -49,8 +83,17 @@ public final class Image {
   boolean failNextSync;
   boolean writesInOrder;
 
+  /** The true time, as of the last use. Changes are written back only when their age matters. */
+  @Untracked long now;
+
+  @Untracked private long inodes = 1;
+  @Untracked private Durability durability = Durability.POSIX;
+
+  /** Holds the moves in place of {@link #unsynced}, if there is one. */
+  @Untracked private @Nullable Journal journal;
+
   public Image() {
-    this(new DirectoryNode());
+    this(new DirectoryNode(1));
   }
 
   private Image(DirectoryNode root) {
@@ -60,13 +103,13 @@ public final class Image {
   /** A disk that durably holds some directories at its top, and in those some files of text. */
   public static Image holding(List<String> directories, Map<String, String> files) {
     Image image = new Image();
-    directories.forEach(name -> image.root.plant(name, new DirectoryNode()));
+    directories.forEach(name -> image.root.plant(name, new DirectoryNode(image.nextNumber())));
     files.forEach(
         (path, text) -> {
-          FileNode file = new FileNode();
+          FileNode file = new FileNode(image.nextNumber());
           byte[] bytes = text.getBytes(UTF_8);
-          file.write(0, bytes, 0, bytes.length);
-          file.sync();
+          file.write(0, bytes, 0, bytes.length, image.nextStamp());
+          file.sync(Long.MAX_VALUE);
           int slash = path.indexOf('/');
           ((DirectoryNode) requireNonNull(image.root.child(path.substring(0, slash))))
               .plant(path.substring(slash + 1), file);
@@ -74,10 +117,62 @@ public final class Image {
     return image;
   }
 
+  Durability durability() {
+    return durability;
+  }
+
+  void promise(Durability promises) {
+    durability = promises;
+    journal = promises == Durability.EXT4 ? new Journal() : null;
+  }
+
+  long nextNumber() {
+    return ++inodes;
+  }
+
+  /** The stamp of the change that is made next. */
+  Stamp nextStamp() {
+    return new Stamp(changes + 1, now);
+  }
+
   void move(Move move) {
+    Place target = move.target;
+    Inode replaced = target == null ? null : target.directory.child(target.name);
     move.applyTo(directory -> directory.entries);
-    unsynced.add(move);
     changes++;
+    move.inode.lastChange = changes;
+    if (move.source != null) {
+      move.source.directory.lastChange = changes;
+      move.inode.links--;
+    } else {
+      move.inode.lastAllocation = move.inode.links == 0 ? changes : move.inode.lastAllocation;
+    }
+    if (target != null) {
+      target.directory.lastChange = changes;
+      move.inode.links++;
+    }
+    if (replaced != null) {
+      replaced.links--;
+    }
+    if (journal != null) {
+      journal.moved(move, replaced != null);
+    } else {
+      unsynced.add(move);
+    }
+  }
+
+  void resize(FileNode file, long length, Stamp stamp) {
+    if (file.resize(length, stamp) && journal != null) {
+      journal.resized(file, stamp);
+    }
+  }
+
+  void closed(FileNode file) {
+    if (file.emptied && journal != null) {
+      journal.closedAfterEmptying(file, nextStamp());
+      changes++;
+    }
+    file.emptied = false;
   }
 
   /** What lies at a path now, or with {@code durable} what is sure to after a power loss. */
@@ -96,52 +191,119 @@ public final class Image {
     return inode;
   }
 
-  /** Saves a directory's moves, and the earlier moves that they build on. */
-  void sync(DirectoryNode directory) {
-    if (unsynced.isEmpty()) {
-      return;
+  /** Saves what a sync covers. */
+  void finish(Sync sync) {
+    writeBackNames();
+    boolean saves = journal != null && journal.commit(sync.journalUpTo());
+    if (sync.inode() instanceof FileNode file && file.hasUnsynced()) {
+      saves = true;
+      file.syncRange(sync.from(), sync.to(), sync.upTo());
+    } else if (sync.inode() instanceof DirectoryNode directory && !unsynced.isEmpty()) {
+      saves = true;
+      sync(directory, sync.upTo());
     }
+    changes += saves ? 1 : 0;
+  }
+
+  /** Gives up the writes that a sync has failed to save. */
+  void fail(Sync sync) {
     changes++;
+    if (sync.inode() instanceof FileNode file) {
+      if (durability == Durability.POSIX) {
+        file.forgetUnsynced();
+      } else {
+        writeBackNames();
+        file.writeBack(now - Durability.WRITE_BACK_NANOS);
+        file.forgetWrites(sync.from(), sync.to(), sync.upTo());
+      }
+    }
+  }
+
+  /** Saves a directory's moves, and the earlier moves that they build on. */
+  private void sync(DirectoryNode directory, long upTo) {
     Deque<Move> saved = new ArrayDeque<>();
     Deque<Move> left = new ArrayDeque<>();
     Footprint footprint = new Footprint();
+    Set<Inode> mustExist = new HashSet<>(List.of(directory));
     for (int i = unsynced.size() - 1; i >= 0; i--) {
       Move move = unsynced.get(i);
-      if (move.touches(directory) || footprint.buildsOn(move)) {
+      boolean founds =
+          durability != Durability.POSIX && move.source == null && mustExist.contains(move.inode);
+      if (move.stamp.serial() <= upTo
+          && (founds || move.touches(directory) || footprint.buildsOn(move))) {
         footprint.add(move);
         saved.addFirst(move);
       } else {
         left.addFirst(move);
       }
+      if (founds) {
+        mustExist.add(requireNonNull(move.target).directory);
+      }
     }
-    saved.forEach(move -> move.applyTo(d -> d.durable));
+    saved.forEach(Move::makeDurable);
     unsynced.clear();
     unsynced.addAll(left);
   }
 
-  /** Decides what survives. Drawing zeros loses everything unsynced, and ones keeps it all. */
-  void losePower(Choices choices) {
+  /** Saves the moves that are old enough to have been written back. */
+  private void writeBackNames() {
+    if (journal != null) {
+      journal.commitByAge(now);
+    } else if (durability != Durability.POSIX) {
+      int count = 0;
+      while (count < unsynced.size()
+          && unsynced.get(count).stamp.nanos() <= now - Durability.WRITE_BACK_NANOS) {
+        unsynced.get(count++).makeDurable();
+      }
+      unsynced.subList(0, count).clear();
+    }
+  }
+
+  /**
+   * Decides what survives, and returns the moves that do not. Drawing zeros loses all that can be
+   * lost, and ones keeps it all.
+   */
+  List<Move> losePower(Choices choices) {
+    writeBackNames();
+    List<Move> lost = new ArrayList<>();
+    long journalEnd = journal == null ? Long.MAX_VALUE : journal.losePower(choices, lost);
     int fate = unsynced.isEmpty() ? 0 : choices.nextInt(unsynced.size() == 1 ? 2 : 3);
-    Footprint lost = new Footprint();
+    Footprint ofLost = new Footprint();
     for (Move move : unsynced) {
-      if (fate == 1 || (fate == 2 && !lost.underlies(move) && choices.nextBoolean())) {
-        move.applyTo(directory -> directory.durable);
-      } else if (fate == 2) {
+      if (fate == 1 || (fate == 2 && !ofLost.underlies(move) && choices.nextBoolean())) {
+        move.makeDurable();
+      } else {
+        ofLost.add(move);
         lost.add(move);
       }
     }
     unsynced.clear();
-    recover(root, choices);
+    recover(root, choices, journalEnd, new HashSet<>());
+    return lost;
   }
 
-  private void recover(Inode inode, Choices choices) {
-    if (inode instanceof FileNode file) {
-      file.losePower(choices, writesInOrder);
-    } else if (inode instanceof DirectoryNode directory) {
-      directory.entries.clear();
-      directory.entries.putAll(directory.durable);
-      directory.entries.values().forEach(child -> recover(child, choices));
+  private void recover(DirectoryNode directory, Choices choices, long journalEnd, Set<Inode> seen) {
+    directory.entries.clear();
+    directory.entries.putAll(directory.durable);
+    for (Inode child : directory.entries.values()) {
+      child.links = seen.add(child) ? 1 : child.links + 1;
+      if (child instanceof DirectoryNode below) {
+        recover(below, choices, journalEnd, seen);
+      } else if (child instanceof FileNode file) {
+        recover(file, choices, journalEnd);
+      }
     }
+  }
+
+  private void recover(FileNode file, Choices choices, long journalEnd) {
+    if (durability != Durability.POSIX) {
+      file.writeBack(now - Durability.WRITE_BACK_NANOS);
+    }
+    if (journalEnd != Long.MAX_VALUE) {
+      file.forgetAllocationsFrom(journalEnd);
+    }
+    file.emptied = false;
+    file.losePower(choices, writesInOrder);
   }
 
   /** A hash of the visible names and contents. */
@@ -152,6 +314,8 @@ public final class Image {
   private static long fingerprint(Inode inode) {
     if (inode instanceof FileNode file) {
       return file.fingerprint();
+    } else if (inode instanceof SpecialNode special) {
+      return Mix.text(special.kind() + special.target());
     }
     long hash = -1;
     for (Map.Entry<String, Inode> entry : ((DirectoryNode) inode).entries.entrySet()) {
@@ -161,17 +325,7 @@ public final class Image {
   }
 
   String describe(Move move) {
-    if (move.source == null) {
-      String slash = move.inode instanceof DirectoryNode ? "/" : "";
-      return "create " + describe(requireNonNull(move.target)) + slash;
-    }
-    return move.target == null
-        ? "delete " + describe(move.source)
-        : "rename " + describe(move.source) + " to " + describe(move.target);
-  }
-
-  private String describe(Place place) {
-    return (place.directory.equals(root) ? "" : describe(place.directory)) + place.name;
+    return move.describe(directory -> directory.equals(root) ? "" : describe(directory));
   }
 
   /** Its path. That of a directory ends in a slash. */
@@ -179,7 +333,8 @@ public final class Image {
     return inode.equals(root) ? "/" : Objects.requireNonNullElse(path(root, inode), "(deleted)");
   }
 
-  private static @Nullable String path(DirectoryNode directory, Inode wanted) {
+  /** A path from a directory to an inode, if there is one. */
+  static @Nullable String path(DirectoryNode directory, Inode wanted) {
     for (Map.Entry<String, Inode> entry : directory.entries.entrySet()) {
       if (entry.getValue() instanceof DirectoryNode child) {
         String rest = child.equals(wanted) ? "" : path(child, wanted);
@@ -193,7 +348,7 @@ public final class Image {
     return null;
   }
 
-  /** Every visible file, in the order of their paths. */
+  /** Every visible file, once for each of its names, in the order of their paths. */
   List<FileNode> files() {
     List<FileNode> files = new ArrayList<>();
     collect(root, files);
@@ -235,11 +390,13 @@ public final class Image {
   /** A copy that shares nothing that can change. */
   public Image copy() {
     Map<Inode, Inode> copies = new HashMap<>();
-    Image copy = new Image((DirectoryNode) copy(root, copies));
-    for (Move move : unsynced) {
-      Inode inode = copy(move.inode, copies);
-      copy.unsynced.add(new Move(inode, copy(move.source, copies), copy(move.target, copies)));
-    }
+    UnaryOperator<Inode> copier = inode -> copy(inode, copies);
+    Image copy = new Image((DirectoryNode) copier.apply(root));
+    unsynced.forEach(move -> copy.unsynced.add(move.copy(copier)));
+    copy.journal = journal == null ? null : journal.copy(copier);
+    copy.durability = durability;
+    copy.now = now;
+    copy.inodes = inodes;
     copy.changes = changes;
     copy.full = full;
     copy.writesInOrder = writesInOrder;
@@ -248,18 +405,12 @@ public final class Image {
     return copy;
   }
 
-  private static @Nullable Place copy(@Nullable Place place, Map<Inode, Inode> copies) {
-    return place == null
-        ? null
-        : new Place((DirectoryNode) copy(place.directory, copies), place.name);
-  }
-
   private static Inode copy(Inode inode, Map<Inode, Inode> copies) {
     Inode known = copies.get(inode);
     if (known != null) {
       return known;
     }
-    Inode copy = inode instanceof FileNode file ? file.copy() : new DirectoryNode();
+    Inode copy = inode.copy();
     copies.put(inode, copy);
     if (inode instanceof DirectoryNode from && copy instanceof DirectoryNode to) {
       from.entries.forEach((name, child) -> to.entries.put(name, copy(child, copies)));

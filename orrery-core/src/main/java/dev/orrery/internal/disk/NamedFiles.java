@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link Disk} that nodes see: whole files by name, over a {@link Storage}. */
 public final class NamedFiles implements Disk {
+  /** The largest file of a node, which keeps a wild offset from exhausting the heap. */
+  static final long MAX_FILE_BYTES = 1L << 33;
+
   private interface Change {
     void apply() throws IOException;
   }

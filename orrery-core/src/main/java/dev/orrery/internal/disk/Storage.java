@@ -20,14 +20,22 @@ public final class Storage {
 
     /** Chance for a fault that is striking. */
     Choices choices();
+
+    /** The time in nanoseconds, by no node's clock. */
+    long trueTime();
   }
 
-  /** The largest file, which keeps a wild offset from exhausting the heap. */
-  public static final long MAX_FILE_BYTES = 1L << 33;
+  /** The unit in which files take up room, and in which a part of one is synced. */
+  public static final int BLOCK = 4096;
+
+  /** The largest file, as on ext4. */
+  public static final long MAX_FILE_BYTES = (1L << 44) - BLOCK;
 
   private final Gate gate;
   private Image image = new Image();
   private boolean written;
+  private long slowNanos;
+  private boolean writesAreSlow;
 
   public Storage(Gate gate) {
     this.gate = gate;
@@ -45,6 +53,11 @@ public final class Storage {
               public Choices choices() {
                 return gate.choices();
               }
+
+              @Override
+              public long trueTime() {
+                return gate.trueTime();
+              }
             });
     quiet.image = image;
     return quiet;
@@ -52,6 +65,11 @@ public final class Storage {
 
   public Image image() {
     return image;
+  }
+
+  /** A copy of the disk as it is now, with its changes as old as they are now. */
+  public Image snapshot() {
+    return current().copy();
   }
 
   public void restore(Image image) {
@@ -77,23 +95,44 @@ public final class Storage {
     return image.find(path, false);
   }
 
+  /** The path of a directory from the root, ending in a slash; null if it has been deleted. */
+  public @Nullable String pathOf(DirectoryNode directory) {
+    String path = directory.equals(image.root) ? "" : Image.path(image.root, directory);
+    return path == null ? null : "/" + path;
+  }
+
+  /** How many blocks all files take up. */
+  public long blocksUsed() {
+    return image.files().stream().distinct().mapToLong(FileNode::blocks).sum();
+  }
+
   public FileNode createFile(DirectoryNode parent, String name) throws IOException {
-    return create(parent, name, new FileNode());
+    return create(parent, name, new FileNode(image.nextNumber()));
   }
 
   public DirectoryNode createDirectory(DirectoryNode parent, String name) throws IOException {
-    return create(parent, name, new DirectoryNode());
+    return create(parent, name, new DirectoryNode(image.nextNumber()));
+  }
+
+  public SpecialNode createSpecial(
+      DirectoryNode parent, String name, SpecialNode.Kind kind, String target) throws IOException {
+    return create(parent, name, new SpecialNode(image.nextNumber(), kind, target));
+  }
+
+  /** Gives one more name to something that is no directory. */
+  public void link(DirectoryNode parent, String name, Inode inode) throws IOException {
+    create(parent, name, inode);
   }
 
   /** Removes a name, which must exist. A file that is open lives on. */
   public void delete(DirectoryNode parent, String name) throws IOException {
-    move(new Move(existing(parent, name), new Place(parent, name), null));
+    move(existing(parent, name), new Place(parent, name), null);
   }
 
   /** Renames atomically, replacing whatever had the new name. */
   public void rename(DirectoryNode from, String name, DirectoryNode to, String newName)
       throws IOException {
-    move(new Move(existing(from, name), new Place(from, name), new Place(to, newName)));
+    move(existing(from, name), new Place(from, name), new Place(to, newName));
   }
 
   /** Reads up to {@code count} bytes, and says how many there were. */
@@ -103,51 +142,89 @@ public final class Storage {
     return file.peek(position, into, offset, count);
   }
 
+  /** Writes all the bytes. On a full disk one that grows the file fails, perhaps part-way. */
   public void write(FileNode file, long position, byte[] bytes, int offset, int count)
       throws IOException {
-    checkSize(position, count);
-    crashPoint("before write ", file);
-    image.changes++;
+    checkSize(position, count, NamedFiles.MAX_FILE_BYTES);
+    Stamp stamp = begin("before write ", file);
     failIfDue();
     if (image.full && count > 0 && position + count > file.length()) {
-      // Space runs out at a sector's end, so a part of the write may land.
-      long sectors =
-          gate.choices().nextLong((position % Content.SECTOR + count - 1) / Content.SECTOR + 1);
-      long fits = sectors * Content.SECTOR - position % Content.SECTOR;
-      file.write(position, bytes, offset, (int) Math.max(0, fits));
+      file.write(position, bytes, offset, drawPartThatFits(position, count), stamp);
       throw new IOException("No space left on device");
     }
-    file.write(position, bytes, offset, count);
+    file.write(position, bytes, offset, count, stamp);
+    crashPoint("after write ", file);
+  }
+
+  /**
+   * Writes as write(2) does, and says how much. On a full disk that is only a part, or nothing, if
+   * it grows the file or fills a hole.
+   */
+  public int writeSome(FileNode file, long position, byte[] bytes, int offset, int count)
+      throws IOException {
+    checkSize(position, count, MAX_FILE_BYTES);
+    Stamp stamp = begin("before write ", file);
+    failIfDue();
+    int fits = image.full ? file.allocatedBytes(position, count) : count;
+    if (fits < count) {
+      fits += drawPartThatFits(position + fits, count - fits);
+    }
+    file.write(position, bytes, offset, fits, stamp);
+    crashPoint("after write ", file);
+    return fits;
+  }
+
+  /** Takes what a program has stored in mapped memory. That has happened, and so cannot fail. */
+  public void store(FileNode file, long position, byte[] bytes, int offset, int count) {
+    file.write(position, bytes, offset, count, begin("before write ", file));
     crashPoint("after write ", file);
   }
 
   public void resize(FileNode file, long length) throws IOException {
-    checkSize(length, 0);
-    crashPoint("before truncate ", file);
-    image.changes++;
+    checkSize(length, 0, MAX_FILE_BYTES);
+    Stamp stamp = begin("before truncate ", file);
     failIfDue();
-    file.resize(length);
+    image.resize(file, length, stamp);
     crashPoint("after truncate ", file);
+  }
+
+  /** Is told that a descriptor of a file has been closed, which ext4 acts on. */
+  public void closed(FileNode file) {
+    if (file.emptied) {
+      current().closed(file);
+    }
   }
 
   /** Makes a file's content, or a directory's names, durable. */
   public void sync(Inode inode) throws IOException {
-    crashPoint("before sync ", inode);
+    finishSync(beginSync(inode, 0, Long.MAX_VALUE, true));
+  }
+
+  /**
+   * Begins to sync a directory, or the blocks of a file that a range touches. Nothing changes yet.
+   *
+   * @param metadata whether it is an fsync, and not an fdatasync
+   */
+  public Sync beginSync(Inode inode, long from, long to, boolean metadata) {
+    boolean all = metadata || inode instanceof DirectoryNode;
+    return new Sync(
+        inode,
+        from / BLOCK * BLOCK,
+        to > MAX_FILE_BYTES ? Long.MAX_VALUE : (to + BLOCK - 1) / BLOCK * BLOCK,
+        image.changes,
+        all ? inode.lastChange : inode.lastAllocation);
+  }
+
+  /** Makes durable what a sync covers. */
+  public void finishSync(Sync sync) throws IOException {
+    crashPoint("before sync ", sync.inode());
     if (image.failNextSync) {
-      image.changes++;
       image.failNextSync = false;
-      if (inode instanceof FileNode file) {
-        file.forgetUnsynced();
-      }
+      current().fail(sync);
       throw new IOException("Sync failed: Input/output error");
     }
-    if (inode instanceof FileNode file && file.hasUnsynced()) {
-      image.changes++;
-      file.sync();
-    } else if (inode instanceof DirectoryNode directory) {
-      image.sync(directory);
-    }
-    crashPoint("after sync ", inode);
+    current().finish(sync);
+    crashPoint("after sync ", sync.inode());
   }
 
   /** From now on a power loss keeps a prefix of each file's unsynced writes, with no holes. */
@@ -155,8 +232,43 @@ public final class Storage {
     image.writesInOrder = true;
   }
 
+  /** Sets what it promises of unsynced changes, of which it must have none yet. */
+  public void promise(Durability durability) {
+    image.promise(durability);
+  }
+
+  /** Discards some of what is not durable. */
   public void losePower(Choices choices) {
-    image.losePower(choices);
+    current().losePower(choices);
+  }
+
+  /** The same, and lists in words what was discarded. */
+  public List<String> losePowerAndList(Choices choices) {
+    return LossReport.losePower(current(), choices);
+  }
+
+  /** Has each sync, and perhaps each write, take a time; or with 0 no longer. */
+  public void slowDown(long nanos, boolean writesToo) {
+    slowNanos = nanos;
+    writesAreSlow = writesToo;
+  }
+
+  public boolean isSlow() {
+    return slowNanos > 0;
+  }
+
+  /** For how long a slow disk holds up a sync, in nanoseconds. It is the caller that waits. */
+  public long syncDelay() {
+    return slowNanos;
+  }
+
+  /** The same for a write. */
+  public long writeDelay() {
+    return writesAreSlow ? slowNanos : 0;
+  }
+
+  public boolean isFull() {
+    return image.full;
   }
 
   /** Whether this trouble would change anything. */
@@ -201,15 +313,40 @@ public final class Storage {
     } else if (image.full) {
       throw new IOException("No space left on device");
     }
-    move(new Move(inode, null, new Place(parent, name)));
+    move(inode, null, new Place(parent, name));
     return inode;
   }
 
-  private void move(Move move) throws IOException {
+  private void move(Inode inode, @Nullable Place source, @Nullable Place target)
+      throws IOException {
+    Move move = new Move(inode, source, target, current().nextStamp());
     gate.crashPoint(() -> "before " + image.describe(move));
     failIfDue();
     image.move(move);
     gate.crashPoint(() -> "after " + image.describe(move));
+  }
+
+  /** The image, told the time if that matters to it. */
+  private Image current() {
+    if (image.durability() != Durability.POSIX) {
+      image.now = gate.trueTime();
+    }
+    return image;
+  }
+
+  /** Passes the crash point before a change to a file, and stamps the change. */
+  private Stamp begin(String words, FileNode file) {
+    crashPoint(words, file);
+    Stamp stamp = current().nextStamp();
+    image.changes++;
+    return stamp;
+  }
+
+  /** How much of a write lands on a full disk. Space runs out at a sector's end. */
+  private int drawPartThatFits(long position, int count) {
+    long sectors =
+        gate.choices().nextLong((position % Content.SECTOR + count - 1) / Content.SECTOR + 1);
+    return (int) Math.max(0, sectors * Content.SECTOR - position % Content.SECTOR);
   }
 
   private void crashPoint(String words, Inode inode) {
@@ -225,8 +362,8 @@ public final class Storage {
     return inode;
   }
 
-  private static void checkSize(long position, int count) throws IOException {
-    if (position < 0 || position > MAX_FILE_BYTES - count) {
+  private static void checkSize(long position, int count, long largest) throws IOException {
+    if (position < 0 || position > largest - count) {
       throw new IOException(position < 0 ? "Negative offset" : "File too large");
     }
   }

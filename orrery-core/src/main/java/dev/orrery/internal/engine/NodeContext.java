@@ -186,6 +186,11 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
     return choices;
   }
 
+  @Override
+  public long trueTime() {
+    return world.simulator().now();
+  }
+
   private long draw(long bound) {
     return simulator().decisions.choice(node, bound);
   }

@@ -2,7 +2,9 @@ package dev.orrery.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.Choices;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.result.Note;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Machine;
 import dev.orrery.internal.spi.Participant;
@@ -56,7 +58,7 @@ public final class NodeLifecycle {
     }
     if (powerLoss) {
       powerOff(nodeState);
-      nodeState.storage.losePower(simulator.decisions.forPowerLoss(nodeState));
+      loseUnsynced(nodeState);
       nodeState.clock = nodeState.clock.rebooted(simulator.now());
     } else if (nodeState.can(Ability.MANAGE_CONNECTIONS)) {
       simulator.runMachine(nodeState, Machine::processEnded);
@@ -103,6 +105,18 @@ public final class NodeLifecycle {
     simulator.names.changeAddress(nodeState);
   }
 
+  private void loseUnsynced(NodeState nodeState) {
+    Choices choices = simulator.decisions.forPowerLoss(nodeState);
+    if (simulator.recorder == null || !simulator.recorder.isFull()) {
+      nodeState.storage.losePower(choices);
+      return;
+    }
+    List<String> discarded = nodeState.storage.losePowerAndList(choices);
+    if (!discarded.isEmpty()) {
+      simulator.note(Note.Discarded.of(discarded).text());
+    }
+  }
+
   /** Ends a node whose handler has returned after a crash, or its own exit, cut it off. */
   void dieInsideHandler(NodeState nodeState) {
     nodeState.storage.restore(requireNonNull(nodeState.context.survivingDisk));
@@ -126,6 +140,14 @@ public final class NodeLifecycle {
       nodeState.untold.remove(0).run();
     }
     simulator.runMachine(nodeState, Machine::resumed);
+  }
+
+  void diskRecovered(NodeState nodeState) {
+    if (nodeState.paused) {
+      nodeState.untold.add(() -> diskRecovered(nodeState));
+    } else {
+      simulator.run(nodeState, Participant::diskRecovered);
+    }
   }
 
   void disconnect(NodeState a, NodeState b) {

@@ -78,6 +78,10 @@ public final class Recorder {
     return entries.isEmpty() ? null : entries.get(entries.size() - 1);
   }
 
+  boolean isFull() {
+    return full;
+  }
+
   void begin(Step step, @Nullable Envelope message) {
     this.step = step;
     this.text = message != null && full ? Text.of(message.payload()) : "";

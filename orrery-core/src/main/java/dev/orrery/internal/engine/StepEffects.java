@@ -157,6 +157,11 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
   }
 
   @Override
+  public @Nullable Void visit(Step.SlowDisk step) {
+    return take(step, () -> setDiskSpeed(node(step), step));
+  }
+
+  @Override
   public @Nullable Void visit(Step.Wait step) {
     return take(step, () -> {});
   }
@@ -276,6 +281,13 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
     }
   }
 
+  private void setDiskSpeed(NodeState node, Step.SlowDisk step) {
+    node.storage.slowDown(step.nanos(), step.writesToo());
+    if (step.nanos() == 0) {
+      lifecycle.diskRecovered(node);
+    }
+  }
+
   private void setClock(NodeState node, NodeClock clock) {
     node.clock = clock;
     for (Timer timer : List.copyOf(node.timers.values())) {
@@ -299,6 +311,9 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
       }
       simulator.names.setLookUps(node, Step.NameFault.LookUps.WORK);
       simulator.runMachine(node, Machine::faultsStopped);
+      if (node.storage.isSlow()) {
+        setDiskSpeed(node, Step.SlowDisk.ended(node.name()));
+      }
     }
     simulator.scheduler.released();
   }

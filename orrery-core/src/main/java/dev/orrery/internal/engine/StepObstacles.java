@@ -156,6 +156,19 @@ final class StepObstacles implements StepVisitor<@Nullable String> {
   }
 
   @Override
+  public @Nullable String visit(Step.SlowDisk step) {
+    if (!node(step).can(Ability.WAIT_FOR_DISK)) {
+      return "the handlers of " + step.node() + " take no time; only a host waits for its disk";
+    } else if (step.nanos() < 0) {
+      return "time cannot go back";
+    }
+    boolean slow = node(step).storage.isSlow();
+    return slow != (step.nanos() > 0)
+        ? null
+        : "the disk is " + (slow ? "already" : "not") + " slow";
+  }
+
+  @Override
   public @Nullable String visit(Step.Wait step) {
     return null;
   }

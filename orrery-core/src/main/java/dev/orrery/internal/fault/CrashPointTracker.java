@@ -144,7 +144,7 @@ public final class CrashPointTracker {
         new Step.Crash(
             node.name(), pointFault.kind() == PointFault.Kind.POWER_LOSS, pointFault.point()));
     if (pointFault.kind() == PointFault.Kind.CRASH && struck.size() == crashes.size()) {
-      diskAtCrash = node.storage.image().copy();
+      diskAtCrash = node.storage.snapshot();
     }
     restartAt = simulator.now() + Math.max(0, pointFault.amount());
     loop.at(restartAt, () -> restart(node));
@@ -191,7 +191,7 @@ public final class CrashPointTracker {
   private void crashAtEnd(PointFault pointFault) {
     NodeState node = simulator.world.node(pointFault.node());
     if (node.hasEnded() && pointFault.kind() == PointFault.Kind.CRASH) {
-      diskAtCrash = node.storage.image().copy();
+      diskAtCrash = node.storage.snapshot();
     } else {
       simulator.transitions.attempt(arm());
     }

@@ -41,6 +41,7 @@ final class StandardKinds {
       case DISK_FULL -> new StorageFault(id, Step.DiskFault.Trouble.FULL, "writes to");
       case DISK_ERROR -> new StorageFault(id, Step.DiskFault.Trouble.IO_ERROR, "uses");
       case SYNC_FAILURE -> new StorageFault(id, Step.DiskFault.Trouble.SYNC_FAILURE, "syncs");
+      case SLOW_DISK -> new SlowDiskFault();
       case BIT_FLIP -> new StorageFault(id, Step.DiskFault.Trouble.BIT_FLIP, "writes to");
       case BUGGIFY -> new BuggifyFault();
       case LOST_FOR_GOOD -> new PermanentLossFault();

@@ -31,6 +31,8 @@ public sealed interface Note {
       return new Crash(false, text.substring(Crash.PLAIN.length()));
     } else if (text.startsWith(Crash.POWER_LOSS)) {
       return new Crash(true, text.substring(Crash.POWER_LOSS.length()));
+    } else if (text.startsWith(Discarded.START)) {
+      return new Discarded(text.substring(Discarded.START.length()));
     } else if (text.startsWith(Misbehaviour.START)) {
       return new Misbehaviour(text.substring(Misbehaviour.START.length()));
     }
@@ -59,6 +61,29 @@ public sealed interface Note {
     @Override
     public String text() {
       return (powerLoss ? POWER_LOSS : PLAIN) + place;
+    }
+  }
+
+  /**
+   * A power loss took changes that had not reached the disk.
+   *
+   * @param changes such as {@code rename a to b; bytes 0-99 of log}
+   */
+  record Discarded(String changes) implements Note {
+    private static final String START = "the disk discards: ";
+    private static final int MOST_LISTED = 100;
+
+    public static Discarded of(List<String> changes) {
+      int more = changes.size() - MOST_LISTED;
+      return new Discarded(
+          more > 0
+              ? String.join("; ", changes.subList(0, MOST_LISTED)) + "; and " + more + " more"
+              : String.join("; ", changes));
+    }
+
+    @Override
+    public String text() {
+      return START + changes;
     }
   }
 

@@ -193,6 +193,16 @@ public final class StepText {
     }
 
     @Override
+    public Columns visit(Step.SlowDisk step) {
+      String calls = step.writesToo() ? "write and sync" : "sync";
+      return new Columns(
+          step.node(),
+          step.nanos() == 0
+              ? "disk is fast again"
+              : "disk takes " + Text.duration(step.nanos()) + " for each " + calls);
+    }
+
+    @Override
     public Columns visit(Step.Wait step) {
       return new Columns("", "time passes");
     }

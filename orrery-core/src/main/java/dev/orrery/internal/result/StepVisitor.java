@@ -52,6 +52,8 @@ public interface StepVisitor<R extends @Nullable Object> {
 
   R visit(Step.DiskFault step);
 
+  R visit(Step.SlowDisk step);
+
   R visit(Step.Wait step);
 
   R visit(Step.Settle step);
@@ -107,6 +109,8 @@ public interface StepVisitor<R extends @Nullable Object> {
     } else if (step instanceof Step.Advance s) {
       return visit(s);
     } else if (step instanceof Step.DiskFault s) {
+      return visit(s);
+    } else if (step instanceof Step.SlowDisk s) {
       return visit(s);
     } else if (step instanceof Step.Wait s) {
       return visit(s);

@@ -51,6 +51,7 @@ public final class Steps {
         || step instanceof Step.StepClock
         || step instanceof Step.Duplicate
         || (step instanceof Step.Drift drift && drift.ppm() != 0)
+        || (step instanceof Step.SlowDisk slow && slow.nanos() != 0)
         || (step instanceof Step.DiskFault fault
             && fault.trouble() != Step.DiskFault.Trouble.NOT_FULL)
         || (step instanceof Step.Settle settle && !settle.lost().isEmpty());

@@ -79,7 +79,7 @@ public final class TraceText {
   private static List<Entry> landmarks(List<Entry> entries) {
     int tail = entries.size() - LAST_STEPS;
     List<Entry> earlier = entries.subList(0, tail);
-    List<Entry> marks = earlier.stream().filter(e -> isLandmark(e.step())).toList();
+    List<Entry> marks = earlier.stream().filter(TraceText::isLandmark).toList();
     if (marks.size() > MAX_LANDMARKS) {
       marks =
           marks.stream().filter(e -> !(e.step() instanceof Step.Act)).limit(MAX_LANDMARKS).toList();
@@ -87,10 +87,12 @@ public final class TraceText {
     return Stream.concat(marks.stream(), entries.subList(tail, entries.size()).stream()).toList();
   }
 
-  private static boolean isLandmark(Step step) {
+  private static boolean isLandmark(Entry entry) {
+    Step step = entry.step();
     return !(step instanceof Step.OnMessage
-        || step instanceof Step.Fire
-        || step instanceof Step.Wait);
+            || step instanceof Step.Fire
+            || step instanceof Step.Wait)
+        || Note.of(entry).stream().anyMatch(Note.Discarded.class::isInstance);
   }
 
   private static String table(List<Entry> entries) {

@@ -24,6 +24,9 @@ public enum Ability {
    */
   MANAGE_CONNECTIONS,
 
+  /** It has threads, of which one can wait for the disk while the others go on. */
+  WAIT_FOR_DISK,
+
   /** It has something to run when it is told to stop, and goes down only when it exits. */
   STOP_GRACEFULLY,
 

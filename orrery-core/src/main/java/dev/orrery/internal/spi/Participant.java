@@ -53,6 +53,14 @@ public interface Participant {
   /** Learns that it has opened again. */
   default void connected(NodeId peer) {}
 
+  /** Learns that its disk is no longer slow, if it can {@link Ability#WAIT_FOR_DISK}. */
+  default void diskRecovered() {}
+
+  /** Whether one of its threads is in the middle of a sync. */
+  default boolean isSyncing() {
+    return false;
+  }
+
   /** Is asked to end, as by SIGTERM, if it can {@link Ability#STOP_GRACEFULLY}. */
   default void terminate() {}
 

@@ -24,6 +24,11 @@ final class Disks {
           public Choices choices() {
             return bound -> bound - 1;
           }
+
+          @Override
+          public long trueTime() {
+            return 0;
+          }
         });
   }
 

@@ -128,7 +128,8 @@ public final class TestClass {
         Map.of(),
         ProjectFiles.of(
             world.parameter("files", ProjectFiles.USUAL, "what is copied to the host's disk")),
-        tolerant ? Set.of(Program.Option.TOLERATE_UNCAUGHT_EXCEPTIONS) : Set.of());
+        tolerant ? Set.of(Program.Option.TOLERATE_UNCAUGHT_EXCEPTIONS) : Set.of(),
+        ProgramTerms.MachineSetup.USUAL);
   }
 
   /** Judges a run in which nothing has failed. */

@@ -18,6 +18,7 @@ final class DeclaredHost implements Participant {
   static final Set<Ability> ABILITIES =
       Set.of(
           Ability.MANAGE_CONNECTIONS,
+          Ability.WAIT_FOR_DISK,
           Ability.STOP_GRACEFULLY,
           Ability.OUTLIVE_EXIT,
           Ability.WORK_AT_START);

@@ -37,6 +37,7 @@ public final class JvmRuntime implements ParticipantRuntime {
               "runtime/ClockHooks",
               "runtime/RandomHooks",
               "runtime/ProcessHooks",
+              "runtime/ProcessHandleHooks",
               "runtime/ManagementHooks",
               "runtime/ClassHooks",
               "runtime/DescriptorHooks",
@@ -46,7 +47,11 @@ public final class JvmRuntime implements ParticipantRuntime {
               "fs/StreamHooks",
               "fs/FileHooks",
               "fs/ChannelHooks",
-              "fs/PathHooks")
+              "fs/MappingHooks",
+              "fs/PathHooks",
+              "fs/AttributeHooks",
+              "fs/StoreHooks",
+              "fs/WatchHooks")
           .map(name -> "dev/orrery/jvm/internal/" + name)
           .toList();
 

@@ -1,37 +1,43 @@
 package dev.orrery.os.internal;
 
-import static java.util.Objects.requireNonNullElse;
+import static dev.orrery.os.internal.ErrnoException.require;
 
 import dev.orrery.internal.disk.DirectoryNode;
 import dev.orrery.internal.disk.FileNode;
 import dev.orrery.internal.disk.Inode;
+import dev.orrery.internal.disk.SpecialNode;
 import dev.orrery.internal.disk.Storage;
-import dev.orrery.trace.Step.DiskFault.Trouble;
+import dev.orrery.internal.disk.Sync;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The simulated disk with error numbers for its failures. After each change it lets the platform
  * halt the caller, if a crash has struck there.
- *
- * <p>The disk's exceptions do not say which trouble they come from, so that is read from its state
- * before the change.
  */
 final class DiskDriver {
-  private interface Change {
+  private static final long CAPACITY = 1L << 36;
+
+  private interface Change<T> {
+    T apply() throws IOException;
+  }
+
+  private interface Action {
     void apply() throws IOException;
   }
 
+  /** The disk itself, for what can neither fail nor meet a crash. */
+  final Storage storage;
+
   private final Platform platform;
-  private final Storage storage;
 
   DiskDriver(Platform platform) {
     this.platform = platform;
     this.storage = platform.disk();
   }
 
-  @Nullable Inode find(String path) {
-    return storage.find(path);
+  Space space() {
+    long free = storage.isFull() ? 0 : CAPACITY - storage.blocksUsed() * Space.BLOCK;
+    return new Space(CAPACITY, Math.max(0, free));
   }
 
   int read(FileNode file, long position, byte[] into, int offset, int length)
@@ -39,78 +45,81 @@ final class DiskDriver {
     try {
       return storage.read(file, position, into, offset, length);
     } catch (IOException e) {
-      throw failure(Errno.EIO, e);
+      throw new ErrnoException(Errno.EIO);
     }
   }
 
-  void write(FileNode file, long position, byte[] bytes, int offset, int length)
+  /** Writes at least one byte, and says how many. */
+  int write(FileNode file, long position, byte[] bytes, int offset, int length)
       throws ErrnoException {
-    checkSize(position, length);
-    // An I/O error that is due strikes a write before the lack of space does.
-    Errno errno = has(Trouble.FULL) && !has(Trouble.IO_ERROR) ? Errno.ENOSPC : Errno.EIO;
-    change(errno, () -> storage.write(file, position, bytes, offset, length));
+    require(position < Storage.MAX_FILE_BYTES, Errno.EFBIG);
+    int most = (int) Math.min(length, Storage.MAX_FILE_BYTES - position);
+    int count = change(Errno.EIO, () -> storage.writeSome(file, position, bytes, offset, most));
+    require(count > 0, Errno.ENOSPC);
+    return count;
+  }
+
+  void store(FileNode file, long position, byte[] bytes) {
+    storage.store(file, position, bytes, 0, bytes.length);
+    platform.haltIfCrashed();
   }
 
   void resize(FileNode file, long length) throws ErrnoException {
-    checkSize(length, 0);
-    change(Errno.EIO, () -> storage.resize(file, length));
+    require(length <= Storage.MAX_FILE_BYTES, Errno.EFBIG);
+    act(Errno.EIO, () -> storage.resize(file, length));
   }
 
-  void createFile(DirectoryNode parent, String name) throws ErrnoException {
-    change(creationFailure(), () -> storage.createFile(parent, name));
+  FileNode createFile(DirectoryNode parent, String name) throws ErrnoException {
+    return change(creationFailure(), () -> storage.createFile(parent, name));
   }
 
-  void createDirectory(DirectoryNode parent, String name) throws ErrnoException {
-    change(creationFailure(), () -> storage.createDirectory(parent, name));
+  DirectoryNode createDirectory(DirectoryNode parent, String name) throws ErrnoException {
+    return change(creationFailure(), () -> storage.createDirectory(parent, name));
+  }
+
+  SpecialNode createSpecial(DirectoryNode parent, String name, SpecialNode.Kind kind, String target)
+      throws ErrnoException {
+    return change(creationFailure(), () -> storage.createSpecial(parent, name, kind, target));
+  }
+
+  void link(DirectoryNode parent, String name, Inode inode) throws ErrnoException {
+    act(creationFailure(), () -> storage.link(parent, name, inode));
   }
 
   void delete(DirectoryNode parent, String name) throws ErrnoException {
-    change(Errno.EIO, () -> storage.delete(parent, name));
+    act(Errno.EIO, () -> storage.delete(parent, name));
   }
 
   void rename(DirectoryNode from, String name, DirectoryNode to, String newName)
       throws ErrnoException {
-    change(Errno.EIO, () -> storage.rename(from, name, to, newName));
+    act(Errno.EIO, () -> storage.rename(from, name, to, newName));
   }
 
-  void sync(Inode inode) throws ErrnoException {
-    change(Errno.EIO, () -> storage.sync(inode));
+  void finishSync(Sync sync) throws ErrnoException {
+    act(Errno.EIO, () -> storage.finishSync(sync));
   }
 
-  /** Makes the names in every directory durable, with no crash point. */
-  void syncAllDirectories() throws ErrnoException {
-    try {
-      DiskFormatter.syncTree(storage.withoutCrashPoints(), storage.root(), false);
-    } catch (IOException e) {
-      throw failure(Errno.EIO, e);
-    }
-  }
-
+  /** The disk's exceptions do not say which trouble they come from, so its state must. */
   private Errno creationFailure() {
-    return has(Trouble.FULL) ? Errno.ENOSPC : Errno.EIO;
+    return storage.isFull() ? Errno.ENOSPC : Errno.EIO;
   }
 
-  private boolean has(Trouble trouble) {
-    return !storage.canSuffer(trouble);
+  private void act(Errno ifItFails, Action action) throws ErrnoException {
+    change(
+        ifItFails,
+        () -> {
+          action.apply();
+          return true;
+        });
   }
 
-  private void change(Errno ifItFails, Change change) throws ErrnoException {
+  private <T> T change(Errno ifItFails, Change<T> change) throws ErrnoException {
     try {
-      change.apply();
+      return change.apply();
     } catch (IOException e) {
-      throw failure(ifItFails, e);
+      throw new ErrnoException(ifItFails);
     } finally {
       platform.haltIfCrashed();
     }
-  }
-
-  private static void checkSize(long position, int length) throws ErrnoException {
-    if (position < 0 || position > Storage.MAX_FILE_BYTES - length) {
-      throw new ErrnoException(position < 0 ? Errno.EINVAL : Errno.EFBIG);
-    }
-  }
-
-  private static ErrnoException failure(Errno errno, IOException cause) {
-    return new ErrnoException(errno, requireNonNullElse(cause.getMessage(), errno.description()));
   }
 }

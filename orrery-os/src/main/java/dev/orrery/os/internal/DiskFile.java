@@ -1,98 +1,146 @@
 package dev.orrery.os.internal;
 
-import static dev.orrery.os.internal.DescriptorCalls.END_OF_FILE;
+import static dev.orrery.os.internal.ErrnoException.require;
 import static dev.orrery.os.internal.OpenFlags.O_APPEND;
+import static dev.orrery.os.internal.OpenFlags.O_DIRECT;
 import static dev.orrery.os.internal.OpenFlags.O_DSYNC;
+import static dev.orrery.os.internal.OpenFlags.O_SYNC;
 import static dev.orrery.os.internal.OpenFlags.O_WRONLY;
 
 import dev.orrery.internal.disk.FileNode;
 import dev.orrery.internal.disk.Inode;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** An open file or directory of the disk. */
-final class DiskFile extends OpenFile {
+class DiskFile extends OpenFile {
+  private static final int SECTOR = 512;
+
   final Inode inode;
-  final Attributes attributes;
+
+  /** The name that it was opened by, which may since have gone. */
+  final Lookup openedAt;
+
+  final int flags;
   long position;
 
-  private final FileSystem fileSystem;
-  private final int flags;
+  /** The names that a directory stream has yet to give, from its first read on. */
+  @Nullable Iterator<String> listing;
 
-  DiskFile(FileSystem fileSystem, Inode inode, Attributes attributes, int flags) {
+  private final FileSystem fileSystem;
+
+  DiskFile(FileSystem fileSystem, Inode inode, Lookup openedAt, int flags) {
     this.fileSystem = fileSystem;
     this.inode = inode;
-    this.attributes = attributes;
+    this.openedAt = openedAt;
     this.flags = flags;
-  }
-
-  long length() {
-    return FileSystem.length(inode);
+    // There is nothing to wait for: a short write means that the disk is full.
+    this.blocking = false;
   }
 
   @Override
   long available() {
-    return Math.max(0, length() - position);
+    return Math.max(0, Stat.sizeOf(inode) - position);
   }
 
   @Override
   int read(byte[] into, int offset, int length) throws ErrnoException {
     int count = readAt(position, into, offset, length);
-    position += Math.max(count, 0);
+    seek(position + Math.max(count, 0));
     return count;
-  }
-
-  int readAt(long at, byte[] into, int offset, int length) throws ErrnoException {
-    if ((flags & O_WRONLY) != 0) {
-      throw new ErrnoException(Errno.EBADF);
-    }
-    int count = fileSystem.diskAfterWriteBack().read(file(), at, into, offset, length);
-    return count <= 0 && length > 0 ? END_OF_FILE : count;
   }
 
   @Override
   int write(byte[] bytes, int offset, int length) throws ErrnoException {
-    if ((flags & O_APPEND) != 0) {
-      position = length();
-    }
-    writeAt(position, bytes, offset, length);
-    position += length;
-    return length;
+    long at = placeOfWrite(position);
+    int count = writeAt(at, bytes, offset, length);
+    seek(count == 0 ? position : at + count);
+    return count;
   }
 
-  void writeAt(long at, byte[] bytes, int offset, int length) throws ErrnoException {
-    FileNode file = writable();
-    fileSystem.diskAfterWriteBack().write(file, at, bytes, offset, length);
-    fileSystem.mappings.forEach(mapping -> mapping.written(file, at, bytes, offset, length));
-    changed();
+  final int readAt(long at, byte[] into, int offset, int length) throws ErrnoException {
+    require(at >= 0, Errno.EINVAL);
+    require((flags & O_WRONLY) == 0, Errno.EBADF);
+    int count = readContent(at, into, offset, length);
+    return count <= 0 && length > 0 ? DescriptorCalls.END_OF_FILE : count;
+  }
+
+  final int writeAt(long at, byte[] bytes, int offset, int length) throws ErrnoException {
+    require(at >= 0, Errno.EINVAL);
+    require(OpenFlags.writes(flags), Errno.EBADF);
+    return length == 0 ? 0 : writeContent(placeOfWrite(at), bytes, offset, length);
+  }
+
+  int readContent(long at, byte[] into, int offset, int length) throws ErrnoException {
+    FileNode file = file();
+    checkAlignment(at, length);
+    int count = fileSystem.diskAfterWriteBack().read(file, at, into, offset, length);
+    fileSystem.metadata.accessed(file);
+    return count;
+  }
+
+  int writeContent(long at, byte[] bytes, int offset, int length) throws ErrnoException {
+    FileNode file = file();
+    checkAlignment(at, length);
+    int count = fileSystem.diskAfterWriteBack().write(file, at, bytes, offset, length);
+    fileSystem.mappings.written(file, at, bytes, offset, count);
+    modified();
+    if (syncsEachWrite()) {
+      DiskDriver disk = fileSystem.disk;
+      disk.finishSync(disk.storage.beginSync(file, at, at + count, (flags & O_SYNC) == O_SYNC));
+    }
+    return count;
+  }
+
+  void seek(long to) {
+    position = to;
   }
 
   void resize(long length) throws ErrnoException {
-    FileNode file = writable();
+    FileNode file = file();
+    long old = file.length();
+    if (length == old) {
+      // It changes the times alone, and so passes no crash point.
+      modified();
+      return;
+    }
     fileSystem.diskAfterWriteBack().resize(file, length);
-    changed();
+    fileSystem.mappings.resized(file, Math.min(old, length));
+    modified();
   }
 
-  void sync() throws ErrnoException {
-    fileSystem.sync(inode);
+  boolean syncsEachWrite() {
+    return (flags & O_DSYNC) != 0;
   }
 
-  FileNode file() throws ErrnoException {
+  @Override
+  void close() {
+    if (inode instanceof FileNode file) {
+      fileSystem.disk.storage.closed(file);
+      if (OpenFlags.writes(flags)) {
+        fileSystem.watches.touched(openedAt, file, Inotify.IN_CLOSE_WRITE);
+      }
+    }
+  }
+
+  private FileNode file() throws ErrnoException {
     if (inode instanceof FileNode file) {
       return file;
     }
     throw new ErrnoException(Errno.EISDIR);
   }
 
-  private FileNode writable() throws ErrnoException {
-    if (!OpenFlags.writes(flags)) {
-      throw new ErrnoException(Errno.EBADF);
-    }
-    return file();
+  /** Under {@code O_APPEND} Linux appends even when it is given a position; see pwrite(2). */
+  private long placeOfWrite(long wanted) {
+    return (flags & O_APPEND) != 0 ? Stat.sizeOf(inode) : wanted;
   }
 
-  private void changed() throws ErrnoException {
-    attributes.modifiedNanos = fileSystem.now();
-    if ((flags & O_DSYNC) != 0) {
-      sync();
-    }
+  private void checkAlignment(long at, int length) throws ErrnoException {
+    require((flags & O_DIRECT) == 0 || (at | length) % SECTOR == 0, Errno.EINVAL);
+  }
+
+  private void modified() {
+    fileSystem.metadata.modified(inode);
+    fileSystem.watches.touched(openedAt, inode, Inotify.IN_MODIFY);
   }
 }

@@ -3,12 +3,15 @@ package dev.orrery.os.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.disk.DirectoryNode;
+import dev.orrery.internal.disk.Durability;
 import dev.orrery.internal.disk.Inode;
 import dev.orrery.internal.disk.NamedFiles;
+import dev.orrery.internal.disk.SpecialNode;
 import dev.orrery.internal.disk.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -16,27 +19,34 @@ import java.util.stream.Stream;
 final class DiskFormatter {
   private DiskFormatter() {}
 
-  static void format(Storage disk, MountOptions options, Map<String, Path> copies)
+  static void format(
+      Storage disk, MountOptions options, List<String> folders, Map<String, Path> copies)
       throws IOException {
     if (options.orderedWrites()) {
       disk.writeInOrder();
     }
     Storage quiet = disk.withoutCrashPoints();
     quiet.createDirectory(quiet.root(), "tmp");
+    DirectoryNode devices = quiet.createDirectory(quiet.root(), "dev");
+    for (String name : DeviceFile.NAMES) {
+      quiet.createSpecial(devices, name, SpecialNode.Kind.DEVICE, name);
+    }
+    for (String folder : folders) {
+      makeDirectories(quiet, PathNames.absolute(folder));
+    }
     for (Map.Entry<String, Path> copy : copies.entrySet()) {
       copyTree(copy.getValue(), quiet, copy.getKey());
     }
-    syncTree(quiet, quiet.root(), true);
+    syncTree(quiet, quiet.root());
+    disk.promise(options.journaling() ? Durability.EXT4 : Durability.LINUX);
   }
 
-  static void syncTree(Storage storage, Inode inode, boolean filesToo) throws IOException {
+  private static void syncTree(Storage storage, Inode inode) throws IOException {
+    storage.sync(inode);
     if (inode instanceof DirectoryNode directory) {
-      storage.sync(directory);
       for (String name : directory.names()) {
-        syncTree(storage, requireNonNull(directory.child(name)), filesToo);
+        syncTree(storage, requireNonNull(directory.child(name)));
       }
-    } else if (filesToo) {
-      storage.sync(inode);
     }
   }
 

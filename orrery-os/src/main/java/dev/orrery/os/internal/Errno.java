@@ -5,10 +5,16 @@ import java.util.stream.Stream;
 
 /** The error numbers of Linux that this kernel reports, with the C library's words for them. */
 public enum Errno {
+  EPERM(1, "Operation not permitted"),
   ENOENT(2, "No such file or directory"),
   EIO(5, "Input/output error"),
+  ENXIO(6, "No such device or address"),
   EBADF(9, "Bad file descriptor"),
+  EAGAIN(11, "Resource temporarily unavailable"),
+  EACCES(13, "Permission denied"),
+  EBUSY(16, "Device or resource busy"),
   EEXIST(17, "File exists"),
+  ENODEV(19, "No such device"),
   ENOTDIR(20, "Not a directory"),
   EISDIR(21, "Is a directory"),
   EINVAL(22, "Invalid argument"),
@@ -16,7 +22,9 @@ public enum Errno {
   ENOSPC(28, "No space left on device"),
   EROFS(30, "Read-only file system"),
   EPIPE(32, "Broken pipe"),
+  ENAMETOOLONG(36, "File name too long"),
   ENOTEMPTY(39, "Directory not empty"),
+  ELOOP(40, "Too many levels of symbolic links"),
   EDESTADDRREQ(89, "Destination address required"),
   EMSGSIZE(90, "Message too long"),
   EOPNOTSUPP(95, "Operation not supported"),

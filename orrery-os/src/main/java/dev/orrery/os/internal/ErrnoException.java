@@ -18,6 +18,13 @@ public final class ErrnoException extends Exception {
     this.errno = errno;
   }
 
+  /** Fails a call unless a condition holds. */
+  static void require(boolean condition, Errno errno) throws ErrnoException {
+    if (!condition) {
+      throw new ErrnoException(errno);
+    }
+  }
+
   /** Why the call failed. */
   public Errno errno() {
     return errno;

@@ -1,20 +1,30 @@
 package dev.orrery.os.internal;
 
+import static dev.orrery.os.internal.ErrnoException.require;
+
 import dev.orrery.internal.disk.DirectoryNode;
 import dev.orrery.internal.disk.FileNode;
 import dev.orrery.internal.disk.Inode;
+import dev.orrery.internal.disk.SpecialNode;
+import dev.orrery.internal.disk.Storage;
+import dev.orrery.internal.disk.Sync;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The system calls of one process for files and directories. {@link DescriptorCalls} reads, writes
- * and closes them. Any call that touches the disk can fail with {@code EIO}, and any that makes
- * something or makes it longer with {@code ENOSPC}.
+ * and closes them, and {@link MemoryCalls} maps them. Any call that touches the disk can fail with
+ * {@code EIO}, and any that needs room on it with {@code ENOSPC}.
+ *
+ * <p>No call waits for a slow disk. A runtime asks for {@link #writeDelay} or {@link #syncDelay},
+ * and suspends its thread: before a write, or between the two halves of a sync.
  */
 public final class FileCalls {
-  private static final int PERMISSION_BITS = 0xfff;
+  private static final int EXECUTE_BITS = 0x49;
 
+  /** A directory stream over names from outside the disk. */
   private static final class Listing extends OpenFile {
     final Iterator<String> names;
 
@@ -25,12 +35,14 @@ public final class FileCalls {
 
   private final DescriptorTable table;
   private final FileSystem fileSystem;
-  private final Memory memory;
+  private final Metadata metadata;
+  private final WaitQueue waitQueue;
 
-  FileCalls(DescriptorTable table, FileSystem fileSystem, Memory memory) {
+  FileCalls(DescriptorTable table, FileSystem fileSystem, WaitQueue waitQueue) {
     this.table = table;
     this.fileSystem = fileSystem;
-    this.memory = memory;
+    this.metadata = fileSystem.metadata;
+    this.waitQueue = waitQueue;
   }
 
   // Paths
@@ -45,25 +57,34 @@ public final class FileCalls {
     fileSystem.makeDirectory(path, permissions);
   }
 
-  /** Removes the name of a file. A file that is open lives on. */
+  /** Gives a file one more name. */
+  public void link(String existing, String path) throws ErrnoException {
+    fileSystem.link(existing, path);
+  }
+
+  /** Makes a symbolic link, whose target need not exist. */
+  public void symlink(String target, String path) throws ErrnoException {
+    Lookup.checkText(target);
+    fileSystem.makeSpecial(path, SpecialNode.Kind.SYMBOLIC_LINK, target);
+  }
+
+  /** Removes a name of a file. A file that is open lives on. */
   public void unlink(String path) throws ErrnoException {
-    if (fileSystem.find(path) instanceof DirectoryNode) {
-      throw new ErrnoException(Errno.EISDIR);
-    }
-    fileSystem.delete(path);
+    fileSystem.unlink(path);
   }
 
   /** Removes an empty directory. */
   public void rmdir(String path) throws ErrnoException {
-    if (fileSystem.find(path) instanceof FileNode) {
-      throw new ErrnoException(Errno.ENOTDIR);
-    }
-    fileSystem.delete(path);
+    fileSystem.removeDirectory(path);
   }
 
   /** Removes a file or an empty directory, as remove(3) does. */
   public void remove(String path) throws ErrnoException {
-    fileSystem.delete(path);
+    if (fileSystem.lookUpWritable(path, Lookup.Last.ENTRY).inode() instanceof DirectoryNode) {
+      rmdir(path);
+    } else {
+      unlink(path);
+    }
   }
 
   /** Renames atomically, replacing a file or an empty directory. */
@@ -71,83 +92,159 @@ public final class FileCalls {
     fileSystem.rename(from, to);
   }
 
-  /** The normalised absolute form of a path that exists. */
+  /** The absolute form, with no links or dots, of a path that exists. */
   public String realpath(String path) throws ErrnoException {
-    fileSystem.existing(path);
-    return PathNames.absolute(path);
+    Lookup at = fileSystem.lookUp(path, Lookup.Last.FOLLOW);
+    at.existing();
+    return at.realPath();
   }
 
-  /** The target of a link. There are none, so this always fails. */
+  /** The target of a symbolic link. */
   public String readlink(String path) throws ErrnoException {
-    fileSystem.existing(path);
-    throw new ErrnoException(Errno.EINVAL);
+    Inode inode = existing(path, false);
+    require(FileType.of(inode) == FileType.LINK, Errno.EINVAL);
+    return ((SpecialNode) inode).target();
+  }
+
+  /** The whole path for one that starts at an open directory, as those of openat(2) do. */
+  public String pathAt(int directory, String path) throws ErrnoException {
+    if (path.startsWith("/") || path.isEmpty()) {
+      return path;
+    }
+    String start = fileSystem.disk.storage.pathOf(asDirectory(file(directory).inode));
+    require(start != null, Errno.ENOENT);
+    return start + path;
   }
 
   // Attributes
 
-  /** What lies at a path, if anything. Unlike {@link #stat}, it never reads the clock. */
+  /** What a path leads to, if anything. Unlike {@link #stat}, it never reads the clock. */
   public @Nullable FileType typeOf(String path) {
-    Inode inode = fileSystem.find(path);
-    return inode == null ? null : FileType.of(inode);
+    try {
+      return FileType.of(existing(path, true));
+    } catch (ErrnoException e) {
+      return null;
+    }
   }
 
-  /** The size of what lies at a path. Unlike {@link #stat}, it never reads the clock. */
+  /** The size of what a path leads to. Unlike {@link #stat}, it never reads the clock. */
   public long sizeOf(String path) throws ErrnoException {
-    return FileSystem.length(fileSystem.existing(path));
+    return Stat.sizeOf(existing(path, true));
   }
 
-  /** Describes what lies at a path. */
-  public Stat stat(String path) throws ErrnoException {
-    return Stat.of(fileSystem.existing(path), fileSystem.attributes(path));
+  /** Checks that a path exists. Root may do anything with it but run what nobody may. */
+  public void access(String path, boolean toExecute) throws ErrnoException {
+    Inode inode = existing(path, true);
+    require(
+        !toExecute
+            || inode instanceof DirectoryNode
+            || (metadata.of(inode).permissions() & EXECUTE_BITS) != 0,
+        Errno.EACCES);
+  }
+
+  /** Describes what lies at a path, or with {@code follow} at the end of a link there. */
+  public Stat stat(String path, boolean follow) throws ErrnoException {
+    return describe(existing(path, follow));
   }
 
   /** Describes what is open. */
   public Stat fstat(int fd) throws ErrnoException {
-    DiskFile file = file(fd);
-    return Stat.of(file.inode, file.attributes);
+    return describe(file(fd).inode);
   }
 
-  /** Whether a descriptor refers to a file or directory of the disk. */
-  public boolean isOnDisk(int fd) {
-    return table.find(fd) instanceof DiskFile;
+  /** The size of what is open. */
+  public long sizeOf(int fd) throws ErrnoException {
+    return Stat.sizeOf(file(fd).inode);
+  }
+
+  /** What a descriptor refers to, if that has a place in the file system. */
+  public @Nullable FileType typeOf(int fd) {
+    return table.find(fd) instanceof DiskFile file ? FileType.of(file.inode) : null;
+  }
+
+  /** The size of the disk, and how much of it is free. */
+  public Space statvfs() {
+    return fileSystem.disk.space();
   }
 
   /** Sets permissions, which are kept and never enforced. */
   public void chmod(String path, int permissions) throws ErrnoException {
-    writableAttributes(path).permissions = permissions & PERMISSION_BITS;
+    change(path, true, inode -> metadata.setPermissions(inode, permissions));
   }
 
   /** The same for what is open. */
   public void fchmod(int fd, int permissions) throws ErrnoException {
-    file(fd).attributes.permissions = permissions & PERMISSION_BITS;
+    change(fd, inode -> metadata.setPermissions(inode, permissions));
   }
 
-  /** Sets the time of the last change, in nanoseconds since the epoch. */
-  public void utimens(String path, long modifiedNanos) throws ErrnoException {
-    writableAttributes(path).modifiedNanos = modifiedNanos;
+  /** Sets the owner and the group, unless their number is -1. */
+  public void chown(String path, boolean follow, int user, int group) throws ErrnoException {
+    change(path, follow, inode -> metadata.setOwner(inode, user, group));
   }
 
   /** The same for what is open. */
-  public void futimens(int fd, long modifiedNanos) throws ErrnoException {
-    file(fd).attributes.modifiedNanos = modifiedNanos;
+  public void fchown(int fd, int user, int group) throws ErrnoException {
+    change(fd, inode -> metadata.setOwner(inode, user, group));
+  }
+
+  /** Sets two times, in nanoseconds since the epoch. */
+  public void utimens(String path, boolean follow, long accessed, long modified)
+      throws ErrnoException {
+    change(path, follow, inode -> metadata.setTimes(inode, accessed, modified));
+  }
+
+  /** The same for what is open. */
+  public void futimens(int fd, long accessed, long modified) throws ErrnoException {
+    change(fd, inode -> metadata.setTimes(inode, accessed, modified));
   }
 
   // Directories
 
-  /** The names in a directory, sorted. */
+  /** The names in a directory, in an order that is this disk's own. */
   public List<String> list(String path) throws ErrnoException {
-    return fileSystem.directory(path).names();
+    return fileSystem.list(asDirectory(existing(path, true)));
   }
 
-  /** Opens a directory stream over names: those of {@link #list}, or some from another source. */
+  /** Opens a directory stream over names from another source. */
   public int openListing(List<String> names) {
     return table.add(new Listing(names));
   }
 
-  /** The next name of a directory stream, or null at its end. */
+  /**
+   * Opens an open directory once more. Unlike with dup(2), each has its own place in the listing.
+   */
+  public int reopenDirectory(int fd) throws ErrnoException {
+    DiskFile old = file(fd);
+    return table.add(new DiskFile(fileSystem, asDirectory(old.inode), old.openedAt, old.flags));
+  }
+
+  /** The next name of an open directory, or null at its end. Changes after the first go unseen. */
   public @Nullable String readdir(int fd) throws ErrnoException {
-    Iterator<String> names = table.get(fd, Listing.class).names;
+    Iterator<String> names =
+        table.get(fd) instanceof Listing listing ? listing.names : listingOf(file(fd));
     return names.hasNext() ? names.next() : null;
+  }
+
+  /** Opens an inotify(7) instance, from which a read takes whole events. */
+  public int inotifyInit() {
+    return table.add(fileSystem.watches.open(waitQueue));
+  }
+
+  /** Watches what a path leads to for the events of a mask, and returns the watch's number. */
+  public int inotifyAddWatch(int fd, String path, int mask) throws ErrnoException {
+    Inotify instance = table.get(fd, Inotify.class);
+    require(mask != 0, Errno.EINVAL);
+    return instance.add(existing(path, true), mask);
+  }
+
+  /** Watches something from outside the disk, which never changes. */
+  public int inotifyAddIdleWatch(int fd, String path) throws ErrnoException {
+    return table.get(fd, Inotify.class).addIdle(path);
+  }
+
+  /** Ends a watch. */
+  public void inotifyRemoveWatch(int fd, int watch) throws ErrnoException {
+    table.get(fd, Inotify.class).remove(watch);
   }
 
   // Content
@@ -158,10 +255,10 @@ public final class FileCalls {
     return file(fd).readAt(position, into, offset, length);
   }
 
-  /** Writes all the bytes at a position. If the disk is full, a part may land before it fails. */
-  public void pwrite(int fd, long position, byte[] bytes, int offset, int length)
+  /** Writes at a position, and returns a count, which is short if the disk is full. */
+  public int pwrite(int fd, long position, byte[] bytes, int offset, int length)
       throws ErrnoException {
-    file(fd).writeAt(position, bytes, offset, length);
+    return file(fd).writeAt(position, bytes, offset, length);
   }
 
   /** Where the next read or write will be. */
@@ -171,54 +268,84 @@ public final class FileCalls {
 
   /** Moves that place, even past the end. */
   public void seek(int fd, long position) throws ErrnoException {
-    if (position < 0) {
+    require(position >= 0 && position <= Storage.MAX_FILE_BYTES, Errno.EINVAL);
+    file(fd).seek(position);
+  }
+
+  /** Cuts a file short, or lengthens it with a hole. */
+  public void ftruncate(int fd, long length) throws ErrnoException {
+    DiskFile file = file(fd);
+    require(
+        length >= 0 && file.inode instanceof FileNode && OpenFlags.writes(file.flags),
+        Errno.EINVAL);
+    file.resize(length);
+  }
+
+  // Syncing
+
+  /** Begins an fsync(2), or without {@code withMetadata} an fdatasync(2). */
+  public Sync beginSync(int fd, boolean withMetadata) throws ErrnoException {
+    if (!(table.get(fd) instanceof DiskFile file) || file instanceof DeviceFile) {
       throw new ErrnoException(Errno.EINVAL);
     }
-    file(fd).position = position;
+    Storage storage = fileSystem.diskAfterWriteBack().storage;
+    return storage.beginSync(file.inode, 0, Long.MAX_VALUE, withMetadata);
   }
 
-  /** Cuts a file short, or lengthens it with zeros. */
-  public void ftruncate(int fd, long length) throws ErrnoException {
-    file(fd).resize(length);
+  /** Makes durable what a file or directory held when its sync began. */
+  public void finishSync(Sync sync) throws ErrnoException {
+    fileSystem.diskAfterWriteBack().finishSync(sync);
   }
 
-  /** Makes a file's content, or a directory's names, durable. */
-  public void fsync(int fd) throws ErrnoException {
-    file(fd).sync();
+  /** Whether each write to a descriptor is also a sync. */
+  public boolean syncsEachWrite(int fd) {
+    return table.find(fd) instanceof DiskFile file && file.syncsEachWrite();
   }
 
-  // Mappings
+  /** For how many nanoseconds a slow disk now holds up a sync. */
+  public long syncDelay() {
+    return fileSystem.disk.storage.syncDelay();
+  }
 
-  /** Maps a part of a file, and returns its address. A private mapping is only a copy. */
-  public long mmap(int fd, long position, int length, boolean shared) throws ErrnoException {
-    FileNode file = file(fd).file();
+  /** The same for a plain write to a descriptor. */
+  public long writeDelay(int fd) {
+    return typeOf(fd) == FileType.REGULAR ? fileSystem.disk.storage.writeDelay() : 0;
+  }
+
+  private Stat describe(Inode inode) {
     fileSystem.writeBackMappings();
-    Mapping mapping = new Mapping(table, memory, file, position, length);
-    if (shared) {
-      fileSystem.mappings.add(mapping);
-    }
-    return mapping.address;
+    return Stat.of(inode, metadata.of(inode));
   }
 
-  /** Saves the stores to the mapping that starts at an address, and forgets it. */
-  public void munmap(long address) {
+  private Iterator<String> listingOf(DiskFile directory) throws ErrnoException {
+    if (directory.listing == null) {
+      directory.listing = fileSystem.list(asDirectory(directory.inode)).iterator();
+    }
+    return directory.listing;
+  }
+
+  private void change(String path, boolean follow, Consumer<Inode> change) throws ErrnoException {
+    Lookup at = fileSystem.lookUpWritable(path, follow ? Lookup.Last.FOLLOW : Lookup.Last.STAY);
+    change(at, at.existing(), change);
+  }
+
+  private void change(int fd, Consumer<Inode> change) throws ErrnoException {
+    change(file(fd).openedAt, file(fd).inode, change);
+  }
+
+  private void change(Lookup at, Inode inode, Consumer<Inode> change) {
     fileSystem.writeBackMappings();
-    fileSystem.mappings.removeIf(
-        mapping -> mapping.owner.equals(table) && mapping.address == address);
+    change.accept(inode);
+    fileSystem.watches.touched(at, inode, Inotify.IN_ATTRIB);
   }
 
-  /** Makes durable the file whose mapping holds an address. */
-  public void msync(long address) throws ErrnoException {
-    for (Mapping mapping : List.copyOf(fileSystem.mappings)) {
-      if (mapping.owner.equals(table) && mapping.contains(address)) {
-        fileSystem.sync(mapping.file);
-      }
-    }
+  private Inode existing(String path, boolean follow) throws ErrnoException {
+    return fileSystem.lookUp(path, follow ? Lookup.Last.FOLLOW : Lookup.Last.STAY).existing();
   }
 
-  private Attributes writableAttributes(String path) throws ErrnoException {
-    fileSystem.requireWritable(path);
-    return fileSystem.attributes(path);
+  private static DirectoryNode asDirectory(Inode inode) throws ErrnoException {
+    require(inode instanceof DirectoryNode, Errno.ENOTDIR);
+    return (DirectoryNode) inode;
   }
 
   private DiskFile file(int fd) throws ErrnoException {

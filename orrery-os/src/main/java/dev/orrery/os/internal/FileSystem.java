@@ -1,49 +1,46 @@
 package dev.orrery.os.internal;
 
+import static dev.orrery.os.internal.ErrnoException.require;
 import static dev.orrery.os.internal.OpenFlags.O_CREAT;
+import static dev.orrery.os.internal.OpenFlags.O_DIRECTORY;
 import static dev.orrery.os.internal.OpenFlags.O_EXCL;
+import static dev.orrery.os.internal.OpenFlags.O_NOFOLLOW;
 import static dev.orrery.os.internal.OpenFlags.O_TRUNC;
-import static dev.orrery.os.internal.PathNames.absolute;
-import static dev.orrery.os.internal.PathNames.leaf;
 
 import dev.orrery.internal.disk.DirectoryNode;
-import dev.orrery.internal.disk.FileNode;
 import dev.orrery.internal.disk.Inode;
-import java.time.Instant;
+import dev.orrery.internal.disk.SpecialNode;
+import dev.orrery.internal.util.values.Mix;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.SortedMap;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The file system of one machine, over its simulated disk.
+ * The tree of names of one machine, over its simulated disk.
  *
- * <p>It guarantees what the disk does: synced content and synced names survive a power loss, and a
- * rename is atomic. It breaks as the disk does, with {@code ENOSPC} and {@code EIO}. It omits
- * links, owners, locks, devices, write-back by age and a working directory other than the root.
- * Listings are sorted, and attributes are never lost.
+ * <p>It guarantees what the disk does: synced content and synced names survive a power loss, so do
+ * old ones, and a rename is atomic. It breaks as the disk does, with {@code ENOSPC} and {@code
+ * EIO}. It omits locks, extended attributes, mounts and a working directory other than the root.
+ * Attributes are never lost.
  */
 final class FileSystem {
-  private static final int FILE_PERMISSIONS = 0x1a4;
-  private static final int DIRECTORY_PERMISSIONS = 0x1ed;
   private static final int UMASK = 0x12;
-  private static final int DIRECTORY_LENGTH = 4096;
 
-  /** The shared mappings of all processes. */
-  final List<Mapping> mappings = new ArrayList<>();
+  final Mappings mappings = new Mappings(this);
+  final Watches watches = new Watches();
+  final Metadata metadata;
+  final DiskDriver disk;
 
   private final Platform platform;
   private final PersistentState state;
   private final MountOptions options;
-  private final DiskDriver disk;
-  private final SortedMap<String, Attributes> attributes;
 
   FileSystem(Platform platform, PersistentState state, MountOptions options) {
     this.platform = platform;
     this.state = state;
     this.options = options;
     this.disk = new DiskDriver(platform);
-    this.attributes = state.attributes;
+    this.metadata = new Metadata(platform);
   }
 
   /** The disk, for a read or a change that must come after all stores to mapped memory so far. */
@@ -53,148 +50,140 @@ final class FileSystem {
   }
 
   void writeBackMappings() {
-    for (int i = 0; i < mappings.size(); i++) {
-      try {
-        mappings.get(i).writeBack(disk, mappings);
-      } catch (ErrnoException ignored) {
-        // As on Linux, a page that cannot be written back is lost without a word.
-      }
-    }
+    mappings.writeBack();
   }
 
-  @Nullable Inode find(String path) {
-    return disk.find(absolute(path));
+  Lookup lookUp(String path, Lookup.Last mode) throws ErrnoException {
+    return Lookup.of(disk.storage.root(), path, mode);
   }
 
-  Inode existing(String path) throws ErrnoException {
-    Inode inode = find(path);
-    if (inode == null) {
-      parent(absolute(path));
-      throw new ErrnoException(Errno.ENOENT);
-    }
-    return inode;
+  /** The same for a path at which something is to be changed. */
+  Lookup lookUpWritable(String path, Lookup.Last mode) throws ErrnoException {
+    require(!options.readOnly().test(PathNames.absolute(path)), Errno.EROFS);
+    return lookUp(path, mode);
   }
 
-  DirectoryNode directory(String path) throws ErrnoException {
-    if (existing(path) instanceof DirectoryNode directory) {
-      return directory;
-    }
-    throw new ErrnoException(Errno.ENOTDIR);
+  /** The names in a directory, in the order of their hashes as on ext4. Each disk has its own. */
+  List<String> list(DirectoryNode directory) {
+    long seed = state.listingSeed(platform.random());
+    List<String> names = new ArrayList<>(directory.names());
+    names.sort(Comparator.comparingLong(name -> Mix.of(seed, name)));
+    return names;
   }
 
-  /** The attributes of what exists at a path. What no process has made gets them when asked. */
-  Attributes attributes(String path) throws ErrnoException {
-    int permissions = existing(path) instanceof FileNode ? FILE_PERMISSIONS : DIRECTORY_PERMISSIONS;
-    return attributes.computeIfAbsent(absolute(path), unused -> newAttributes(permissions));
-  }
-
-  static long length(Inode inode) {
-    return inode instanceof FileNode file ? file.length() : DIRECTORY_LENGTH;
-  }
-
-  DiskFile open(String given, int flags, int permissions) throws ErrnoException {
-    String path = absolute(given);
+  DiskFile open(String path, int flags, int permissions) throws ErrnoException {
     boolean creates = (flags & O_CREAT) != 0;
-    if (OpenFlags.writes(flags) || creates) {
-      requireWritable(path);
+    boolean exclusive = creates && (flags & O_EXCL) != 0;
+    boolean changes = creates || OpenFlags.writes(flags) || (flags & O_TRUNC) != 0;
+    Lookup.Last mode =
+        exclusive
+            ? Lookup.Last.ENTRY
+            : (flags & O_NOFOLLOW) != 0 ? Lookup.Last.STAY : Lookup.Last.FOLLOW;
+    Lookup at = changes ? lookUpWritable(path, mode) : lookUp(path, mode);
+    require(!(creates && at.endsInSlash() && at.isEntry()), Errno.EISDIR);
+    if (creates && at.find() == null) {
+      Inode made = diskAfterWriteBack().createFile(at.parent(), at.name());
+      created(at, made, permissions & ~UMASK);
+      return new DiskFile(this, made, at, flags);
     }
-    if (find(path) != null && creates && (flags & O_EXCL) != 0) {
-      throw new ErrnoException(Errno.EEXIST);
-    } else if (find(path) == null && creates) {
-      DirectoryNode parent = parent(path);
-      diskAfterWriteBack().createFile(parent, leaf(path));
-      attributes.put(path, newAttributes(permissions & ~UMASK));
+    require(!exclusive, Errno.EEXIST);
+    Inode inode = at.existing();
+    FileType type = FileType.of(inode);
+    require(type == FileType.DIRECTORY || (flags & O_DIRECTORY) == 0, Errno.ENOTDIR);
+    require(type != FileType.DIRECTORY || !changes, Errno.EISDIR);
+    require(type != FileType.LINK, Errno.ELOOP);
+    require(type != FileType.SOCKET, Errno.ENXIO);
+    if (inode instanceof SpecialNode device) {
+      return new DeviceFile(this, device, at, flags, platform.random());
     }
-    Inode inode = existing(path);
-    if (inode instanceof DirectoryNode && OpenFlags.writes(flags)) {
-      throw new ErrnoException(Errno.EISDIR);
-    }
-    DiskFile file = new DiskFile(this, inode, attributes(path), flags);
-    if ((flags & O_TRUNC) != 0 && file.length() > 0) {
+    DiskFile file = new DiskFile(this, inode, at, flags);
+    if ((flags & O_TRUNC) != 0) {
       file.resize(0);
     }
     return file;
   }
 
-  void makeDirectory(String given, int permissions) throws ErrnoException {
-    String path = absolute(given);
-    requireWritable(path);
-    if (find(path) != null) {
-      throw new ErrnoException(Errno.EEXIST);
-    }
-    DirectoryNode parent = parent(path);
-    diskAfterWriteBack().createDirectory(parent, leaf(path));
-    attributes.put(path, newAttributes(permissions & ~UMASK));
+  void makeDirectory(String path, int permissions) throws ErrnoException {
+    Lookup at = lookUpWritable(path, Lookup.Last.ENTRY);
+    require(at.find() == null, Errno.EEXIST);
+    created(at, diskAfterWriteBack().createDirectory(at.parent(), at.name()), permissions & ~UMASK);
   }
 
-  void delete(String given) throws ErrnoException {
-    String path = absolute(given);
-    requireWritable(path);
-    if (path.equals("/")
-        || (existing(path) instanceof DirectoryNode directory && !directory.names().isEmpty())) {
-      throw new ErrnoException(Errno.ENOTEMPTY);
-    }
-    DirectoryNode parent = parent(path);
-    diskAfterWriteBack().delete(parent, leaf(path));
-    attributes.remove(path);
+  /** Makes a symbolic link, or the file of a socket. */
+  SpecialNode makeSpecial(String path, SpecialNode.Kind kind, String target) throws ErrnoException {
+    Lookup at = vacant(path);
+    SpecialNode made = diskAfterWriteBack().createSpecial(at.parent(), at.name(), kind, target);
+    created(at, made, FileType.of(made).usualPermissions);
+    return made;
   }
 
-  void rename(String givenFrom, String givenTo) throws ErrnoException {
-    String from = absolute(givenFrom);
-    String to = absolute(givenTo);
-    requireWritable(from);
-    requireWritable(to);
-    boolean movesDirectory = existing(from) instanceof DirectoryNode;
-    Inode replaced = find(to);
-    if (from.equals(to)) {
+  void link(String existing, String path) throws ErrnoException {
+    Inode inode = lookUpWritable(existing, Lookup.Last.STAY).existing();
+    Lookup at = vacant(path);
+    require(!(inode instanceof DirectoryNode), Errno.EPERM);
+    diskAfterWriteBack().link(at.parent(), at.name(), inode);
+    metadata.entryChanged(at.parent(), inode);
+    watches.linksChanged(inode);
+    watches.created(at, inode);
+  }
+
+  void unlink(String path) throws ErrnoException {
+    Lookup at = lookUpWritable(path, Lookup.Last.ENTRY);
+    Inode inode = at.existing();
+    require(!(inode instanceof DirectoryNode), Errno.EISDIR);
+    delete(at, inode);
+  }
+
+  void removeDirectory(String path) throws ErrnoException {
+    Lookup at = lookUpWritable(path, Lookup.Last.ENTRY);
+    require(!at.name().isEmpty(), Errno.EBUSY);
+    require(at.isEntry(), at.name().equals(".") ? Errno.EINVAL : Errno.ENOTEMPTY);
+    if (!(at.existing() instanceof DirectoryNode directory)) {
+      throw new ErrnoException(Errno.ENOTDIR);
+    }
+    require(directory.isEmpty(), Errno.ENOTEMPTY);
+    delete(at, directory);
+  }
+
+  void rename(String fromPath, String toPath) throws ErrnoException {
+    Lookup from = lookUpWritable(fromPath, Lookup.Last.ENTRY);
+    Lookup to = lookUpWritable(toPath, Lookup.Last.ENTRY);
+    require(from.isEntry() && to.isEntry(), Errno.EBUSY);
+    Inode inode = from.existing();
+    Inode replaced = to.find();
+    boolean isDirectory = inode instanceof DirectoryNode;
+    require(isDirectory || !to.endsInSlash(), Errno.ENOTDIR);
+    require(!to.directories().contains(inode), Errno.EINVAL);
+    require(!from.directories().contains(replaced), Errno.ENOTEMPTY);
+    if (inode.equals(replaced)) {
       return;
-    } else if (to.startsWith(from + "/") || from.equals("/")) {
-      throw new ErrnoException(Errno.EINVAL);
-    } else if (replaced != null && movesDirectory != replaced instanceof DirectoryNode) {
-      throw new ErrnoException(movesDirectory ? Errno.ENOTDIR : Errno.EISDIR);
-    } else if (replaced instanceof DirectoryNode directory && !directory.names().isEmpty()) {
-      throw new ErrnoException(Errno.ENOTEMPTY);
+    } else if (replaced instanceof DirectoryNode directory) {
+      require(isDirectory, Errno.EISDIR);
+      require(directory.isEmpty(), Errno.ENOTEMPTY);
+    } else {
+      require(replaced == null || !isDirectory, Errno.ENOTDIR);
     }
-    DirectoryNode source = parent(from);
-    DirectoryNode target = parent(to);
-    diskAfterWriteBack().rename(source, leaf(from), target, leaf(to));
-    moveAttributes(from, to);
+    diskAfterWriteBack().rename(from.parent(), from.name(), to.parent(), to.name());
+    metadata.entryChanged(from.parent(), inode);
+    metadata.entryChanged(to.parent(), replaced == null ? inode : replaced);
+    watches.moved(from, to, inode);
   }
 
-  private void moveAttributes(String from, String to) {
-    attributes.remove(to);
-    // '0' is the character after '/', so this range holds all that lies beneath the path.
-    for (String path : List.copyOf(attributes.subMap(from, from + '0').keySet())) {
-      if (path.equals(from) || path.startsWith(from + "/")) {
-        attributes.put(to + path.substring(from.length()), attributes.remove(path));
-      }
-    }
+  private Lookup vacant(String path) throws ErrnoException {
+    Lookup at = lookUpWritable(path, Lookup.Last.ENTRY);
+    require(at.find() == null, Errno.EEXIST);
+    require(!at.endsInSlash(), Errno.ENOENT);
+    return at;
   }
 
-  void sync(Inode inode) throws ErrnoException {
-    diskAfterWriteBack().sync(inode);
-    if (options.journaling()) {
-      disk.syncAllDirectories();
-    }
+  private void created(Lookup at, Inode inode, int permissions) {
+    metadata.created(at.parent(), inode, permissions);
+    watches.created(at, inode);
   }
 
-  /** The wall clock, in nanoseconds. */
-  long now() {
-    Instant now = platform.wallClock();
-    return now.getEpochSecond() * 1_000_000_000 + now.getNano();
-  }
-
-  void requireWritable(String path) throws ErrnoException {
-    if (options.readOnly().test(absolute(path))) {
-      throw new ErrnoException(Errno.EROFS);
-    }
-  }
-
-  private Attributes newAttributes(int permissions) {
-    return new Attributes(state.nextInode(), permissions, now());
-  }
-
-  private DirectoryNode parent(String path) throws ErrnoException {
-    return directory(PathNames.parent(path));
+  private void delete(Lookup at, Inode inode) throws ErrnoException {
+    diskAfterWriteBack().delete(at.parent(), at.name());
+    metadata.entryChanged(at.parent(), inode);
+    watches.deleted(at, inode);
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.os.internal;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -33,11 +34,11 @@ public final class Kernel {
   }
 
   /**
-   * Lays out a new disk, with {@code /tmp} and copies of real files and folders at the given paths.
-   * No crash strikes this, and it is durable.
+   * Lays out a new disk, with {@code /tmp}, {@code /dev}, some more folders, and copies of real
+   * files and folders at the given paths. No crash strikes this, and it is durable.
    */
-  public void formatDisk(Map<String, Path> copies) throws IOException {
-    DiskFormatter.format(platform.disk(), options, copies);
+  public void formatDisk(List<String> folders, Map<String, Path> copies) throws IOException {
+    DiskFormatter.format(platform.disk(), options, folders, copies);
   }
 
   /**

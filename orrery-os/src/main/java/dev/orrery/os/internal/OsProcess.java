@@ -7,13 +7,15 @@ public final class OsProcess {
   private final DescriptorCalls descriptors;
   private final SocketCalls sockets;
   private final FileCalls files;
+  private final MemoryCalls mappings;
 
   OsProcess(Kernel kernel, DescriptorTable table, Memory memory) {
     this.kernel = kernel;
     this.table = table;
     this.descriptors = new DescriptorCalls(table, kernel.waitQueue);
     this.sockets = new SocketCalls(table, kernel.ipStack, kernel.waitQueue);
-    this.files = new FileCalls(table, kernel.fileSystem, memory);
+    this.files = new FileCalls(table, kernel.fileSystem, kernel.waitQueue);
+    this.mappings = new MemoryCalls(table, kernel.fileSystem, memory);
   }
 
   /** The calls that take any descriptor, and those for pipes and polling. */
@@ -31,13 +33,18 @@ public final class OsProcess {
     return files;
   }
 
+  /** The calls for mapped files. */
+  public MemoryCalls mappings() {
+    return mappings;
+  }
+
   /**
    * Ends the process, and closes all that it has open, so that its peers learn of it. Its memory is
    * not read again: stores to mappings since {@link Kernel#writeBackMappings} are lost.
    */
   public void exit() {
     kernel.waitQueue.removeAllOf(table);
-    kernel.fileSystem.mappings.removeIf(mapping -> mapping.owner.equals(table));
+    mappings.unmapAll();
     table.closeAll();
   }
 }

@@ -7,7 +7,7 @@ import java.util.Deque;
 public final class PathNames {
   private PathNames() {}
 
-  /** A path from the root, with no {@code .}, {@code ..} or repeated slash. */
+  /** A path from the root, with no {@code .}, {@code ..} or repeated slash. It knows no links. */
   public static String absolute(String path) {
     if (path.startsWith("/")
         && !path.contains("/.")
@@ -24,13 +24,5 @@ public final class PathNames {
       }
     }
     return "/" + String.join("/", parts);
-  }
-
-  static String parent(String absolute) {
-    return absolute.substring(0, absolute.lastIndexOf('/') + 1);
-  }
-
-  static String leaf(String absolute) {
-    return absolute.substring(absolute.lastIndexOf('/') + 1);
   }
 }

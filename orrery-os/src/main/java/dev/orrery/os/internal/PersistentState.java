@@ -1,7 +1,6 @@
 package dev.orrery.os.internal;
 
-import java.util.SortedMap;
-import java.util.TreeMap;
+import dev.orrery.Choices;
 
 /** The state that the kernels of one machine hand on from boot to boot, besides the disk. */
 public final class PersistentState {
@@ -10,11 +9,8 @@ public final class PersistentState {
 
   private static final int FIRST_PORT = 32_768;
 
-  /** The attributes of files by their paths, which the simulated disk does not hold. */
-  final SortedMap<String, Attributes> attributes = new TreeMap<>();
-
   private int portsUsed;
-  private long inodesUsed;
+  private long listingSeed = -1;
 
   /** Creates that of a machine which has never run. */
   public PersistentState() {}
@@ -24,8 +20,11 @@ public final class PersistentState {
     return FIRST_PORT + portsUsed++ % PORTS;
   }
 
-  /** A number that no other file of this machine has. */
-  long nextInode() {
-    return ++inodesUsed;
+  /** The seed of the order in which directories are listed. It is drawn when first needed. */
+  long listingSeed(Choices random) {
+    if (listingSeed < 0) {
+      listingSeed = random.nextLong(Long.MAX_VALUE);
+    }
+    return listingSeed;
   }
 }

@@ -114,6 +114,11 @@ final class FakeMachine implements Platform, Storage.Gate {
   public void crashPoint(Supplier<String> place) {}
 
   @Override
+  public long trueTime() {
+    return network.now;
+  }
+
+  @Override
   public Choices choices() {
     return random;
   }

@@ -28,6 +28,14 @@ final class FakeMemory implements Memory {
   }
 
   @Override
+  public int matching(long address, byte[] other, int offset, int length) {
+    int at =
+        Arrays.mismatch(
+            bytes, (int) address, (int) address + length, other, offset, offset + length);
+    return at < 0 ? length : at;
+  }
+
+  @Override
   public void write(long address, byte[] from, int offset, int length) {
     System.arraycopy(from, offset, bytes, (int) address, length);
   }

@@ -103,23 +103,106 @@ class FilesTest {
     files.mkdir("/d", 0x1ff);
     network.advance(Duration.ofNanos(7));
     Stat before = files.fstat(create("/d/f", "abc"));
-    assertThat(before).isEqualTo(new Stat(FileType.REGULAR, 2, 0x1a4, 3, 7));
+    assertThat(before.attributes()).isEqualTo(new Attributes(0x1a4, 0, 0, 7, 7, 7, 7));
     assertThat(before.mode()).isEqualTo(0x81a4);
+    network.advance(Duration.ofNanos(1));
     files.rename("/d", "/e");
-    assertThat(files.stat("/e/f")).isEqualTo(before);
+    assertThat(files.stat("/e/f", true)).isEqualTo(before);
     files.chmod("/e/f", 0x180);
-    files.utimens("/e/f", 99);
-    assertThat(files.stat("e//./f")).isEqualTo(new Stat(FileType.REGULAR, 2, 0x180, 3, 99));
+    files.chown("/e/f", true, 5, -1);
+    files.utimens("/e/f", true, 98, 99);
+    assertThat(files.stat("e//./f", true).attributes())
+        .isEqualTo(new Attributes(0x180, 5, 0, 98, 99, 8, 7));
     assertThat(files.realpath("e/../e/f")).isEqualTo("/e/f");
   }
 
   @Test
-  void aListingIsSorted() throws ErrnoException {
-    create("/b", "");
-    create("/a", "");
-    int fd = files.openListing(files.list("/"));
-    assertThat(Arrays.asList(files.readdir(fd), files.readdir(fd), files.readdir(fd)))
-        .containsExactly("a", "b", null);
+  void eachDiskListsInAnOrderOfItsOwnWhichItKeeps() throws ErrnoException {
+    Set<List<String>> orders = new HashSet<>();
+    for (int seed = 0; seed < 50; seed++) {
+      FakeMachine other = new FakeNetwork(seed).a;
+      OsProcess writer = other.spawn();
+      for (String name : List.of("a", "b", "c")) {
+        create(writer, name, "");
+      }
+      List<String> order = writer.files().list("/");
+      writer
+          .files()
+          .finishSync(writer.files().beginSync(writer.files().open("/", O_RDONLY, 0), true));
+      other.reboot();
+      FileCalls reader = other.spawn().files();
+      int fd = reader.open("/", O_RDONLY, 0);
+      assertThat(Arrays.asList(reader.readdir(fd), reader.readdir(fd), reader.readdir(fd)))
+          .isEqualTo(order);
+      assertThat(reader.readdir(fd)).isNull();
+      orders.add(order);
+    }
+    assertThat(orders).hasSize(6);
+  }
+
+  /** Java drops such a slash, so the comparison with the real kernel cannot cover it. */
+  @Test
+  void aSlashAtTheEndAsksForADirectory() throws ErrnoException {
+    create("/f", "");
+    files.mkdir("/d/", 0x1ff);
+    files.symlink("d", "/link");
+    assertThat(files.stat("/link/", false).type()).isEqualTo(FileType.DIRECTORY);
+    assertFails(ENOTDIR, () -> files.stat("/f/", true));
+    assertFails(ENOTDIR, () -> files.unlink("/f/"));
+    assertFails(ENOTDIR, () -> files.rmdir("/link/"));
+    assertFails(ENOTDIR, () -> files.rename("/f", "/g/"));
+    assertFails(EISDIR, () -> create("/g/", ""));
+    assertFails(ENOENT, () -> files.link("/f", "/g/"));
+  }
+
+  @Test
+  void aHoleTakesNoRoomHoweverLong() throws ErrnoException {
+    long free = files.statvfs().free();
+    int fd = create("/f", "");
+    files.seek(fd, 1L << 40);
+    write(process, fd, "far");
+    files.finishSync(files.beginSync(fd, true));
+    files.seek(fd, (1L << 40) - 1);
+    assertThat(read(process, fd)).isEqualTo("\0far");
+    assertThat(free - files.statvfs().free()).isEqualTo(Space.BLOCK);
+    files.ftruncate(fd, 1);
+    files.ftruncate(fd, 1L << 41);
+    assertThat(files.statvfs().free()).isEqualTo(free);
+  }
+
+  @Test
+  void aFullDiskSaysSoAndCutsWritesShort() throws ErrnoException {
+    int fd = create("/f", "");
+    machine.suffer(Trouble.FULL);
+    assertThat(files.statvfs().free()).isZero();
+    byte[] record = new byte[1 << 20];
+    int count = process.descriptors().write(fd, record, 0, record.length);
+    assertThat(count).isStrictlyBetween(0, record.length);
+    assertThat(List.of(files.position(fd), files.sizeOf(fd))).containsOnly((long) count);
+
+    files.ftruncate(fd, 4 << 20);
+    assertFails(ENOSPC, () -> files.pwrite(fd, 2 << 20, record, 0, 100));
+    machine.suffer(Trouble.NOT_FULL);
+    assertThat(files.pwrite(fd, 2 << 20, record, 0, 100)).isEqualTo(100);
+    assertThat(files.statvfs().free()).isPositive();
+  }
+
+  @Test
+  void directTransfersMustBeAligned() throws ErrnoException {
+    int fd = files.open("/f", O_RDWR | O_CREAT | OpenFlags.O_DIRECT, RW);
+    assertThat(files.pwrite(fd, 512, new byte[512], 0, 512)).isEqualTo(512);
+    assertFails(EINVAL, () -> files.pwrite(fd, 1, new byte[512], 0, 512));
+    assertFails(EINVAL, () -> files.pread(fd, 0, new byte[1], 0, 1));
+  }
+
+  @Test
+  void aStoreToMappedMemoryOutlivesTheTroublesOfTheDisk() throws ErrnoException {
+    int fd = create("/f", "");
+    files.ftruncate(fd, 1);
+    long address = process.mappings().mmap(fd, 0, 1, MapMode.READ_WRITE);
+    machine.suffer(Trouble.FULL);
+    memory.store(address, "x");
+    assertThat(content(machine, "/f")).isEqualTo("x");
   }
 
   @Test
@@ -129,7 +212,7 @@ class FilesTest {
     create("/d/f", "");
     assertFails(ENOENT, () -> files.open("/missing", O_RDONLY, 0));
     assertFails(ENOENT, () -> create("/missing/f", ""));
-    assertFails(ENOTDIR, () -> files.stat("/d/f/g"));
+    assertFails(ENOTDIR, () -> files.stat("/d/f/g", true));
     assertFails(ENOTDIR, () -> files.rmdir("/d/f"));
     assertFails(ENOTDIR, () -> files.rename("/empty", "/d/f"));
     assertFails(EISDIR, () -> files.rename("/d/f", "/empty"));
@@ -183,8 +266,8 @@ class FilesTest {
       assertFails(EIO, call);
     }
     machine.suffer(Trouble.SYNC_FAILURE);
-    assertFails(EIO, () -> files.fsync(fd));
-    files.fsync(fd);
+    assertFails(EIO, () -> files.finishSync(files.beginSync(fd, true)));
+    files.finishSync(files.beginSync(fd, true));
   }
 
   @Test
@@ -195,32 +278,6 @@ class FilesTest {
     assertFails(ENOSPC, () -> files.mkdir("/d", 0x1ff));
     assertFails(EIO, () -> write(process, fd, "y"));
     assertFails(ENOSPC, () -> write(process, fd, "y"));
-  }
-
-  @Test
-  void aPowerLossSparesOnlyWhatIsSynced() throws ErrnoException {
-    assertThat(afterPowerLosses(false, List.of("/f", "/"))).containsExactly("data");
-    assertThat(afterPowerLosses(false, List.of("/f"))).containsOnly("data", "(missing)");
-    assertThat(afterPowerLosses(false, List.of("/"))).contains(AT_END).doesNotContain("(missing)");
-    assertThat(afterPowerLosses(true, List.of("/f"))).containsExactly("data");
-  }
-
-  private static Set<String> afterPowerLosses(boolean journaling, List<String> synced)
-      throws ErrnoException {
-    Set<String> found = new HashSet<>();
-    for (int seed = 0; seed < 50; seed++) {
-      FakeMachine machine = new FakeNetwork(seed).a;
-      machine.options = new MountOptions(false, journaling, path -> false);
-      machine.reboot();
-      OsProcess writer = machine.spawn();
-      create(writer, "/f", "data");
-      for (String path : synced) {
-        writer.files().fsync(writer.files().open(path, O_RDONLY, 0));
-      }
-      machine.reboot();
-      found.add(content(machine, "/f"));
-    }
-    return found;
   }
 
   @Test
@@ -238,10 +295,11 @@ class FilesTest {
   @Test
   void sharedMappingsAndDescriptorsSeeOneFileInAllProcesses() throws ErrnoException {
     int fd = create("/f", "aaaa");
-    long here = files.mmap(fd, 0, 4, true);
+    long here = process.mappings().mmap(fd, 0, 4, MapMode.READ_WRITE);
     FakeMemory otherMemory = new FakeMemory();
-    FileCalls other = machine.spawn(otherMemory).files();
-    long there = other.mmap(other.open("/f", O_RDWR, 0), 0, 4, true);
+    OsProcess other = machine.spawn(otherMemory);
+    long there =
+        other.mappings().mmap(other.files().open("/f", O_RDWR, 0), 0, 4, MapMode.READ_WRITE);
 
     memory.store(here, "b");
     otherMemory.store(there + 1, "c");
@@ -249,7 +307,7 @@ class FilesTest {
     assertThat(List.of(memory.load(here, 4), otherMemory.load(there, 4), content(machine, "/f")))
         .containsOnly("bcda");
 
-    files.munmap(here);
+    process.mappings().munmap(here);
     memory.store(here, "x");
     otherMemory.store(there + 3, "e");
     assertThat(content(machine, "/f")).isEqualTo("bcde");
@@ -257,7 +315,7 @@ class FilesTest {
 
   @Test
   void storesToAPrivateMappingStayOutOfTheFile() throws ErrnoException {
-    long address = files.mmap(create("/f", "aaaa"), 0, 4, false);
+    long address = process.mappings().mmap(create("/f", "aaaa"), 0, 4, MapMode.PRIVATE);
     memory.store(address, "b");
     assertThat(memory.load(address, 4)).isEqualTo("baaa");
     assertThat(content(machine, "/f")).isEqualTo("aaaa");
@@ -265,7 +323,7 @@ class FilesTest {
 
   @Test
   void anExitKeepsOnlyTheStoresThatWereWrittenBack() throws ErrnoException {
-    long address = files.mmap(create("/f", "aaaa"), 0, 4, true);
+    long address = process.mappings().mmap(create("/f", "aaaa"), 0, 4, MapMode.READ_WRITE);
     memory.store(address, "b");
     machine.kernel.writeBackMappings();
     memory.store(address + 1, "c");
@@ -276,9 +334,10 @@ class FilesTest {
   @Test
   void formattingCopiesRealFilesDurably(@TempDir Path folder) throws IOException, ErrnoException {
     Files.writeString(Files.createDirectory(folder.resolve("conf")).resolve("app"), "port=1");
-    machine.kernel.formatDisk(Map.of("/etc", folder));
+    machine.kernel.formatDisk(List.of("/var/data"), Map.of("/etc", folder));
     machine.reboot();
-    assertThat(machine.spawn().files().list("/")).containsExactly("etc", "tmp");
+    assertThat(machine.spawn().files().list("/")).containsOnly("dev", "etc", "tmp", "var");
+    assertThat(machine.spawn().files().typeOf("/var/data")).isEqualTo(FileType.DIRECTORY);
     assertThat(content(machine, "/etc/conf/app")).isEqualTo("port=1");
   }
 }

@@ -259,7 +259,7 @@ function spansInSight(scene, kinds) {
 
 function lanes(scene) {
   const bottom = scene.y(scene.run.steps.length);
-  const lives = spansInSight(scene, ["down", "paused", "timers", "names"]).filter(({ xs }) => xs.length);
+  const lives = spansInSight(scene, ["down", "paused", "timers", "names", "slow"]).filter(({ xs }) => xs.length);
   return el(
     "g",
     null,

@@ -2,6 +2,7 @@ package dev.orrery.internal.search.run;
 
 import dev.orrery.Subject;
 import dev.orrery.evidence.Finding;
+import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Envelope;
@@ -276,6 +277,13 @@ public final class PlannedRun implements RunObserver {
     }
   }
 
+  /** A sync is over so soon that a pause would seldom begin in one by chance. Half wait for one. */
+  private static boolean catchesSync(PlannedFault planned, FaultRule fault, NodeState node) {
+    return fault.kind() == StandardFault.PAUSE
+        && planned.seed() % 2 == 0
+        && node.participant().isSyncing();
+  }
+
   private boolean isMoment(
       PlannedFault planned,
       NodeState node,
@@ -287,7 +295,7 @@ public final class PlannedRun implements RunObserver {
     Class<?> after = fault.after();
     boolean moment =
         switch (planned.trigger()) {
-          case TIME, NEWS -> news;
+          case TIME, NEWS -> news || catchesSync(planned, fault, node);
           case BROADCAST -> news && broadcast;
           case NEWS_ON_DISK -> news && disk;
           case DISK -> disk;

@@ -28,6 +28,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -291,6 +292,29 @@ public final class ScriptDriver implements Script {
   @Override
   public void freeDisk(Addresses nodes) {
     trouble(nodes, Step.DiskFault.Trouble.NOT_FULL);
+  }
+
+  @Override
+  public void slowDisk(Addresses hosts, Duration each) {
+    slowDown(hosts, each, true);
+  }
+
+  @Override
+  public void slowSyncs(Addresses hosts, Duration each) {
+    slowDown(hosts, each, false);
+  }
+
+  private void slowDown(Addresses hosts, Duration each, boolean writesToo) {
+    if (each.isNegative() || each.isZero()) {
+      throw runner.impossible("a disk slows down", "its calls must take some time, got " + each);
+    }
+    long nanos = TimeUnit.NANOSECONDS.convert(each);
+    runner.each(hosts, node -> new Step.SlowDisk(node, nanos, writesToo));
+  }
+
+  @Override
+  public void speedUpDisk(Addresses hosts) {
+    runner.each(hosts, Step.SlowDisk::ended);
   }
 
   @Override

@@ -1,26 +1,25 @@
 package dev.orrery.jvm.internal.fs;
 
-import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
+import static dev.orrery.jvm.internal.patch.Hook.Kind.BEFORE;
 import static dev.orrery.jvm.internal.runtime.Descriptors.openNumber;
 import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
 import static dev.orrery.jvm.internal.runtime.SystemCalls.run;
-import static java.util.Objects.requireNonNull;
 
 import dev.orrery.jvm.internal.patch.Hook;
 import dev.orrery.jvm.internal.runtime.Descriptors;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.Internals;
-import dev.orrery.os.internal.Stat;
+import dev.orrery.os.internal.FileType;
+import dev.orrery.os.internal.Space;
 import java.io.FileDescriptor;
 import java.io.IOException;
 
-/** The system calls beneath {@link FileChannel}, other than plain reads and writes. */
+/** The system calls beneath {@code FileChannel}, other than plain reads, writes and mappings. */
 public final class ChannelHooks {
   /** Tells the JDK to do by itself, this once, what it asked the system for. */
   static final int NOT_THIS_TIME = -6;
 
   private static final String FILE = "sun/nio/ch/UnixFileDispatcherImpl.";
-  private static final int MAP_SHARED = 1;
 
   private ChannelHooks() {}
 
@@ -43,13 +42,34 @@ public final class ChannelHooks {
       HostThread caller, FileDescriptor fd, long address, int length, long position)
       throws IOException {
     byte[] bytes = Internals.read(address, length);
-    run(() -> HostFiles.of(caller).pwrite(openNumber(fd), position, bytes, 0, length));
-    return length;
+    return call(() -> HostFiles.of(caller).pwrite(openNumber(fd), position, bytes, 0, length));
+  }
+
+  @Hook(
+      value = {FILE + "write", FILE + "pwrite"},
+      kind = BEFORE)
+  public static void awaitDisk(HostThread caller, Object dispatcher, FileDescriptor fd) {
+    awaitDiskToGather(caller, fd);
+  }
+
+  /** The wait must come before the JDK fills its vectors, which belong to the real thread. */
+  @Hook(
+      value = "sun/nio/ch/IOUtil.write(Ljava/io/FileDescriptor;[Ljava/nio/ByteBuffer;IIZZ",
+      kind = BEFORE)
+  public static void awaitDiskToGather(HostThread caller, FileDescriptor fd) {
+    caller.process.diskWaits.beforeWrite(caller, Descriptors.number(fd));
+  }
+
+  /** It returns the size to which the JDK then holds transfers. */
+  @Hook(value = FILE + "setDirect0", when = "isSimulated")
+  public static int bypassCache(HostThread caller, FileDescriptor fd) {
+    return Space.BLOCK;
   }
 
   @Hook(value = FILE + "force0", when = "isSimulated")
-  public static int force(HostThread caller, FileDescriptor fd) throws IOException {
-    run(() -> HostFiles.of(caller).fsync(openNumber(fd)));
+  public static int force(HostThread caller, FileDescriptor fd, boolean metadata)
+      throws IOException {
+    run(() -> HostFiles.sync(caller, openNumber(fd), metadata));
     return 0;
   }
 
@@ -69,12 +89,12 @@ public final class ChannelHooks {
 
   @Hook(value = FILE + "size0", when = "isSimulated")
   public static long size(HostThread caller, FileDescriptor fd) throws IOException {
-    return stat(caller, fd).size();
+    return call(() -> HostFiles.of(caller).sizeOf(openNumber(fd)));
   }
 
   @Hook(FILE + "isOther0")
-  public static boolean isDevice(HostThread caller) {
-    return false;
+  public static boolean isDevice(HostThread caller, FileDescriptor fd) {
+    return HostFiles.of(caller).typeOf(Descriptors.number(fd)) == FileType.DEVICE;
   }
 
   /** No other process shares the disk, and the JDK itself keeps a process's own locks apart. */
@@ -97,57 +117,6 @@ public final class ChannelHooks {
   @Hook(value = "sun/nio/ch/FileKey.init", when = "isSimulated")
   public static void identify(HostThread caller, FileDescriptor fd, long[] deviceAndInode)
       throws IOException {
-    deviceAndInode[1] = stat(caller, fd).inode();
-  }
-
-  // Mapping
-
-  @Hook(FILE + "allocationGranularity0")
-  public static long pageSize(HostThread caller) {
-    return Internals.UNSAFE.pageSize();
-  }
-
-  @Hook(value = FILE + "map0", when = "isSimulated")
-  public static long map(HostThread caller, FileDescriptor fd, int mode, long position, long length)
-      throws IOException {
-    if (length > Integer.MAX_VALUE - Long.BYTES) {
-      caller.process.refuse("mapping more than 2 GB at once");
-    }
-    return call(
-        () ->
-            HostFiles.of(caller).mmap(openNumber(fd), position, (int) length, mode <= MAP_SHARED));
-  }
-
-  @Hook(
-      value = "sun/nio/ch/FileChannelImpl.map(Ljava/nio/channels/FileChannel$MapMode;JJ)",
-      kind = AFTER)
-  public static Object retain(HostThread caller, Object buffer) {
-    caller.process.retained.add(buffer);
-    return buffer;
-  }
-
-  @Hook(FILE + "unmap0")
-  public static int unmap(HostThread caller, long address, long length) {
-    HostFiles.of(caller).munmap(address);
-    return (Integer)
-        requireNonNull(
-            Internals.call("sun.nio.ch.UnixFileDispatcherImpl", "unmap0", null, address, length));
-  }
-
-  @Hook("java/nio/MappedMemoryUtils.force0")
-  public static void forceMapping(HostThread caller, Object fd, long address) throws IOException {
-    run(() -> HostFiles.of(caller).msync(address));
-  }
-
-  @Hook({"java/nio/MappedMemoryUtils.load0", "java/nio/MappedMemoryUtils.unload0"})
-  public static void advise(HostThread caller) {}
-
-  @Hook("java/nio/MappedMemoryUtils.isLoaded0")
-  public static boolean isLoaded(HostThread caller) {
-    return true;
-  }
-
-  private static Stat stat(HostThread caller, FileDescriptor fd) throws IOException {
-    return call(() -> HostFiles.of(caller).fstat(openNumber(fd)));
+    deviceAndInode[1] = call(() -> HostFiles.of(caller).fstat(openNumber(fd))).inode();
   }
 }

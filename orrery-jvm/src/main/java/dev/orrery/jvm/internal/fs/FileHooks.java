@@ -1,25 +1,23 @@
 package dev.orrery.jvm.internal.fs;
 
-import static dev.orrery.jvm.internal.runtime.SystemCalls.call;
-
 import dev.orrery.jvm.internal.patch.Hook;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.Internals;
 import dev.orrery.jvm.internal.runtime.SystemCalls;
+import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileType;
 import dev.orrery.os.internal.OpenFlags;
 import dev.orrery.os.internal.PathNames;
+import dev.orrery.os.internal.Space;
 import dev.orrery.os.internal.Stat;
 import java.io.File;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The system calls beneath {@link File}. */
 public final class FileHooks {
-  /** What the disk says of its size, and of its free space. */
-  static final long SPACE = 1L << 36;
-
   private static final String SYSTEM = "java/io/UnixFileSystem.";
   private static final long PATH = Internals.offset(File.class, "path");
   private static final long MILLION = 1_000_000;
@@ -31,6 +29,7 @@ public final class FileHooks {
   private static final int DIRECTORY = 4;
   private static final int EXECUTE = 1;
   private static final int WRITE = 2;
+  private static final int TOTAL_SPACE = 0;
 
   private FileHooks() {}
 
@@ -49,25 +48,38 @@ public final class FileHooks {
 
   @Hook(value = SYSTEM + "canonicalize0", when = "isSimulatedPath")
   public static String canonical(HostThread caller, Object system, String path) {
+    // As in the JDK, links are followed in as much of the path as exists.
+    for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      try {
+        String start = HostFiles.of(caller).realpath(path.substring(0, end));
+        return PathNames.absolute(start + path.substring(end));
+      } catch (ErrnoException ignored) {
+        // A shorter part may exist.
+      }
+    }
     return PathNames.absolute(path);
   }
 
   @Hook(value = SYSTEM + "getBooleanAttributes0", when = "isSimulated")
   public static int kind(HostThread caller, Object system, File file) {
     FileType type = HostFiles.of(caller).typeOf(path(file));
-    return type == null ? 0 : EXISTS | (type == FileType.REGULAR ? REGULAR : DIRECTORY);
+    return switch (type) {
+      case null -> 0;
+      case REGULAR -> EXISTS | REGULAR;
+      case DIRECTORY -> EXISTS | DIRECTORY;
+      default -> EXISTS;
+    };
   }
 
   @Hook(value = SYSTEM + "checkAccess0", when = "isSimulated")
   public static boolean isAccessible(HostThread caller, Object system, File file, int access) {
-    Stat stat = stat(caller, file);
-    return stat != null && (access != EXECUTE || (stat.permissions() & forAll(EXECUTE)) != 0);
+    return succeeds(() -> HostFiles.of(caller).access(path(file), access == EXECUTE));
   }
 
   @Hook(value = SYSTEM + "getLastModifiedTime0", when = "isSimulated")
   public static long modified(HostThread caller, Object system, File file) {
     Stat stat = stat(caller, file);
-    return stat == null ? 0 : stat.modifiedNanos() / MILLION;
+    return stat == null ? 0 : stat.attributes().modified() / MILLION;
   }
 
   @Hook(value = SYSTEM + "getLength0", when = "isSimulated")
@@ -90,16 +102,17 @@ public final class FileHooks {
 
   @Hook(SYSTEM + "createFileExclusively0")
   public static boolean create(HostThread caller, Object system, String path) throws IOException {
-    if (HostFiles.of(caller).typeOf(path) != null) {
-      return false;
+    int flags = OpenFlags.O_CREAT | OpenFlags.O_EXCL | OpenFlags.O_RDWR;
+    try {
+      int fd = HostFiles.of(caller).open(path, flags, StreamHooks.DEFAULT_PERMISSIONS);
+      caller.process.os.descriptors().close(fd);
+      return true;
+    } catch (ErrnoException e) {
+      if (e.errno() == Errno.EEXIST) {
+        return false;
+      }
+      throw SystemCalls.toException(e);
     }
-    int fd =
-        call(
-            () ->
-                HostFiles.of(caller)
-                    .open(path, OpenFlags.O_CREAT, StreamHooks.DEFAULT_PERMISSIONS));
-    caller.process.os.descriptors().close(fd);
-    return true;
   }
 
   @Hook(SYSTEM + "createDirectory0")
@@ -119,7 +132,12 @@ public final class FileHooks {
 
   @Hook(SYSTEM + "setLastModifiedTime0")
   public static boolean setModified(HostThread caller, Object system, File file, long millis) {
-    return succeeds(() -> HostFiles.of(caller).utimens(path(file), millis * MILLION));
+    Stat old = stat(caller, file);
+    long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
+    return old != null
+        && succeeds(
+            () ->
+                HostFiles.of(caller).utimens(path(file), true, old.attributes().accessed(), nanos));
   }
 
   @Hook(SYSTEM + "setPermission0")
@@ -128,7 +146,7 @@ public final class FileHooks {
     int bits = ownerOnly ? access << 6 : forAll(access);
     return succeeds(
         () -> {
-          int old = HostFiles.of(caller).stat(path(file)).permissions();
+          int old = HostFiles.of(caller).stat(path(file), true).attributes().permissions();
           HostFiles.of(caller).chmod(path(file), enable ? old | bits : old & ~bits);
         });
   }
@@ -139,8 +157,13 @@ public final class FileHooks {
   }
 
   @Hook(SYSTEM + "getSpace0")
-  public static long space(HostThread caller, Object system, File file) {
-    return stat(caller, file) == null ? 0 : SPACE;
+  public static long space(HostThread caller, Object system, File file, int kind) {
+    try {
+      Space space = HostFiles.space(caller, path(file));
+      return kind == TOTAL_SPACE ? space.total() : space.free();
+    } catch (ErrnoException e) {
+      return 0;
+    }
   }
 
   @Hook(SYSTEM + "getNameMax0")
@@ -154,7 +177,7 @@ public final class FileHooks {
 
   private static @Nullable Stat stat(HostThread caller, File file) {
     try {
-      return HostFiles.of(caller).stat(path(file));
+      return HostFiles.of(caller).stat(path(file), true);
     } catch (ErrnoException e) {
       return null;
     }

@@ -1,10 +1,13 @@
 package dev.orrery.jvm.internal.fs;
 
+import dev.orrery.jvm.internal.runtime.Descriptors;
 import dev.orrery.jvm.internal.runtime.HostThread;
+import dev.orrery.jvm.internal.runtime.SystemCalls;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileCalls;
 import dev.orrery.os.internal.PathNames;
+import dev.orrery.os.internal.Space;
 import java.io.File;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +32,31 @@ final class HostFiles {
         && caller.process.host.codebase.isReadable(PathNames.absolute(path));
   }
 
-  /** The names in a directory, sorted even if it is a real one. */
+  /** Writes as a stream does: all the bytes, or those that fit before it fails. */
+  static void writeAll(
+      HostThread caller, SystemCalls.Call<Integer> fd, byte[] bytes, int offset, int length)
+      throws ErrnoException {
+    for (int done = 0; done < length; ) {
+      caller.process.diskWaits.beforeWrite(caller, fd.make());
+      // Another thread may have closed it meanwhile, so the number is asked for again.
+      done += Descriptors.of(caller).write(fd.make(), bytes, offset + done, length - done);
+    }
+  }
+
+  /** Syncs what is open, and waits for that. */
+  static void sync(HostThread caller, int fd, boolean metadata) throws ErrnoException {
+    caller.process.diskWaits.finish(caller, of(caller).beginSync(fd, metadata));
+  }
+
+  /** The space on the disk that holds a path. The real files count as on the host's own. */
+  static Space space(HostThread caller, String path) throws ErrnoException {
+    if (!isReal(caller, path)) {
+      of(caller).access(path, false);
+    }
+    return of(caller).statvfs();
+  }
+
+  /** The names in a directory. Those of a real one are sorted, so that every machine agrees. */
   static List<String> list(HostThread caller, String path) throws ErrnoException {
     if (!isReal(caller, path)) {
       return of(caller).list(path);

@@ -1,6 +1,9 @@
 package dev.orrery.jvm.internal.fs;
 
-import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
+import static dev.orrery.jvm.internal.fs.UnixCalls.UNIX;
+import static dev.orrery.jvm.internal.fs.UnixCalls.ask;
+import static dev.orrery.jvm.internal.fs.UnixCalls.change;
+import static dev.orrery.jvm.internal.fs.UnixCalls.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -8,20 +11,25 @@ import dev.orrery.jvm.internal.patch.Hook;
 import dev.orrery.jvm.internal.runtime.Descriptors;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.Internals;
-import dev.orrery.jvm.internal.runtime.SystemCalls;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
+import dev.orrery.os.internal.FileCalls;
 import dev.orrery.os.internal.OpenFlags;
-import dev.orrery.os.internal.Stat;
+import dev.orrery.os.internal.Space;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The system calls beneath {@link Files}. Each takes its paths as addresses of C strings. */
+/** The system calls beneath {@code Files} that open, name, list and copy. */
 public final class PathHooks {
-  private static final String UNIX = "sun/nio/fs/UnixNativeDispatcher.";
-  private static final long BILLION = 1_000_000_000;
-  private static final int BLOCK = 4096;
+  private static final int AT_REMOVEDIR = 0x200;
+
+  // These two differ between processors.
+  private static final int DIRECT = Internals.constant("sun.nio.fs.UnixConstants", "O_DIRECT");
+  private static final int NOFOLLOW = Internals.constant("sun.nio.fs.UnixConstants", "O_NOFOLLOW");
 
   private PathHooks() {}
 
@@ -35,8 +43,9 @@ public final class PathHooks {
         || isSimulated(caller, path);
   }
 
-  public static boolean isSimulatedNumber(HostThread caller, int fd) {
-    return Descriptors.isSimulated(fd);
+  public static boolean listsReal(
+      HostThread caller, Object provider, @Nullable Path path, @Nullable Object filter) {
+    return path != null && filter != null && HostFiles.isReal(caller, path.toString());
   }
 
   @Hook({"sun/nio/fs/UnixFileSystem.defaultDirectory", UNIX + "getcwd"})
@@ -44,25 +53,57 @@ public final class PathHooks {
     return new byte[] {'/'};
   }
 
-  /** Without these the JDK keeps to calls that take whole paths. */
+  /** What the JDK has found out about the real machine must not show. */
+  @Hook({UNIX + "openatSupported", UNIX + "birthtimeSupported"})
+  public static boolean has(HostThread caller) {
+    return true;
+  }
+
   @Hook({
-    UNIX + "openatSupported",
     UNIX + "xattrSupported",
-    UNIX + "birthtimeSupported",
+    UNIX + "fchmodatNoFollowSupported",
     "sun/nio/fs/UnixFileSystem.needToResolveAgainstDefaultDirectory"
   })
-  public static boolean isSupported(HostThread caller) {
+  public static boolean lacks(HostThread caller) {
     return false;
   }
 
   @Hook(value = UNIX + "open0", when = "opensSimulated")
   public static int open(HostThread caller, long path, int flags, int permissions) {
-    return ask(() -> HostFiles.of(caller).open(text(path), flags, permissions));
+    return ask(() -> HostFiles.of(caller).open(text(path), kernelFlags(flags), permissions));
+  }
+
+  @Hook(UNIX + "openat0")
+  public static int openAt(
+      HostThread caller, int directory, long path, int flags, int permissions) {
+    return ask(
+        () ->
+            HostFiles.of(caller)
+                .open(text(caller, directory, path), kernelFlags(flags), permissions));
+  }
+
+  private static int kernelFlags(int flags) {
+    return (flags & ~DIRECT & ~NOFOLLOW)
+        | ((flags & DIRECT) == 0 ? 0 : OpenFlags.O_DIRECT)
+        | ((flags & NOFOLLOW) == 0 ? 0 : OpenFlags.O_NOFOLLOW);
   }
 
   @Hook(UNIX + "mkdir0")
   public static void makeDirectory(HostThread caller, long path, int permissions) {
     change(() -> HostFiles.of(caller).mkdir(text(path), permissions));
+  }
+
+  @Hook(UNIX + "link0")
+  public static void link(HostThread caller, long existing, long path) {
+    change(() -> HostFiles.of(caller).link(text(existing), text(path)));
+  }
+
+  @Hook(UNIX + "symlink0")
+  public static void linkSymbolically(HostThread caller, long target, long path) {
+    if (HostFiles.isReal(caller, text(target))) {
+      caller.process.refuse("a symbolic link to the real file " + text(target));
+    }
+    change(() -> HostFiles.of(caller).symlink(text(target), text(path)));
   }
 
   @Hook(UNIX + "unlink0")
@@ -75,9 +116,21 @@ public final class PathHooks {
     change(() -> HostFiles.of(caller).rmdir(text(path)));
   }
 
+  @Hook(UNIX + "unlinkat0")
+  public static void removeAt(HostThread caller, int directory, long path, int flags) {
+    String whole = ask(() -> text(caller, directory, path));
+    FileCalls files = HostFiles.of(caller);
+    change((flags & AT_REMOVEDIR) == 0 ? () -> files.unlink(whole) : () -> files.rmdir(whole));
+  }
+
   @Hook(UNIX + "rename0")
   public static void rename(HostThread caller, long from, long to) {
     change(() -> HostFiles.of(caller).rename(text(from), text(to)));
+  }
+
+  @Hook(UNIX + "renameat0")
+  public static void renameAt(HostThread caller, int source, long from, int target, long to) {
+    change(() -> HostFiles.of(caller).rename(text(caller, source, from), text(caller, target, to)));
   }
 
   @Hook(value = UNIX + "realpath0", when = "isSimulated")
@@ -95,84 +148,36 @@ public final class PathHooks {
     return Errno.of(number).map(Errno::description).orElse("Error " + number).getBytes(UTF_8);
   }
 
-  // Attributes
-
-  @Hook(value = UNIX + "access0", when = "isSimulated")
-  public static int access(HostThread caller, long path) {
-    return HostFiles.of(caller).typeOf(text(path)) == null ? Errno.ENOENT.number() : 0;
-  }
-
-  @Hook(value = UNIX + "stat0", when = "isSimulated")
-  public static int stat(HostThread caller, long path, Object result) {
-    try {
-      describe(HostFiles.of(caller).stat(text(path)), result);
-      return 0;
-    } catch (ErrnoException e) {
-      return e.errno().number();
-    }
-  }
-
-  @Hook(value = UNIX + "lstat0", when = "isSimulated")
-  public static void statOrThrow(HostThread caller, long path, Object result) {
-    describe(ask(() -> HostFiles.of(caller).stat(text(path))), result);
-  }
-
-  @Hook(value = UNIX + "fstat0", when = "isSimulatedNumber")
-  public static void statOpen(HostThread caller, int fd, Object result) {
-    describe(ask(() -> HostFiles.of(caller).fstat(fd)), result);
-  }
-
-  private static void describe(Stat stat, Object result) {
-    Internals.setInt(result, "st_mode", stat.mode());
-    Internals.setInt(result, "st_nlink", 1);
-    Internals.setLong(result, "st_ino", stat.inode());
-    Internals.setLong(result, "st_size", stat.size());
-    for (String time : List.of("st_atime", "st_mtime", "st_ctime")) {
-      Internals.setLong(result, time + "_sec", Math.floorDiv(stat.modifiedNanos(), BILLION));
-      Internals.setLong(result, time + "_nsec", Math.floorMod(stat.modifiedNanos(), BILLION));
-    }
-  }
-
-  @Hook(UNIX + "chmod0")
-  public static void permit(HostThread caller, long path, int permissions) {
-    change(() -> HostFiles.of(caller).chmod(text(path), permissions));
-  }
-
-  @Hook(UNIX + "fchmod0")
-  public static void permitOpen(HostThread caller, int fd, int permissions) {
-    change(() -> HostFiles.of(caller).fchmod(fd, permissions));
-  }
-
-  @Hook(UNIX + "futimens0")
-  public static void setTimesOpen(HostThread caller, int fd, long accessed, long modified) {
-    change(() -> HostFiles.of(caller).futimens(fd, modified));
-  }
-
-  @Hook(UNIX + "utimensat0")
-  public static void setTimes(
-      HostThread caller, int directory, long path, long accessed, long modified) {
-    change(() -> HostFiles.of(caller).utimens(text(path), modified));
-  }
-
-  /** Everything belongs to root. */
-  @Hook({UNIX + "chown0", UNIX + "lchown0", UNIX + "fchown0"})
-  public static void own(HostThread caller) {}
-
-  @Hook({UNIX + "getpwuid", UNIX + "getgrgid"})
-  public static byte[] ownerName(HostThread caller) {
-    return "root".getBytes(UTF_8);
-  }
-
-  @Hook(UNIX + "flistxattr")
-  public static int extendedAttributes(HostThread caller) {
-    return 0;
-  }
-
   // Directories
+
+  /** A real directory gets a plain stream, through which nothing in it can be changed. */
+  @Hook(value = "sun/nio/fs/UnixFileSystemProvider.newDirectoryStream", when = "listsReal")
+  public static Object listReal(HostThread caller, Object provider, Path path, Object filter)
+      throws IOException {
+    try {
+      long stream = HostFiles.of(caller).openListing(HostFiles.list(caller, path.toString()));
+      return Internals.create("sun.nio.fs.UnixDirectoryStream", path, stream, filter);
+    } catch (ErrnoException e) {
+      throw e.errno() == Errno.ENOTDIR
+          ? new NotDirectoryException(path.toString())
+          : new NoSuchFileException(path.toString());
+    }
+  }
 
   @Hook(UNIX + "opendir0")
   public static long openDirectory(HostThread caller, long path) {
     return HostFiles.of(caller).openListing(ask(() -> HostFiles.list(caller, text(path))));
+  }
+
+  /** The JDK duplicates a descriptor only to make a directory stream of it. */
+  @Hook(UNIX + "dup")
+  public static int duplicate(HostThread caller, int fd) {
+    return ask(() -> HostFiles.of(caller).reopenDirectory(fd));
+  }
+
+  @Hook(UNIX + "fdopendir")
+  public static long streamOf(HostThread caller, int fd) {
+    return fd;
   }
 
   @Hook(UNIX + "readdir0")
@@ -181,7 +186,7 @@ public final class PathHooks {
       String name = HostFiles.of(caller).readdir((int) directory);
       return name == null ? null : name.getBytes(UTF_8);
     } catch (ErrnoException e) {
-      throw failure(e);
+      throw UnixCalls.failure(e.errno());
     }
   }
 
@@ -203,7 +208,7 @@ public final class PathHooks {
         piece.length > 0;
         piece = readPiece(caller, from, buffer, size)) {
       byte[] bytes = piece;
-      change(() -> Descriptors.of(caller).write(to, bytes, 0, bytes.length));
+      change(() -> HostFiles.writeAll(caller, () -> to, bytes, 0, bytes.length));
     }
   }
 
@@ -221,36 +226,6 @@ public final class PathHooks {
   /** How much the JDK copies at a time, which it would ask the file system. */
   @Hook("sun/nio/fs/UnixFileSystem.temporaryBufferSize")
   public static int bufferSize(HostThread caller) {
-    return 4 * BLOCK;
-  }
-
-  private static void change(SystemCalls.Action action) {
-    try {
-      action.make();
-    } catch (ErrnoException e) {
-      throw failure(e);
-    }
-  }
-
-  private static <T> T ask(SystemCalls.Call<T> call) {
-    try {
-      return call.make();
-    } catch (ErrnoException e) {
-      throw failure(e);
-    }
-  }
-
-  /** Throws the checked exception, private to the JDK, that these system calls declare. */
-  private static Error failure(ErrnoException cause) {
-    return Internals.raise(
-        (Throwable) Internals.create("sun.nio.fs.UnixException", cause.errno().number()));
-  }
-
-  private static String text(long address) {
-    int length = 0;
-    while (UNSAFE.getByte(address + length) != 0) {
-      length++;
-    }
-    return new String(Internals.read(address, length), UTF_8);
+    return 4 * Space.BLOCK;
   }
 }

@@ -8,6 +8,7 @@ import static dev.orrery.os.internal.OpenFlags.O_CREAT;
 import static dev.orrery.os.internal.OpenFlags.O_DSYNC;
 import static dev.orrery.os.internal.OpenFlags.O_RDONLY;
 import static dev.orrery.os.internal.OpenFlags.O_RDWR;
+import static dev.orrery.os.internal.OpenFlags.O_SYNC;
 import static dev.orrery.os.internal.OpenFlags.O_TRUNC;
 import static dev.orrery.os.internal.OpenFlags.O_WRONLY;
 
@@ -38,7 +39,8 @@ public final class StreamHooks {
 
   // The modes of RandomAccessFile.
   private static final int READ_ONLY = 1;
-  private static final int SYNCED = 4 | 8;
+  private static final int SYNC_ALL = 4;
+  private static final int SYNC_DATA = 8;
 
   private static final long IN_FD = Internals.offset(FileInputStream.class, "fd");
   private static final long OUT_FD = Internals.offset(FileOutputStream.class, "fd");
@@ -75,7 +77,7 @@ public final class StreamHooks {
   @Hook(value = RANDOM + "open0", when = "opensSimulated")
   public static void openRandom(HostThread caller, Object stream, String path, int mode)
       throws FileNotFoundException {
-    int synced = (mode & SYNCED) == 0 ? 0 : O_DSYNC;
+    int synced = (mode & SYNC_ALL) != 0 ? O_SYNC : (mode & SYNC_DATA) != 0 ? O_DSYNC : 0;
     open(caller, stream, path, mode == READ_ONLY ? O_RDONLY : O_RDWR | O_CREAT | synced);
   }
 
@@ -83,7 +85,7 @@ public final class StreamHooks {
       throws FileNotFoundException {
     try {
       if (HostFiles.of(caller).typeOf(path) == FileType.DIRECTORY) {
-        throw new ErrnoException(path.isEmpty() ? Errno.ENOENT : Errno.EISDIR);
+        throw new ErrnoException(Errno.EISDIR);
       }
       Descriptors.number(fd(stream), HostFiles.of(caller).open(path, flags, DEFAULT_PERMISSIONS));
     } catch (ErrnoException e) {
@@ -119,16 +121,14 @@ public final class StreamHooks {
   public static void write(HostThread caller, Object stream, byte[] bytes, int offset, int length)
       throws IOException {
     Objects.checkFromIndexSize(offset, length, bytes.length);
-    if (length > 0) {
-      run(() -> Descriptors.of(caller).write(number(stream), bytes, offset, length));
-    }
+    run(() -> HostFiles.writeAll(caller, () -> number(stream), bytes, offset, length));
   }
 
   @Hook(
       value = {IN + "length0", RANDOM + "length0"},
       when = "isSimulated")
   public static long length(HostThread caller, Object stream) throws IOException {
-    return call(() -> HostFiles.of(caller).fstat(number(stream))).size();
+    return call(() -> HostFiles.of(caller).sizeOf(number(stream)));
   }
 
   @Hook(
@@ -157,7 +157,7 @@ public final class StreamHooks {
 
   @Hook(value = IN + "isRegularFile0", when = "isSimulated")
   public static boolean isRegularFile(HostThread caller, Object stream) {
-    return HostFiles.of(caller).isOnDisk(Descriptors.number(fd(stream)));
+    return HostFiles.of(caller).typeOf(Descriptors.number(fd(stream))) == FileType.REGULAR;
   }
 
   @Hook(RANDOM + "setLength0")
@@ -169,7 +169,7 @@ public final class StreamHooks {
   @Hook("java/io/FileDescriptor.sync0")
   public static void sync(HostThread caller, FileDescriptor fd) throws SyncFailedException {
     try {
-      HostFiles.of(caller).fsync(openNumber(fd));
+      HostFiles.sync(caller, openNumber(fd), true);
     } catch (ErrnoException e) {
       throw new SyncFailedException("sync failed");
     }

@@ -46,6 +46,8 @@ public final class HostProcess {
   /** This process as the kernel knows it. */
   public final OsProcess os;
 
+  public final DiskWaits diskWaits;
+
   /** Objects that weak references point to. When the collector runs must not show in a run. */
   public final List<Object> retained = new ArrayList<>();
 
@@ -108,6 +110,7 @@ public final class HostProcess {
     this.machine = host.powerOn(context, seed);
     this.kernel = machine.kernel;
     this.os = kernel.spawn(Descriptors.FIRST, out::write, err::write, new MappedMemory());
+    this.diskWaits = new DiskWaits(this, context.decisions("disk", seed));
   }
 
   /** The host whose code the calling thread is running. */
@@ -120,6 +123,11 @@ public final class HostProcess {
   /** The host's name. */
   public String name() {
     return host.id.name();
+  }
+
+  /** The name of the user that it runs as, who has the powers of root. */
+  public String userName() {
+    return host.program.properties().getOrDefault("user.name", "root");
   }
 
   boolean isAlive() {
@@ -147,7 +155,7 @@ public final class HostProcess {
 
   private void formatDisk() {
     try {
-      kernel.formatDisk(host.program.files());
+      kernel.formatDisk(host.program.machine().folders(), host.program.files());
     } catch (IOException e) {
       throw new RefusedException("cannot copy files to " + name() + ": " + e);
     }

@@ -99,6 +99,16 @@ public final class JvmHost implements Participant {
   }
 
   @Override
+  public void diskRecovered() {
+    step(running -> running.diskWaits.releaseAll());
+  }
+
+  @Override
+  public boolean isSyncing() {
+    return process != null && process.diskWaits.isSyncing();
+  }
+
+  @Override
   public void terminate() {
     step(running -> running.shutdown.signal());
   }

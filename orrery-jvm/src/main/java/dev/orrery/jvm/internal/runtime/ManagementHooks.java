@@ -18,16 +18,13 @@ public final class ManagementHooks {
   private static final String VM = "sun/management/VMManagementImpl.";
   private static final String THREADS = "sun/management/ThreadImpl.";
 
-  private static final int PROCESSORS = 4;
-  private static final long MEMORY = 1L << 30;
-  private static final int PID = 1000;
   private static final long MOST_DESCRIPTORS = 65_536;
 
   private ManagementHooks() {}
 
   @Hook({"java/lang/Runtime.availableProcessors", VM + "getAvailableProcessors"})
   public static int processors(HostThread caller) {
-    return PROCESSORS;
+    return caller.process.host.program.machine().processors();
   }
 
   @Hook({
@@ -37,17 +34,18 @@ public final class ManagementHooks {
     SYSTEM + "getTotalMemorySize0"
   })
   public static long memory(HostThread caller) {
-    return MEMORY;
+    return caller.process.host.program.machine().memory();
   }
 
   @Hook({"java/lang/Runtime.freeMemory", SYSTEM + "getFreeMemorySize0"})
   public static long freeMemory(HostThread caller) {
-    return MEMORY / 2;
+    return memory(caller) / 2;
   }
 
   @Hook("sun/management/MemoryImpl.getMemoryUsage0")
   public static MemoryUsage memoryUsage(HostThread caller) {
-    return new MemoryUsage(MEMORY, MEMORY / 2, MEMORY, MEMORY);
+    long all = memory(caller);
+    return new MemoryUsage(all, all / 2, all, all);
   }
 
   @Hook("sun/management/MemoryImpl.getMemoryPools(")
@@ -121,14 +119,9 @@ public final class ManagementHooks {
     return null;
   }
 
-  @Hook("java/lang/ProcessHandleImpl.pid")
-  public static long pid(HostThread caller) {
-    return PID;
-  }
-
   @Hook("sun/management/RuntimeImpl.getName")
   public static String runtimeName(HostThread caller) {
-    return PID + "@" + caller.process.name();
+    return ProcessHandleHooks.PID + "@" + caller.process.name();
   }
 
   @Hook("sun/management/RuntimeImpl.getInputArguments")
