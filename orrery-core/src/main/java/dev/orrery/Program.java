@@ -46,7 +46,13 @@ public final class Program extends HasTerms<ProgramTerms> {
      * A file's unsynced writes reach the disk in order, so a power loss can cut them short but
      * leaves no holes. Some stores count on that, although Linux does not promise it.
      */
-    ORDERED_WRITES
+    ORDERED_WRITES,
+
+    /**
+     * A data race in which your own code takes part violates {@code no data race}, whether or not
+     * it breaks anything. Without this it is only noticed.
+     */
+    FAIL_ON_DATA_RACES
   }
 
   private final ProgramTerms terms;

@@ -7,6 +7,7 @@ import dev.orrery.cases.jgroups.JGroups;
 import dev.orrery.cases.jgroupsraft.JGroupsRaft;
 import dev.orrery.cases.microraft.MicroRaftHosts;
 import dev.orrery.cases.netty.NettyEcho;
+import dev.orrery.cases.threads.ThreadBugs;
 import dev.orrery.cases.zookeeper.Ensemble;
 import dev.orrery.cases.zookeeper.LostWrites;
 import dev.orrery.run.Catalog;
@@ -37,7 +38,9 @@ public final class CaseStudies implements Catalog {
         new Item(
             "curator-latch", "Curator's LeaderLatch on a real ZooKeeper server", new Latches()),
         new Item("jgroups-raft", "Five jgroups-raft members with logs on disk", new JGroupsRaft()),
-        new Item("h2", "The H2 database through power loss", new H2()));
+        new Item("h2", "The H2 database through power loss", new H2()),
+        new Item(
+            "thread-bugs", "The classic bugs of threads, in 25 small programs", new ThreadBugs()));
   }
 
   @Override

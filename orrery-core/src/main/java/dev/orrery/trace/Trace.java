@@ -36,9 +36,32 @@ public record Trace(Header header, List<Entry> entries, Outcome outcome) {
    * @param property the property that broke, or null if none did
    * @param hash of the steps, their times, draws and effects
    * @param detail what a report needs to draw the reason, if anything
+   * @param interleaving the actions of threads that explain it, if their order matters
    */
   public record Outcome(
-      @Nullable String property, String reason, String hash, @Nullable JsonNode detail) {}
+      @Nullable String property,
+      String reason,
+      String hash,
+      @Nullable JsonNode detail,
+      List<ThreadAction> interleaving) {
+    /** An outcome in which the order of threads plays no part. */
+    public Outcome(
+        @Nullable String property, String reason, String hash, @Nullable JsonNode detail) {
+      this(property, reason, hash, detail, List.of());
+    }
+  }
+
+  /**
+   * One thing that a thread of a host did, or had done to it.
+   *
+   * @param kind such as {@code read}, {@code stale read}, {@code write}, {@code call}, {@code
+   *     lock}, {@code preempted} or {@code omitted}
+   * @param subject the field, element, method or monitor, if any
+   * @param value what was read or written, or how many actions are omitted
+   * @param place the source file and line
+   */
+  public record ThreadAction(
+      String node, String thread, String kind, String subject, String value, String place) {}
 
   /** The number of steps, not counting a {@link Step.Boot}. */
   public long steps() {

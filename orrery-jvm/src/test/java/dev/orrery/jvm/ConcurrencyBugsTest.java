@@ -163,6 +163,7 @@ class ConcurrencyBugsTest {
           world.host(
               "spinner",
               () -> {
+                Runs.start(Runs::idle);
                 while (plain == 0) {
                   shared++;
                 }

@@ -10,6 +10,7 @@ import dev.orrery.ThisHost;
 import dev.orrery.Verdict;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;
+import java.util.stream.Stream;
 
 /** Short ways to run a system in a test. */
 final class Runs {
@@ -37,6 +38,37 @@ final class Runs {
 
   static Result plays(SystemDefinition scenario) {
     return expect(Verdict.PASSED, ScenarioRun.run(Subject.of("test", scenario)));
+  }
+
+  static SystemDefinition host(Program.Main main) {
+    return host(Program.of(main));
+  }
+
+  static SystemDefinition host(Program program) {
+    return world -> world.host("a", program);
+  }
+
+  /** Runs each in a thread of its own, and waits for all. */
+  static void together(Program.Main... bodies) throws InterruptedException {
+    for (Thread thread : Stream.of(bodies).map(Runs::start).toList()) {
+      thread.join();
+    }
+  }
+
+  static Thread start(Program.Main body) {
+    return Thread.ofPlatform()
+        .start(
+            () -> {
+              try {
+                body.run();
+              } catch (Exception e) {
+                throw new IllegalStateException(e);
+              }
+            });
+  }
+
+  static void check(String property, boolean holds) {
+    ThisHost.get().always(property, holds);
   }
 
   static void publish(String key, Object value) {

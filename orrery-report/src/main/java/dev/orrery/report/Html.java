@@ -44,6 +44,7 @@ final class Html {
           "history",
           "rejection",
           "sweep",
+          "threads",
           "campaign",
           "header",
           "main");

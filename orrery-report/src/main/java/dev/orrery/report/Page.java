@@ -10,6 +10,7 @@ import dev.orrery.check.history.HistoryFile;
 import dev.orrery.evidence.History;
 import dev.orrery.internal.result.CheckFigures;
 import dev.orrery.internal.result.Figures;
+import dev.orrery.internal.result.InterleavingTable;
 import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.SearchFigures;
 import dev.orrery.internal.result.SweepFigures;
@@ -38,6 +39,7 @@ final class Page {
   /** The tab that is shown first, unless that is the first tab. */
   String opensAt = "";
 
+  List<InterleavingTable> threads = List.of();
   @Nullable Diagram run;
   @Nullable Timeline history;
   @Nullable SnapshotDiagram snapshots;
@@ -126,6 +128,7 @@ final class Page {
     }
     traced.run.keepEnd();
     run = traced.run;
+    threads = InterleavingTable.of(trace);
     addHistory(HistoryFile.historyOf(trace), callingSteps(trace));
     addSnapshots(SnapshotLog.of(trace));
     if (opensAt.isEmpty()
@@ -133,7 +136,7 @@ final class Page {
         && !isAboutOperations()
         && !isOf("cut")
         && rejection == null) {
-      opensAt = "diagram";
+      opensAt = threads.isEmpty() ? "diagram" : "threads";
     }
   }
 

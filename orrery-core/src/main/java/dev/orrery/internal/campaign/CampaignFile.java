@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.BadInputException;
+import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.util.input.Jackson;
 import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.internal.util.input.JsonInput;
@@ -131,6 +132,7 @@ final class CampaignFile implements AutoCloseable {
 
   private <T extends Record> T bind(ObjectNode record, Class<T> type) {
     try {
+      record.findValues("plan").forEach(Plan::complete);
       return Jackson.COMPLETE.forType(type).readValue(record);
     } catch (IOException e) {
       throw lines.error("the line is damaged");

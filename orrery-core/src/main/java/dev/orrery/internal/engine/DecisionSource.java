@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one source of a run's choices: a node's draws, a message's latency and fate, the next thread.
+ * The one source of a run's choices: a node's draws, a message's latency and fate, a thread switch.
  * Each follows from the seed, through a stream for its participant and purpose. A driver can supply
  * the draws of one step, as a replay does, or intercept every decision.
  */
@@ -74,6 +74,12 @@ public final class DecisionSource {
       return bound -> rest.hasNext() ? Math.floorMod(rest.next(), bound) : UNDECIDED;
     }
   }
+
+  /**
+   * The decisions that make thread schedules, which are too many to keep but for the few that are
+   * not 0.
+   */
+  public final ScheduleLog schedules = new ScheduleLog();
 
   private final Simulator simulator;
   private @Nullable StepDraws source;

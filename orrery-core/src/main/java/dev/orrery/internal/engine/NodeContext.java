@@ -22,6 +22,7 @@ import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.PortAudit;
 import dev.orrery.internal.spi.PublishedValues;
 import dev.orrery.internal.spi.Requirements;
+import dev.orrery.internal.spi.ScheduleControl;
 import dev.orrery.internal.util.code.StackTraces;
 import dev.orrery.internal.util.values.Hasher;
 import dev.orrery.internal.util.values.Mix;
@@ -305,6 +306,11 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
   @Override
   public DecisionStream decisions(String purpose, long seed) {
     return world.simulator().decisions.stream(node.name(), purpose, seed);
+  }
+
+  @Override
+  public ScheduleControl schedule() {
+    return world.simulator().decisions.schedules.controlOf(node.name());
   }
 
   @Override

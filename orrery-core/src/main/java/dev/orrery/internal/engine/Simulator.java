@@ -588,6 +588,8 @@ public final class Simulator {
 
   /** Adds a {@code noticed} line to the result. */
   public void notice(String what) {
-    noticed.add(what);
+    String known = what.indexOf('\n') < 0 ? what : Notices.sameAs(what, noticed);
+    noticed.remove(known);
+    noticed.add(Notices.fuller(known, what));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.internal.result.StepVisitor;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.Machine;
+import dev.orrery.internal.spi.Participant;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Step;
 import java.util.List;
@@ -272,9 +273,12 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
     simulator.scheduler.released();
   }
 
-  private static void stepClock(NodeState node, Step.StepClock jump) {
+  private void stepClock(NodeState node, Step.StepClock jump) {
     if (jump.read() == Step.StepClock.NOW) {
       node.clock = node.clock.stepped(jump.nanos());
+      if (node.participant.awaitsWallClock()) {
+        simulator.run(node, Participant::wallClockStepped);
+      }
     } else {
       node.armedStep = jump;
       node.readsToStep = jump.read();

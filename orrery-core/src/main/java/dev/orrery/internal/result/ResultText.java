@@ -54,7 +54,8 @@ final class ResultText {
   }
 
   private static String line(Section.Fact fact) {
-    return String.format(Locale.ROOT, "%-10s%s", fact.label(), fact.text());
+    return String.format(
+        Locale.ROOT, "%-10s%s", fact.label(), fact.text().replace("\n", "\n" + " ".repeat(10)));
   }
 
   private static String pending(List<String> items) {

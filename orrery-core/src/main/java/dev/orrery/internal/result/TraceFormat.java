@@ -116,6 +116,9 @@ public final class TraceFormat {
     header.setAll(tree(trace.header()));
     ObjectNode end = Jackson.MAPPER.createObjectNode().put("end", trace.entries().size());
     end.setAll(tree(trace.outcome()));
+    if (trace.outcome().interleaving().isEmpty()) {
+      end.remove("interleaving");
+    }
     return Stream.of(
             Stream.of(header), trace.entries().stream().map(TraceFormat::line), Stream.of(end))
         .flatMap(part -> part);
@@ -134,6 +137,7 @@ public final class TraceFormat {
           throw lines.error(
               "the trace should have " + line.get("end") + " steps, and has " + entries.size());
         }
+        line.putIfAbsent("interleaving", line.arrayNode());
         Trace.Outcome outcome = bind(line, Trace.Outcome.class, lines, "property", "detail");
         if (json.nextToken() != null) {
           throw lines.error("there is more after the end of the trace");
@@ -142,7 +146,12 @@ public final class TraceFormat {
         return new Trace(
             header,
             List.copyOf(entries),
-            new Trace.Outcome(outcome.property(), outcome.reason(), outcome.hash(), detail));
+            new Trace.Outcome(
+                outcome.property(),
+                outcome.reason(),
+                outcome.hash(),
+                detail,
+                outcome.interleaving()));
       }
       entries.add(entry(line, entries.isEmpty() ? null : entries.get(entries.size() - 1), lines));
     }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A trace as a table of steps, each with what it changed. */
@@ -21,6 +22,7 @@ public final class TraceText {
   private static final int WHOLE_UP_TO = 80;
 
   private static final int LAST_STEPS = 8;
+  private static final int REPEATS_SHOWN = 2;
   private static final int LAST_LINES = 40;
   private static final int MAX_LANDMARKS = 60;
   private static final int WHAT_WIDTH = 44;
@@ -31,12 +33,19 @@ public final class TraceText {
 
   /** The steps that explain a failure. */
   public static String counterexample(Trace trace) {
+    return Stream.concat(
+            Stream.of(steps(trace)),
+            InterleavingTable.of(trace).stream().map(InterleavingTable::text))
+        .collect(Collectors.joining("\n\n"));
+  }
+
+  private static String steps(Trace trace) {
     List<Entry> entries =
         trace.entries().stream()
             .filter(e -> !e.step().equals(new Step.Boot()) || trace.steps() == 0)
             .toList();
     if (entries.size() <= WHOLE_UP_TO) {
-      return table(entries) + undelivered(trace);
+      return table(withoutRepeats(entries)) + undelivered(trace);
     }
     return table(landmarks(entries)) + "\n\n" + finalStates(trace);
   }
@@ -74,6 +83,28 @@ public final class TraceText {
     return lines.isEmpty()
         ? ""
         : title + "\n" + String.join("\n", lines.subList(skipped, lines.size()));
+  }
+
+  /** Leaves out the middle of a row of like steps in which a host's threads only ran on. */
+  private static List<Entry> withoutRepeats(List<Entry> entries) {
+    return IntStream.range(0, entries.size())
+        .filter(
+            i ->
+                i < REPEATS_SHOWN
+                    || i + REPEATS_SHOWN >= entries.size()
+                    || !entries.subList(i - REPEATS_SHOWN, i + REPEATS_SHOWN + 1).stream()
+                        .allMatch(
+                            near -> onlyRunsOn(near) && near.step().equals(entries.get(i).step())))
+        .mapToObj(entries::get)
+        .toList();
+  }
+
+  private static boolean onlyRunsOn(Entry entry) {
+    return !entry.threads().isEmpty()
+        && entry.sent().isEmpty()
+        && entry.changes().isEmpty()
+        && entry.operations().isEmpty()
+        && entry.notes().isEmpty();
   }
 
   private static List<Entry> landmarks(List<Entry> entries) {

@@ -23,6 +23,8 @@ public record Failure(
   public static final String NO_HANG = "every handler returns";
   public static final String NO_DEADLOCK = "no deadlock";
   public static final String TEST_ENDS = "the test ends";
+  public static final String NO_DATA_RACE = "no data race";
+  public static final String NO_ENDLESS_LOOP = "no endless loop";
 
   // The signatures of errors whose run is not made again, since that would end no better.
   public static final String HUNG_PROPERTY = "a property does not return";

@@ -3,6 +3,7 @@ package dev.orrery.internal.spi;
 import dev.orrery.Node;
 import dev.orrery.NodeId;
 import dev.orrery.Operation;
+import dev.orrery.trace.Trace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -84,6 +85,24 @@ public interface Participant {
    */
   default List<String> waits() {
     return List.of();
+  }
+
+  /**
+   * The actions of its threads that explain a failure, if the schedule was dictated and recorded.
+   */
+  default List<Trace.ThreadAction> interleaving() {
+    return List.of();
+  }
+
+  /**
+   * Learns that its wall clock has been stepped, if it is {@link #awaitsWallClock}. It may be
+   * paused.
+   */
+  default void wallClockStepped() {}
+
+  /** Whether it waits for a time of day. */
+  default boolean awaitsWallClock() {
+    return false;
   }
 
   /** Lets go of threads and other real resources. Its state can still be looked at. */

@@ -40,11 +40,14 @@ public interface ParticipantContext extends Context<Object> {
   long nextSeed();
 
   /**
-   * Opens a stream of decisions that are too many for a trace, such as those of a thread schedule.
+   * Opens a stream of decisions that are too many for a trace, such as a host's random numbers.
    *
    * @param seed that of the present life
    */
   DecisionStream decisions(String purpose, long seed);
+
+  /** Where to submit the decisions of its thread schedule. */
+  ScheduleControl schedule();
 
   /** Adds to the run's hash. */
   void mix(long value);

@@ -36,6 +36,8 @@ public final class JvmRuntime implements ParticipantRuntime {
               "runtime/PoolHooks",
               "runtime/ClockHooks",
               "runtime/RandomHooks",
+              "runtime/IdentityHashes",
+              "runtime/Collector",
               "runtime/ProcessHooks",
               "runtime/ProcessHandleHooks",
               "runtime/ManagementHooks",
@@ -59,13 +61,16 @@ public final class JvmRuntime implements ParticipantRuntime {
       List.of(
           "-XX:+UnlockExperimentalVMOptions",
           "-XX:+UnlockDiagnosticVMOptions",
-          // Every identity hash is 1, where the JVM would draw it. Hosts' classes get seeded ones.
+          // Every identity hash is 1, where the JVM would draw it. See IdentityHashes.
           "-XX:hashCode=2",
           // Some intrinsic methods are no longer synchronized, which the JVM would warn about.
           "-XX:-CheckIntrinsics",
           // A compiled method would otherwise throw exceptions that have no message.
           "-XX:-OmitStackTraceInFastThrow",
           "-XX:+UseSerialGC",
+          // Watched accesses make methods larger, and one past the limit would only ever be
+          // interpreted.
+          "-XX:-DontCompileHugeMethods",
           "-Xshare:off",
           "-Xmn256m",
           // A finalizer would run a host's code on a real thread.

@@ -10,6 +10,7 @@ import { patterns } from "./marks.js";
 import { RejectionView } from "./rejection.js";
 import { SnapshotView } from "./snapshot.js";
 import { SweepView } from "./sweep.js";
+import { ThreadsView } from "./threads.js";
 
 function Report({ page }) {
   const onStep = page.run && ((step) => go("diagram", { step }));
@@ -27,6 +28,7 @@ function Report({ page }) {
       "Operations",
       () => h(HistoryView, { history: page.history, onStep, ...view("history") }),
     ],
+    page.threads && ["threads", "Threads", () => h(ThreadsView, page)],
     page.run && ["diagram", "Diagram", () => h(Explorer, { run: page.run, ...view("diagram") })],
     page.campaign && ["coverage", "Coverage", () => h(CampaignView, page)],
     page.text && ["text", "As text", () => el("div.sheet", null, el("pre.wide.account", null, page.text))],

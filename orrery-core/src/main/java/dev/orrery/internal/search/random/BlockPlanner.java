@@ -5,6 +5,7 @@ import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.Parameters;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.engine.Steering;
 import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.search.run.Launch;
@@ -12,7 +13,10 @@ import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.util.values.Rng;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Draws the plans of one block's runs in their order, each in the light of those before it. */
@@ -25,9 +29,14 @@ public final class BlockPlanner {
 
   private static final long LEAST_SPAN = Duration.ofMillis(1).toNanos();
 
+  private static final int MOST_IN_FOCUS = 6;
+
   private final Subject subject;
   private final boolean guided;
   private final NoveltyGuide guide = new NoveltyGuide();
+
+  /** The places at which the runs so far had data races. */
+  private final SortedSet<String> races = new TreeSet<>();
 
   /** The latest time at which a run without faults has been seen to fall idle, or negative. */
   private long quietFrom = -1;
@@ -56,13 +65,26 @@ public final class BlockPlanner {
     Declarations world = launch.simulator.world;
     Plan plan =
         lead == null
-            ? fitted(PlanGenerator.fresh(world, seed), world)
+            ? focused(fitted(PlanGenerator.fresh(world, seed), world))
             : PlanGenerator.branch(world, lead.plan(), lead.time(), seed);
     drawn.accept(plan);
     PlannedRun.Outcome outcome = PlannedRun.run(launch, plan, guided ? guide : null);
     guide.finished(plan);
+    races.addAll(outcome.simulator().decisions.schedules.races());
     quietFrom = Math.max(quietFrom, outcome.quietFrom());
     return outcome;
+  }
+
+  /**
+   * Steers a plan to some of the known races. A few at a time leave each its share of the switches.
+   */
+  private Plan focused(Plan plan) {
+    if (races.isEmpty()) {
+      return plan;
+    }
+    List<String> shuffled = Rng.of(plan.seed(), "focus").shuffled(List.copyOf(races));
+    return plan.withSteering(
+        Steering.focusedOn(shuffled.stream().limit(MOST_IN_FOCUS).sorted().toList()));
   }
 
   /** Moves the faults of most plans to where the system is at work, if that is soon over. */

@@ -11,6 +11,7 @@ import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.SearchFigures;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
+import dev.orrery.internal.search.run.Traces;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
@@ -54,7 +55,7 @@ public final class EarlyFinding {
                 true,
                 0,
                 plan.toJson(world),
-                about),
+                Traces.withScheduler(about, world)),
             List.of(),
             new Trace.Outcome(
                 failure.property(),

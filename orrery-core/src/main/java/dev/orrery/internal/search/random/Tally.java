@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.Notices;
 import dev.orrery.internal.engine.PropertyMonitor;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.result.Section;
@@ -15,6 +16,7 @@ import dev.orrery.internal.util.values.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -176,7 +178,9 @@ public final class Tally {
   }
 
   private static Section.Fact inRuns(String label, String what, long runs) {
-    return new Section.Fact(label, what + ", in " + Text.count(runs, "run"));
+    String first = Notices.firstLine(what);
+    return new Section.Fact(
+        label, first + ", in " + Text.count(runs, "run") + what.substring(first.length()));
   }
 
   private static List<String> zeros(Map<String, Long> counts) {
@@ -193,7 +197,9 @@ public final class Tally {
   }
 
   private void notice(String what, long runs) {
-    noticed.merge(what, runs, Long::sum);
+    String known = Notices.sameAs(what, noticed.keySet());
+    long total = runs + Objects.requireNonNullElse(noticed.remove(known), 0L);
+    noticed.put(Notices.fuller(known, what), total);
     if (noticed.size() > MOST_NOTICED) {
       noticed.remove(noticed.lastKey());
     }

@@ -22,6 +22,7 @@ import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.search.run.Traces;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
@@ -160,7 +161,7 @@ final class ReplaySession {
             old.timed(),
             old.allowedDelay(),
             plan,
-            old.about());
+            Traces.withScheduler(old.about(), simulator.world));
     Failure failure = simulator.failure();
     if (failure != null) {
       String where =

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Result;
 import dev.orrery.Subject;
+import dev.orrery.Verdict;
 import dev.orrery.evidence.Finding;
 import dev.orrery.internal.disk.Dump;
 import dev.orrery.internal.engine.CheckRunner;
@@ -15,6 +16,7 @@ import dev.orrery.internal.search.follow.StepFollower;
 import dev.orrery.internal.search.follow.Timing;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.search.run.Traces;
 import dev.orrery.internal.search.script.ScriptStop;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
@@ -32,6 +34,10 @@ public final class StrictReplay {
   private static final String ADVICE =
       ". This run is not the trace's; a lenient replay tells whether the bug is gone";
 
+  private static final String OTHER_SCHEDULER =
+      "the trace is from another release of Orrery, in which a seed gave hosts another schedule,"
+          + " and that cannot be repeated. A lenient replay tries its faults under other seeds.\n";
+
   private final ReplaySession session;
   private final Trace trace;
   private final Launch launch;
@@ -47,7 +53,11 @@ public final class StrictReplay {
 
   public Result run() {
     try {
-      return session.goesByPlan(launch) ? byPlan() : bySteps();
+      Result result = session.goesByPlan(launch) ? byPlan() : bySteps();
+      return result.verdict() == Verdict.INCONCLUSIVE
+              && Traces.hasOtherScheduler(trace.header(), simulator.world)
+          ? session.inconclusive(OTHER_SCHEDULER + result.reason())
+          : result;
     } finally {
       simulator.close();
     }

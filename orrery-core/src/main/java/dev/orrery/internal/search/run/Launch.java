@@ -230,7 +230,7 @@ public final class Launch {
         true,
         0,
         plan,
-        about);
+        Traces.withScheduler(about, simulator.world));
   }
 
   /** The result of a recorded run in which nothing broke. */

@@ -9,6 +9,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.NetworkFaultWindow;
 import dev.orrery.internal.engine.Parameters;
+import dev.orrery.internal.engine.Steering;
 import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.fault.PointFault;
 import dev.orrery.internal.util.input.Jackson;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param reseeds moments from which another seed decides, so that a run can branch off an earlier
  *     one
  * @param pointFaults the faults that a sweep has placed
+ * @param steering what decides the schedule of threads, beside the seed
  */
 @JsonPropertyOrder({
   "seed",
@@ -38,7 +40,8 @@ import org.jspecify.annotations.Nullable;
   "spells",
   "attempts",
   "turns",
-  "cues"
+  "cues",
+  "steering"
 })
 public record Plan(
     long seed,
@@ -48,9 +51,10 @@ public record Plan(
     @JsonProperty("spells") List<NetworkFaultWindow> windows,
     List<Attempt> attempts,
     @JsonProperty("turns") List<Reseed> reseeds,
-    @JsonProperty("cues") List<PointFault> pointFaults) {
+    @JsonProperty("cues") List<PointFault> pointFaults,
+    Steering steering) {
 
-  /** A plan with no point faults. */
+  /** A plan with no point faults, whose seed decides the schedule. */
   public Plan(
       long seed,
       SortedMap<String, Integer> varied,
@@ -59,7 +63,16 @@ public record Plan(
       List<NetworkFaultWindow> windows,
       List<Attempt> attempts,
       List<Reseed> reseeds) {
-    this(seed, varied, faultsEnd, plannedFaults, windows, attempts, reseeds, List.of());
+    this(
+        seed,
+        varied,
+        faultsEnd,
+        plannedFaults,
+        windows,
+        attempts,
+        reseeds,
+        List.of(),
+        Steering.NONE);
   }
 
   /**
@@ -82,39 +95,60 @@ public record Plan(
     return (name, min, max) -> varied.getOrDefault(name, min);
   }
 
+  /** With another seed, which then decides the schedule too. */
   public Plan withSeed(long other) {
     return new Plan(
-        other, varied, faultsEnd, plannedFaults, windows, attempts, reseeds, pointFaults);
+        other,
+        varied,
+        faultsEnd,
+        plannedFaults,
+        windows,
+        attempts,
+        reseeds,
+        pointFaults,
+        Steering.focusedOn(steering.focus()));
   }
 
   public Plan withVaried(String name, int value) {
     SortedMap<String, Integer> other = new TreeMap<>(varied);
     other.put(name, value);
-    return new Plan(seed, other, faultsEnd, plannedFaults, windows, attempts, reseeds, pointFaults);
+    return new Plan(
+        seed, other, faultsEnd, plannedFaults, windows, attempts, reseeds, pointFaults, steering);
   }
 
   public Plan withFaultsEnd(long other) {
-    return new Plan(seed, varied, other, plannedFaults, windows, attempts, reseeds, pointFaults);
+    return new Plan(
+        seed, varied, other, plannedFaults, windows, attempts, reseeds, pointFaults, steering);
   }
 
   public Plan withPlannedFaults(List<PlannedFault> other) {
-    return new Plan(seed, varied, faultsEnd, other, windows, attempts, reseeds, pointFaults);
+    return new Plan(
+        seed, varied, faultsEnd, other, windows, attempts, reseeds, pointFaults, steering);
   }
 
   public Plan withWindows(List<NetworkFaultWindow> other) {
-    return new Plan(seed, varied, faultsEnd, plannedFaults, other, attempts, reseeds, pointFaults);
+    return new Plan(
+        seed, varied, faultsEnd, plannedFaults, other, attempts, reseeds, pointFaults, steering);
   }
 
   public Plan withAttempts(List<Attempt> other) {
-    return new Plan(seed, varied, faultsEnd, plannedFaults, windows, other, reseeds, pointFaults);
+    return new Plan(
+        seed, varied, faultsEnd, plannedFaults, windows, other, reseeds, pointFaults, steering);
   }
 
   public Plan withReseeds(List<Reseed> other) {
-    return new Plan(seed, varied, faultsEnd, plannedFaults, windows, attempts, other, pointFaults);
+    return new Plan(
+        seed, varied, faultsEnd, plannedFaults, windows, attempts, other, pointFaults, steering);
   }
 
   public Plan withPointFaults(List<PointFault> other) {
-    return new Plan(seed, varied, faultsEnd, plannedFaults, windows, attempts, reseeds, other);
+    return new Plan(
+        seed, varied, faultsEnd, plannedFaults, windows, attempts, reseeds, other, steering);
+  }
+
+  public Plan withSteering(Steering other) {
+    return new Plan(
+        seed, varied, faultsEnd, plannedFaults, windows, attempts, reseeds, pointFaults, other);
   }
 
   /** With the names of the faults and actions that its indexes stand for. */
@@ -122,6 +156,9 @@ public record Plan(
     ObjectNode json = Jackson.MAPPER.valueToTree(this);
     json.set("faults", Jackson.MAPPER.valueToTree(faultNames(world)));
     json.set("actions", Jackson.MAPPER.valueToTree(actionNames(world)));
+    if (steering.equals(Steering.NONE)) {
+      json.remove("steering");
+    }
     return pointFaults.isEmpty() ? json.without("cues") : json;
   }
 
@@ -153,11 +190,17 @@ public record Plan(
     return world.actions.stream().map(action -> action.name).toList();
   }
 
-  public static Plan fromJson(JsonNode stored) {
-    JsonNode json = stored.deepCopy();
+  /** Gives the JSON of a plan the parts that may be left out of a file. */
+  public static void complete(JsonNode json) {
     if (json instanceof ObjectNode object) {
       object.putIfAbsent("cues", object.arrayNode());
+      object.putIfAbsent("steering", Jackson.MAPPER.valueToTree(Steering.NONE));
     }
+  }
+
+  public static Plan fromJson(JsonNode stored) {
+    JsonNode json = stored.deepCopy();
+    complete(json);
     try {
       return Jackson.MAPPER
           .readerFor(Plan.class)

@@ -130,6 +130,7 @@ public final class PlannedRun implements RunObserver {
 
   private void play() {
     simulator.reseed(plan.seed());
+    simulator.decisions.schedules.follow(plan.steering());
     schedule();
     launch.boot(crashPoints.boot());
     world.nodes.forEach(node -> opportunities.look(node, null));

@@ -2,15 +2,44 @@ package dev.orrery.internal.search.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.trace.Trace;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the trace of a run from what its simulator recorded. */
 public final class Traces {
+  private static final String SCHEDULER = "scheduler";
+
+  /**
+   * Goes up with each release in which a seed of hosts makes another run. A trace without it has 1.
+   */
+  private static final String SCHEDULER_VERSION = "2";
+
   private Traces() {}
+
+  /**
+   * The facts for a header, with the version of the scheduler if steps alone do not decide the run.
+   */
+  public static SortedMap<String, String> withScheduler(
+      SortedMap<String, String> about, Declarations world) {
+    SortedMap<String, String> all = new TreeMap<>(about);
+    if (!world.allCan(Ability.REPLAY_BY_STEPS)) {
+      all.put(SCHEDULER, SCHEDULER_VERSION);
+    }
+    return all;
+  }
+
+  /** Whether a trace was made by a release in which its seed scheduled threads otherwise. */
+  public static boolean hasOtherScheduler(Trace.Header header, Declarations world) {
+    return !world.allCan(Ability.REPLAY_BY_STEPS)
+        && !SCHEDULER_VERSION.equals(header.about().get(SCHEDULER));
+  }
 
   /** The trace of a recorded run that started from this header. */
   public static Trace of(Trace.Header header, Simulator simulator, @Nullable Failure failure) {
@@ -22,7 +51,10 @@ public final class Traces {
                 failure.isViolation() ? failure.property() : null,
                 failure.reason(),
                 hash,
-                failure.detail());
+                failure.detail(),
+                simulator.world.nodes.stream()
+                    .flatMap(node -> node.participant().interleaving().stream())
+                    .toList());
     return new Trace(header, requireNonNull(simulator.recorder()).entries(), outcome);
   }
 }

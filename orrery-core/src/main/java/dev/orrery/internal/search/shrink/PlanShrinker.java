@@ -252,7 +252,7 @@ final class PlanShrinker {
     }
     PlannedRun.Outcome outcome = PlannedRun.run(subject, candidate, simulator -> {});
     Simulator simulator = outcome.simulator();
-    budget.spend(simulator.steps());
+    budget.spend(simulator.steps() + simulator.decisions.schedules.extraSteps());
     Failure met = outcome.failure();
     if (!failure.isSameBugAs(met)) {
       if (met != null) {

@@ -12,11 +12,14 @@ import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Shrinks one failing run: its plan, and then, where that is sound, its steps. */
+/**
+ * Shrinks one failing run: its plan, and then its steps where that is sound, or else its schedule.
+ */
 final class ShrinkPass {
   // As much as a reader takes in at one sitting.
   private static final int FEW_STEPS = 60;
@@ -26,9 +29,11 @@ final class ShrinkPass {
   private final Failure failure;
   private final ShrinkBudget planBudget;
   private final ShrinkBudget stepBudget;
+  private final ShrinkBudget scheduleBudget;
   private final PlanShrinker plans;
   private final ShrinkListener listener;
   private volatile @Nullable StepShrinker steps;
+  private volatile @Nullable Plan scheduled;
   private boolean cheap = true;
 
   ShrinkPass(
@@ -43,6 +48,7 @@ final class ShrinkPass {
     this.failure = failure;
     this.planBudget = new ShrinkBudget(3_000_000, 4_000, stop, shrunk);
     this.stepBudget = new ShrinkBudget(4_000_000, 40_000, stop, shrunk);
+    this.scheduleBudget = new ShrinkBudget(1_000_000, 1_000, stop, shrunk);
     this.plans = new PlanShrinker(subject, plan, failure, planBudget, listener);
   }
 
@@ -66,6 +72,9 @@ final class ShrinkPass {
           new StepShrinker(subject, plans.best().varier(), failure, stepBudget, listener);
       steps = shrinker;
       shrinker.shrink(all);
+    } else if (!simulator.world.allCan(Ability.REPLAY_BY_STEPS) && !launch.failedInScript()) {
+      scheduled =
+          new ScheduleShrinker(subject, plans.best(), failure, scheduleBudget, listener).shrink();
     }
   }
 
@@ -85,7 +94,7 @@ final class ShrinkPass {
   }
 
   Plan plan() {
-    return plans.best();
+    return Objects.requireNonNullElse(scheduled, plans.best());
   }
 
   @Nullable List<RecordedStep> steps() {

@@ -12,6 +12,25 @@ import org.jspecify.annotations.Nullable;
  * behaviour as it is.
  */
 public final class Bridge {
+  /** The bits of an order, for {@link #synchronize}. */
+  public static final int ACQUIRE = 1;
+
+  public static final int RELEASE = 2;
+
+  /** A fence has no target, and orders against every other thread. */
+  public static final int FENCE = 4;
+
+  /** Stands for the offset of a volatile field that the JDK uses directly. */
+  public static final long SOME_FIELD = 0;
+
+  /** A site's number has six bits that hash its place, then four of weight, and then its index. */
+  public static final int WEIGHT_SHIFT = 6;
+
+  public static final int INDEX_SHIFT = 10;
+
+  /** The weight of a site at which a thread can learn of another. */
+  public static final int SYNCHRONIZING = 8;
+
   /** False while the JVM boots, when there may be no current thread to ask. */
   @Stable private static boolean enabled;
 
@@ -77,6 +96,100 @@ public final class Bridge {
     }
   }
 
+  /**
+   * Comes before an access to a field, or a call. The site is a constant, so most of this folds
+   * away.
+   */
+  @ForceInline
+  public static void access(@Nullable Object target, int site) {
+    SimulatedThread simulated = simulated();
+    if (simulated == null) {
+      return;
+    }
+    int weight = (site >> WEIGHT_SHIFT) & 15;
+    if (weight > 0) {
+      simulated.budget -= weight;
+    }
+    if (weight == SYNCHRONIZING) {
+      simulated.hasSynchronized = true;
+    }
+    if (((simulated.watched >>> site) & 1) != 0 || (weight > 0 && simulated.budget < 0)) {
+      simulated.access(target, 0, site);
+    }
+  }
+
+  /** Comes before an access to an element of an array. */
+  @ForceInline
+  public static void element(@Nullable Object array, int index, int site) {
+    SimulatedThread simulated = simulated();
+    if (simulated != null && ((simulated.watched >>> site) & 1) != 0) {
+      simulated.access(array, index, site);
+    }
+  }
+
+  /** Comes before a write inside a method of one of the JDK's classes that are not thread-safe. */
+  @ForceInline
+  @SuppressWarnings("ReferenceEquality")
+  public static void accessInside(Object receiver) {
+    SimulatedThread simulated = simulated();
+    if (simulated != null && simulated.entered == receiver) {
+      simulated.accessInside();
+    }
+  }
+
+  /** Comes before an operation of the JDK on memory that orders other accesses. */
+  @ForceInline
+  public static void synchronize(@Nullable Object target, long offset, int order) {
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.hasSynchronized = true;
+      if (simulated.tracksOrder) {
+        simulated.synchronize(target, offset, order);
+      }
+    }
+  }
+
+  /** Enters, for 1, or leaves, for -1, a call to a map that may be a cache of the JDK. */
+  @ForceInline
+  public static void inCache(int change) {
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.inCaches = Math.max(0, simulated.inCaches + change);
+    }
+  }
+
+  /**
+   * Follows the making of an array, a lambda or an object of the JDK in a host's code.
+   *
+   * @param site a hash of the place
+   * @param unique false if every life of every host gets this same object
+   */
+  public static void allocated(Object fresh, int site, boolean unique) {
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.allocated(fresh, site, unique);
+    }
+  }
+
+  /** Comes before a host's code reads a clock, which has moved a little since it last did. */
+  public static void tick() {
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.tick();
+    }
+  }
+
+  /**
+   * Enters, for 1, or leaves, for -1, the writing of a log message. It is unscheduled, and orders
+   * nothing.
+   */
+  public static void logging(int change) {
+    SimulatedThread simulated = simulated();
+    if (simulated != null) {
+      simulated.logging(change);
+    }
+  }
+
   /** Enters, for 1, or leaves, for -1, code whose work the schedule must not depend on. */
   public static void unscheduled(int change) {
     SimulatedThread simulated = simulated();
@@ -89,7 +202,7 @@ public final class Bridge {
   public static void monitorEnter(Object monitor) {
     SimulatedThread simulated = simulated();
     if (simulated != null) {
-      simulated.lock(Objects.requireNonNull(monitor), false);
+      simulated.lock(Objects.requireNonNull(monitor), false, true);
     }
   }
 
@@ -102,10 +215,10 @@ public final class Bridge {
   }
 
   /** Enters a monitor in the JDK, which must lock it too: real threads may share the object. */
-  public static Object lockShared(Object monitor) {
+  public static Object lockShared(Object monitor, boolean orders) {
     SimulatedThread simulated = simulated();
     if (simulated != null && monitor != null) {
-      simulated.lock(monitor, true);
+      simulated.lock(monitor, true, orders);
     }
     return monitor;
   }
@@ -114,12 +227,12 @@ public final class Bridge {
    * Enters a monitor in JDK code that waits, and returns what it is to lock instead: a simulated
    * wait could not let go of a real lock.
    */
-  public static Object lockToWait(Object monitor) {
+  public static Object lockToWait(Object monitor, boolean orders) {
     SimulatedThread simulated = simulated();
     if (simulated == null || monitor == null) {
       return monitor;
     }
-    simulated.lock(monitor, false);
+    simulated.lock(monitor, false, orders);
     return new Object();
   }
 

@@ -10,6 +10,25 @@ public abstract class SimulatedThread {
   /** The work left before the scheduler is asked again. */
   public int budget;
 
+  /**
+   * Has a bit set for the sites, by their low six bits, at which {@link #access} is to be called.
+   */
+  public long watched;
+
+  /** Whether {@link #synchronize} is to be called. */
+  public boolean tracksOrder;
+
+  /** Whether it has done something through which it could learn of another thread. */
+  public boolean hasSynchronized;
+
+  /**
+   * How many calls to caches of the JDK it is inside. What those order, a program cannot count on.
+   */
+  public int inCaches;
+
+  /** The object of the JDK in whose methods {@link #accessInside} is to be called. */
+  public @Nullable Object entered;
+
   /** The host's static fields, by the number of their class; null where not initialised. */
   public @Nullable Statics[] statics;
 
@@ -25,11 +44,40 @@ public abstract class SimulatedThread {
   /** Called when the budget has run out. */
   public abstract void preempt();
 
+  /** Called before an access to an object, or to an element if it is an array. */
+  public abstract void access(@Nullable Object target, int index, int site);
+
+  /** Called before a write inside the {@link #entered} object. */
+  public abstract void accessInside();
+
+  /** See {@link Bridge#synchronize}. */
+  public abstract void synchronize(@Nullable Object target, long offset, int order);
+
+  /**
+   * Called before each system call, which {@code orders} if another thread can see its effect at
+   * once.
+   */
+  public abstract void systemCall(boolean orders);
+
+  /** See {@link Bridge#allocated}. */
+  public abstract void allocated(Object fresh, int site, boolean unique);
+
+  /** See {@link Bridge#tick}. */
+  public abstract void tick();
+
+  /** See {@link Bridge#logging}. */
+  public abstract void logging(int change);
+
   /** See {@link Bridge#unscheduled}. */
   public abstract void unscheduled(int change);
 
-  /** Enters a monitor, which {@code real} says the JVM will lock as well. */
-  public abstract void lock(Object monitor, boolean real);
+  /**
+   * Enters a monitor.
+   *
+   * @param real whether the JVM will lock it as well
+   * @param orders false for that of a cache of the JDK, on whose order a program cannot count
+   */
+  public abstract void lock(Object monitor, boolean real, boolean orders);
 
   /** Leaves a monitor, or for null the one entered last. */
   public abstract void unlock(@Nullable Object monitor);

@@ -13,6 +13,11 @@ public abstract class Statics {
   /** The same by name. */
   public @Nullable Object constantsByName;
 
+  /** Whether the class is an enum, or the body of one of an enum's constants. */
+  public boolean isOfEnum() {
+    return false;
+  }
+
   /** Initialises the superclass, then runs what was the class's static initialiser. */
   public abstract void initialize();
 }

@@ -19,6 +19,7 @@ import static org.objectweb.asm.Opcodes.ATHROW;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.DUP_X1;
 import static org.objectweb.asm.Opcodes.F_FULL;
+import static org.objectweb.asm.Opcodes.F_NEW;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
@@ -36,6 +37,7 @@ import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 import static org.objectweb.asm.Opcodes.V1_5;
 import static org.objectweb.asm.Opcodes.V1_6;
+import static org.objectweb.asm.Opcodes.V1_7;
 
 import dev.orrery.jvm.internal.patch.Bytecode;
 import dev.orrery.jvm.internal.patch.Redirects;
@@ -65,6 +67,15 @@ import org.objectweb.asm.tree.VarInsnNode;
 /** Rewrites one class of a host: its monitors, statics, identity hash and calls to native code. */
 final class ClassRewriter {
 
+  /** How much is done to a class, beyond what it needs to run. */
+  enum Detail {
+    /** Also {@link LocalScopes}, which would slow a library down. */
+    OWN_CODE,
+    LIBRARY,
+    /** Plain accesses are not watched, since the class would be too large. */
+    LEAST
+  }
+
   private static final String HASH = ADDED + "hash";
   private static final Set<String> CATCH_OUT_OF_MEMORY =
       Set.of(
@@ -72,7 +83,7 @@ final class ClassRewriter {
           "java/lang/Error",
           "java/lang/VirtualMachineError",
           "java/lang/OutOfMemoryError");
-  private static final int EXTRA_STACK = 4;
+  private static final int EXTRA_STACK = 6;
 
   /** Where the usual loggers go once they know that a message is to be written. */
   private static final Set<String> LOGGERS =
@@ -86,8 +97,15 @@ final class ClassRewriter {
   private final boolean movesStatics;
   private final boolean seesHostClasses;
   private final Redirects redirects;
+  private final Detail detail;
 
-  ClassRewriter(Codebase codebase, byte[] bytes, boolean movesStatics, boolean seesHostClasses) {
+  ClassRewriter(
+      Codebase codebase,
+      byte[] bytes,
+      boolean movesStatics,
+      boolean seesHostClasses,
+      Detail detail) {
+    this.detail = detail;
     this.codebase = codebase;
     this.movesStatics = movesStatics;
     this.seesHostClasses = seesHostClasses;
@@ -102,13 +120,14 @@ final class ClassRewriter {
         pin && !"java/lang/Record".equals(reader.getSuperName())
             ? new SerialVersionUIDAdder(type)
             : type,
-        0);
+        detail == Detail.OWN_CODE ? ClassReader.EXPAND_FRAMES : 0);
     // Older class files cannot name a class as a constant.
     type.version = (type.version & 0xffff) < V1_5 ? V1_5 : type.version;
   }
 
   /** The class file of the rewritten class. */
   byte[] rewrite() {
+    MethodReferences.expand(type);
     type.methods.forEach(this::rewrite);
     if (movesStatics && !outline().keepsInitializer()) {
       type.methods.removeIf(method -> method.name.equals(StaticHolders.INITIALIZER));
@@ -154,7 +173,16 @@ final class ClassRewriter {
   }
 
   private void rewriteBody(MethodNode method) {
-    SwitchPoints.insert(codebase, method);
+    if (detail == Detail.OWN_CODE && (type.version & 0xffff) >= V1_7) {
+      new LocalScopes(method).insert();
+    }
+    if (detail != Detail.LEAST) {
+      Allocations.insert(type.name, method);
+    }
+    SwitchPoints points =
+        new SwitchPoints(
+            codebase, type, method, detail != Detail.LEAST, field -> movedTo(field) != null);
+    points.insert();
     watchCatches(method);
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
       if (!redirects.rewrite(type.name, method, instruction)) {
@@ -163,13 +191,13 @@ final class ClassRewriter {
     }
     if (has(method.access, ACC_SYNCHRONIZED)) {
       method.access &= ~ACC_SYNCHRONIZED;
-      InsnList enter = SwitchPoints.point(SwitchPoints.SYNCHRONIZING);
-      enter.add(
-          code(Bytecode.monitorOf(type, method), bridge("monitorEnter", "(Ljava/lang/Object;)V")));
+      InsnList enter = code(Bytecode.monitorOf(type, method));
+      enter.add(points.beforeBody());
+      enter.add(bridge("monitorEnter", "(Ljava/lang/Object;)V"));
       surround(method, enter, Bytecode::exitLastMonitor);
     }
     if (LOGGERS.contains(type.name + "." + method.name)) {
-      surround(method, unscheduled(ICONST_1), () -> unscheduled(ICONST_M1));
+      surround(method, logging(ICONST_1), () -> logging(ICONST_M1));
     }
     boolean firstUse =
         method.name.equals("<init>")
@@ -198,12 +226,17 @@ final class ClassRewriter {
 
   private void surround(MethodNode method, InsnList before, Supplier<InsnList> after) {
     FrameNode frame =
-        new FrameNode(F_FULL, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
+        new FrameNode(
+            detail == Detail.OWN_CODE ? F_NEW : F_FULL,
+            0,
+            new Object[0],
+            1,
+            new Object[] {"java/lang/Throwable"});
     Bytecode.surround(method, before, after, (type.version & 0xffff) >= V1_6 ? frame : null);
   }
 
-  private static InsnList unscheduled(int change) {
-    return code(new InsnNode(change), bridge("unscheduled", "(I)V"));
+  private static InsnList logging(int change) {
+    return code(new InsnNode(change), bridge("logging", "(I)V"));
   }
 
   private void rewrite(MethodNode method, AbstractInsnNode instruction) {
@@ -232,13 +265,20 @@ final class ClassRewriter {
   }
 
   private void moveAccess(MethodNode method, FieldInsnNode field) {
-    if (seesHostClasses && (movesStatics || !field.owner.equals(type.name))) {
-      ClassOutline declarer = codebase.fieldDeclarer(field.owner, field.name + field.desc);
-      if (declarer != null && declarer.moves(field.name)) {
-        method.instructions.insertBefore(field, StaticHolders.access(declarer.name(), field));
-        method.instructions.remove(field);
-      }
+    ClassOutline declarer = movedTo(field);
+    if (declarer != null) {
+      method.instructions.insertBefore(field, StaticHolders.access(declarer.name(), field));
+      method.instructions.remove(field);
     }
+  }
+
+  /** The class whose holder has a static field, or null if that stays where it is. */
+  private @Nullable ClassOutline movedTo(FieldInsnNode field) {
+    if (!seesHostClasses || (!movesStatics && field.owner.equals(type.name))) {
+      return null;
+    }
+    ClassOutline declarer = codebase.fieldDeclarer(field.owner, field.name + field.desc);
+    return declarer != null && declarer.moves(field.name) ? declarer : null;
   }
 
   private static void relinkSwitch(InvokeDynamicInsnNode dynamic) {

@@ -1,9 +1,13 @@
 package dev.orrery.jvm.internal.load;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.BadInputException;
 import dev.orrery.Program;
 import dev.orrery.internal.api.ProgramTerms;
 import dev.orrery.internal.util.code.Member;
+import dev.orrery.jvm.internal.load.ClassRewriter.Detail;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,10 +27,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.MethodTooLargeException;
 
 /**
  * The classes that some hosts run: a class path of their own, and behind it the test's. They are
@@ -38,6 +45,9 @@ public final class Codebase {
   public static final String LOADERS_PROPERTY = "orrery.hosts.loaders";
 
   private record Key(ClassLoader behind, ProgramTerms.ClassPath classPath, boolean assertions) {}
+
+  /** The name {@code gc} in a class file's pool of constants. */
+  private static final String CALLS_COLLECTOR = "\1\0\2gc";
 
   private static final Map<Key, Codebase> ALL = new ConcurrentHashMap<>();
   private static final Pattern SHARED =
@@ -153,7 +163,9 @@ public final class Codebase {
 
   /** Rewrites a class that a host defines while it runs. Its own statics stay where they are. */
   public byte[] rewriteDefined(byte[] bytes, boolean seesHostClasses) {
-    return new ClassRewriter(this, bytes, false, seesHostClasses).rewrite();
+    return fitting(
+        Detail.LIBRARY,
+        detail -> new ClassRewriter(this, bytes, false, seesHostClasses, detail).rewrite());
   }
 
   /** Whether a class, by its internal name, is Orrery's own and so the same for every host. */
@@ -189,6 +201,12 @@ public final class Codebase {
   boolean needsInitializing(String name) {
     ClassOutline type = outline(name);
     return type != null && (type.hasInitializer() || needsInitializing(type.parent()));
+  }
+
+  /** Whether a class of the hosts descends from {@code Enum}. */
+  boolean isEnum(String name) {
+    ClassOutline type = outline(name);
+    return type == null ? name.equals("java/lang/Enum") : isEnum(type.parent());
   }
 
   /** The class of the hosts that declares a field, searched for in the order that the JVM uses. */
@@ -228,11 +246,34 @@ public final class Codebase {
       if (original == null) {
         return null;
       }
-      ClassRewriter rewriter = new ClassRewriter(this, original, true, true);
-      bytes = holder ? rewriter.holder() : rewriter.rewrite();
+      Function<ClassRewriter, byte[]> part =
+          holder ? ClassRewriter::holder : ClassRewriter::rewrite;
+      bytes =
+          fitting(
+              holder ? Detail.LIBRARY : detailOf(name, original),
+              detail -> part.apply(new ClassRewriter(this, original, true, true, detail)));
       rewritten.put(name, bytes);
     }
     return bytes;
+  }
+
+  /**
+   * What a class in a folder, or one that calls the collector, keeps alive is what a test will look
+   * at.
+   */
+  private Detail detailOf(String name, byte[] bytes) {
+    boolean own = requireNonNull(resource(name + ".class")).getProtocol().equals("file");
+    return own || new String(bytes, ISO_8859_1).contains(CALLS_COLLECTOR)
+        ? Detail.OWN_CODE
+        : Detail.LIBRARY;
+  }
+
+  private static byte[] fitting(Detail wanted, Function<Detail, byte[]> rewrite) {
+    try {
+      return rewrite.apply(wanted);
+    } catch (MethodTooLargeException | ClassTooLargeException e) {
+      return rewrite.apply(Detail.LEAST);
+    }
   }
 
   private byte @Nullable [] original(String name) {

@@ -15,7 +15,9 @@ import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.DUP_X2;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.ICONST_1;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.RETURN;
@@ -87,6 +89,11 @@ final class StaticHolders {
     get.visitTypeInsn(CHECKCAST, name);
     get.visitInsn(ARETURN);
 
+    if (codebase.isEnum(type.name())) {
+      MethodNode isOfEnum = method(holder, 0, "isOfEnum", "()Z");
+      isOfEnum.visitInsn(ICONST_1);
+      isOfEnum.visitInsn(IRETURN);
+    }
     MethodNode initialize = method(holder, 0, "initialize", "()V");
     for (FieldNode field : type.moved()) {
       holder.visitField(ACC_PUBLIC, field.name, field.desc, null, null);

@@ -4,14 +4,25 @@ import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ALOAD;
+import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.BIPUSH;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.DUP2;
+import static org.objectweb.asm.Opcodes.DUP2_X1;
+import static org.objectweb.asm.Opcodes.DUP_X2;
 import static org.objectweb.asm.Opcodes.F_NEW;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.ISTORE;
+import static org.objectweb.asm.Opcodes.NEW;
+import static org.objectweb.asm.Opcodes.POP;
+import static org.objectweb.asm.Opcodes.POP2;
 import static org.objectweb.asm.Opcodes.RETURN;
 
+import dev.orrery.jvm.internal.boot.Bridge;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -26,6 +37,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -70,6 +82,93 @@ public final class Bytecode {
   /** Whether an instruction returns from its method. */
   public static boolean returns(AbstractInsnNode instruction) {
     return instruction.getOpcode() >= IRETURN && instruction.getOpcode() <= RETURN;
+  }
+
+  /**
+   * Copies the operand that lies beneath some others to the top of the stack.
+   *
+   * @param above the types of those others, the topmost last
+   */
+  public static InsnList copyFromBeneath(List<Type> above, int freeLocal) {
+    return switch (above.stream().mapToInt(Type::getSize).sum()) {
+      case 0 -> code(new InsnNode(DUP));
+      case 1 -> code(new InsnNode(DUP2), new InsnNode(POP));
+      case 2 -> code(new InsnNode(DUP2_X1), new InsnNode(POP2), new InsnNode(DUP_X2));
+      default -> {
+        // Copy it, put the others back, and then the copy on top of them.
+
+        InsnList list = store(above, freeLocal + 1);
+        list.add(code(new InsnNode(DUP), new VarInsnNode(ASTORE, freeLocal)));
+        list.add(reload(above, freeLocal + 1));
+        list.add(reload(List.of(OBJECT_TYPE), freeLocal));
+        yield list;
+      }
+    };
+  }
+
+  /** Moves the top operands, which have these types, to local variables from {@code first} on. */
+  static InsnList store(List<Type> types, int first) {
+    InsnList list = new InsnList();
+    int local = first;
+    for (Type type : types) {
+      list.insert(new VarInsnNode(type.getOpcode(ISTORE), local));
+      local += type.getSize();
+    }
+    return list;
+  }
+
+  /**
+   * Moves them back. The variables are cleared, or the interpreter would keep their objects alive.
+   */
+  static InsnList reload(List<Type> types, int first) {
+    InsnList list = new InsnList();
+    int local = first;
+    for (Type type : types) {
+      list.add(new VarInsnNode(type.getOpcode(ILOAD), local));
+      if (type.getSort() >= Type.ARRAY) {
+        list.add(code(new InsnNode(ACONST_NULL), new VarInsnNode(ASTORE, local)));
+      }
+      local += type.getSize();
+    }
+    return list;
+  }
+
+  /**
+   * The call by which a constructor initialises its own object, before which that cannot be passed
+   * to anything. Null in any other method.
+   */
+  public static @Nullable MethodInsnNode superCall(MethodNode method) {
+    int unfinished = 0;
+    for (AbstractInsnNode instruction :
+        method.name.equals("<init>") ? method.instructions : code()) {
+      if (instruction.getOpcode() == NEW) {
+        unfinished++;
+      } else if (instruction instanceof MethodInsnNode call
+          && call.name.equals("<init>")
+          && unfinished-- == 0) {
+        return call;
+      }
+    }
+    return null;
+  }
+
+  /** Whether a call is to a fence of {@code VarHandle} or {@code Unsafe}. */
+  public static boolean isFence(MethodInsnNode call) {
+    return call.name.endsWith("Fence")
+        && (call.owner.endsWith("/Unsafe") || call.owner.equals("java/lang/invoke/VarHandle"));
+  }
+
+  /** Reports such a fence. */
+  public static InsnList fence(MethodInsnNode call) {
+    int order =
+        call.name.startsWith("full")
+            ? Bridge.ACQUIRE | Bridge.RELEASE
+            : call.name.matches("(acquire|load).*") ? Bridge.ACQUIRE : Bridge.RELEASE;
+    return code(
+        new InsnNode(ACONST_NULL),
+        new LdcInsnNode(Bridge.SOME_FIELD),
+        new IntInsnNode(BIPUSH, order | Bridge.FENCE),
+        bridge("synchronize", "(Ljava/lang/Object;JI)V"));
   }
 
   /** Loads what a synchronized method locks. */
@@ -157,7 +256,7 @@ public final class Bytecode {
   }
 
   /** Loads the first local variables, which have these types. */
-  static InsnList load(List<Type> types) {
+  public static InsnList load(List<Type> types) {
     InsnList list = new InsnList();
     int local = 0;
     for (Type type : types) {

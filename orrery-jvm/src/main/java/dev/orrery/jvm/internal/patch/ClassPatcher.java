@@ -16,6 +16,8 @@ import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.F_NEW;
+import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.ICONST_1;
 import static org.objectweb.asm.Opcodes.IFEQ;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
@@ -47,7 +49,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Rewrites one class of the JDK. */
 final class ClassPatcher {
-  private static final String LOCK = "(Ljava/lang/Object;)Ljava/lang/Object;";
+  private static final String LOCK = "(Ljava/lang/Object;Z)Ljava/lang/Object;";
 
   private final ClassNode type;
   private final List<Binding> bindings;
@@ -55,6 +57,8 @@ final class ClassPatcher {
   private final Redirects redirects;
   private final Set<String> found;
   private final boolean waits;
+  private final OrderingCalls ordering;
+  private final boolean isUnsynchronized;
   private boolean changed;
 
   /**
@@ -67,7 +71,10 @@ final class ClassPatcher {
       List<Binding> bindings,
       Set<String> wrapped,
       Redirects redirects,
+      OrderingCalls ordering,
       Set<String> found) {
+    this.ordering = ordering;
+    this.isUnsynchronized = UnsynchronizedClasses.contains(type.name);
     this.type = type;
     this.bindings = bindings;
     this.wrapped = wrapped;
@@ -90,6 +97,8 @@ final class ClassPatcher {
   }
 
   private void patch(MethodNode method) {
+    changed |= ordering.insert(method);
+    changed |= isUnsynchronized && UnsynchronizedClasses.insertPoints(type, method);
     boolean locks = false;
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
       changed |= redirects.rewrite(type.name, method, instruction);
@@ -156,11 +165,13 @@ final class ClassPatcher {
     return false;
   }
 
-  private MethodInsnNode lock(MethodNode method) {
+  private InsnList lock(MethodNode method) {
     // The collector's thread fills reference queues, so only their waits may skip the real lock.
     boolean shared =
         type.name.equals("java/lang/ref/ReferenceQueue") && !method.name.equals("remove");
-    return bridge(waits && !shared ? "lockToWait" : "lockShared", LOCK);
+    return code(
+        new InsnNode(ordering.orders() ? ICONST_1 : ICONST_0),
+        bridge(waits && !shared ? "lockToWait" : "lockShared", LOCK));
   }
 
   private boolean rewriteMonitor(MethodNode method, AbstractInsnNode instruction) {
@@ -182,13 +193,9 @@ final class ClassPatcher {
   private void lockExplicitly(MethodNode method) {
     method.access &= ~ACC_SYNCHRONIZED;
     int locked = addLocal(method, OBJECT);
-    InsnList enter =
-        code(
-            Bytecode.monitorOf(type, method),
-            lock(method),
-            new InsnNode(DUP),
-            new VarInsnNode(ASTORE, locked),
-            new InsnNode(MONITORENTER));
+    InsnList enter = code(Bytecode.monitorOf(type, method));
+    enter.add(lock(method));
+    enter.add(code(new InsnNode(DUP), new VarInsnNode(ASTORE, locked), new InsnNode(MONITORENTER)));
     Supplier<InsnList> exit =
         () -> {
           InsnList list = Bytecode.exitLastMonitor();

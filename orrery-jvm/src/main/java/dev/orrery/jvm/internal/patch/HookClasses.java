@@ -105,6 +105,11 @@ public final class HookClasses {
     ClassWriter out = start(DISPATCHER, HOOKS, ACC_FINAL);
     for (Routine routine : table.routines()) {
       GeneratorAdapter code = method(out, 0, routine.alias(), virtual(routine));
+      if (isSystemCall(routine, table)) {
+        code.loadArg(0);
+        code.push(!routine.owner().contains("/fs/"));
+        code.visitMethodInsn(INVOKEVIRTUAL, SIMULATED_THREAD, "systemCall", "(Z)V", false);
+      }
       Type[] parameters = Type.getArgumentTypes(routine.descriptor());
       for (int i = 0; i < parameters.length; i++) {
         code.loadArg(i);
@@ -118,6 +123,15 @@ public final class HookClasses {
       code.endMethod();
     }
     return out.toByteArray();
+  }
+
+  /**
+   * A condition is asked about real files too, which the JDK reads only until it has them cached.
+   */
+  private static boolean isSystemCall(Routine routine, HookTable table) {
+    return routine.owner().matches(".*/(net/\\w+|fs/\\w+|DescriptorHooks)")
+        && table.bindings().stream()
+            .anyMatch(binding -> binding.hook().number() == routine.number());
   }
 
   private static String virtual(Routine routine) {

@@ -5,6 +5,7 @@ import static dev.orrery.jvm.internal.patch.Bytecode.has;
 import static org.objectweb.asm.Opcodes.ACC_NATIVE;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ACC_VOLATILE;
 
 import dev.orrery.jvm.internal.patch.HookTable.Binding;
 import java.io.BufferedOutputStream;
@@ -42,12 +43,13 @@ final class JdkPatcher {
   static final List<String> BOOT_CLASSES =
       List.of("Bridge", "Statics", "SimulatedThread", "Switches", "ThreadFields");
 
-  private record Outline(@Nullable String parent, Set<String> methods) {}
+  private record Outline(@Nullable String parent, Set<String> methods, List<String> volatiles) {}
 
   private final HookTable table;
   private final Map<String, List<Binding>> bindings;
   private final Map<String, Outline> outlines = new HashMap<>();
   private final Set<String> wrapped = new HashSet<>();
+  private final Set<String> volatiles = new HashSet<>();
   private final Set<String> found = ConcurrentHashMap.newKeySet();
 
   JdkPatcher(HookTable table) {
@@ -64,6 +66,7 @@ final class JdkPatcher {
       }
     }
     modules.values().forEach(classes -> classes.forEach(this::survey));
+    outlines.keySet().forEach(this::addVolatiles);
     Redirects redirects = new Redirects(wrapped, table.slots(), this::declarer);
     for (Map.Entry<String, List<ClassReader>> module : modules.entrySet()) {
       Map<String, byte[]> patched = new ConcurrentHashMap<>();
@@ -115,7 +118,19 @@ final class JdkPatcher {
         found.add(type.name + "." + field.name);
       }
     }
-    outlines.put(type.name, new Outline(type.superName, methods));
+    List<String> volatileFields =
+        type.fields.stream()
+            .filter(field -> has(field.access, ACC_VOLATILE) && !has(field.access, ACC_STATIC))
+            .map(field -> field.name)
+            .toList();
+    outlines.put(type.name, new Outline(type.superName, methods, volatileFields));
+  }
+
+  /** Code names a field by the class through which it reaches it, which may be a subclass. */
+  private void addVolatiles(String name) {
+    for (Outline type = outlines.get(name); type != null; type = outlines.get(type.parent())) {
+      type.volatiles().forEach(field -> volatiles.add(name + "." + field));
+    }
   }
 
   private List<Binding> bindingsOf(ClassNode type) {
@@ -133,7 +148,9 @@ final class JdkPatcher {
   private void patch(ClassReader reader, Redirects redirects, Map<String, byte[]> patched) {
     ClassNode type = new ClassNode();
     reader.accept(type, ClassReader.EXPAND_FRAMES);
-    if (new ClassPatcher(type, bindingsOf(type), wrapped, redirects, found).patch()) {
+    if (new ClassPatcher(
+            type, bindingsOf(type), wrapped, redirects, new OrderingCalls(type, volatiles), found)
+        .patch()) {
       patched.put(type.name, write(type));
     }
   }

@@ -29,7 +29,9 @@ public final class PatchCache {
           "ClassPatcher",
           "HookClasses",
           "JdkPatcher",
-          "Redirects");
+          "OrderingCalls",
+          "Redirects",
+          "UnsynchronizedClasses");
 
   /** Fills a folder. */
   interface Builder {

@@ -1,7 +1,9 @@
 package dev.orrery.jvm.internal.runtime;
 
 import dev.orrery.jvm.internal.patch.Hook;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 
 /** Every clock of the JDK. */
 public final class ClockHooks {
@@ -34,8 +36,14 @@ public final class ClockHooks {
     return millis(caller) - uptime(caller);
   }
 
-  private static Instant wallClock(HostThread caller) {
-    caller.process.scheduler.readClock(caller);
-    return caller.process.context.wallClock();
+  static Instant wallClock(HostThread caller) {
+    Scheduler scheduler = caller.process.scheduler;
+    long lead = scheduler.readClock(caller) - scheduler.now();
+    return caller.process.context.wallClock().plusNanos(lead);
+  }
+
+  /** The time from one instant to another, cut off where it would overflow. */
+  static long nanosBetween(Instant from, Instant to) {
+    return TimeUnit.NANOSECONDS.convert(Duration.between(from, to));
   }
 }

@@ -62,6 +62,15 @@ final class Deadlocks {
         process.threads);
   }
 
+  /** The failure of a pool whose threads wait for tasks that only they could run. */
+  Failure starved(List<HostThread> workers) {
+    return failure(
+        "every thread of a pool of "
+            + process.name()
+            + " waits for a task that is queued behind it",
+        workers);
+  }
+
   private Failure failure(String headline, List<HostThread> threads) {
     StringBuilder reason = new StringBuilder(headline);
     Set<String> places = new TreeSet<>();

@@ -1,6 +1,7 @@
 package dev.orrery.jvm.internal.runtime;
 
 import dev.orrery.jvm.internal.load.HostCode;
+import dev.orrery.jvm.internal.load.MethodReferences;
 import dev.orrery.jvm.internal.patch.Bytecode;
 import java.util.Arrays;
 import java.util.Optional;
@@ -28,10 +29,19 @@ final class Frames {
         .toArray(StackTraceElement[]::new);
   }
 
+  /**
+   * Shows an initialiser under its own name, and a method reference as the lambda that it amounts
+   * to.
+   */
   private static StackTraceElement restored(StackTraceElement frame) {
-    return frame.getMethodName().equals(Bytecode.ADDED + "clinit")
+    String method = frame.getMethodName();
+    boolean isReference = method.startsWith(MethodReferences.PREFIX);
+    return isReference || method.equals(Bytecode.ADDED + "clinit")
         ? new StackTraceElement(
-            frame.getClassName(), "<clinit>", frame.getFileName(), frame.getLineNumber())
+            frame.getClassName(),
+            isReference ? method.substring(Bytecode.ADDED.length()) : "<clinit>",
+            frame.getFileName(),
+            frame.getLineNumber())
         : frame;
   }
 
@@ -51,8 +61,12 @@ final class Frames {
 
   /** The top of a stack, a frame to a line. */
   static String lines(StackTraceElement[] stack) {
+    return lines(stack, SHOWN);
+  }
+
+  static String lines(StackTraceElement[] stack, int most) {
     return Stream.of(ofHost(stack))
-        .limit(SHOWN)
+        .limit(most)
         .map(frame -> "\n    at " + text(frame))
         .collect(Collectors.joining());
   }

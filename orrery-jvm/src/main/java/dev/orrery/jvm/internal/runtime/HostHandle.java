@@ -48,6 +48,7 @@ final class HostHandle implements TestHost {
   @Override
   public void publish(String key, @Nullable Object value) {
     Object copy = export(value);
+    requireNonNull(process.scheduler.current()).systemCall(false);
     outside(() -> process.context.publish(process.host.state.values(), key, copy));
   }
 
@@ -162,7 +163,7 @@ final class HostHandle implements TestHost {
         });
   }
 
-  private static <T> T ask(Supplier<T> question) {
+  static <T> T ask(Supplier<T> question) {
     SimulatedThread inside = Bridge.leave();
     try {
       return question.get();

@@ -7,7 +7,6 @@ import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.RefusedException;
-import dev.orrery.internal.util.values.Rng;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.SimulatedThread;
 import dev.orrery.jvm.internal.boot.ThreadFields;
@@ -18,9 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
@@ -68,11 +65,17 @@ public final class HostProcess {
   final OutputCapture out = new OutputCapture(this);
   final OutputCapture err = new OutputCapture(this);
   final Monitors monitors;
+  final ScheduleDecisions decisions;
+  final Races races;
+  final SharedMemory shared;
+  final Collector collector;
+  final Interleaving interleaving;
+  final EndlessLoops loops = new EndlessLoops(this);
 
   /** Separate streams, so that the draws from one do not shift another's. */
   final DecisionStream randomSeeds;
 
-  final Map<Class<?>, Rng> hashes = new HashMap<>();
+  final IdentityHashes hashes;
   final long seed;
   final DecisionStream entropy;
 
@@ -101,6 +104,12 @@ public final class HostProcess {
     this.host = host;
     this.context = context;
     this.seed = context.nextSeed();
+    this.hashes = new IdentityHashes(seed);
+    this.decisions = new ScheduleDecisions(context.schedule(), host.starts);
+    this.interleaving = host.interleaving;
+    this.races = new Races(this);
+    this.shared = new SharedMemory(this);
+    this.collector = new Collector(this);
     this.scheduler = new Scheduler(this, host.program, context, seed);
     this.monitors = new Monitors(this, context.decisions("notify", seed));
     this.randomSeeds = context.decisions("chance", seed);
@@ -134,6 +143,16 @@ public final class HostProcess {
     return !ended;
   }
 
+  /** Whether it is the only host of its world. */
+  boolean isAlone() {
+    return context.hosts().size() == 1;
+  }
+
+  /** Whether anything outside could still give one of its threads something to do. */
+  boolean isReachable() {
+    return kernel.nextTimeout() != Kernel.NEVER || kernel.isReachable() || handle.isAwaited();
+  }
+
   boolean isMain(HostThread thread) {
     return thread.equals(main);
   }
@@ -165,6 +184,7 @@ public final class HostProcess {
   Thread newThread(String name) {
     Thread thread = new Thread(group, null, name, 0, false);
     thread.setDaemon(false);
+    hashes.give(thread);
     thread.setContextClassLoader(loader);
     Internals.setLong(thread, "tid", nextThreadId++);
     return thread;
@@ -181,6 +201,11 @@ public final class HostProcess {
 
   /** Takes one step of the world: something happens, and the threads run on from there. */
   void step(Runnable event) {
+    decisions.refresh();
+    races.refresh();
+    if (context.isRecording()) {
+      interleaving.turnOn(decisions.areDictated());
+    }
     scheduler.advanceTo(context.nanoTime());
     event.run();
     context.mix(scheduler.runSlice());
@@ -193,10 +218,11 @@ public final class HostProcess {
     }
     if (!ended) {
       kernel.writeBackMappings();
-      Failure deadlock = deadlocks.find();
+
+      Failure stuck = Optional.ofNullable(deadlocks.find()).orElseGet(loops::find);
       long next = scheduler.nextWakeUp();
-      if (deadlock != null) {
-        fail(deadlock);
+      if (stuck != null) {
+        fail(stuck);
       } else if (next == HostThread.NEVER && isStuck()) {
         fail(deadlocks.stuck());
       } else if (timeLimit != null) {
@@ -238,7 +264,8 @@ public final class HostProcess {
       SimulatedThread inside = Bridge.leave();
       if (isExhaustion(error)) {
         // Stopping takes memory too.
-        Arrays.fill(classes.table(), null);
+        classes.clear();
+        collector.discard();
         retained.clear();
         outOfMemory = error;
         failed = true;
@@ -264,6 +291,13 @@ public final class HostProcess {
     step(() -> {});
   }
 
+  /** Runs no thread, since the host may be paused. */
+  void wallClockStepped() {
+    scheduler.advanceTo(context.nanoTime());
+    scheduler.wallClockStepped(context.wallClock());
+    arm(scheduler.nextWakeUp());
+  }
+
   private void arm(long next) {
     if (next != armedFor) {
       armedFor = next;
@@ -278,9 +312,7 @@ public final class HostProcess {
   /** Whether main waits, with no deadline anywhere, in a process that nothing outside can reach. */
   private boolean isStuck() {
     return requireNonNull(main).status != HostThread.Status.ENDED
-        && kernel.nextTimeout() == Kernel.NEVER
-        && !kernel.isReachable()
-        && !handle.isAwaited()
+        && !isReachable()
         && !shutdown.awaitsSignal();
   }
 
@@ -288,12 +320,14 @@ public final class HostProcess {
     HostThread started = new HostThread(this, thread, threadsStarted++, body);
     ThreadFields.simulated(thread, started);
     threads.add(started);
+    shared.threadStarted();
     scheduler.started(started);
     return started;
   }
 
   void threadEnded(HostThread thread) {
     threads.remove(thread);
+    loops.progressed(thread);
     monitors.signalAll(thread.thread);
     if (!thread.thread.isDaemon() && threads.stream().allMatch(other -> other.thread.isDaemon())) {
       shutdown.lastThreadEnded();
@@ -363,6 +397,8 @@ public final class HostProcess {
     pools.clear();
     retained.clear();
     Arrays.fill(slots, null);
-    Arrays.fill(classes.table(), null);
+    classes.clear();
+    collector.discard();
+    shared.discard();
   }
 }

@@ -2,12 +2,16 @@ package dev.orrery.jvm.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.util.values.Mix;
-import dev.orrery.internal.util.values.Rng;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.SimulatedThread;
 import dev.orrery.jvm.internal.boot.Statics;
 import dev.orrery.jvm.internal.boot.ThreadFields;
+import dev.orrery.jvm.internal.memory.Location;
+import dev.orrery.jvm.internal.memory.Site;
+import dev.orrery.jvm.internal.memory.ThreadClock;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One thread of a host. */
@@ -64,10 +68,51 @@ public final class HostThread extends SimulatedThread {
   /** Whether it has run since a trace last listed it. */
   boolean hasRun;
 
+  /** The time of day that it waits for, if its deadline is one. */
+  @Nullable Instant wallDeadline;
+
+  /** The weight of all the switch points that it has passed. */
+  long work;
+
+  /** How many accesses it has made, counted only while the schedule's decisions are submitted. */
+  long accesses;
+
+  final Map<ScheduleDecisions.Purpose, ScheduleDecisions.Sequence> sequences =
+      new EnumMap<>(ScheduleDecisions.Purpose.class);
+
+  /** Whether it could have gone on when it was last switched out. */
+  boolean isPreempted;
+
+  /** The watched instruction that it is about to run, and that instruction's object. */
+  @Nullable Site site;
+
+  @Nullable Object target;
+
+  /** Its work when it called the {@link #entered} object, and the interest of that call. */
+  long enteredAt;
+
+  Scheduler.Interest interestInside = Scheduler.Interest.NONE;
+
+  /** Null until it does something in the window that is open. */
+  @Nullable ThreadClock clock;
+
+  /** How many calls that write to a log it is inside. */
+  int logging;
+
+  /** How many switch points of the initialiser that it runs come before it is preempted, or 0. */
+  int pointsToPreemption;
+
+  long unscheduledAllocations;
+
+  // For EndlessLoops.
+  boolean hasProgressed;
+  boolean seemsEndless;
+  long workBeforeLoop;
+
   private final Carrier carrier;
 
   HostThread(HostProcess process, Thread thread, int number, Runnable body) {
-    super(thread, process.classes.table(), process.slots);
+    super(thread, process.classes.shown(), process.slots);
     this.process = process;
     this.number = number;
     this.isOriginal = process.scheduler.uptime() == 0;
@@ -95,6 +140,8 @@ public final class HostThread extends SimulatedThread {
     } finally {
       Bridge.leave();
     }
+    process.shared.settle();
+    process.shared.order(this, thread, Location.MONITOR, Bridge.RELEASE);
     status = Status.ENDED;
     process.threadEnded(this);
   }
@@ -131,6 +178,11 @@ public final class HostThread extends SimulatedThread {
           "blocking beneath a native frame, such as the static initialiser of a class defined at"
               + " run time,");
     }
+    if (why == Status.IN_SYSTEM_CALL || why == Status.POLLING) {
+      systemCall(true);
+    } else if (why != Status.STALLED) {
+      process.shared.waited(this);
+    }
     Bridge.enter(inside);
   }
 
@@ -158,6 +210,7 @@ public final class HostThread extends SimulatedThread {
   /** Clears a pending interrupt and throws it. */
   void throwIfInterrupted(@Nullable String message) throws InterruptedException {
     if (isInterrupted()) {
+      process.shared.order(this, thread, Location.VOLATILES, Bridge.ACQUIRE);
       Internals.UNSAFE.putBoolean(thread, INTERRUPTED, false);
       throw new InterruptedException(message);
     }
@@ -170,7 +223,9 @@ public final class HostThread extends SimulatedThread {
 
   Thread.State state() {
     return switch (status) {
-      case RUNNABLE, STALLED, IN_SYSTEM_CALL, AWAITING_CLASS -> Thread.State.RUNNABLE;
+      case RUNNABLE ->
+          process.monitors.isKeptOut(this) ? Thread.State.BLOCKED : Thread.State.RUNNABLE;
+      case STALLED, IN_SYSTEM_CALL, AWAITING_CLASS -> Thread.State.RUNNABLE;
       case ENTERING_MONITOR -> Thread.State.BLOCKED;
       case SLEEPING -> Thread.State.TIMED_WAITING;
       case WAITING, PARKED, POLLING ->
@@ -182,8 +237,54 @@ public final class HostThread extends SimulatedThread {
   @Override
   public void preempt() {
     SimulatedThread inside = Bridge.leave();
-    process.scheduler.preempt(this);
+    process.shared.settle();
+    site = null;
+    process.scheduler.point(this, true, Scheduler.Interest.NONE);
     Bridge.enter(inside);
+  }
+
+  @Override
+  public void access(@Nullable Object object, int index, int number) {
+    SimulatedThread inside = Bridge.leave();
+    process.shared.access(this, object, index, number);
+    Bridge.enter(inside);
+  }
+
+  @Override
+  public void accessInside() {
+    SimulatedThread inside = Bridge.leave();
+    process.shared.accessInside(this);
+    Bridge.enter(inside);
+  }
+
+  @Override
+  public void synchronize(@Nullable Object object, long offset, int order) {
+    process.shared.synchronize(this, object, offset, order);
+  }
+
+  @Override
+  public void systemCall(boolean orders) {
+    process.loops.progressed(this);
+    if (orders) {
+      process.shared.order(this, process.kernel, Location.MONITOR, Bridge.ACQUIRE | Bridge.RELEASE);
+    }
+  }
+
+  @Override
+  public void allocated(Object fresh, int place, boolean unique) {
+    process.hashes.allocated(this, fresh, place, unique);
+    process.collector.allocated(this, fresh, place);
+  }
+
+  @Override
+  public void tick() {
+    process.scheduler.tick(this);
+  }
+
+  @Override
+  public void logging(int change) {
+    logging += change;
+    unscheduled(change);
   }
 
   @Override
@@ -192,8 +293,8 @@ public final class HostThread extends SimulatedThread {
   }
 
   @Override
-  public void lock(Object monitor, boolean real) {
-    process.monitors.enter(this, monitor, real);
+  public void lock(Object monitor, boolean real, boolean orders) {
+    process.monitors.enter(this, monitor, real, orders && !(real && inCaches > 0));
   }
 
   @Override
@@ -218,14 +319,7 @@ public final class HostThread extends SimulatedThread {
 
   @Override
   public int newHash(Class<?> type) {
-    // Each class has a stream of its own, so that logging one object moves few others in their
-    // maps.
-    Rng stream = process.hashes.get(type);
-    if (stream == null) {
-      stream = new Rng(Mix.of(process.seed, type.hashCode()));
-      process.hashes.put(type, stream);
-    }
-    return 1 + stream.nextInt(Integer.MAX_VALUE - 1);
+    return process.hashes.next(type);
   }
 
   @Override

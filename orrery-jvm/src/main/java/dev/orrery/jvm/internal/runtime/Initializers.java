@@ -1,6 +1,8 @@
 package dev.orrery.jvm.internal.runtime;
 
+import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.Statics;
+import dev.orrery.jvm.internal.memory.Location;
 import dev.orrery.jvm.internal.runtime.HostThread.Status;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +23,15 @@ final class Initializers {
   private final HostProcess process;
   private final List<Running> running = new ArrayList<>();
   private final Map<Integer, Throwable> failed = new HashMap<>();
+
+  /** The classes that have been initialised, by number. */
   private @Nullable Statics[] table = new Statics[256];
+
+  /**
+   * What threads find without asking. A class that is initialised while accesses are watched stays
+   * out of it, so that each use is seen to come after its initialiser.
+   */
+  private @Nullable Statics[] shown = new Statics[256];
 
   Initializers(HostProcess process) {
     this.process = process;
@@ -31,12 +41,27 @@ final class Initializers {
     return table;
   }
 
-  /** A class that is being initialised is in the table only while its thread runs. */
+  @Nullable Statics[] shown() {
+    return shown;
+  }
+
+  void showAll() {
+    for (int number = 0; number < table.length; number++) {
+      shown[number] = table[number] != null ? table[number] : shown[number];
+    }
+  }
+
+  void clear() {
+    Arrays.fill(table, null);
+    Arrays.fill(shown, null);
+  }
+
+  /** A class that is being initialised is shown only while its thread runs. */
   void show(HostThread thread, boolean visible) {
     if (thread.unscheduled > 0) {
       for (Running entry : running) {
         if (entry.thread == thread) {
-          table[entry.number] = visible ? entry.statics : null;
+          shown[entry.number] = visible ? entry.statics : null;
         }
       }
     }
@@ -44,11 +69,15 @@ final class Initializers {
 
   Statics initialize(HostThread thread, int number, Class<?> holder) {
     makeRoom(number);
+    if (table[number] == null && thread.pointsToPreemption > 0) {
+      HostHandle.outside(() -> process.scheduler.pointInInitializer(thread));
+    }
     for (Running other = runningFor(number); other != null; other = runningFor(number)) {
       thread.block(Status.AWAITING_CLASS, other, HostThread.NEVER);
     }
     Statics ready = table[number];
     if (ready != null) {
+      process.shared.order(thread, ready, Location.CONTENTS, Bridge.ACQUIRE);
       return ready;
     }
     Throwable earlier = failed.get(number);
@@ -61,18 +90,36 @@ final class Initializers {
   }
 
   private Statics run(Running entry) {
+    HostThread thread = entry.thread;
+    String name = entry.statics.getClass().getName();
+    // The JDK initialises the enum of an annotation in whichever life parses that first.
+    boolean steady = !entry.statics.isOfEnum();
+    int outerPoints = thread.pointsToPreemption;
+    long outerAllocations = thread.unscheduledAllocations;
     running.add(entry);
-    table[entry.number] = entry.statics;
-    process.scheduler.unscheduled(entry.thread, 1);
+    shown[entry.number] = entry.statics;
+    process.scheduler.unscheduled(thread, 1);
+    thread.unscheduledAllocations = (long) name.hashCode() << Integer.SIZE;
+    preemptAfter(
+        thread,
+        steady && thread.logging == 0
+            ? HostHandle.ask(() -> process.scheduler.pointsIntoInitializer(name))
+            : 0);
     try {
       entry.statics.initialize();
+      table[entry.number] = entry.statics;
+      if (steady) {
+        process.shared.order(thread, entry.statics, Location.CONTENTS, Bridge.RELEASE);
+      }
       return entry.statics;
     } catch (Throwable thrown) {
-      table[entry.number] = null;
       failed.put(entry.number, thrown);
       throw thrown instanceof Error error ? error : new ExceptionInInitializerError(thrown);
     } finally {
-      process.scheduler.unscheduled(entry.thread, -1);
+      shown[entry.number] = steady && process.shared.isOpen() ? null : table[entry.number];
+      thread.unscheduledAllocations = outerAllocations;
+      preemptAfter(thread, outerPoints);
+      process.scheduler.unscheduled(thread, -1);
       running.remove(running.lastIndexOf(entry));
       for (HostThread waiter : process.threads) {
         if (waiter.blocker == entry) {
@@ -80,6 +127,11 @@ final class Initializers {
         }
       }
     }
+  }
+
+  private void preemptAfter(HostThread thread, int points) {
+    thread.pointsToPreemption = points;
+    process.shared.watch(thread);
   }
 
   private @Nullable Running runningFor(int number) {
@@ -94,7 +146,8 @@ final class Initializers {
   private void makeRoom(int number) {
     if (number >= table.length) {
       table = Arrays.copyOf(table, number * 2);
-      process.threads.forEach(thread -> thread.statics = table);
+      shown = Arrays.copyOf(shown, number * 2);
+      process.threads.forEach(thread -> thread.statics = shown);
     }
   }
 

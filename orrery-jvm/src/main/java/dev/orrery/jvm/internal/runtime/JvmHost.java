@@ -14,6 +14,7 @@ import dev.orrery.jvm.internal.load.HostCode;
 import dev.orrery.jvm.internal.load.SharedStatics;
 import dev.orrery.os.internal.MountOptions;
 import dev.orrery.os.internal.PersistentState;
+import dev.orrery.trace.Trace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,7 @@ public final class JvmHost implements Participant {
   final SharedStatics sharedStatics;
   final HostState state;
   final UnmadeChecks checks = new UnmadeChecks();
+  final Interleaving interleaving;
   int starts;
 
   private final Set<Ability> abilities;
@@ -57,6 +59,7 @@ public final class JvmHost implements Participant {
     this.entryPoint = entryPoint;
     this.sharedStatics = sharedStatics;
     this.code = codebase.code(entryPoint, program.owner());
+    this.interleaving = new Interleaving(code);
     this.state =
         new HostState(id, value -> step(running -> running.handle.deliver(value)), code::mentions);
   }
@@ -134,6 +137,21 @@ public final class JvmHost implements Participant {
   @Override
   public List<String> waits() {
     return ThreadLog.waits(running());
+  }
+
+  @Override
+  public List<Trace.ThreadAction> interleaving() {
+    return interleaving.summary(id.name());
+  }
+
+  @Override
+  public boolean awaitsWallClock() {
+    return process != null && process.scheduler.awaitsWallClock();
+  }
+
+  @Override
+  public void wallClockStepped() {
+    running().wallClockStepped();
   }
 
   @Override

@@ -71,9 +71,6 @@ public final class ManagementHooks {
   @Hook({
     SYSTEM + "getFreeSwapSpaceSize0",
     SYSTEM + "getTotalSwapSpaceSize0",
-    SYSTEM + "getProcessCpuTime0",
-    THREADS + "getThreadTotalCpuTime0",
-    THREADS + "getThreadUserCpuTime0",
     THREADS + "getThreadAllocatedMemory0",
     VM + "getTotalClassCount",
     VM + "getUnloadedClassCount",
@@ -81,6 +78,22 @@ public final class ManagementHooks {
   })
   public static long nothingUsed(HostThread caller) {
     return 0;
+  }
+
+  @Hook(SYSTEM + "getProcessCpuTime0")
+  public static long processorTime(HostThread caller) {
+    return caller.process.scheduler.work() / Scheduler.WORK_IN_A_NANOSECOND;
+  }
+
+  /** The id 0 stands for the caller. */
+  @Hook({THREADS + "getThreadTotalCpuTime0", THREADS + "getThreadUserCpuTime0"})
+  public static long processorTimeOfThread(HostThread caller, long id) {
+    caller.process.scheduler.charge(caller);
+    return caller.process.threads.stream()
+        .filter(thread -> id == 0 ? thread.equals(caller) : thread.thread.threadId() == id)
+        .mapToLong(thread -> thread.work / Scheduler.WORK_IN_A_NANOSECOND)
+        .findAny()
+        .orElse(-1);
   }
 
   @Hook({

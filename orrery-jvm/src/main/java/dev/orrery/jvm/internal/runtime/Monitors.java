@@ -3,6 +3,8 @@ package dev.orrery.jvm.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.spi.DecisionStream;
+import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.memory.Location;
 import dev.orrery.jvm.internal.runtime.HostThread.Status;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +21,7 @@ final class Monitors {
   static final class Held {
     private @Nullable Object[] monitors = new Object[8];
     private boolean[] real = new boolean[8];
+    private boolean[] orders = new boolean[8];
     private int size;
     private int reals;
 
@@ -42,12 +45,14 @@ final class Monitors {
       return index;
     }
 
-    private void push(Object monitor, boolean isReal) {
+    private void push(Object monitor, boolean isReal, boolean doesOrder) {
       if (size == monitors.length) {
         monitors = Arrays.copyOf(monitors, size * 2);
         real = Arrays.copyOf(real, size * 2);
+        orders = Arrays.copyOf(orders, size * 2);
       }
       monitors[size] = monitor;
+      orders[size] = doesOrder;
       real[size++] = isReal;
       reals += isReal ? 1 : 0;
     }
@@ -59,6 +64,7 @@ final class Monitors {
       for (int i = index; i < size; i++) {
         monitors[i] = monitors[i + 1];
         real[i] = real[i + 1];
+        orders[i] = orders[i + 1];
       }
       monitors[size] = null;
       return monitor;
@@ -102,9 +108,27 @@ final class Monitors {
     return null;
   }
 
-  void enter(HostThread thread, Object monitor, boolean real) {
+  /** Whether a thread that has been woken from a wait must still wait for the monitor. */
+  boolean isKeptOut(HostThread thread) {
+    Object monitor = thread.held.released;
+    HostThread current = process.scheduler.current();
+    return monitor != null
+        && (owner(monitor) != null || (current != null && current.held.has(monitor)));
+  }
+
+  void enter(HostThread thread, Object monitor, boolean real, boolean orders) {
     awaitFree(thread, monitor);
-    thread.held.push(monitor, real);
+    thread.held.push(monitor, real, orders);
+    if (orders) {
+      thread.hasSynchronized = true;
+      order(thread, monitor, Bridge.ACQUIRE);
+    }
+  }
+
+  private void order(HostThread thread, Object monitor, int order) {
+    if (thread.tracksOrder) {
+      process.shared.order(thread, monitor, Location.MONITOR, order);
+    }
   }
 
   private void awaitFree(HostThread thread, Object monitor) {
@@ -119,7 +143,11 @@ final class Monitors {
     if (index < 0) {
       throw notOwner();
     }
+    boolean orders = thread.held.orders[index];
     Object left = thread.held.remove(index);
+    if (orders) {
+      order(thread, left, Bridge.RELEASE);
+    }
     if (!entering.isEmpty() && !thread.held.has(left)) {
       wakeAll(entering, left);
     }
@@ -140,12 +168,16 @@ final class Monitors {
       }
     }
     held.released = monitor;
+    order(thread, monitor, Bridge.RELEASE);
     wakeAll(entering, monitor);
     waiting.add(thread);
-    thread.block(Status.WAITING, monitor, deadline);
+    if (!process.scheduler.wakesSpuriously(thread)) {
+      thread.block(Status.WAITING, monitor, deadline);
+    }
     boolean notified = !waiting.remove(thread);
     awaitFree(thread, monitor);
     held.released = null;
+    order(thread, monitor, Bridge.ACQUIRE);
     if (!notified) {
       thread.throwIfInterrupted(null);
     }

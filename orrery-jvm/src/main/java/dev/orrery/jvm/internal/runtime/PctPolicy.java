@@ -7,19 +7,42 @@ import java.util.List;
  * Probabilistic concurrency testing: threads run by random priorities, and one that is preempted
  * drops below all others.
  */
-final class PctPolicy implements SchedulingPolicy {
+public final class PctPolicy implements SchedulingPolicy {
   private final DecisionStream random;
   private long lowestPriority;
 
-  PctPolicy(DecisionStream random) {
+  private int untilChange;
+
+  public PctPolicy(DecisionStream random) {
     this.random = random;
+    this.untilChange = distance();
+  }
+
+  /** The length of a run is not known, so each order of magnitude is as likely as another. */
+  private int distance() {
+    return random.nextInt(4 << random.nextInt(8));
+  }
+
+  @Override
+  public boolean preemptsBefore(HostThread running, List<HostThread> runnable) {
+    if (untilChange-- > 0) {
+      return false;
+    }
+    untilChange = distance();
+    preempted(running);
+    return true;
   }
 
   @Override
   public int pick(List<HostThread> runnable) {
+    return highest(runnable);
+  }
+
+  /** The index of the thread with the highest priority. */
+  static int highest(List<HostThread> runnable) {
     int best = 0;
     for (int i = 1; i < runnable.size(); i++) {
-      best = outranks(runnable.get(i), runnable.get(best)) ? i : best;
+      best = runnable.get(i).priority > runnable.get(best).priority ? i : best;
     }
     return best;
   }

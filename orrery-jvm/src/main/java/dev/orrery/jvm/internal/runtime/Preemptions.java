@@ -1,10 +1,12 @@
 package dev.orrery.jvm.internal.runtime;
 
 import dev.orrery.internal.spi.DecisionStream;
+import dev.orrery.internal.util.values.Mix;
+import dev.orrery.internal.util.values.Rng;
 
 /**
- * The points at which one life of a host switches its running thread out. Each life draws whether
- * they are dense or rare.
+ * The chance in one life's schedule: how often its threads are preempted, stalled or woken for no
+ * reason. Each life draws whether each of these is dense, rare or absent.
  */
 final class Preemptions {
   private static final int DENSE_GAPS = 100;
@@ -15,18 +17,43 @@ final class Preemptions {
   /** Stalls take at most one part in this many of the time, beyond the allowance. */
   private static final int STALL_SHARE = 50;
 
+  /** Linux's default. */
+  private static final long USUAL_SLACK = 50_000;
+
+  /**
+   * About so many of the first arrivals at known races are preempted, and later ones ever more
+   * rarely.
+   */
+  private static final int EAGER_RACES = 16;
+
+  /** By how much a timer may be late, so that it can fire together with others. */
+  final long timerSlack;
+
   private final DecisionStream random;
   private final int gapBits;
   private final int stallBits;
-
+  private final boolean wakesSpuriously;
+  private final boolean preemptsInitializers;
+  private final long salt;
   private long gaps;
   private long stalled;
+  private int races;
+  private int waits;
 
-  Preemptions(DecisionStream random) {
+  /**
+   * Draws a life's style.
+   *
+   * @param scripted whether a script has started it, whose one run should be an ordinary one
+   */
+  Preemptions(DecisionStream random, boolean scripted) {
     this.random = random;
-
     this.gapBits = 5 + random.nextInt(12);
     this.stallBits = random.nextBoolean() ? 0 : 1 + random.nextInt(10);
+    this.wakesSpuriously = random.nextInt(8) == 0 && !scripted;
+    this.preemptsInitializers = random.nextInt(4) == 0;
+    this.salt = random.nextBits();
+    // With none, threads that sleep for the same time in different pieces still wake together.
+    this.timerSlack = random.nextInt(4) == 0 && !scripted ? 0 : USUAL_SLACK;
   }
 
   /**
@@ -47,8 +74,30 @@ final class Preemptions {
         || random.nextInt(4) > 0) {
       return 0;
     }
-    long stall = 1 + random.nextLong(SHORTEST_STALL << random.nextInt(stallBits + 1));
+    long stall = 2 + random.nextLong(SHORTEST_STALL << random.nextInt(stallBits + 1));
     stalled += stall;
     return stall;
+  }
+
+  /** Whether to preempt a thread that has come to a place with a known race. */
+  boolean atRace() {
+    return random.nextInt(4 * EAGER_RACES + races++) < EAGER_RACES;
+  }
+
+  /** Whether a wait returns for no reason. */
+  boolean wakesSpuriously() {
+    return wakesSpuriously && random.nextInt(8 + waits++) < 3;
+  }
+
+  /**
+   * After how many switch points a class's initialiser is preempted, or 0. It takes no draw, since
+   * a log level or a cache of the JDK can change when a class is initialised.
+   */
+  int inInitializer(String className) {
+    if (!preemptsInitializers) {
+      return 0;
+    }
+    Rng own = new Rng(Mix.of(salt, className));
+    return own.nextBoolean() ? 0 : 1 + own.nextInt(2 << own.nextInt(5));
   }
 }

@@ -1,21 +1,15 @@
 package dev.orrery.jvm.internal.runtime;
 
-import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
-import static dev.orrery.jvm.internal.patch.Hook.Kind.BEFORE;
 import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
 
 import dev.orrery.jvm.internal.load.HostLoader;
 import dev.orrery.jvm.internal.patch.Hook;
-import java.lang.ref.Cleaner;
-import java.lang.ref.PhantomReference;
-import java.lang.ref.Reference;
 import java.security.SecureRandom;
 import java.util.Objects;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Random generators, identity hashes and the collector: all that chance decides in a JVM. */
+/** Random generators, and the identity hashes of objects of hosts' classes. */
 public final class RandomHooks {
   private static final long SEED = Internals.offset(Thread.class, "threadLocalRandomSeed");
   private static final long PROBE = Internals.offset(Thread.class, "threadLocalRandomProbe");
@@ -95,7 +89,7 @@ public final class RandomHooks {
       when = "drawsEntropy")
   public static void reseed(HostThread caller) {}
 
-  /** Every other object has the same identity hash, because the JVM is started that way. */
+  /** See {@link IdentityHashes}. */
   @Hook("java/lang/System.identityHashCode")
   public static int identityHash(HostThread caller, @Nullable Object object) {
     if (object == null || object instanceof Class) {
@@ -110,51 +104,4 @@ public final class RandomHooks {
     }
     return UNSAFE.getInt(object, field);
   }
-
-  @Hook(value = "java/lang/ref/Reference.<init>(Ljava/lang/Object;L", kind = AFTER, inside = true)
-  public static void retain(HostThread caller, Reference<?> reference, @Nullable Object referent) {
-    // What the JDK's own phantom references free, such as buffers, no host can see being freed.
-    boolean unseen =
-        reference instanceof PhantomReference
-            && (reference.getClass().getName().startsWith("jdk.")
-                || reference.getClass().getName().startsWith("java.io."));
-    if (referent != null && !unseen) {
-      caller.process.retained.add(referent);
-    }
-  }
-
-  @Hook(value = "java/lang/ref/Cleaner.register", kind = BEFORE)
-  public static void retainCleaned(HostThread caller, Object cleaner, @Nullable Object watched) {
-    if (watched != null) {
-      caller.process.retained.add(watched);
-    }
-  }
-
-  /**
-   * The real cleaner would keep such an action, and all that it reaches, after the host has gone,
-   * or else run it outside the simulation.
-   */
-  @Hook(value = "java/lang/ref/Cleaner.register", when = "reachesHost")
-  public static Cleaner.Cleanable cleanOnlyByHand(
-      HostThread caller, Object cleaner, Object watched, Runnable action) {
-    AtomicBoolean done = new AtomicBoolean();
-    return () -> {
-      if (!done.getAndSet(true)) {
-        action.run();
-      }
-    };
-  }
-
-  /** The JDK's other actions free native memory and real descriptors, and must still run. */
-  public static boolean reachesHost(
-      HostThread caller, Object cleaner, @Nullable Object watched, @Nullable Runnable action) {
-    return watched != null
-        && action != null
-        && (action.getClass().getClassLoader() != null
-            || action.getClass().getName().startsWith("java.util."))
-        && !action.getClass().getName().startsWith("java.util.zip.");
-  }
-
-  @Hook({"java/lang/Runtime.gc", "java/lang/Runtime.runFinalization"})
-  public static void collect(HostThread caller) {}
 }

@@ -5,9 +5,14 @@ import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.jvm.internal.runtime.HostThread.Status;
+import dev.orrery.jvm.internal.runtime.ScheduleDecisions.Purpose;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +21,26 @@ import org.jspecify.annotations.Nullable;
  * up costs time, so a thread that spins holds up neither the clock nor other hosts.
  */
 public final class Scheduler {
-  private static final int SLICE = 200_000;
+  /** How likely it is that a switch at a point matters. */
+  enum Interest {
+    NONE,
+    /** Another thread could interfere with what comes next. */
+    SHARED,
+    /** There has been a data race at this place. */
+    RACE
+  }
+
+  static final int SLICE = 200_000;
+
+  /** The slice while a thread seems to loop for ever, which settles that in a few steps. */
+  private static final int LONG_SLICE = 1 << 25;
+
+  static final int WORK_IN_A_NANOSECOND = 2;
+
+  /** How far the clock moves for each reading by a host's code. */
+  private static final int TICK_NANOS = 20;
+
+  private static final long GIVE_WAY = 1;
   private static final int SWITCH_COST = 16;
   private static final int YIELD_COST = 2_000;
   private static final int UNSCHEDULED_BUDGET = 200_000_000;
@@ -29,7 +53,7 @@ public final class Scheduler {
   private final HostProcess process;
   private final SchedulingPolicy policy;
   private final Preemptions preemptions;
-  private final DecisionStream picks;
+  private final ScheduleDecisions decisions;
   private final List<HostThread> runnable = new ArrayList<>();
   private final TreeSet<HostThread> timed =
       new TreeSet<>(
@@ -40,8 +64,15 @@ public final class Scheduler {
   private final long startedAt;
 
   private @Nullable HostThread current;
+  private @Nullable HostThread previous;
   private long now;
+
+  /** The last reading of the clock, which may be a little ahead of {@link #now}. */
+  private long reading;
+
   private long hash;
+  private long work;
+  private long workInWholeTurns;
 
   private int slice = SLICE;
   private int gap;
@@ -51,16 +82,18 @@ public final class Scheduler {
   private boolean outranked;
   private int readings;
   private int budgetAtReading;
+  private long workAtReading;
 
   Scheduler(HostProcess process, ProgramTerms program, ParticipantContext context, long seed) {
     DecisionStream random = context.decisions("schedule", seed);
     this.process = process;
     this.policy = SchedulingPolicy.of(program, random);
-    this.preemptions = new Preemptions(random);
-    this.picks = context.decisions("thread", seed);
+    this.preemptions = new Preemptions(random, context.isScripted());
+    this.decisions = process.decisions;
     this.gap = preemptions.gap();
     this.startedAt = context.nanoTime();
     this.now = startedAt;
+    this.reading = startedAt;
   }
 
   /** The host's monotonic clock. */
@@ -70,7 +103,15 @@ public final class Scheduler {
 
   /** The deadline that lies so many nanoseconds ahead. One too far for any run is still timed. */
   public long after(long nanos) {
-    return now + Math.min(nanos, Long.MAX_VALUE / 4);
+    return reading + Math.min(nanos, Long.MAX_VALUE / 4);
+  }
+
+  /**
+   * The work of all threads so far. It is brought up to date only now and then, so this counts
+   * whole turns.
+   */
+  long work() {
+    return workInWholeTurns;
   }
 
   long uptime() {
@@ -84,6 +125,7 @@ public final class Scheduler {
   /** Moves the clock, and wakes the threads whose deadlines have passed. */
   void advanceTo(long time) {
     now = time;
+    reading = Math.max(reading, now);
     while (!timed.isEmpty() && timed.first().deadline <= now) {
       wake(timed.first());
     }
@@ -91,38 +133,78 @@ public final class Scheduler {
 
   /** Runs one slice, and returns a hash of the schedule so far. */
   long runSlice() {
+    if (slice == SLICE && process.loops.needsLongSlice(runnable)) {
+      slice = LONG_SLICE;
+    }
     while (!runnable.isEmpty() && slice > 0 && process.isAlive()) {
-      HostThread thread = take(pick());
-      slice -= SWITCH_COST;
-
-      hash = Mix.fold(hash, thread.number);
-      outranked = false;
-      readings = 0;
-      current = thread;
-      grant(thread);
-      process.classes.show(thread, true);
-      process.monitors.switchedIn(thread);
-      thread.resume();
-      process.monitors.switchedOut(thread);
-      process.classes.show(thread, false);
-      charge(thread);
-      current = null;
+      run(runnable.remove(pick()));
     }
     // A stall is no rest: a thread that spins between stalls goes on using up the same slice.
-    if (!runnable.isEmpty() || stalled == 0 || slice <= 0) {
+    if (!runnable.isEmpty() || stalled == 0 || slice <= 0 || slice > SLICE) {
       busySlices = runnable.isEmpty() ? 0 : busySlices + 1;
       slice = SLICE;
+      if (!runnable.isEmpty()) {
+        policy.sliceUsedUp();
+        runnable.forEach(thread -> thread.isPreempted = false);
+        process.loops.sliceUsedUp(runnable, !timed.isEmpty());
+      }
     }
     return hash;
   }
 
+  private void run(HostThread thread) {
+    slice -= SWITCH_COST;
+    mix(thread.number);
+    outranked = false;
+    readings = 0;
+    current = thread;
+    thread.isPreempted = false;
+    grant(thread);
+    process.classes.show(thread, true);
+    process.monitors.switchedIn(thread);
+    process.shared.watch(thread);
+    thread.resume();
+    process.shared.settle();
+    process.monitors.switchedOut(thread);
+    process.classes.show(thread, false);
+    charge(thread);
+    current = null;
+    previous = thread;
+    workInWholeTurns = work;
+  }
+
+  /** Adds to the hash of the schedule. */
+  void mix(long value) {
+    hash = Mix.fold(hash, value);
+  }
+
   private int pick() {
-    return runnable.size() == 1 ? 0 : (int) picks.decide(runnable.size(), policy.pick(runnable));
+    if (runnable.size() == 1) {
+      return 0;
+    }
+    int proposed = decisions.areDictated() ? 0 : policy.pick(runnable);
+    if (!decisions.areSubmitted()) {
+      return proposed;
+    }
+    int plain = indexOf(thread -> !thread.isPreempted, 0);
+    HostThread after = Objects.requireNonNullElse(previous, runnable.getFirst());
+    long chosen =
+        decisions.decide(
+            after, Purpose.NEXT, proposed == plain ? 0 : runnable.get(proposed).number + 1L);
+    return indexOf(thread -> thread.number + 1L == chosen, plain);
+  }
+
+  private int indexOf(Predicate<HostThread> wanted, int otherwise) {
+    return IntStream.range(0, runnable.size())
+        .filter(i -> wanted.test(runnable.get(i)))
+        .findFirst()
+        .orElse(otherwise);
   }
 
   /** When there is next something to do, or {@link HostThread#NEVER}. */
   long nextWakeUp() {
-    long next = timed.isEmpty() ? HostThread.NEVER : timed.first().deadline;
+    long next =
+        timed.isEmpty() ? HostThread.NEVER : timed.first().deadline + preemptions.timerSlack;
     // Slices cost more and more, so that a long spin takes few of them.
     long cost =
         Math.min(SLICE_NANOS * (1 + (long) busySlices * busySlices / 64), LONGEST_SLICE_NANOS);
@@ -139,6 +221,26 @@ public final class Scheduler {
       timed.add(thread);
     }
     process.deadlocks.blocked(thread);
+    if (thread.status != Status.STALLED) {
+      process.loops.progressed(thread);
+    }
+  }
+
+  /** Whether any thread waits for a time of day. */
+  boolean awaitsWallClock() {
+    return timed.stream().anyMatch(thread -> thread.wallDeadline != null);
+  }
+
+  /** Moves the deadlines that are times of day, since the wall clock now reads this. */
+  void wallClockStepped(Instant wallClock) {
+    for (HostThread thread : List.copyOf(timed)) {
+      if (thread.wallDeadline != null) {
+        timed.remove(thread);
+        thread.deadline =
+            after(Math.max(0, ClockHooks.nanosBetween(wallClock, thread.wallDeadline)));
+        timed.add(thread);
+      }
+    }
   }
 
   /** Makes a blocked thread runnable. */
@@ -149,6 +251,7 @@ public final class Scheduler {
       }
       stalled -= thread.status == Status.STALLED ? 1 : 0;
       thread.status = Status.RUNNABLE;
+      thread.seemsEndless = false;
       thread.blocker = null;
       makeRunnable(thread);
     }
@@ -156,6 +259,7 @@ public final class Scheduler {
 
   private void makeRunnable(HostThread thread) {
     runnable.add(thread);
+    process.shared.becameRunnable();
     if (current != null && policy.outranks(thread, current)) {
       outranked = true;
       charge(current);
@@ -163,56 +267,131 @@ public final class Scheduler {
     }
   }
 
-  /** Called by the running thread when its budget has run out. */
-  void preempt(HostThread thread) {
+  /**
+   * Passes a switch point of the running thread, which may be switched out here.
+   *
+   * @param weighs whether the point has a weight. Only such a point is sure to be reported when the
+   *     budget runs out, so only such a point may act on that
+   */
+  void point(HostThread thread, boolean weighs, Interest interest) {
     if (!process.isAlive()) {
       thread.vanish();
     }
     charge(thread);
-    if (slice <= 0 || thread.unscheduled > 0) {
-      slice = 0;
-      policy.preempted(thread);
-      giveWay(thread);
-      return;
+    if (weighs && (thread.unscheduled > 0 ? thread.budget < 0 : slice < 0)) {
+      thread.work += thread.unscheduled > 0 ? UNSCHEDULED_BUDGET : 0;
+      endSlice(thread);
+    } else if (thread.unscheduled == 0 && !thread.seemsEndless) {
+      preemptIfChosen(thread, weighs, interest);
+      grant(thread);
     }
-    boolean due = gap < 0;
+  }
+
+  private void preemptIfChosen(HostThread thread, boolean weighs, Interest interest) {
+    boolean due = weighs && gap < 0;
     if (due) {
       gap = preemptions.gap();
     }
     // Code beneath a lock that real threads share runs on, since a crash would never release it.
     if (thread.held.hasReal()) {
-      outranked = false;
-    } else if (due) {
+      outranked &= !weighs;
+      return;
+    }
+    process.collector.offer(thread, due || interest != Interest.NONE);
+    long proposed =
+        decisions.areDictated() ? 0 : propose(thread, due, weighs && outranked, interest);
+    long chosen =
+        decisions.decide(
+            thread, Purpose.PREEMPT, proposed == GIVE_WAY && runnable.isEmpty() ? 0 : proposed);
+    if (chosen > 0) {
+      process.interleaving.preempted(thread);
+      thread.isPreempted = true;
+    }
+    if (chosen == GIVE_WAY) {
+      giveWay(thread);
+    } else if (chosen > GIVE_WAY) {
+      stalled++;
+      thread.block(Status.STALLED, null, after(chosen));
+    }
+  }
+
+  private long propose(HostThread thread, boolean due, boolean isOutranked, Interest interest) {
+    if (due || (interest == Interest.RACE && preemptions.atRace())) {
       policy.preempted(thread);
-      long stall = busySlices > 0 ? 0 : preemptions.stall(uptime());
-      if (stall > 0) {
-        stalled++;
-        thread.block(Status.STALLED, null, now + stall);
-      } else if (!runnable.isEmpty()) {
+      return Math.max(GIVE_WAY, busySlices > 0 ? 0 : preemptions.stall(uptime()));
+    }
+    boolean asked = interest != Interest.NONE && !runnable.isEmpty();
+    return isOutranked || (asked && policy.preemptsBefore(thread, runnable)) ? GIVE_WAY : 0;
+  }
+
+  /** After how many switch points the initialiser of a class is to be preempted, or 0. */
+  int pointsIntoInitializer(String className) {
+    return decisions.decideInitializer(
+        className, runnable.isEmpty() ? 0 : preemptions.inInitializer(className));
+  }
+
+  /** Passes a switch point inside a static initialiser. */
+  void pointInInitializer(HostThread thread) {
+    if (thread.pointsToPreemption > 0 && thread.logging == 0 && --thread.pointsToPreemption == 0) {
+      process.shared.watch(thread);
+      if (!runnable.isEmpty() && !thread.held.hasReal()) {
+        process.interleaving.preempted(thread);
+        thread.isPreempted = true;
+        policy.preempted(thread);
         giveWay(thread);
       }
-    } else if (outranked) {
-      giveWay(thread);
     }
-    grant(thread);
+  }
+
+  /** Whether a wait or a park of the running thread returns at once, as Java allows. */
+  boolean wakesSpuriously(HostThread thread) {
+    charge(thread);
+    if (thread.unscheduled > 0
+        || decisions.decide(thread, Purpose.WAKE, preemptions.wakesSpuriously() ? 1 : 0) == 0) {
+      return false;
+    }
+    mix(-1);
+    process.interleaving.wokeSpuriously(thread);
+    return true;
   }
 
   /** Takes {@code Thread.yield()}. */
   void yieldNow(HostThread thread) {
     slice -= YIELD_COST;
+    thread.work += YIELD_COST;
+    thread.hasSynchronized = true;
     policy.preempted(thread);
     giveWay(thread);
   }
 
+  /** Moves the clock a little, because the running thread is about to read it. */
+  void tick(HostThread thread) {
+    if (thread.unscheduled == 0) {
+      reading += TICK_NANOS;
+      thread.budget -= TICK_NANOS * WORK_IN_A_NANOSECOND;
+    }
+  }
+
   /** Reads the clock for the running thread. */
   long readClock(HostThread thread) {
-    readings = thread.budget == budgetAtReading ? readings + 1 : 0;
+    charge(thread);
+    boolean hasWorked =
+        thread.unscheduled > 0 ? thread.budget != budgetAtReading : thread.work != workAtReading;
+    readings = hasWorked ? 0 : readings + 1;
     budgetAtReading = thread.budget;
+    workAtReading = thread.work;
+    process.loops.progressed(thread);
     if (readings > READINGS_IN_A_SPIN) {
       slice = 0;
       giveWay(thread);
     }
-    return now;
+    return reading;
+  }
+
+  private void endSlice(HostThread thread) {
+    slice = 0;
+    policy.preempted(thread);
+    giveWay(thread);
   }
 
   /**
@@ -236,23 +415,26 @@ public final class Scheduler {
     }
   }
 
-  private HostThread take(int index) {
-    HostThread last = runnable.removeLast();
-    return index == runnable.size() ? last : runnable.set(index, last);
-  }
-
+  /** Sets how much work a thread may do before it next reports a switch point. */
   private void grant(HostThread thread) {
-    granted =
-        thread.unscheduled > 0
-            ? UNSCHEDULED_BUDGET
-            : outranked ? 0 : Math.max(0, Math.min(gap, slice));
+    if (thread.unscheduled > 0) {
+      granted = UNSCHEDULED_BUDGET;
+    } else if (thread.seemsEndless) {
+      granted = Math.max(0, slice);
+    } else {
+      granted = outranked || decisions.areSubmitted() ? 0 : Math.max(0, Math.min(gap, slice));
+    }
     thread.budget = granted;
   }
 
-  private void charge(HostThread thread) {
+  /** Brings the count of the running thread's work up to date. */
+  void charge(HostThread thread) {
     if (thread.unscheduled == 0) {
-      slice -= granted - thread.budget;
-      gap -= granted - thread.budget;
+      int used = granted - thread.budget;
+      slice -= used;
+      gap = Math.max(-1, gap - used);
+      thread.work += used;
+      work += used;
     }
     granted = thread.budget;
   }

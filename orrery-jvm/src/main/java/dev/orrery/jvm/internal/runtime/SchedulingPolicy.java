@@ -20,7 +20,12 @@ public interface SchedulingPolicy {
   static SchedulingPolicy of(ProgramTerms program, DecisionStream random) {
     String name = program.properties().get(PROPERTY);
     if (name == null) {
-      return random.nextInt(3) == 0 ? new PctPolicy(random) : new RandomPolicy(random);
+      return switch (random.nextInt(4)) {
+        case 0 -> new RandomPolicy(random);
+        case 1 -> new PctPolicy(random);
+        case 2 -> new PosPolicy(random);
+        default -> new DelayPolicy(random);
+      };
     }
     try {
       return Class.forName(name, true, program.owner().getClassLoader())
@@ -41,7 +46,20 @@ public interface SchedulingPolicy {
   /** Learns of a new thread. */
   default void started(HostThread thread) {}
 
-  /** Learns that the running thread has yielded or been preempted. */
+  /**
+   * Whether to preempt the running thread before an action that another could interfere with, which
+   * its {@code site} and {@code target} describe. It is asked only while accesses are watched.
+   */
+  default boolean preemptsBefore(HostThread running, List<HostThread> runnable) {
+    return false;
+  }
+
+  /**
+   * Learns that the threads have run for a whole slice, so one may be spinning until another runs.
+   */
+  default void sliceUsedUp() {}
+
+  /** Learns that the running thread has yielded, or been preempted without this policy's asking. */
   default void preempted(HostThread thread) {}
 
   /** Whether a thread that has just become runnable takes over from the running one at once. */

@@ -4,10 +4,12 @@ import static dev.orrery.jvm.internal.runtime.Internals.UNSAFE;
 
 import dev.orrery.jvm.internal.runtime.HostThread.Status;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -18,8 +20,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
- * Notices the tasks of thread pools that are still held up when a run ends. That is no violation,
- * since a packet or an interrupt might yet free them.
+ * Judges the tasks of thread pools that are still held up when a run ends. A pool whose threads all
+ * wait for tasks queued behind them is deadlocked. Any other wait is only noticed, since a packet
+ * or an interrupt might yet end it.
  *
  * <p>It reads the pools' fields, as their methods take locks that a waiting thread may hold.
  */
@@ -54,7 +57,10 @@ final class StuckTasks {
     for (ThreadPoolExecutor pool : process.pools) {
       List<HostThread> workers = queued(pool) > 0 ? workers(pool) : List.of();
       if (!workers.isEmpty() && workers.stream().allMatch(this::hasWaitedLong)) {
-        // The workers are in the order of their hashes.
+        if (workers.stream().allMatch(worker -> waitsForQueuedTask(worker, pool))) {
+          process.context.fail(process.deadlocks.starved(workers));
+        }
+
         workers.stream()
             .flatMap(worker -> place(worker).stream())
             .min(String::compareTo)
@@ -67,6 +73,32 @@ final class StuckTasks {
             .ifPresent(place -> notice("never got a future's result, for which a task", place));
       }
     }
+  }
+
+  /**
+   * A task that holds a latch may only wait on it too, so then nobody else must be left to open it.
+   */
+  private boolean waitsForQueuedTask(HostThread worker, ThreadPoolExecutor pool) {
+    Object awaited = worker.status == Status.PARKED ? LockSupport.getBlocker(worker.thread) : null;
+    boolean isResult =
+        awaited instanceof Future
+            || (awaited != null && awaited.getClass().getNestHost() == CompletableFuture.class);
+    return awaited != null
+        && QueuedTasks.hold(UNSAFE.getReference(pool, QUEUE), awaited, isResult)
+        && (isResult || othersOnlyRepeat(worker.blockedAt));
+  }
+
+  /**
+   * Whether every thread that has a deadline has already come round to another since some moment.
+   */
+  private boolean othersOnlyRepeat(long since) {
+    return !process.isReachable()
+        && process.threads.stream()
+            .allMatch(
+                thread ->
+                    thread.status != Status.RUNNABLE
+                        && (thread.deadline == HostThread.NEVER
+                            || (thread.blockedAt > since && !process.isMain(thread))));
   }
 
   private void notice(String what, String place) {
@@ -105,6 +137,7 @@ final class StuckTasks {
         threads.add(thread);
       }
     }
+    threads.sort(Comparator.comparingInt(thread -> thread.number));
     return threads;
   }
 

@@ -3,9 +3,11 @@ package dev.orrery.jvm.internal.runtime;
 import static dev.orrery.jvm.internal.patch.Hook.Kind.AFTER;
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.jvm.internal.boot.Bridge;
+import dev.orrery.jvm.internal.memory.Location;
 import dev.orrery.jvm.internal.patch.Hook;
 import dev.orrery.jvm.internal.runtime.HostThread.Status;
-import java.util.concurrent.TimeUnit;
+import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ public final class ThreadHooks {
     if (HostThread.of(thread) != null) {
       throw new IllegalThreadStateException();
     }
-    caller.process.start(thread, thread);
+    caller.process.shared.handOver(caller, caller.process.start(thread, thread));
   }
 
   /** A virtual thread is scheduled like any other, as on a JVM that has no continuations. */
@@ -54,18 +56,31 @@ public final class ThreadHooks {
   @Hook("java/lang/Thread.alive")
   public static boolean isAlive(HostThread caller, Thread thread) {
     HostThread simulated = HostThread.of(thread);
-    return simulated != null && simulated.status != Status.ENDED;
+    return simulated != null && !hasEnded(caller, simulated);
+  }
+
+  /** All that a thread has done happens before another finds that it has ended. */
+  private static boolean hasEnded(HostThread caller, HostThread other) {
+    if (other.status == Status.ENDED) {
+      caller.process.shared.order(caller, other.thread, Location.MONITOR, Bridge.ACQUIRE);
+    }
+    return other.status == Status.ENDED;
   }
 
   @Hook("java/lang/Thread.threadState")
   public static Thread.State state(HostThread caller, Thread thread) {
     HostThread simulated = HostThread.of(thread);
-    return simulated == null ? Thread.State.NEW : simulated.state();
+    return simulated == null
+        ? Thread.State.NEW
+        : hasEnded(caller, simulated) ? Thread.State.TERMINATED : simulated.state();
   }
 
   @Hook("java/lang/Thread.getThreads")
   public static Thread[] threads(HostThread caller) {
-    return caller.process.threads.stream().map(thread -> thread.thread).toArray(Thread[]::new);
+    return caller.process.threads.stream()
+        .map(thread -> thread.thread)
+        .filter(thread -> !thread.isVirtual())
+        .toArray(Thread[]::new);
   }
 
   @Hook("java/lang/Thread.asyncGetStackTrace")
@@ -125,6 +140,7 @@ public final class ThreadHooks {
     if (nanos == 0) {
       yieldNow(caller);
     } else {
+      caller.process.collector.offer(caller, true);
       caller.block(Status.SLEEPING, null, caller.process.scheduler.after(nanos));
     }
     caller.throwIfInterrupted("sleep interrupted");
@@ -132,15 +148,21 @@ public final class ThreadHooks {
 
   @Hook("jdk/internal/misc/Unsafe.park")
   public static void park(HostThread caller, Object unsafe, boolean absolute, long time) {
+    caller.process.collector.offer(caller, true);
     if (!caller.permit && !caller.isInterrupted()) {
+      Scheduler scheduler = caller.process.scheduler;
+      Instant timeOfDay = absolute ? Instant.ofEpochMilli(time) : null;
       long nanos =
-          absolute ? TimeUnit.MILLISECONDS.toNanos(time - ClockHooks.millis(caller)) : time;
-      if (nanos > 0) {
-        caller.block(Status.PARKED, null, caller.process.scheduler.after(nanos));
-      } else if (nanos == 0 && !absolute) {
-        caller.block(Status.PARKED, null, HostThread.NEVER);
+          timeOfDay == null
+              ? time
+              : ClockHooks.nanosBetween(ClockHooks.wallClock(caller), timeOfDay);
+      if ((nanos > 0 || (nanos == 0 && !absolute)) && !scheduler.wakesSpuriously(caller)) {
+        caller.wallDeadline = timeOfDay;
+        caller.block(Status.PARKED, null, nanos == 0 ? HostThread.NEVER : scheduler.after(nanos));
+        caller.wallDeadline = null;
       }
     }
+    caller.process.shared.order(caller, caller, Location.MONITOR, Bridge.ACQUIRE);
     caller.permit = false;
   }
 
@@ -151,6 +173,7 @@ public final class ThreadHooks {
       // A real thread, waiting for a lock of the JDK that this one has just released.
       Internals.UNSAFE.unpark(thread);
     } else if (target.process == caller.process) {
+      caller.process.shared.order(caller, target, Location.MONITOR, Bridge.RELEASE);
       target.permit = true;
       if (target.status == Status.PARKED) {
         caller.process.scheduler.wake(target);

@@ -1,0 +1,24 @@
+package dev.orrery.internal.engine;
+
+import java.util.List;
+
+/**
+ * What a plan says of threads, beyond its seed. The names of the components are part of the trace
+ * format.
+ *
+ * @param focus the places at which earlier runs had data races
+ * @param dictated whether the decisions, and not the seed, make the schedule
+ */
+public record Steering(List<String> focus, boolean dictated, List<Decision> decisions) {
+  /** Leaves everything to the seed. */
+  public static final Steering NONE = focusedOn(List.of());
+
+  public static Steering focusedOn(List<String> places) {
+    return new Steering(places, false, List.of());
+  }
+
+  /** With a schedule in which only these decisions are not 0. */
+  public Steering dictating(List<Decision> others) {
+    return new Steering(focus, true, others);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.orrery.internal.search.shrink;
+
+import dev.orrery.Subject;
+import dev.orrery.internal.engine.Decision;
+import dev.orrery.internal.engine.ScheduleLog;
+import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.search.run.Plan;
+import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.spi.Failure;
+import dev.orrery.internal.spi.ScheduleControl;
+import dev.orrery.internal.util.values.Mix;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Takes preemptions out of a failing run. Its schedule is written down as decisions, and each
+ * candidate dictates some of them. Where one is missing, a thread runs on until it blocks, and is
+ * followed by the one that has waited longest.
+ */
+final class ScheduleShrinker {
+  /** A schedule with more decisions than this is too tangled to survive the removal of any. */
+  private static final int MOST_DECISIONS = 5_000;
+
+  /** A table of more preemptions than this explains nothing. */
+  private static final int MOST_PREEMPTIONS = 12;
+
+  /** So many submitted decisions take about as long as one step. */
+  private static final int DECISIONS_PER_STEP = 16;
+
+  private static final int OTHER_SEEDS = 8;
+
+  private static final Comparator<List<Decision>> SMALLER_FIRST =
+      Comparator.<List<Decision>>comparingInt(all -> preemptions(all).size())
+          .thenComparingInt(List::size);
+
+  private final Subject subject;
+  private final Plan plan;
+  private final Failure failure;
+  private final ShrinkBudget budget;
+  private final ShrinkListener listener;
+  private List<Decision> best = List.of();
+
+  ScheduleShrinker(
+      Subject subject, Plan plan, Failure failure, ShrinkBudget budget, ShrinkListener listener) {
+    this.subject = subject;
+    this.plan = plan;
+    this.failure = failure;
+    this.budget = budget;
+    this.listener = listener;
+  }
+
+  /** The plan with a short dictated schedule; or as it was, if none explains the failure. */
+  Plan shrink() {
+    PlannedRun.Outcome recorded = run(plan, simulator -> simulator.decisions.schedules.record());
+    best = recorded.simulator().decisions.schedules.taken();
+    if (!failure.isSameBugAs(recorded.failure()) || best.size() > MOST_DECISIONS) {
+      return plan;
+    } else if (attempt(List.of())) {
+      return dependsOnSchedule() ? dictating(best) : plan;
+    } else if (!attempt(best)) {
+      return plan;
+    }
+    int before;
+    do {
+      before = best.size();
+      DeltaDebugging.remove(() -> preemptions(best), fewer -> attempt(keeping(fewer)), budget);
+      keepOnePreemption();
+      DeltaDebugging.remove(() -> best, this::attempt, budget);
+    } while (best.size() < before && !budget.isSpent());
+    return preemptions(best).size() <= MOST_PREEMPTIONS ? dictating(best) : plan;
+  }
+
+  /** Whether a failure of the plainest schedule is a matter of the order of threads at all. */
+  private boolean dependsOnSchedule() {
+    boolean undisturbed = plan.faults() + plan.pointFaults().size() + plan.attempts().size() == 0;
+    return undisturbed
+        && IntStream.rangeClosed(1, OTHER_SEEDS)
+            .mapToObj(i -> plan.withSeed(Mix.of(plan.seed(), i)))
+            .anyMatch(other -> !budget.isSpent() && run(other, simulator -> {}).failure() == null);
+  }
+
+  /** Removal stops at two that each make up for the other, where either could do alone. */
+  private void keepOnePreemption() {
+    for (Decision alone : preemptions(best)) {
+      if (preemptions(best).size() > 1 && !attempt(keeping(List.of(alone)))) {
+        attempt(List.of(alone));
+      }
+    }
+  }
+
+  private List<Decision> keeping(List<Decision> preemptions) {
+    Set<Decision> kept = new HashSet<>(preemptions);
+    return best.stream().filter(one -> !isPreemption(one) || kept.contains(one)).toList();
+  }
+
+  private boolean attempt(List<Decision> decisions) {
+    if (budget.isSpent()) {
+      return false;
+    }
+    Plan candidate = dictating(decisions);
+    PlannedRun.Outcome outcome = run(candidate, simulator -> {});
+    Failure met = outcome.failure();
+    if (met != null && !failure.isSameBugAs(met)) {
+      listener.met(met, candidate, outcome.simulator().steps());
+    }
+    List<Decision> taken = outcome.simulator().decisions.schedules.taken();
+    if (!failure.isSameBugAs(met) || SMALLER_FIRST.compare(taken, best) > 0) {
+      return false;
+    }
+    best = taken;
+    return true;
+  }
+
+  private PlannedRun.Outcome run(Plan candidate, Consumer<Simulator> prepare) {
+    PlannedRun.Outcome outcome = PlannedRun.run(subject, candidate, prepare);
+    ScheduleLog log = outcome.simulator().decisions.schedules;
+    budget.spend(
+        outcome.simulator().steps() + log.extraSteps() + log.submitted() / DECISIONS_PER_STEP);
+    return outcome;
+  }
+
+  private Plan dictating(List<Decision> decisions) {
+    return plan.withSteering(plan.steering().dictating(decisions));
+  }
+
+  private static List<Decision> preemptions(List<Decision> decisions) {
+    return decisions.stream().filter(ScheduleShrinker::isPreemption).toList();
+  }
+
+  private static boolean isPreemption(Decision decision) {
+    return decision.key().purpose().startsWith(ScheduleControl.PREEMPT);
+  }
+}
