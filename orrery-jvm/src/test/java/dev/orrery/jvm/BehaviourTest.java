@@ -1,5 +1,6 @@
 package dev.orrery.jvm;
 
+import dev.orrery.jvm.behaviour.SocketLimits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Host;
@@ -38,7 +39,7 @@ class BehaviourTest {
         Threads.class,
         TimeAndChance.class,
         Classes.class,
-        Sockets.class,
+        Sockets.class, SocketLimits.class,
         FilesOnDisk.class,
         LinuxFiles.class);
   }

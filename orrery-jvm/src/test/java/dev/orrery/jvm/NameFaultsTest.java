@@ -1,5 +1,8 @@
 package dev.orrery.jvm;
 
+import javax.naming.directory.InitialDirContext;
+import javax.naming.directory.DirContext;
+import javax.naming.NamingException;
 import static dev.orrery.jvm.Runs.publish;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -165,6 +168,36 @@ class NameFaultsTest {
     asker.lookUp("server", "server");
     script.runFor(ofSeconds(8));
     asker.lookUp("server", "10.0.0.3");
+  }
+
+  /** Asks the JDK's own DNS client, which finds its server in {@code /etc/resolv.conf}. */
+  private static void queryWhenTold() throws Exception {
+    DirContext dns = new InitialDirContext();
+    while (true) {
+      String name = ThisHost.get().receive(String.class);
+      publish("found", "nothing yet");
+      try {
+        String[] types = {name.endsWith(".arpa") ? "PTR" : "A"};
+        publish("found", dns.getAttributes("dns:/" + name, types).get(types[0]).get().toString());
+      } catch (NamingException e) {
+        publish("found", e.getClass().getSimpleName());
+      }
+    }
+  }
+
+  @Scenario
+  void aResolverOfAProgramsOwnFindsANameServer(World world) {
+    Asker asker = Asker.start(world, Program.of(NameFaultsTest::queryWhenTold));
+    asker.lookUp("server", "10.0.0.1");
+    asker.lookUp("1.0.0.10.in-addr.arpa", "server.");
+    asker.lookUp("nobody", "NameNotFoundException");
+    asker.script.changeAddress(asker.server);
+    asker.lookUp("server", "10.0.0.3");
+    asker.script.failLookUps(asker.client);
+    asker.lookUp("server", "ServiceUnavailableException");
+    asker.script.hangLookUps(asker.client);
+    asker.lookUp("server", "nothing yet");
+    asker.expectAfter(20, "CommunicationException");
   }
 
   @Scenario

@@ -41,6 +41,8 @@ final class EchoClient extends SimpleChannelInboundHandler<ByteBuf> {
             .group(new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()))
             .channel(NioSocketChannel.class)
             .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 1_000)
+            // A small buffer, so that a large frame meets back-pressure.
+            .option(ChannelOption.SO_SNDBUF, 1 << 16)
             .handler(
                 new ChannelInitializer<>() {
                   @Override

@@ -6,7 +6,10 @@ public final class SpecialNode extends Inode {
   public enum Kind {
     SYMBOLIC_LINK,
     DEVICE,
-    SOCKET
+    SOCKET,
+
+    /** A regular file that can only be read, and that no fault of the disk reaches. */
+    TEXT
   }
 
   private final Kind kind;
@@ -22,7 +25,7 @@ public final class SpecialNode extends Inode {
     return kind;
   }
 
-  /** The path that a link holds, or the name of a device's driver. */
+  /** The path that a link holds, the name of a device's driver, or a text. */
   public String target() {
     return target;
   }

@@ -44,6 +44,7 @@ public final class JvmRuntime implements ParticipantRuntime {
               "runtime/ClassHooks",
               "runtime/DescriptorHooks",
               "net/SocketHooks",
+              "net/UnixSocketHooks",
               "net/PollHooks",
               "net/NameHooks",
               "fs/StreamHooks",

@@ -29,6 +29,12 @@ final class ByteQueue {
     size += piece.length();
   }
 
+  void clear() {
+    pieces.clear();
+    readOfFirst = 0;
+    size = 0;
+  }
+
   int take(byte[] into, int offset, int length) {
     int taken = 0;
     while (taken < length && !pieces.isEmpty()) {

@@ -20,7 +20,7 @@ final class DiskFormatter {
   private DiskFormatter() {}
 
   static void format(
-      Storage disk, MountOptions options, List<String> folders, Map<String, Path> copies)
+      Storage disk, MountOptions options, Map<String, String> configuration, List<String> folders, Map<String, Path> copies)
       throws IOException {
     if (options.orderedWrites()) {
       disk.writeInOrder();
@@ -31,11 +31,17 @@ final class DiskFormatter {
     for (String name : DeviceFile.NAMES) {
       quiet.createSpecial(devices, name, SpecialNode.Kind.DEVICE, name);
     }
+    DirectoryNode etc = quiet.createDirectory(quiet.root(), "etc");
     for (String folder : folders) {
       makeDirectories(quiet, PathNames.absolute(folder));
     }
     for (Map.Entry<String, Path> copy : copies.entrySet()) {
       copyTree(copy.getValue(), quiet, copy.getKey());
+    }
+    for (Map.Entry<String, String> file : configuration.entrySet()) {
+      if (etc.child(file.getKey()) == null) {
+        quiet.createSpecial(etc, file.getKey(), SpecialNode.Kind.TEXT, file.getValue());
+      }
     }
     syncTree(quiet, quiet.root());
     disk.promise(options.journaling() ? Durability.EXT4 : Durability.LINUX);

@@ -93,7 +93,10 @@ final class FileSystem {
     require(type != FileType.DIRECTORY || !changes, Errno.EISDIR);
     require(type != FileType.LINK, Errno.ELOOP);
     require(type != FileType.SOCKET, Errno.ENXIO);
-    if (inode instanceof SpecialNode device) {
+    if (inode instanceof SpecialNode text && type == FileType.REGULAR) {
+      require(!OpenFlags.writes(flags) && (flags & O_TRUNC) == 0, Errno.EROFS);
+      return new TextFile(this, text, at, flags);
+    } else if (inode instanceof SpecialNode device) {
       return new DeviceFile(this, device, at, flags, platform.random());
     }
     DiskFile file = new DiskFile(this, inode, at, flags);

@@ -28,6 +28,7 @@ public enum FileType {
         case SYMBOLIC_LINK -> LINK;
         case DEVICE -> DEVICE;
         case SOCKET -> SOCKET;
+        case TEXT -> REGULAR;
       };
     }
     return inode instanceof FileNode ? REGULAR : DIRECTORY;

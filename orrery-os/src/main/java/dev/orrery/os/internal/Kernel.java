@@ -1,5 +1,6 @@
 package dev.orrery.os.internal;
 
+import java.util.HashMap;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +21,9 @@ public final class Kernel {
   final FileSystem fileSystem;
   final IpStack ipStack;
 
+  /** The Unix domain sockets that are bound and open, by the inode numbers of their files. */
+  final Map<Long, UnixSocket> unixSockets = new HashMap<>();
+
   private final Platform platform;
   private final MountOptions options;
   private final Resolver resolver;
@@ -34,11 +38,11 @@ public final class Kernel {
   }
 
   /**
-   * Lays out a new disk, with {@code /tmp}, {@code /dev}, some more folders, and copies of real
+   * Lays out a new disk, with {@code /tmp}, {@code /dev}, {@code /etc}, some more folders, and copies of real
    * files and folders at the given paths. No crash strikes this, and it is durable.
    */
   public void formatDisk(List<String> folders, Map<String, Path> copies) throws IOException {
-    DiskFormatter.format(platform.disk(), options, folders, copies);
+    DiskFormatter.format(platform.disk(), options, resolver.configuration(), folders, copies);
   }
 
   /**

@@ -67,7 +67,8 @@ final class NameServer {
     }
     OptionalInt address = resolver.addressOf(query.name);
     if (address.isEmpty()) {
-      return response(query, NO_SUCH_NAME, null);
+      // The root is there, with no address.
+      return response(query, query.name.isEmpty() ? NO_ERROR : NO_SUCH_NAME, null);
     }
     byte[] data = ByteBuffer.allocate(Integer.BYTES).putInt(address.getAsInt()).array();
     return response(query, NO_ERROR, query.type == TYPE_A ? data : null);

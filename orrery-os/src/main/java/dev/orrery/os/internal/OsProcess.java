@@ -13,7 +13,7 @@ public final class OsProcess {
     this.kernel = kernel;
     this.table = table;
     this.descriptors = new DescriptorCalls(table, kernel.waitQueue);
-    this.sockets = new SocketCalls(table, kernel.ipStack, kernel.waitQueue);
+    this.sockets = new SocketCalls(table, kernel);
     this.files = new FileCalls(table, kernel.fileSystem, kernel.waitQueue);
     this.mappings = new MemoryCalls(table, kernel.fileSystem, memory);
   }
@@ -23,7 +23,7 @@ public final class OsProcess {
     return descriptors;
   }
 
-  /** The calls for TCP and UDP. */
+  /** The calls for sockets. */
   public SocketCalls sockets() {
     return sockets;
   }

@@ -103,7 +103,7 @@ public sealed interface Packet extends Frame {
    * A UDP datagram.
    *
    * @param group the multicast address that it was sent to, or zero
-   * @param connected whether its socket is, without which nobody would see a {@link
+   * @param connected whether a socket at its port is, without which nobody would see a {@link
    *     PortUnreachable}
    */
   record Datagram(int from, int to, int group, boolean connected, String bytes) implements Packet {

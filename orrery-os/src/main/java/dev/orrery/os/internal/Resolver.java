@@ -1,5 +1,8 @@
 package dev.orrery.os.internal;
 
+import java.util.TreeMap;
+import java.util.SortedMap;
+import java.util.Map;
 import dev.orrery.trace.Step.NameFault.LookUps;
 import java.time.Duration;
 import java.util.List;
@@ -38,7 +41,7 @@ public final class Resolver {
     return ownAddress;
   }
 
-  /** What would become of a look-up of a name now. Those in {@code /etc/hosts} need no server. */
+  /** What would become of a look-up of a name now. The machine's own need no server. */
   public LookUps fateOf(String name) {
     return name.equalsIgnoreCase(LOCALHOST) || name.equalsIgnoreCase(ownName)
         ? LookUps.WORK
@@ -66,6 +69,15 @@ public final class Resolver {
       return Optional.of(hosts.get(hostAt(address)));
     }
     return address == Ipv4.LOOPBACK ? Optional.of(LOCALHOST) : Optional.empty();
+  }
+
+  /** The texts of the files in {@code /etc} that concern names, by the files' names. */
+  SortedMap<String, String> configuration() {
+    return new TreeMap<>(
+        Map.of(
+            "hostname", ownName + "\n",
+            "hosts", Ipv4.text(Ipv4.LOOPBACK) + " " + LOCALHOST + "\n",
+            "resolv.conf", "nameserver " + Ipv4.text(Ipv4.NAME_SERVER) + "\n"));
   }
 
   /** The index of the host that has, or once had, an address. */

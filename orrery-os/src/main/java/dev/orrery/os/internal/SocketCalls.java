@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The system calls of one process for TCP and UDP sockets. {@link DescriptorCalls} reads, writes,
+ * The system calls of one process for TCP, UDP and Unix domain sockets. {@link DescriptorCalls} reads, writes,
  * polls and closes them. An address that no host has gives {@code ENETUNREACH}.
  */
 public final class SocketCalls {
@@ -17,13 +17,15 @@ public final class SocketCalls {
   public record Linger(Poll delivered, Duration limit) {}
 
   private final DescriptorTable table;
+  private final Kernel kernel;
   private final IpStack stack;
   private final WaitQueue waitQueue;
 
-  SocketCalls(DescriptorTable table, IpStack stack, WaitQueue waitQueue) {
+  SocketCalls(DescriptorTable table, Kernel kernel) {
     this.table = table;
-    this.stack = stack;
-    this.waitQueue = waitQueue;
+    this.kernel = kernel;
+    this.stack = kernel.ipStack;
+    this.waitQueue = kernel.waitQueue;
   }
 
   /** Opens a TCP socket. */
@@ -128,6 +130,39 @@ public final class SocketCalls {
   /** Undoes {@link #joinGroup}. */
   public void leaveGroup(int fd, int group) throws ErrnoException {
     udp(fd).groups.remove(group);
+  }
+
+  /** Opens a Unix domain stream socket. */
+  public int unixSocket() {
+    return table.add(new UnixSocket(kernel.fileSystem, waitQueue, kernel.unixSockets));
+  }
+
+  /** Binds a Unix domain socket, which makes a file. */
+  public void bind(int fd, String path) throws ErrnoException {
+    unix(fd).bind(path);
+  }
+
+  /**
+   * Connects a Unix domain socket and returns null. If the backlog is full, which is {@code EAGAIN},
+   * it returns what to wait for before trying again.
+   */
+  public @Nullable Poll connect(int fd, String path) throws ErrnoException {
+    OpenFile room = unix(fd).connect(path);
+    return room == null ? null : new Poll(waitQueue, table, room, Poll.WRITABLE);
+  }
+
+  /** The name of a Unix domain socket, which is empty if it has none. */
+  public String localPath(int fd) throws ErrnoException {
+    return unix(fd).path();
+  }
+
+  /** That of its peer. */
+  public String remotePath(int fd) throws ErrnoException {
+    return unix(fd).peer().path();
+  }
+
+  private UnixSocket unix(int fd) throws ErrnoException {
+    return table.get(fd, UnixSocket.class);
   }
 
   private Socket socket(int fd) throws ErrnoException {

@@ -17,7 +17,7 @@ public record Stat(FileType type, long inode, int links, long size, Attributes a
 
   static long sizeOf(Inode inode) {
     if (inode instanceof SpecialNode special) {
-      return FileType.of(inode) == FileType.LINK ? special.target().getBytes(UTF_8).length : 0;
+      return FileType.of(inode) == FileType.DEVICE ? 0 : special.target().getBytes(UTF_8).length;
     }
     return inode instanceof FileNode file ? file.length() : DIRECTORY_SIZE;
   }

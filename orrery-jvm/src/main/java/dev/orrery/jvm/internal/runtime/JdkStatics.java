@@ -95,6 +95,9 @@ public final class JdkStatics {
     add((_, _) -> new ConcurrentHashMap<>(), "java/net/InetAddress.cache");
     add((_, _) -> new ConcurrentSkipListSet<>(), "java/net/InetAddress.expirySet");
     add((_, real) -> ((Properties) requireNonNull(real)).clone(), "java/security/Security.props");
+    // It would otherwise keep one host's /etc/resolv.conf for all.
+    add((_, _) -> null, "sun/net/dns/ResolverConfiguration.provider");
+    add((_, _) -> -1L, "sun/net/dns/ResolverConfigurationImpl.lastRefresh");
     add((_, _) -> secondsCached("ttl", 30), CACHE_POLICY + "cachePolicy");
     add((_, _) -> secondsCached("negative.ttl", 0), CACHE_POLICY + "negativeCachePolicy");
     add((_, _) -> Math.max(0, secondsCached("stale.ttl", 0)), CACHE_POLICY + "staleCachePolicy");
@@ -135,7 +138,8 @@ public final class JdkStatics {
     add(
         (p, _) -> new Random(p.randomSeeds.nextBits()),
         "java/lang/Math$RandomNumberGeneratorHolder.randomNumberGenerator",
-        "java/lang/StrictMath$RandomNumberGeneratorHolder.randomNumberGenerator");
+        "java/lang/StrictMath$RandomNumberGeneratorHolder.randomNumberGenerator",
+        "sun/nio/ch/UnixDomainSockets.random");
     add(
         (_, _) ->
             Internals.create(
