@@ -1,6 +1,5 @@
 package dev.orrery.jvm;
 
-import dev.orrery.jvm.behaviour.SocketLimits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Host;
@@ -10,6 +9,7 @@ import dev.orrery.junit.InHostJvm;
 import dev.orrery.jvm.behaviour.Classes;
 import dev.orrery.jvm.behaviour.FilesOnDisk;
 import dev.orrery.jvm.behaviour.LinuxFiles;
+import dev.orrery.jvm.behaviour.SocketLimits;
 import dev.orrery.jvm.behaviour.Sockets;
 import dev.orrery.jvm.behaviour.Suite;
 import dev.orrery.jvm.behaviour.Threads;
@@ -39,7 +39,8 @@ class BehaviourTest {
         Threads.class,
         TimeAndChance.class,
         Classes.class,
-        Sockets.class, SocketLimits.class,
+        Sockets.class,
+        SocketLimits.class,
         FilesOnDisk.class,
         LinuxFiles.class);
   }

@@ -1,8 +1,5 @@
 package dev.orrery.jvm;
 
-import javax.naming.directory.InitialDirContext;
-import javax.naming.directory.DirContext;
-import javax.naming.NamingException;
 import static dev.orrery.jvm.Runs.publish;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,6 +28,9 @@ import java.net.Socket;
 import java.net.UnknownHostException;
 import java.security.Security;
 import java.util.Optional;
+import javax.naming.NamingException;
+import javax.naming.directory.DirContext;
+import javax.naming.directory.InitialDirContext;
 import org.junit.jupiter.api.Test;
 
 /** Look-ups that fail or hang, hosts that move, and the JDK's cache of names between them. */
@@ -114,7 +114,21 @@ class NameFaultsTest {
   @Test
   @InHostJvm
   void aClientThatKeepsLookingTheNameUpPasses() {
-    Runs.passes(caller(Bug.NONE), 200);
+    assertThat(Runs.passes(caller(Bug.NONE), 200).text()).doesNotContain("ever looked up");
+  }
+
+  @Test
+  @InHostJvm
+  void aNameFailureThatTheCacheHidesIsNoticed() {
+    SystemDefinition brief =
+        world -> {
+          world.host("server", NameFaultsTest::greet);
+          NodeRef<Host> client = world.host("client", () -> keepCalling(Bug.NONE));
+          world.allow(Fault.nameFailure());
+          world.phases(ofSeconds(5), ofSeconds(5));
+          world.eventually("the server is reached", () -> client.state().has("reached", true));
+        };
+    assertThat(Runs.passes(brief, 10).text()).contains("no name is ever looked up while");
   }
 
   private static void lookUpWhenTold() throws InterruptedException {
@@ -171,6 +185,7 @@ class NameFaultsTest {
   }
 
   /** Asks the JDK's own DNS client, which finds its server in {@code /etc/resolv.conf}. */
+  @SuppressWarnings("BanJNDI") // it reads only records of the simulated DNS server, and no objects
   private static void queryWhenTold() throws Exception {
     DirContext dns = new InitialDirContext();
     while (true) {

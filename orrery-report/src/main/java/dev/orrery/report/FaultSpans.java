@@ -34,6 +34,9 @@ final class FaultSpans {
   /** By kind and lane. */
   private final Map<String, Diagram.Span> open = new HashMap<>();
 
+  /** By lane, the step at which a host last left an address. */
+  private final Map<Integer, Integer> movedAt = new HashMap<>();
+
   FaultSpans(Diagram run) {
     this.run = run;
   }
@@ -56,6 +59,8 @@ final class FaultSpans {
       end(resume.timersOnly() ? "timers" : "paused", row.lanes.get(0), at);
     } else if (step instanceof Step.NameFault fault) {
       lookUps(fault, at);
+    } else if (step instanceof Step.ChangeAddress move) {
+      movedAt.put(run.lane(move.node()), at);
     } else if (step instanceof Step.SlowDisk slow && slow.nanos() > 0) {
       begin("slow", row.lanes.get(0), "slow disk", at);
     } else if (step instanceof Step.SlowDisk) {
@@ -87,6 +92,12 @@ final class FaultSpans {
             .findFirst()
             .orElse(open.getOrDefault("down " + message.to, open.get("paused " + message.to)));
     return span == null ? null : span.from;
+  }
+
+  /** The step that explains why a message is lost, if one does. */
+  @Nullable Integer causeOfLoss(Diagram.Arrow message) {
+    Integer blocked = blockedSince(message);
+    return blocked != null ? blocked : movedAt.get(message.to);
   }
 
   /** Whether a message waits, where a cut or a crash might rather lose it. */

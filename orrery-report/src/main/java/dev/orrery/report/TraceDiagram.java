@@ -97,7 +97,7 @@ final class TraceDiagram {
     if (step instanceof Step.Deliver) {
       message.held |= Note.of(entry).stream().anyMatch(Note.Delay.class::isInstance);
     } else if (step instanceof Step.Drop) {
-      message.because = conditions.blockedSince(message);
+      message.because = conditions.causeOfLoss(message);
     }
     if (!(step instanceof Step.Duplicate)) {
       flying.remove(step.message());

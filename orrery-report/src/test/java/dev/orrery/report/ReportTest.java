@@ -117,6 +117,20 @@ class ReportTest {
             "the disk discards: bytes 0-9 of log");
   }
 
+  @Test
+  void faultsOfNamesAndAddressesAreAmongTheFaults() {
+    Trace empty = ticks(0, "");
+    List<Entry> entries =
+        List.of(
+            at(1, new Step.NameFault("a", Step.NameFault.LookUps.HANG)),
+            at(3, new Step.NameFault("a", Step.NameFault.LookUps.WORK)),
+            at(4, new Step.ChangeAddress("a")));
+    Trace trace = new Trace(empty.header(), entries, empty.outcome());
+    assertThat(FaultSummary.of(trace, Report.of(trace).page().run))
+        .extracting(StepLink::text)
+        .containsExactly("a finds that look-ups of names hang, for 2s", "a moves to a new address");
+  }
+
   /** The world itself is the slow and simple way to know these. */
   @Test
   void whatIsInFlightAndWhoIsDownAgreeWithTheWorldAfterEveryStep() {

@@ -15,6 +15,8 @@ final class NameService {
   /** A look-up that hangs may take 5 s more to fail, and the JDK keeps a failure for 10 s. */
   private static final long FAILURE_KEPT = Duration.ofSeconds(15).toNanos();
 
+  private static final String FAILED_LOOK_UP = "a look-up that fails";
+
   private final Simulator simulator;
   private long staleUntil;
 
@@ -27,6 +29,20 @@ final class NameService {
       staleFor(FAILURE_KEPT);
     }
     host.lookUps = lookUps;
+    if (lookUps != LookUps.WORK) {
+      simulator.requirements.suspect(
+          FAILED_LOOK_UP,
+          "no name is ever looked up while look-ups fail. The JDK keeps an address for 30 s, so"
+              + " lengthen the fault phase, or allow restarts");
+    }
+  }
+
+  /** What becomes of a look-up that a host makes now. */
+  LookUps lookUp(NodeState host) {
+    if (host.lookUps != LookUps.WORK) {
+      simulator.requirements.meet(FAILED_LOOK_UP);
+    }
+    return host.lookUps;
   }
 
   void changeAddress(NodeState host) {

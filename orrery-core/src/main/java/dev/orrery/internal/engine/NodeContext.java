@@ -120,7 +120,7 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
 
   @Override
   public Step.NameFault.LookUps lookUps() {
-    return node.lookUps;
+    return world.simulator().names.lookUp(node);
   }
 
   private static String sending(Object message, NodeId to) {

@@ -142,9 +142,9 @@ public final class StepText {
       return new Columns(
           step.node(),
           switch (step.lookUps()) {
-            case WORK -> "look-ups of names work again";
-            case FAIL -> "look-ups of names fail";
-            case HANG -> "look-ups of names hang";
+            case WORK -> "can look names up again";
+            case FAIL -> "finds that look-ups of names fail";
+            case HANG -> "finds that look-ups of names hang";
           });
     }
 

@@ -33,7 +33,9 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import jdk.net.ExtendedSocketOptions;
 
-/** What the kernel decides about sockets: buffers, backlogs, ports, resets and Unix domain names. */
+/**
+ * What the kernel decides about sockets: buffers, backlogs, ports, resets and Unix domain names.
+ */
 @SuppressWarnings({"AddressSelection", "try"})
 public final class SocketLimits extends Suite {
   private static final InetSocketAddress ANY_PORT =
@@ -209,7 +211,8 @@ public final class SocketLimits extends Suite {
     UnixDomainSocketAddress address = UnixDomainSocketAddress.of(folder.resolve("s"));
     assertThatThrownBy(() -> SocketChannel.open(address)).hasMessage("No such file or directory");
     ServerSocketChannel.open(UNIX).bind(address).close();
-    assertThat(Files.readAttributes(address.getPath(), BasicFileAttributes.class).isOther()).isTrue();
+    assertThat(Files.readAttributes(address.getPath(), BasicFileAttributes.class).isOther())
+        .isTrue();
     assertThatThrownBy(() -> SocketChannel.open(address)).isInstanceOf(ConnectException.class);
     try (ServerSocketChannel again = ServerSocketChannel.open(UNIX)) {
       assertThatThrownBy(() -> again.bind(address)).isInstanceOf(BindException.class);

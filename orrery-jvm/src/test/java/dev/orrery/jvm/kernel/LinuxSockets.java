@@ -75,7 +75,8 @@ final class LinuxSockets implements SocketSystem {
   @Override
   public int open() throws ErrnoException {
     int family = kind == Kind.UNIX ? AF_UNIX : AF_INET;
-    int fd = call("socket", family, (kind == Kind.UDP ? SOCK_DGRAM : SOCK_STREAM) | SOCK_NONBLOCK, 0);
+    int fd =
+        call("socket", family, (kind == Kind.UDP ? SOCK_DGRAM : SOCK_STREAM) | SOCK_NONBLOCK, 0);
     open.add(fd);
     if (kind == Kind.TCP) {
       call("setsockopt", fd, IPPROTO_TCP, TCP_NODELAY, ints(1), Integer.BYTES);
@@ -236,7 +237,9 @@ final class LinuxSockets implements SocketSystem {
   private static MethodHandle link(String function, Object[] arguments) {
     MemoryLayout[] parameters =
         Stream.of(arguments)
-            .map(one -> one instanceof Integer ? JAVA_INT : one instanceof Long ? JAVA_LONG : ADDRESS)
+            .map(
+                one ->
+                    one instanceof Integer ? JAVA_INT : one instanceof Long ? JAVA_LONG : ADDRESS)
             .toArray(MemoryLayout[]::new);
     Linker linker = Linker.nativeLinker();
     return linker.downcallHandle(

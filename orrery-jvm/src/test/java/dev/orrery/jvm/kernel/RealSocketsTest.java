@@ -13,8 +13,8 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Holds the sockets of {@code orrery-os} to those of the real kernel. It lies in this module because
- * calling the C library takes a newer Java than that one is built for.
+ * Holds the sockets of {@code orrery-os} to those of the real kernel. It lies in this module
+ * because calling the C library takes a newer Java than that one is built for.
  */
 @EnabledOnOs(OS.LINUX)
 class RealSocketsTest {

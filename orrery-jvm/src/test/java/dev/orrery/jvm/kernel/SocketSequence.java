@@ -112,7 +112,8 @@ final class SocketSequence {
       transfer(socket, place);
     } else if (kind != Kind.UDP && socket.place != UNBOUND && random.nextInt(4) != 0) {
       int backlog = kind == Kind.UNIX ? random.nextInt(2) : 100;
-      socket.listens |= act(socket, "listen " + backlog, (system, fd) -> system.listen(fd, backlog));
+      socket.listens |=
+          act(socket, "listen " + backlog, (system, fd) -> system.listen(fd, backlog));
     } else {
       connect(socket, place);
     }
@@ -201,7 +202,9 @@ final class SocketSequence {
   }
 
   private String story() {
-    return log.getFirst() + ", ending in\n" + String.join("\n", log.subList(Math.max(1, log.size() - CALLS_SHOWN), log.size()));
+    return log.getFirst()
+        + ", ending in\n"
+        + String.join("\n", log.subList(Math.max(1, log.size() - CALLS_SHOWN), log.size()));
   }
 
   private static String outcome(Call call, SocketSystem system, int fd) {

@@ -20,7 +20,11 @@ final class DiskFormatter {
   private DiskFormatter() {}
 
   static void format(
-      Storage disk, MountOptions options, Map<String, String> configuration, List<String> folders, Map<String, Path> copies)
+      Storage disk,
+      MountOptions options,
+      Map<String, String> configuration,
+      List<String> folders,
+      Map<String, Path> copies)
       throws IOException {
     if (options.orderedWrites()) {
       disk.writeInOrder();

@@ -1,8 +1,8 @@
 package dev.orrery.os.internal;
 
-import java.util.HashMap;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -38,8 +38,8 @@ public final class Kernel {
   }
 
   /**
-   * Lays out a new disk, with {@code /tmp}, {@code /dev}, {@code /etc}, some more folders, and copies of real
-   * files and folders at the given paths. No crash strikes this, and it is durable.
+   * Lays out a new disk, with {@code /tmp}, {@code /dev}, {@code /etc}, some more folders, and
+   * copies of real files and folders at the given paths. No crash strikes this, and it is durable.
    */
   public void formatDisk(List<String> folders, Map<String, Path> copies) throws IOException {
     DiskFormatter.format(platform.disk(), options, resolver.configuration(), folders, copies);

@@ -1,13 +1,13 @@
 package dev.orrery.os.internal;
 
-import java.util.TreeMap;
-import java.util.SortedMap;
-import java.util.Map;
 import dev.orrery.trace.Step.NameFault.LookUps;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * The names and addresses of the world's hosts, in any case of letters, and {@code localhost}.

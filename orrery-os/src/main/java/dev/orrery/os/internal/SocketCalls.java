@@ -6,8 +6,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The system calls of one process for TCP, UDP and Unix domain sockets. {@link DescriptorCalls} reads, writes,
- * polls and closes them. An address that no host has gives {@code ENETUNREACH}.
+ * The system calls of one process for TCP, UDP and Unix domain sockets. {@link DescriptorCalls}
+ * reads, writes, polls and closes them. An address that no host has gives {@code ENETUNREACH}.
  */
 public final class SocketCalls {
   /** How much of a datagram was read, and who sent it. */
@@ -143,8 +143,8 @@ public final class SocketCalls {
   }
 
   /**
-   * Connects a Unix domain socket and returns null. If the backlog is full, which is {@code EAGAIN},
-   * it returns what to wait for before trying again.
+   * Connects a Unix domain socket and returns null. If the backlog is full, which is {@code
+   * EAGAIN}, it returns what to wait for before trying again.
    */
   public @Nullable Poll connect(int fd, String path) throws ErrnoException {
     OpenFile room = unix(fd).connect(path);

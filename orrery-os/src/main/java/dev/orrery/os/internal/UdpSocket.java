@@ -125,7 +125,8 @@ final class UdpSocket extends IpSocket {
     } else {
       int target = stack.route(address);
       int source = stack.source(localAddress, target);
-      boolean connected = stack.udp.ports.at(localPort).stream().anyMatch(one -> one.remotePort != 0);
+      boolean connected =
+          stack.udp.ports.at(localPort).stream().anyMatch(one -> one.remotePort != 0);
       Packet packet = new Packet.Datagram(localPort, port, 0, connected, content);
       stack.handOver(target, packet, () -> stack.send(source, target, packet));
     }

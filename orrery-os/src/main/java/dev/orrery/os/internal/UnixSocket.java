@@ -15,8 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Unix domain stream socket, as in unix(7). Its name is a file, which outlives it and its process.
- * It omits the abstract namespace, and the passing of descriptors.
+ * A Unix domain stream socket, as in unix(7). Its name is a file, which outlives it and its
+ * process. It omits the abstract namespace, and the passing of descriptors.
  */
 final class UnixSocket extends Socket {
   private final FileSystem fileSystem;

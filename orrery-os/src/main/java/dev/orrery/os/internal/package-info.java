@@ -1,5 +1,5 @@
 /**
- * A small Linux kernel for one simulated machine: TCP, UDP, names, pipes, polling and files.
+ * A small Linux kernel for one simulated machine: sockets, names, pipes, polling and files.
  *
  * <p>A runtime boots a {@link dev.orrery.os.internal.Kernel} on a {@link
  * dev.orrery.os.internal.Platform}, which is all that the kernel knows of the world. It starts an

@@ -15,6 +15,8 @@ import java.time.Duration;
  * serves one process after another and works on while none runs.
  */
 final class HostMachine implements Machine {
+  private static final long UNKNOWN = Long.MIN_VALUE;
+
   final HostPlatform platform;
   final Kernel kernel;
 
@@ -101,6 +103,8 @@ final class HostMachine implements Machine {
     workedAlone = false;
     if (process != null) {
       process.os.exit();
+      // The step that a crash cuts short sets no timer, whatever it has asked for.
+      armedFor = UNKNOWN;
       armTimer();
     }
   }
