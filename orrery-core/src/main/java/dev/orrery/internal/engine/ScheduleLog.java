@@ -40,8 +40,13 @@ public final class ScheduleLog {
 
     @Override
     public List<String> focus() {
-      return focus;
-    }
+      return steering.focus();
+ }
+
+ @Override
+ public boolean isThorough() {
+ return steering.thorough();
+ }
 
     @Override
     public void foundRace(String place) {
@@ -58,7 +63,7 @@ public final class ScheduleLog {
   private final List<Decision> taken = new ArrayList<>(0);
   private final SortedSet<String> races = new TreeSet<>();
   private ScheduleControl.Mode mode = ScheduleControl.Mode.SEEDED;
-  private List<String> focus = List.of();
+  private Steering steering = Steering.NONE;
   private boolean records;
   private long submitted;
   private long extraSteps;
@@ -69,8 +74,8 @@ public final class ScheduleLog {
   }
 
   /** Begins a plan. */
-  public void follow(Steering steering) {
-    focus = steering.focus();
+  public void follow(Steering planned) {
+ steering = planned;
     if (steering.dictated()) {
       mode = ScheduleControl.Mode.DICTATED;
     } else if (records) {

@@ -7,18 +7,27 @@ import java.util.List;
  * format.
  *
  * @param focus the places at which earlier runs had data races
+ * @param thorough whether far more accesses than usual are watched, to find such places
  * @param dictated whether the decisions, and not the seed, make the schedule
  */
-public record Steering(List<String> focus, boolean dictated, List<Decision> decisions) {
+public record Steering(List<String> focus, boolean thorough, boolean dictated, List<Decision> decisions) {
   /** Leaves everything to the seed. */
   public static final Steering NONE = focusedOn(List.of());
 
+  /** Looks for races. */
+  public static final Steering THOROUGH = new Steering(List.of(), true, false, List.of());
+
   public static Steering focusedOn(List<String> places) {
-    return new Steering(places, false, List.of());
+    return new Steering(places, false, false, List.of());
+  }
+
+  /** With the schedule left to the seed. */
+  public Steering seeded() {
+    return new Steering(focus, thorough, false, List.of());
   }
 
   /** With a schedule in which only these decisions are not 0. */
   public Steering dictating(List<Decision> others) {
-    return new Steering(focus, true, others);
+    return new Steering(focus, thorough, true, others);
   }
 }

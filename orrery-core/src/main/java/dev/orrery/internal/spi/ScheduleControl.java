@@ -27,7 +27,10 @@ public interface ScheduleControl {
   /** The places at which earlier runs had data races, and at which this one should switch often. */
   List<String> focus();
 
-  /** Tells later runs of a place with a data race. */
+  /** Whether this run is one of the few that look for races at some cost. */
+ boolean isThorough();
+
+ /** Tells later runs of a place with a data race. */
   void foundRace(String place);
 
   /** Tells a shrinker of work that took far longer than its steps suggest, as so many steps. */

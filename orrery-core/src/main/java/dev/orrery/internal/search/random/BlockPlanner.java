@@ -1,4 +1,5 @@
 package dev.orrery.internal.search.random;
+import dev.orrery.internal.spi.Ability;
 
 import dev.orrery.Subject;
 import dev.orrery.internal.engine.Declarations;
@@ -41,6 +42,8 @@ public final class BlockPlanner {
   /** The latest time at which a run without faults has been seen to fall idle, or negative. */
   private long quietFrom = -1;
 
+ private boolean isFirst = true;
+
   /** A planner, which is guided if later runs may go on from earlier ones. */
   public BlockPlanner(Subject subject, boolean guided) {
     this.subject = subject;
@@ -65,21 +68,25 @@ public final class BlockPlanner {
     Declarations world = launch.simulator.world;
     Plan plan =
         lead == null
-            ? focused(fitted(PlanGenerator.fresh(world, seed), world))
+            ? steered(fitted(PlanGenerator.fresh(world, seed), world), world)
             : PlanGenerator.branch(world, lead.plan(), lead.time(), seed);
     drawn.accept(plan);
     PlannedRun.Outcome outcome = PlannedRun.run(launch, plan, guided ? guide : null);
     guide.finished(plan);
+ isFirst = false;
     races.addAll(outcome.simulator().decisions.schedules.races());
     quietFrom = Math.max(quietFrom, outcome.quietFrom());
     return outcome;
   }
 
   /**
-   * Steers a plan to some of the known races. A few at a time leave each its share of the switches.
+   * Has the block's first run look for races, and steers the others to those found. A few at a time
+   * leave each its share of the switches.
    */
-  private Plan focused(Plan plan) {
-    if (races.isEmpty()) {
+  private Plan steered(Plan plan, Declarations world) {
+    if (isFirst && !world.allCan(Ability.REPLAY_BY_STEPS)) {
+      return plan.withSteering(Steering.THOROUGH);
+    } else if (races.isEmpty()) {
       return plan;
     }
     List<String> shuffled = Rng.of(plan.seed(), "focus").shuffled(List.copyOf(races));

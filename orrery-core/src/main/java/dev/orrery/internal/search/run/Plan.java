@@ -106,7 +106,7 @@ public record Plan(
         attempts,
         reseeds,
         pointFaults,
-        Steering.focusedOn(steering.focus()));
+        steering.seeded());
   }
 
   public Plan withVaried(String name, int value) {

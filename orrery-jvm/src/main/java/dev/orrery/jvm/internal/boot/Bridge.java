@@ -97,10 +97,8 @@ public final class Bridge {
   }
 
   /**
-   * Comes before an access to a field, or a call. The site is a constant, so most of this folds
-   * away.
+   * Comes before an access to a field, or a call. Inlining this by force would slow the compilers down more than it gains.
    */
-  @ForceInline
   public static void access(@Nullable Object target, int site) {
     SimulatedThread simulated = simulated();
     if (simulated == null) {
@@ -119,7 +117,6 @@ public final class Bridge {
   }
 
   /** Comes before an access to an element of an array. */
-  @ForceInline
   public static void element(@Nullable Object array, int index, int site) {
     SimulatedThread simulated = simulated();
     if (simulated != null && ((simulated.watched >>> site) & 1) != 0) {
@@ -128,7 +125,6 @@ public final class Bridge {
   }
 
   /** Comes before a write inside a method of one of the JDK's classes that are not thread-safe. */
-  @ForceInline
   @SuppressWarnings("ReferenceEquality")
   public static void accessInside(Object receiver) {
     SimulatedThread simulated = simulated();
@@ -138,7 +134,6 @@ public final class Bridge {
   }
 
   /** Comes before an operation of the JDK on memory that orders other accesses. */
-  @ForceInline
   public static void synchronize(@Nullable Object target, long offset, int order) {
     SimulatedThread simulated = simulated();
     if (simulated != null) {
@@ -150,7 +145,6 @@ public final class Bridge {
   }
 
   /** Enters, for 1, or leaves, for -1, a call to a map that may be a cache of the JDK. */
-  @ForceInline
   public static void inCache(int change) {
     SimulatedThread simulated = simulated();
     if (simulated != null) {

@@ -66,7 +66,7 @@ public final class HostProcess {
   final OutputCapture err = new OutputCapture(this);
   final Monitors monitors;
   final ScheduleDecisions decisions;
-  final Races races;
+  
   final SharedMemory shared;
   final Collector collector;
   final Interleaving interleaving;
@@ -107,7 +107,7 @@ public final class HostProcess {
     this.hashes = new IdentityHashes(seed);
     this.decisions = new ScheduleDecisions(context.schedule(), host.starts);
     this.interleaving = host.interleaving;
-    this.races = new Races(this);
+    
     this.shared = new SharedMemory(this);
     this.collector = new Collector(this);
     this.scheduler = new Scheduler(this, host.program, context, seed);
@@ -202,7 +202,7 @@ public final class HostProcess {
   /** Takes one step of the world: something happens, and the threads run on from there. */
   void step(Runnable event) {
     decisions.refresh();
-    races.refresh();
+    shared.refresh();
     if (context.isRecording()) {
       interleaving.turnOn(decisions.areDictated());
     }

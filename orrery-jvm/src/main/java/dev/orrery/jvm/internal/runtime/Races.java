@@ -54,7 +54,7 @@ final class Races {
     return areViolations;
   }
 
-  /** Takes in the places of the plan, which begins later than a life that a script has started. */
+  /** Takes in the places of the plan. */
   void refresh() {
     List<String> planned = process.decisions.control.focus();
     if (!planned.equals(focus)) {

@@ -52,7 +52,7 @@ final class SharedMemory {
     this.process = process;
     this.random = Rng.of(process.seed, "memory");
     this.windows = new WatchWindows(random, process.isAlone());
-    this.races = process.races;
+    this.races = new Races(process);
     this.switchesBlindly = random.nextBoolean();
     this.readsStale = random.nextBoolean();
   }
@@ -68,17 +68,31 @@ final class SharedMemory {
     thread.tracksOrder = isOpen();
   }
 
-  /** A window opens when a thread starts or wakes, since only then can a race begin. */
-  void becameRunnable() {
-    if (detector == null
-        && process.threads.size() > 1
-        && windows.open(
-            process.scheduler.work(), races.areViolations() || process.decisions.areDictated())) {
-      detector = new RaceDetector();
-      stale = new StaleReads(detector);
-      threadsInWindow = 0;
-      rewatch();
+  /** Called before each step, since a plan begins later than a life that a script has started. */
+  void refresh() {
+    races.refresh();
+    if (process.decisions.control.isThorough()) {
+      windows.beThorough();
     }
+  }
+
+  /** A window opens when a thread starts or wakes, since that is when a race can begin. */
+  void becameRunnable() {
+    openIfAffordable(false);
+  }
+
+  private void openIfAffordable(boolean atRace) {
+    if (isOpen() || process.threads.size() < 2) {
+      return;
+    } else if (races.areViolations() || process.decisions.areDictated()) {
+      windows.openAtAnyCost();
+    } else if (!windows.open(process.scheduler.work(), atRace)) {
+      return;
+    }
+    detector = new RaceDetector();
+    stale = new StaleReads(detector);
+    threadsInWindow = 0;
+    rewatch();
   }
 
   /** Forgets all accesses so far, and lets go of their objects. */
@@ -150,7 +164,10 @@ final class SharedMemory {
         races.steersTo(site, isOpen())
             ? Interest.RACE
             : isOpen() && (weighs || switchesBlindly) ? Interest.SHARED : Interest.NONE;
-    boolean isCall = site.kind() == Site.Kind.QUERY || site.kind() == Site.Kind.UPDATE;
+    if (interest == Interest.RACE && !thread.seemsEndless) {
+ openIfAffordable(true);
+ }
+ boolean isCall = site.kind() == Site.Kind.QUERY || site.kind() == Site.Kind.UPDATE;
     boolean counts = process.decisions.areSubmitted() && !thread.seemsEndless;
     Object container =
         isCall && target != null && (interest != Interest.NONE || counts)

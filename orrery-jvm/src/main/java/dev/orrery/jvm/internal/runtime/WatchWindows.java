@@ -1,5 +1,4 @@
 package dev.orrery.jvm.internal.runtime;
-
 import dev.orrery.internal.util.values.Rng;
 
 /**
@@ -7,20 +6,24 @@ import dev.orrery.internal.util.values.Rng;
  * it is paid for from a credit that covers a small program whole, and of a large one a share.
  */
 final class WatchWindows {
-  private static final long FIRST_CREDIT = 8_192;
+  private static final long USUAL_CREDIT = 1 << 10;
+  private static final long THOROUGH_CREDIT = 1 << 15;
 
-  /** A host that is alone is there for its threads, and gets so many times that. */
-  private static final int ALONE = 16;
+  /** A host that is alone is there for its threads. */
+  private static final long CREDIT_ALONE = 1 << 17;
 
-  private static final long LEAST_WINDOW = 1_024;
+  private static final long CREDIT_FOR_A_THREAD = 32;
+  private static final int USUAL_WORK_FOR_A_CREDIT = 512;
+  private static final int THOROUGH_WORK_FOR_A_CREDIT = 16;
+  private static final long LEAST_WINDOW = 256;
   private static final long LONGEST_WINDOW = 1 << 20;
-  private static final long CREDIT_FOR_A_THREAD = 256;
-  private static final int WORK_FOR_A_CREDIT = 128;
 
   /** How far windows are drawn out, in all, for threads that go on reading a stale value. */
   private static final long MOST_EXTENSION = 20_000_000;
 
   private final Rng random;
+  private final boolean alone;
+  private boolean thorough;
   private long credit;
   private long workCredited;
   private long needed = LEAST_WINDOW;
@@ -30,9 +33,14 @@ final class WatchWindows {
 
   WatchWindows(Rng random, boolean alone) {
     this.random = random;
-    credit = alone ? ALONE * FIRST_CREDIT : FIRST_CREDIT;
-    for (int i = 0; i < 4 && random.nextInt(5) == 0; i++) {
-      credit *= 4;
+    this.alone = alone;
+    this.credit = alone ? CREDIT_ALONE : USUAL_CREDIT;
+  }
+
+  void beThorough() {
+    if (!thorough) {
+      thorough = true;
+      credit += alone ? 4 * CREDIT_ALONE : THOROUGH_CREDIT;
     }
   }
 
@@ -44,22 +52,25 @@ final class WatchWindows {
    * Opens a window if that can be afforded, and says whether it did.
    *
    * @param work all that the life has done so far
+   * @param atRace whether a thread has come to a known race, which is worth even a short window
    */
-  boolean open(long work, boolean atAnyCost) {
-    long earned = (work - workCredited) / WORK_FOR_A_CREDIT;
-    workCredited += earned * WORK_FOR_A_CREDIT;
+  boolean open(long work, boolean atRace) {
+    int price = thorough ? THOROUGH_WORK_FOR_A_CREDIT : USUAL_WORK_FOR_A_CREDIT;
+    long earned = (work - workCredited) / price;
+    workCredited += earned * price;
     credit += earned;
-    if (atAnyCost) {
-      left = LONGEST_WINDOW;
-      return true;
-    } else if (credit < needed) {
+    if (credit < (atRace ? LEAST_WINDOW : needed)) {
       return false;
     }
     // What is kept back lets a later wake-up be seen, though a thread that spins uses this up.
     left = Math.min(LONGEST_WINDOW, credit - credit / 4);
     credit -= left;
-    needed = ++opened < 3 ? LEAST_WINDOW : random.logUniform(LEAST_WINDOW, 16 * LEAST_WINDOW);
+    needed = ++opened < 3 && alone ? LEAST_WINDOW : random.logUniform(2 * LEAST_WINDOW, 32 * LEAST_WINDOW);
     return true;
+  }
+
+  void openAtAnyCost() {
+    left = LONGEST_WINDOW;
   }
 
   /** Counts an access, and says whether the window stays open. */
