@@ -125,7 +125,8 @@ public final class Bridge {
   }
 
   /** Comes before a write inside a method of one of the JDK's classes that are not thread-safe. */
-  @SuppressWarnings("ReferenceEquality")
+  @ForceInline
+ @SuppressWarnings("ReferenceEquality")
   public static void accessInside(Object receiver) {
     SimulatedThread simulated = simulated();
     if (simulated != null && simulated.entered == receiver) {

@@ -77,18 +77,27 @@ final class Monitors {
   private final List<HostThread> entering = new ArrayList<>();
   private final List<HostThread> waiting = new ArrayList<>();
 
-  Monitors(HostProcess process, DecisionStream random) {
+  /** One that no other thread has taken since the running one last asked, as a stream does for each byte. */
+ private @Nullable Object free;
+
+ Monitors(HostProcess process, DecisionStream random) {
     this.process = process;
     this.random = random;
   }
 
   void switchedOut(HostThread thread) {
+ free = null;
     if (holdsAny(thread.held)) {
       holders.add(thread);
     }
   }
 
-  void switchedIn(HostThread thread) {
+  /** Holds no object that no thread holds. */
+ void letGo() {
+ free = null;
+ }
+
+ void switchedIn(HostThread thread) {
     if (holdsAny(thread.held)) {
       holders.remove(thread);
     }
@@ -132,10 +141,14 @@ final class Monitors {
   }
 
   private void awaitFree(HostThread thread, Object monitor) {
+    if (monitor == free) {
+      return;
+    }
     while (owner(monitor) != null) {
       entering.add(thread);
       thread.block(Status.ENTERING_MONITOR, monitor, HostThread.NEVER);
     }
+    free = monitor;
   }
 
   void exit(HostThread thread, @Nullable Object monitor) {
