@@ -1,4 +1,5 @@
 package dev.orrery.internal.engine;
+import java.util.function.Predicate;
 
 import dev.orrery.internal.spi.ScheduleControl;
 import dev.orrery.internal.spi.SparseDecisions;
@@ -48,6 +49,11 @@ public final class ScheduleLog {
  return steering.thorough();
  }
 
+ @Override
+ public boolean wantsStall() {
+ return stallWanted.test(participant);
+ }
+
     @Override
     public void foundRace(String place) {
       races.add(place);
@@ -64,7 +70,8 @@ public final class ScheduleLog {
   private final SortedSet<String> races = new TreeSet<>();
   private ScheduleControl.Mode mode = ScheduleControl.Mode.SEEDED;
   private Steering steering = Steering.NONE;
-  private boolean records;
+  private Predicate<String> stallWanted = participant -> false;
+ private boolean records;
   private long submitted;
   private long extraSteps;
 
@@ -73,7 +80,12 @@ public final class ScheduleLog {
     records = true;
   }
 
-  /** Begins a plan. */
+  /** Says, for the name of a participant, what {@link ScheduleControl#wantsStall} is to answer. */
+ public void wantStalls(Predicate<String> of) {
+ stallWanted = of;
+ }
+
+ /** Begins a plan. */
   public void follow(Steering planned) {
  steering = planned;
     if (steering.dictated()) {

@@ -25,7 +25,11 @@ public final class PendingFaults {
     waiting.clear();
   }
 
-  public boolean isEmpty() {
+  public boolean has(Predicate<PlannedFault> wanted) {
+ return waiting.stream().anyMatch(one -> wanted.test(one.planned));
+ }
+
+ public boolean isEmpty() {
     return waiting.isEmpty();
   }
 

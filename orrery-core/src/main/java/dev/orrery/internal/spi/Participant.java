@@ -57,7 +57,12 @@ public interface Participant {
   /** Learns that its disk is no longer slow, if it can {@link Ability#WAIT_FOR_DISK}. */
   default void diskRecovered() {}
 
-  /** Whether one of its threads is in the middle of a sync. */
+  /** Whether one of its threads is kept off the processor in the middle of a task. */
+ default boolean isStalled() {
+ return false;
+ }
+
+ /** Whether one of its threads is in the middle of a sync. */
   default boolean isSyncing() {
     return false;
   }

@@ -30,6 +30,9 @@ public interface ScheduleControl {
   /** Whether this run is one of the few that look for races at some cost. */
  boolean isThorough();
 
+ /** Whether a pause waits for one of its threads to be stalled in the middle of a task. */
+ boolean wantsStall();
+
  /** Tells later runs of a place with a data race. */
   void foundRace(String place);
 

@@ -1,4 +1,5 @@
 package dev.orrery.internal.search.run;
+import dev.orrery.internal.spi.Ability;
 
 import dev.orrery.Subject;
 import dev.orrery.evidence.Finding;
@@ -201,10 +202,25 @@ public final class PlannedRun implements RunObserver {
     List<NodeState> targets = world.targets(world.faults.get(planned.rule()));
     if (planned.trigger() != PlannedFault.Trigger.TIME) {
       pending.add(planned);
+      if (waitsForStall(planned)) {
+        simulator.decisions.schedules.wantStalls(name -> pending.has(other -> waitsForStall(other) && aimsAt(other, world.node(name))));
+      }
     } else if (!targets.isEmpty()) {
       injector.strike(
           planned, planned.node() < 0 ? novelty.busiest(targets) : world.nodes.get(planned.node()));
     }
+  }
+
+  /** Code takes no time, so by chance a pause would only ever begin between tasks. Some wait for the middle of one. */
+  private boolean waitsForStall(PlannedFault planned) {
+    FaultRule fault = world.faults.get(planned.rule());
+    return fault.kind() == StandardFault.PAUSE
+        && planned.trigger() == PlannedFault.Trigger.NEWS && Math.floorMod(planned.seed(), 4) == 1
+        && world.targets(fault).stream().noneMatch(node -> node.can(Ability.REPLAY_BY_STEPS));
+  }
+
+  private boolean aimsAt(PlannedFault planned, NodeState node) {
+    return world.faults.get(planned.rule()).covers(node) && (planned.node() == PlannedFault.BUSIEST || planned.node() == node.index);
   }
 
   private void heal(long faultsEnd) {
@@ -293,6 +309,9 @@ public final class PlannedRun implements RunObserver {
       boolean broadcast,
       @Nullable Envelope message) {
     FaultRule fault = world.faults.get(planned.rule());
+    if (waitsForStall(planned)) {
+      return aimsAt(planned, node) && node.participant().isStalled();
+    }
     Class<?> after = fault.after();
     boolean moment =
         switch (planned.trigger()) {

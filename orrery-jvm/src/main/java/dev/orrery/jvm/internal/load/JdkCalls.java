@@ -76,10 +76,10 @@ final class JdkCalls {
     return call.owner.equals("java/lang/Thread") && call.name.equals("onSpinWait");
   }
 
-  /** Whether a call reads a clock to better than a millisecond. */
+  
   static boolean readsClock(MethodInsnNode call) {
-    return (call.owner.equals("java/lang/System") && call.name.equals("nanoTime"))
+    return (call.owner.equals("java/lang/System") && (call.name.equals("nanoTime") || call.name.equals("currentTimeMillis")))
         || (call.owner.startsWith("java/time/")
-            && (call.name.equals("now") || call.name.equals("instant")));
+            && (Set.of("now", "instant", "millis").contains(call.name)));
   }
 }

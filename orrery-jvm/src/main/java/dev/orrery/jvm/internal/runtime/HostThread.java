@@ -104,6 +104,9 @@ public final class HostThread extends SimulatedThread {
 
   long unscheduledAllocations;
 
+ /** Whether its next reading of a clock is one that its own code makes, and not the JDK. */
+ boolean hasTicked;
+
   // For EndlessLoops.
   boolean hasProgressed;
   boolean seemsEndless;

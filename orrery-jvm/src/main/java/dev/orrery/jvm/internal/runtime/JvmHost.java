@@ -145,6 +145,11 @@ public final class JvmHost implements Participant {
   }
 
   @Override
+ public boolean isStalled() {
+ return process != null && process.scheduler.hasStalled();
+ }
+
+ @Override
   public boolean awaitsWallClock() {
     return process != null && process.scheduler.awaitsWallClock();
   }

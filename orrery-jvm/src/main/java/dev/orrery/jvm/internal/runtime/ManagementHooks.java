@@ -5,6 +5,9 @@ import java.lang.management.MemoryManagerMXBean;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import java.util.List;
+import javax.management.JMException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.PlatformManagedObject;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
@@ -142,10 +145,22 @@ public final class ManagementHooks {
     return List.of();
   }
 
-  /** A server of the host's own. It lacks the JVM's beans, which would describe the real JVM. */
+  /** A server of the host's own, with those of the JVM's beans whose figures are simulated. */
   @Hook(value = "java/lang/management/ManagementFactory.getPlatformMBeanServer", inside = true)
-  public static MBeanServer beanServer(HostThread caller) {
+  public static MBeanServer beanServer(HostThread caller) throws JMException {
     List<MBeanServer> servers = MBeanServerFactory.findMBeanServer(null);
-    return servers.isEmpty() ? MBeanServerFactory.createMBeanServer() : servers.getFirst();
+    if (!servers.isEmpty()) {
+      return servers.getFirst();
+    }
+    MBeanServer server = MBeanServerFactory.createMBeanServer();
+    for (PlatformManagedObject bean : HostHandle.ask(() -> Beans.SIMULATED)) {
+      server.registerMBean(bean, bean.getObjectName());
+    }
+    return server;
+  }
+
+  private static final class Beans {
+    static final List<PlatformManagedObject> SIMULATED =
+        List.of(ManagementFactory.getOperatingSystemMXBean(), ManagementFactory.getRuntimeMXBean(), ManagementFactory.getMemoryMXBean(), ManagementFactory.getThreadMXBean());
   }
 }

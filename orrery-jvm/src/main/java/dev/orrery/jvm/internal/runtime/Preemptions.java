@@ -11,7 +11,7 @@ import dev.orrery.internal.util.values.Rng;
 final class Preemptions {
   private static final int DENSE_GAPS = 100;
   private static final int WIDEST_BITS = 14;
-  private static final long SHORTEST_STALL = 10_000;
+  static final long SHORTEST_STALL = 10_000;
   private static final long STALL_ALLOWANCE = 20_000_000;
 
   /** Stalls take at most one part in this many of the time, beyond the allowance. */
@@ -77,6 +77,16 @@ final class Preemptions {
     long stall = 2 + random.nextLong(SHORTEST_STALL << random.nextInt(stallBits + 1));
     stalled += stall;
     return stall;
+  }
+
+  /** The work before the point at which a pause is to begin. */
+  int gapToPause() {
+    return random.nextInt(2 << random.nextInt(10));
+  }
+
+  /** Whether it begins instead just after a reading of the clock, where it does most harm. */
+  boolean pausesAfterReading() {
+    return random.nextBoolean();
   }
 
   /** Whether to preempt a thread that has come to a place with a known race. */

@@ -80,6 +80,10 @@ public final class Scheduler {
   private int busySlices;
   private int stalled;
   private boolean outranked;
+
+ /** Whether a pause waits for the next preemption. */
+ private boolean stallsSoon;
+
   private int readings;
   private int budgetAtReading;
   private long workAtReading;
@@ -133,6 +137,11 @@ public final class Scheduler {
 
   /** Runs one slice, and returns a hash of the schedule so far. */
   long runSlice() {
+    boolean wanted = decisions.control.wantsStall();
+    if (wanted && !stallsSoon) {
+      gap = preemptions.gapToPause();
+    }
+    stallsSoon = wanted;
     if (slice == SLICE && process.loops.needsLongSlice(runnable)) {
       slice = LONG_SLICE;
     }
@@ -226,7 +235,11 @@ public final class Scheduler {
     }
   }
 
-  /** Whether any thread waits for a time of day. */
+  boolean hasStalled() {
+ return stalled > 0;
+ }
+
+ /** Whether any thread waits for a time of day. */
   boolean awaitsWallClock() {
     return timed.stream().anyMatch(thread -> thread.wallDeadline != null);
   }
@@ -316,7 +329,9 @@ public final class Scheduler {
   }
 
   private long propose(HostThread thread, boolean due, boolean isOutranked, Interest interest) {
-    if (due || (interest == Interest.RACE && preemptions.atRace())) {
+    if (due && stallsSoon && stalled == 0) {
+ return Preemptions.SHORTEST_STALL;
+ } else if (due || (interest == Interest.RACE && preemptions.atRace())) {
       policy.preempted(thread);
       return Math.max(GIVE_WAY, busySlices > 0 ? 0 : preemptions.stall(uptime()));
     }
@@ -368,6 +383,7 @@ public final class Scheduler {
   void tick(HostThread thread) {
     if (thread.unscheduled == 0) {
       reading += TICK_NANOS;
+ thread.hasTicked = true;
       thread.budget -= TICK_NANOS * WORK_IN_A_NANOSECOND;
     }
   }
@@ -381,6 +397,11 @@ public final class Scheduler {
     budgetAtReading = thread.budget;
     workAtReading = thread.work;
     process.loops.progressed(thread);
+    if (stallsSoon && thread.unscheduled == 0 && thread.hasTicked && preemptions.pausesAfterReading()) {
+      gap = 0;
+      grant(thread);
+    }
+    thread.hasTicked = false;
     if (readings > READINGS_IN_A_SPIN) {
       slice = 0;
       giveWay(thread);
