@@ -9,6 +9,8 @@ import dev.orrery.cases.threads.ThreadBugs;
 import dev.orrery.junit.InHostJvm;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -47,6 +49,21 @@ class ThreadBugsTest {
     Subject subject = Subject.of(name, world -> world.host("app", ThreadBugs.program(name, false)));
     assertThat(Replay.strict(subject, shrunk.trace()).hash()).isEqualTo(shrunk.hash());
     assertThat(search(name, true, 2, 2_000).run().verdict()).isEqualTo(Verdict.PASSED);
+  }
+
+  @Test
+  void theManualShowsWhatALostUpdatePrints() throws Exception {
+    Result result = Cases.search(Cases.named("thread-bugs", "pattern=lost-update"), 1_000).run();
+    String table = result.text().substring(result.text().indexOf("  threads of"));
+    assertThat(Files.readString(Path.of("../docs/threads.md"))).contains(table);
+  }
+
+  @Test
+  void twoStagesAmongAHundredThreadsShrinkToOnePreemption() {
+    assertThat(
+            search("two-stages-among-many", false, 1, 1_000).run().trace().outcome().interleaving())
+        .filteredOn(action -> action.kind().equals("preempted"))
+        .hasSize(1);
   }
 
   @Test

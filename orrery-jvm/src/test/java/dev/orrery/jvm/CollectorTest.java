@@ -10,6 +10,7 @@ import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.ThisHost;
+import dev.orrery.Verdict;
 import dev.orrery.junit.InHostJvm;
 import dev.orrery.run.Replay;
 import java.lang.ref.Cleaner;
@@ -116,5 +117,21 @@ class CollectorTest {
               ThisHost.get().sometimes("the other", hashes.get(3) > hashes.get(9));
             });
     assertThat(Runs.passes(system, 30).hash()).isEqualTo(Runs.passes(system, 30).hash());
+  }
+
+  private static void allocate(int length) {
+    try {
+      Runs.publish("length", new long[length].length);
+    } catch (OutOfMemoryError _) {
+      System.out.println("goes on");
+    }
+  }
+
+  @Test
+  void anArrayLargerThanTheHostIsRefusedAndTheRunIsNoPass() {
+    Result result = Runs.of(host(() -> allocate(1 << 28)), 1).run();
+    assertThat(result.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(result.reason()).contains("runs out of memory", "CollectorTest.allocate");
+    Runs.passes(host(() -> allocate(1 << 20)), 1);
   }
 }

@@ -1,19 +1,20 @@
 package dev.orrery.jvm;
-import java.util.List;
-import java.time.Instant;
-import dev.orrery.Script;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
-import dev.orrery.Host;
-import dev.orrery.NodeRef;
-import dev.orrery.Fault;
-import java.time.Duration;
-import dev.orrery.SystemDefinition;
+
+import static dev.orrery.jvm.Runs.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.Fault;
+import dev.orrery.Host;
+import dev.orrery.NodeRef;
+import dev.orrery.Script;
+import dev.orrery.SystemDefinition;
 import dev.orrery.junit.InHostJvm;
-import static dev.orrery.jvm.Runs.check;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
 
 @InHostJvm
 class HostTimeTest {
@@ -55,29 +56,40 @@ class HostTimeTest {
   @Test
   void aWaitForATimeOfDayFollowsAStepOfTheClock() {
     for (int step : List.of(-20, 40)) {
-      Runs.plays(world -> {
-        NodeRef<Host> host = world.host("a", HostTimeTest::awaitTimeOfDay);
-        Script script = world.script();
-        script.startAll();
-        script.runFor(Duration.ofSeconds(5));
-        script.stepClock(host, Duration.ofSeconds(step));
-        script.runUntil("it wakes", () -> host.state().has("seconds", 60 - step), Duration.ofSeconds(100));
-      });
+      Runs.plays(
+          world -> {
+            NodeRef<Host> host = world.host("a", HostTimeTest::awaitTimeOfDay);
+            Script script = world.script();
+            script.startAll();
+            script.runFor(Duration.ofSeconds(5));
+            script.stepClock(host, Duration.ofSeconds(step));
+            script.runUntil(
+                "it wakes", () -> host.state().has("seconds", 60 - step), Duration.ofSeconds(100));
+          });
     }
   }
 
   @Test
   void clocksMoveBetweenReadingsAndSleepsOvershoot() {
-    Runs.plays(world -> {
-      NodeRef<Host> host = world.host("a", () -> {
-        Instant earlier = Instant.now();
-        long before = System.nanoTime();
-        check("the clocks move", System.nanoTime() > before && Instant.now().isAfter(earlier));
-        Thread.sleep(5);
-        Runs.publish("late", System.nanoTime() - before > 5_010_000);
-      });
-      world.script().startAll();
-      world.script().runUntil("it wakes late", () -> host.state().has("late", true), Duration.ofSeconds(1));
-    });
+    Runs.plays(
+        world -> {
+          NodeRef<Host> host =
+              world.host(
+                  "a",
+                  () -> {
+                    Instant earlier = Instant.now();
+                    long before = System.nanoTime();
+                    check(
+                        "the clocks move",
+                        System.nanoTime() > before && Instant.now().isAfter(earlier));
+                    Thread.sleep(5);
+                    Runs.publish("late", System.nanoTime() - before > 5_010_000);
+                  });
+          world.script().startAll();
+          world
+              .script()
+              .runUntil(
+                  "it wakes late", () -> host.state().has("late", true), Duration.ofSeconds(1));
+        });
   }
 }

@@ -207,7 +207,8 @@ class UntestedHostsTest {
   void aTaskThatNeverRunsOrNeverGetsItsResultIsNoticed() {
     String neverRan = "noticed   a never ran a task, since every thread of its pool waits at";
     String neverGot = "noticed   a never got a future's result";
-    assertSays(runAlone(() -> awaitOwnPool(1)), Verdict.VIOLATED, "queued behind it", "awaitOwnPool");
+    assertSays(
+        runAlone(() -> awaitOwnPool(1)), Verdict.VIOLATED, "queued behind it", "awaitOwnPool");
     assertSays(runAlone(() -> serveQueueThenWork(1)), Verdict.PASSED, neverRan);
     assertSays(
         runAlone(

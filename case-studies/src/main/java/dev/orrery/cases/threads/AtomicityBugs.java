@@ -1,9 +1,9 @@
 package dev.orrery.cases.threads;
 
-import static dev.orrery.cases.threads.Threads.check;
 import static dev.orrery.cases.threads.Threads.guardedIf;
 import static dev.orrery.cases.threads.Threads.together;
 
+import dev.orrery.ThisHost;
 import dev.orrery.cases.threads.Threads.Body;
 import java.text.SimpleDateFormat;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ final class AtomicityBugs {
     Account account = new Account();
     Body deposit = guardedIf(fixed, account, () -> account.setBalance(account.balance() + 10));
     together(deposit, deposit);
-    check("both deposits count", account.balance() == 20);
+    ThisHost.get().always("both deposits count", account.balance() == 20);
   }
 
   static void overdraft(boolean fixed) throws Exception {
@@ -56,7 +56,7 @@ final class AtomicityBugs {
               }
             });
     together(withdraw, withdraw);
-    check("no overdraft", balance.get() >= 0);
+    ThisHost.get().always("no overdraft", balance.get() >= 0);
   }
 
   static void lazyInitialisation(boolean fixed) throws Exception {
@@ -72,7 +72,7 @@ final class AtomicityBugs {
               }
             });
     together(get, get, get);
-    check("it is made once", made.get() == 1);
+    ThisHost.get().always("it is made once", made.get() == 1);
   }
 
   static void absentThenPut(boolean fixed) throws Exception {
@@ -89,7 +89,7 @@ final class AtomicityBugs {
               }
             });
     together(claim, claim);
-    check("one thread gets the job", winners.get() == 1);
+    ThisHost.get().always("one thread gets the job", winners.get() == 1);
   }
 
   static void tornTransfer(boolean fixed) throws Exception {
@@ -110,7 +110,9 @@ final class AtomicityBugs {
     together(
         transfers,
         guardedIf(
-            fixed, balances, () -> check("the total is 100", balances[0] + balances[1] == 100)));
+            fixed,
+            balances,
+            () -> ThisHost.get().always("the total is 100", balances[0] + balances[1] == 100)));
   }
 
   static void wrongLock(boolean fixed) throws Exception {
@@ -118,7 +120,7 @@ final class AtomicityBugs {
     Object lock = new Object();
     Body deposit = () -> account.setBalance(account.balance() + 1);
     together(guardedIf(true, lock, deposit), guardedIf(true, fixed ? lock : account, deposit));
-    check("both deposits count", account.balance() == 2);
+    ThisHost.get().always("both deposits count", account.balance() == 2);
   }
 
   static void addWhileIterating(boolean fixed) throws Exception {
@@ -129,7 +131,7 @@ final class AtomicityBugs {
           for (int item : list) {
             total += item;
           }
-          check("it sees the first three", total >= 6);
+          ThisHost.get().always("it sees the first three", total >= 6);
         };
     together(guardedIf(fixed, list, sum), () -> list.add(4));
   }
@@ -138,7 +140,7 @@ final class AtomicityBugs {
     List<Integer> list =
         fixed ? Collections.synchronizedList(new ArrayList<>()) : new ArrayList<>();
     IntStream.range(0, 40).parallel().forEach(list::add);
-    check("every number is collected", list.size() == 40);
+    ThisHost.get().always("every number is collected", list.size() == 40);
   }
 
   @SuppressWarnings("JavaUtilDate")
@@ -150,11 +152,15 @@ final class AtomicityBugs {
         guardedIf(
             fixed,
             format,
-            () -> check("each gets its own year", format.format(early).equals("1970"))),
+            () ->
+                ThisHost.get()
+                    .always("each gets its own year", format.format(early).equals("1970"))),
         guardedIf(
             fixed,
             format,
-            () -> check("each gets its own year", format.format(late).equals("2001"))));
+            () ->
+                ThisHost.get()
+                    .always("each gets its own year", format.format(late).equals("2001"))));
   }
 
   /** A stack whose top leaves and comes back between another thread's look and its swap. */
@@ -177,6 +183,8 @@ final class AtomicityBugs {
           top.set(first);
         };
     together(guardedIf(fixed, top, pop), guardedIf(fixed, top, takeSecond));
-    check("a node that was taken is not on the stack", top.get() < 0 || top.get() != taken.get());
+    ThisHost.get()
+        .always(
+            "a node that was taken is not on the stack", top.get() < 0 || top.get() != taken.get());
   }
 }

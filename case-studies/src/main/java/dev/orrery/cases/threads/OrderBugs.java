@@ -1,10 +1,10 @@
 package dev.orrery.cases.threads;
 
 import static dev.orrery.cases.threads.Threads.amongMany;
-import static dev.orrery.cases.threads.Threads.check;
 import static dev.orrery.cases.threads.Threads.guardedIf;
 import static dev.orrery.cases.threads.Threads.start;
 
+import dev.orrery.ThisHost;
 import dev.orrery.cases.threads.Threads.Body;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,7 +24,8 @@ final class OrderBugs {
 
   static void useBeforeInitialisation(boolean fixed) throws Exception {
     AtomicReference<String> config = new AtomicReference<>(fixed ? "set" : "");
-    Thread worker = start(() -> check("it is configured", config.get().equals("set")));
+    Thread worker =
+        start(() -> ThisHost.get().always("it is configured", config.get().equals("set")));
     config.set("set");
     worker.join();
   }
@@ -38,7 +39,7 @@ final class OrderBugs {
               if (!fixed) {
                 done.countDown();
               }
-              check("it is still open", !closed.get());
+              ThisHost.get().always("it is still open", !closed.get());
               done.countDown();
             });
     done.await();
@@ -60,7 +61,10 @@ final class OrderBugs {
     amongMany(
         CROWD,
         guardedIf(fixed, pair, set),
-        guardedIf(fixed, pair, () -> check("both or neither", pair.first <= pair.second)));
+        guardedIf(
+            fixed,
+            pair,
+            () -> ThisHost.get().always("both or neither", pair.first <= pair.second)));
   }
 
   static void twoStages(boolean fixed) throws Exception {
@@ -105,7 +109,7 @@ final class OrderBugs {
             first = pair.first;
           }
           synchronized (secondLock) {
-            check("the second stage follows the first", pair.second >= first);
+            ThisHost.get().always("the second stage follows the first", pair.second >= first);
           }
         };
     amongMany(writers, guardedIf(fixed, pair, write), guardedIf(fixed, pair, read));

@@ -1,6 +1,5 @@
 package dev.orrery.cases.threads;
 
-import dev.orrery.ThisHost;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,9 +50,5 @@ final class Threads {
             body.run();
           }
         };
-  }
-
-  static void check(String property, boolean holds) {
-    ThisHost.get().always(property, holds);
   }
 }

@@ -1,9 +1,9 @@
 package dev.orrery.cases.threads;
 
-import static dev.orrery.cases.threads.Threads.check;
 import static dev.orrery.cases.threads.Threads.start;
 import static dev.orrery.cases.threads.Threads.together;
 
+import dev.orrery.ThisHost;
 import dev.orrery.cases.threads.Threads.Body;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ final class VisibilityBugs {
     Thread.sleep(250);
     shared.plainFlag = true;
     shared.volatileFlag = true;
-    check("the worker stops", worker.join(Duration.ofSeconds(2)));
+    ThisHost.get().always("the worker stops", worker.join(Duration.ofSeconds(2)));
   }
 
   static void messagePassing(boolean fixed) throws Exception {
@@ -52,9 +52,10 @@ final class VisibilityBugs {
     together(
         send,
         () ->
-            check(
-                "the flag brings the data",
-                !(fixed ? shared.volatileFlag : shared.plainFlag) || shared.data == 42));
+            ThisHost.get()
+                .always(
+                    "the flag brings the data",
+                    !(fixed ? shared.volatileFlag : shared.plainFlag) || shared.data == 42));
   }
 
   /**
@@ -84,7 +85,7 @@ final class VisibilityBugs {
             entered[1] = !shared.plainFlag;
           });
     }
-    check("at most one enters", !(entered[0] && entered[1]));
+    ThisHost.get().always("at most one enters", !(entered[0] && entered[1]));
   }
 
   static void doubleCheckedLocking(boolean fixed) throws Exception {
@@ -99,7 +100,7 @@ final class VisibilityBugs {
               shared.volatileSettings = settings;
             }
           }
-          check("the settings are whole", settings.port == 80);
+          ThisHost.get().always("the settings are whole", settings.port == 80);
         };
     together(use, use);
   }

@@ -1,9 +1,9 @@
 package dev.orrery.cases.threads;
 
-import static dev.orrery.cases.threads.Threads.check;
 import static dev.orrery.cases.threads.Threads.guardedIf;
 import static dev.orrery.cases.threads.Threads.together;
 
+import dev.orrery.ThisHost;
 import dev.orrery.cases.threads.Threads.Body;
 import java.util.List;
 import java.util.Queue;
@@ -75,7 +75,7 @@ final class WaitingBugs {
             for (boolean again = true; again && slot.items == 0; again = fixed) {
               slot.wait();
             }
-            check("there is an item", slot.items > 0);
+            ThisHost.get().always("there is an item", slot.items > 0);
           }
         };
     Body put =
@@ -131,6 +131,6 @@ final class WaitingBugs {
           }
         };
     together(guardedIf(fixed, tasks, drain), guardedIf(fixed, tasks, submit));
-    check("no task is left behind", tasks.isEmpty());
+    ThisHost.get().always("no task is left behind", tasks.isEmpty());
   }
 }

@@ -1,5 +1,4 @@
 package dev.orrery.internal.engine;
-import java.util.function.Predicate;
 
 import dev.orrery.internal.spi.ScheduleControl;
 import dev.orrery.internal.spi.SparseDecisions;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** The thread schedules of one run: what its plan says of them, and what came of that. */
 public final class ScheduleLog {
@@ -42,17 +42,17 @@ public final class ScheduleLog {
     @Override
     public List<String> focus() {
       return steering.focus();
- }
+    }
 
- @Override
- public boolean isThorough() {
- return steering.thorough();
- }
+    @Override
+    public boolean isThorough() {
+      return steering.thorough();
+    }
 
- @Override
- public boolean wantsStall() {
- return stallWanted.test(participant);
- }
+    @Override
+    public boolean wantsStall() {
+      return stallWanted.test(participant);
+    }
 
     @Override
     public void foundRace(String place) {
@@ -71,7 +71,7 @@ public final class ScheduleLog {
   private ScheduleControl.Mode mode = ScheduleControl.Mode.SEEDED;
   private Steering steering = Steering.NONE;
   private Predicate<String> stallWanted = participant -> false;
- private boolean records;
+  private boolean records;
   private long submitted;
   private long extraSteps;
 
@@ -81,13 +81,13 @@ public final class ScheduleLog {
   }
 
   /** Says, for the name of a participant, what {@link ScheduleControl#wantsStall} is to answer. */
- public void wantStalls(Predicate<String> of) {
- stallWanted = of;
- }
+  public void wantStalls(Predicate<String> of) {
+    stallWanted = of;
+  }
 
- /** Begins a plan. */
+  /** Begins a plan. */
   public void follow(Steering planned) {
- steering = planned;
+    steering = planned;
     if (steering.dictated()) {
       mode = ScheduleControl.Mode.DICTATED;
     } else if (records) {

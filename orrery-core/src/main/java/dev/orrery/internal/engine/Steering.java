@@ -10,7 +10,8 @@ import java.util.List;
  * @param thorough whether far more accesses than usual are watched, to find such places
  * @param dictated whether the decisions, and not the seed, make the schedule
  */
-public record Steering(List<String> focus, boolean thorough, boolean dictated, List<Decision> decisions) {
+public record Steering(
+    List<String> focus, boolean thorough, boolean dictated, List<Decision> decisions) {
   /** Leaves everything to the seed. */
   public static final Steering NONE = focusedOn(List.of());
 

@@ -26,10 +26,10 @@ public final class PendingFaults {
   }
 
   public boolean has(Predicate<PlannedFault> wanted) {
- return waiting.stream().anyMatch(one -> wanted.test(one.planned));
- }
+    return waiting.stream().anyMatch(one -> wanted.test(one.planned));
+  }
 
- public boolean isEmpty() {
+  public boolean isEmpty() {
     return waiting.isEmpty();
   }
 

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
  */
 public record InterleavingTable(String node, List<String> threads, List<Row> rows) {
   private static final int MOST_COLUMNS = 4;
-  private static final int WIDEST_CELL = 60;
+  private static final int COLUMN_WIDTH = 20;
+  private static final int WIDEST_CELL = 80;
 
   /** One action, in the column of its thread. */
   public record Row(String place, int column, String kind, String text) {}
@@ -91,15 +92,31 @@ public record InterleavingTable(String node, List<String> threads, List<Row> row
     };
   }
 
+  /** A row has one cell, which may reach into the columns to its right. */
   String text() {
-    List<List<String>> cells = new ArrayList<>();
-    cells.add(Stream.concat(Stream.of("threads of " + node), threads.stream()).toList());
-    for (Row row : rows) {
-      List<String> line = new ArrayList<>(Collections.nCopies(row.column + 2, ""));
-      line.set(0, "  " + row.place);
-      line.set(row.column + 1, Text.clip(row.text, WIDEST_CELL));
-      cells.add(line);
-    }
-    return Table.lines(cells).stream().map(line -> "  " + line).collect(Collectors.joining("\n"));
+    String title = "threads of " + node;
+    int margin =
+        Stream.concat(Stream.of(title), rows.stream().map(row -> "  " + row.place))
+                .mapToInt(String::length)
+                .max()
+                .orElse(0)
+            + 2;
+    String headings =
+        threads.stream()
+            .map(name -> pad(Text.clip(name, COLUMN_WIDTH - 2), COLUMN_WIDTH))
+            .collect(Collectors.joining());
+    return Stream.concat(
+            Stream.of(pad(title, margin) + headings),
+            rows.stream()
+                .map(
+                    row ->
+                        pad("  " + row.place, margin + row.column * COLUMN_WIDTH)
+                            + Text.clip(row.text, WIDEST_CELL)))
+        .map(line -> "  " + Text.escape(line).stripTrailing())
+        .collect(Collectors.joining("\n"));
+  }
+
+  private static String pad(String text, int width) {
+    return text + " ".repeat(Math.max(0, width - text.length()));
   }
 }

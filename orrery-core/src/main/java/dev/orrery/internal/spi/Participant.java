@@ -58,11 +58,11 @@ public interface Participant {
   default void diskRecovered() {}
 
   /** Whether one of its threads is kept off the processor in the middle of a task. */
- default boolean isStalled() {
- return false;
- }
+  default boolean isStalled() {
+    return false;
+  }
 
- /** Whether one of its threads is in the middle of a sync. */
+  /** Whether one of its threads is in the middle of a sync. */
   default boolean isSyncing() {
     return false;
   }

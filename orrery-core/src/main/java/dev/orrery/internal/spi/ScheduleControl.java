@@ -9,6 +9,15 @@ public interface ScheduleControl {
    */
   String PREEMPT = "preempt";
 
+  /**
+   * Begins the purpose of each choice of the thread to run next. After a preemption the rest of the
+   * purpose, and the index, are those of the preemption.
+   */
+  String NEXT = "next";
+
+  /** Begins the purpose of each decision that lets a read miss a write. */
+  String STALE = "stale";
+
   /** Who decides the schedule. It can change once, where a search takes over from a script. */
   enum Mode {
     /** The seed. No decision need be submitted. */
@@ -28,12 +37,12 @@ public interface ScheduleControl {
   List<String> focus();
 
   /** Whether this run is one of the few that look for races at some cost. */
- boolean isThorough();
+  boolean isThorough();
 
- /** Whether a pause waits for one of its threads to be stalled in the middle of a task. */
- boolean wantsStall();
+  /** Whether a pause waits for one of its threads to be stalled in the middle of a task. */
+  boolean wantsStall();
 
- /** Tells later runs of a place with a data race. */
+  /** Tells later runs of a place with a data race. */
   void foundRace(String place);
 
   /** Tells a shrinker of work that took far longer than its steps suggest, as so many steps. */

@@ -1,5 +1,4 @@
 package dev.orrery.internal.search.random;
-import dev.orrery.internal.spi.Ability;
 
 import dev.orrery.Subject;
 import dev.orrery.internal.engine.Declarations;
@@ -12,6 +11,7 @@ import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.util.values.Rng;
 import java.time.Duration;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class BlockPlanner {
   /** The latest time at which a run without faults has been seen to fall idle, or negative. */
   private long quietFrom = -1;
 
- private boolean isFirst = true;
+  private boolean isFirst = true;
 
   /** A planner, which is guided if later runs may go on from earlier ones. */
   public BlockPlanner(Subject subject, boolean guided) {
@@ -73,7 +73,7 @@ public final class BlockPlanner {
     drawn.accept(plan);
     PlannedRun.Outcome outcome = PlannedRun.run(launch, plan, guided ? guide : null);
     guide.finished(plan);
- isFirst = false;
+    isFirst = false;
     races.addAll(outcome.simulator().decisions.schedules.races());
     quietFrom = Math.max(quietFrom, outcome.quietFrom());
     return outcome;

@@ -1,5 +1,4 @@
 package dev.orrery.internal.search.run;
-import dev.orrery.internal.spi.Ability;
 
 import dev.orrery.Subject;
 import dev.orrery.evidence.Finding;
@@ -21,6 +20,7 @@ import dev.orrery.internal.fault.FaultOpportunities;
 import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.fault.PendingFaults;
 import dev.orrery.internal.fault.PlannedFault;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Hasher;
 import java.util.List;
@@ -203,7 +203,8 @@ public final class PlannedRun implements RunObserver {
     if (planned.trigger() != PlannedFault.Trigger.TIME) {
       pending.add(planned);
       if (waitsForStall(planned)) {
-        simulator.decisions.schedules.wantStalls(name -> pending.has(other -> waitsForStall(other) && aimsAt(other, world.node(name))));
+        simulator.decisions.schedules.wantStalls(
+            name -> pending.has(other -> waitsForStall(other) && aimsAt(other, world.node(name))));
       }
     } else if (!targets.isEmpty()) {
       injector.strike(
@@ -211,16 +212,21 @@ public final class PlannedRun implements RunObserver {
     }
   }
 
-  /** Code takes no time, so by chance a pause would only ever begin between tasks. Some wait for the middle of one. */
+  /**
+   * Code takes no time, so by chance a pause would only ever begin between tasks. Some wait for the
+   * middle of one.
+   */
   private boolean waitsForStall(PlannedFault planned) {
     FaultRule fault = world.faults.get(planned.rule());
     return fault.kind() == StandardFault.PAUSE
-        && planned.trigger() == PlannedFault.Trigger.NEWS && Math.floorMod(planned.seed(), 4) == 1
+        && planned.trigger() == PlannedFault.Trigger.NEWS
+        && Math.floorMod(planned.seed(), 4) == 1
         && world.targets(fault).stream().noneMatch(node -> node.can(Ability.REPLAY_BY_STEPS));
   }
 
   private boolean aimsAt(PlannedFault planned, NodeState node) {
-    return world.faults.get(planned.rule()).covers(node) && (planned.node() == PlannedFault.BUSIEST || planned.node() == node.index);
+    return world.faults.get(planned.rule()).covers(node)
+        && (planned.node() == PlannedFault.BUSIEST || planned.node() == node.index);
   }
 
   private void heal(long faultsEnd) {

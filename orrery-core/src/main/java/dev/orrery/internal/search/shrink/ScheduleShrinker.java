@@ -9,11 +9,15 @@ import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ScheduleControl;
 import dev.orrery.internal.util.values.Mix;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -31,17 +35,20 @@ final class ScheduleShrinker {
   /** So many submitted decisions take about as long as one step. */
   private static final int DECISIONS_PER_STEP = 16;
 
+  private static final int FEW = 4;
   private static final int OTHER_SEEDS = 8;
+  private static final int SEEDS_FOR_FRESH_READS = 100;
 
   private static final Comparator<List<Decision>> SMALLER_FIRST =
       Comparator.<List<Decision>>comparingInt(all -> preemptions(all).size())
           .thenComparingInt(List::size);
 
   private final Subject subject;
-  private final Plan plan;
+
   private final Failure failure;
   private final ShrinkBudget budget;
   private final ShrinkListener listener;
+  private Plan plan;
   private List<Decision> best = List.of();
 
   ScheduleShrinker(
@@ -55,15 +62,40 @@ final class ScheduleShrinker {
 
   /** The plan with a short dictated schedule; or as it was, if none explains the failure. */
   Plan shrink() {
-    PlannedRun.Outcome recorded = run(plan, simulator -> simulator.decisions.schedules.record());
-    best = recorded.simulator().decisions.schedules.taken();
-    if (!failure.isSameBugAs(recorded.failure()) || best.size() > MOST_DECISIONS) {
+    Plan shrunk = shrinkFrom(plan);
+    Plan first = plan;
+    // A plain order of steps is the easier story, and shows that volatile would not be enough.
+    for (int i = 1;
+        i <= SEEDS_FOR_FRESH_READS
+            && readsStale(shrunk.steering().decisions())
+            && !budget.isSpent();
+        i++) {
+      Plan other = first.withSeed(Mix.of(first.seed(), i));
+      if (record(other) && !readsStale(best)) {
+        Plan plainer = shrinkFrom(other);
+        shrunk = plainer.steering().dictated() ? plainer : shrunk;
+      }
+    }
+    return shrunk;
+  }
+
+  /** Takes the decisions of a plan's own schedule as the best, and says whether they fail. */
+  private boolean record(Plan seeded) {
+    PlannedRun.Outcome outcome = run(seeded, simulator -> simulator.decisions.schedules.record());
+    best = outcome.simulator().decisions.schedules.taken();
+    return failure.isSameBugAs(outcome.failure());
+  }
+
+  private Plan shrinkFrom(Plan seeded) {
+    plan = seeded;
+    if (!record(plan) || best.size() > MOST_DECISIONS) {
       return plan;
     } else if (attempt(List.of())) {
       return dependsOnSchedule() ? dictating(best) : plan;
     } else if (!attempt(best)) {
       return plan;
     }
+    switchStraightToTheLast();
     int before;
     do {
       before = best.size();
@@ -81,6 +113,40 @@ final class ScheduleShrinker {
         && IntStream.rangeClosed(1, OTHER_SEEDS)
             .mapToObj(i -> plan.withSeed(Mix.of(plan.seed(), i)))
             .anyMatch(other -> !budget.isSpent() && run(other, simulator -> {}).failure() == null);
+  }
+
+  /**
+   * Tries one early thread's preemption, followed by one of the threads that ran last. Among many
+   * like threads, removal would have to take out all of them at once to get there.
+   */
+  private void switchStraightToTheLast() {
+    List<Long> last =
+        new ArrayList<>(
+            best.stream()
+                .filter(one -> one.key().purpose().startsWith(ScheduleControl.NEXT))
+                .map(Decision::value)
+                .toList());
+    Collections.reverse(last);
+    Map<String, List<Decision>> byThread =
+        preemptions(best).stream().collect(Collectors.groupingBy(one -> one.key().purpose()));
+    List<Decision> early =
+        byThread.keySet().stream()
+            .sorted(
+                Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+            .limit(FEW)
+            .flatMap(thread -> byThread.get(thread).stream().limit(FEW))
+            .toList();
+    for (long thread : last.stream().distinct().limit(FEW).toList()) {
+      for (Decision preemption : early) {
+        Decision.Key key = preemption.key();
+        String purpose = key.purpose().replace(ScheduleControl.PREEMPT, ScheduleControl.NEXT);
+        Decision next =
+            new Decision(new Decision.Key(key.participant(), purpose, key.index()), 0, thread);
+        if (preemptions(best).size() > FEW && attempt(List.of(preemption, next))) {
+          return;
+        }
+      }
+    }
   }
 
   /** Removal stops at two that each make up for the other, where either could do alone. */
@@ -129,6 +195,11 @@ final class ScheduleShrinker {
 
   private static List<Decision> preemptions(List<Decision> decisions) {
     return decisions.stream().filter(ScheduleShrinker::isPreemption).toList();
+  }
+
+  private static boolean readsStale(List<Decision> decisions) {
+    return decisions.stream()
+        .anyMatch(one -> one.key().purpose().startsWith(ScheduleControl.STALE));
   }
 
   private static boolean isPreemption(Decision decision) {

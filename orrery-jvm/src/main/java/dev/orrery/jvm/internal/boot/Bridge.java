@@ -31,6 +31,8 @@ public final class Bridge {
   /** The weight of a site at which a thread can learn of another. */
   public static final int SYNCHRONIZING = 8;
 
+  private static final int LARGE_ARRAY = 1 << 20;
+
   /** False while the JVM boots, when there may be no current thread to ask. */
   @Stable private static boolean enabled;
 
@@ -97,7 +99,8 @@ public final class Bridge {
   }
 
   /**
-   * Comes before an access to a field, or a call. Inlining this by force would slow the compilers down more than it gains.
+   * Comes before an access to a field, or a call. Inlining this by force would slow the compilers
+   * down more than it gains.
    */
   public static void access(@Nullable Object target, int site) {
     SimulatedThread simulated = simulated();
@@ -126,7 +129,7 @@ public final class Bridge {
 
   /** Comes before a write inside a method of one of the JDK's classes that are not thread-safe. */
   @ForceInline
- @SuppressWarnings("ReferenceEquality")
+  @SuppressWarnings("ReferenceEquality")
   public static void accessInside(Object receiver) {
     SimulatedThread simulated = simulated();
     if (simulated != null && simulated.entered == receiver) {
@@ -163,6 +166,14 @@ public final class Bridge {
     SimulatedThread simulated = simulated();
     if (simulated != null) {
       simulated.allocated(fresh, site, unique);
+    }
+  }
+
+  /** Comes before a host's code makes an array of a primitive type. */
+  public static void allocating(int length, int bytesEach) {
+    SimulatedThread simulated = length >= LARGE_ARRAY ? simulated() : null;
+    if (simulated != null) {
+      simulated.allocating((long) length * bytesEach);
     }
   }
 

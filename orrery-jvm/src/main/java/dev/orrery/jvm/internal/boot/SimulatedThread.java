@@ -62,6 +62,9 @@ public abstract class SimulatedThread {
   /** See {@link Bridge#allocated}. */
   public abstract void allocated(Object fresh, int site, boolean unique);
 
+  /** Throws if an array of so many bytes would not fit in the host's memory. */
+  public abstract void allocating(long bytes);
+
   /** See {@link Bridge#tick}. */
   public abstract void tick();
 

@@ -4,6 +4,7 @@ import static dev.orrery.jvm.internal.patch.Bytecode.bridge;
 import static dev.orrery.jvm.internal.patch.Bytecode.code;
 import static org.objectweb.asm.Opcodes.ANEWARRAY;
 import static org.objectweb.asm.Opcodes.ASTORE;
+import static org.objectweb.asm.Opcodes.BIPUSH;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.ICONST_0;
 import static org.objectweb.asm.Opcodes.ICONST_1;
@@ -16,7 +17,9 @@ import dev.orrery.jvm.internal.patch.Bytecode;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -41,7 +44,11 @@ final class Allocations {
               yield false;
             }
             case INVOKESPECIAL -> finishesJdkObject((MethodInsnNode) instruction, unfinished);
-            case NEWARRAY, MULTIANEWARRAY -> true;
+            case NEWARRAY -> {
+              method.instructions.insertBefore(instruction, sizeCheck((IntInsnNode) instruction));
+              yield true;
+            }
+            case MULTIANEWARRAY -> true;
             case ANEWARRAY -> !isVariableArguments((TypeInsnNode) instruction);
             default ->
                 instruction instanceof InvokeDynamicInsnNode dynamic
@@ -75,6 +82,12 @@ final class Allocations {
         && made.getNext().getNext().getOpcode() != ASTORE
         && Codebase.isOfJdk(call.owner)
         && !call.owner.equals("java/lang/StringBuilder");
+  }
+
+  /** The low two bits of the code for a type are the logarithm of its size, as the JVM has them. */
+  private static InsnList sizeCheck(IntInsnNode array) {
+    int bytes = 1 << (array.operand & 3);
+    return code(new InsnNode(DUP), new IntInsnNode(BIPUSH, bytes), bridge("allocating", "(II)V"));
   }
 
   private static boolean isVariableArguments(TypeInsnNode array) {

@@ -76,9 +76,9 @@ final class JdkCalls {
     return call.owner.equals("java/lang/Thread") && call.name.equals("onSpinWait");
   }
 
-  
   static boolean readsClock(MethodInsnNode call) {
-    return (call.owner.equals("java/lang/System") && (call.name.equals("nanoTime") || call.name.equals("currentTimeMillis")))
+    return (call.owner.equals("java/lang/System")
+            && (call.name.equals("nanoTime") || call.name.equals("currentTimeMillis")))
         || (call.owner.startsWith("java/time/")
             && (Set.of("now", "instant", "millis").contains(call.name)));
   }

@@ -7,6 +7,7 @@ import dev.orrery.internal.spi.DecisionStream;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.RefusedException;
+import dev.orrery.internal.spi.Requirements;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.SimulatedThread;
 import dev.orrery.jvm.internal.boot.ThreadFields;
@@ -66,7 +67,7 @@ public final class HostProcess {
   final OutputCapture err = new OutputCapture(this);
   final Monitors monitors;
   final ScheduleDecisions decisions;
-  
+
   final SharedMemory shared;
   final Collector collector;
   final Interleaving interleaving;
@@ -100,6 +101,9 @@ public final class HostProcess {
   private long steps;
   private @Nullable OutOfMemoryError outOfMemory;
 
+  /** What the last array that was too large threw. */
+  private @Nullable OutOfMemoryError refused;
+
   HostProcess(JvmHost host, ParticipantContext context) {
     this.host = host;
     this.context = context;
@@ -107,7 +111,7 @@ public final class HostProcess {
     this.hashes = new IdentityHashes(seed);
     this.decisions = new ScheduleDecisions(context.schedule(), host.starts);
     this.interleaving = host.interleaving;
-    
+
     this.shared = new SharedMemory(this);
     this.collector = new Collector(this);
     this.scheduler = new Scheduler(this, host.program, context, seed);
@@ -260,7 +264,9 @@ public final class HostProcess {
 
   /** Ends the run if this says that the JVM has run out of memory. That may come from any host. */
   void stopIfOutOfMemory(Throwable thrown) {
-    if (thrown instanceof OutOfMemoryError error && error.getClass() == OutOfMemoryError.class) {
+    if (thrown instanceof OutOfMemoryError error
+        && error.getClass() == OutOfMemoryError.class
+        && !error.equals(refused)) {
       SimulatedThread inside = Bridge.leave();
       if (isExhaustion(error)) {
         // Stopping takes memory too.
@@ -272,6 +278,28 @@ public final class HostProcess {
         stop();
       }
       Bridge.enter(inside);
+    }
+  }
+
+  /**
+   * Refuses an array that is larger than the host's whole memory. That is the same in every JVM and
+   * harms no other host, so the run goes on, though it can no longer pass.
+   */
+  void requireMemory(long bytes) {
+    if (bytes > host.program.machine().memory()) {
+      OutOfMemoryError refusedArray = new OutOfMemoryError("Java heap space");
+      refused = refusedArray;
+      String advice =
+          name() + " runs out of memory: it asks for an array larger than its Program.memory, at ";
+      HostHandle.outside(
+          () ->
+              context
+                  .requirements()
+                  .miss(
+                      "memory of " + name(),
+                      new Requirements.Gap(
+                          advice + Frames.caller(refusedArray.getStackTrace()), 0)));
+      throw refusedArray;
     }
   }
 

@@ -104,8 +104,8 @@ public final class HostThread extends SimulatedThread {
 
   long unscheduledAllocations;
 
- /** Whether its next reading of a clock is one that its own code makes, and not the JDK. */
- boolean hasTicked;
+  /** Whether its next reading of a clock is one that its own code makes, and not the JDK. */
+  boolean hasTicked;
 
   // For EndlessLoops.
   boolean hasProgressed;
@@ -228,7 +228,8 @@ public final class HostThread extends SimulatedThread {
     return switch (status) {
       case RUNNABLE ->
           process.monitors.isKeptOut(this) ? Thread.State.BLOCKED : Thread.State.RUNNABLE;
-      case STALLED, IN_SYSTEM_CALL, AWAITING_CLASS -> Thread.State.RUNNABLE;
+      case STALLED, AWAITING_CLASS -> Thread.State.RUNNABLE;
+      case IN_SYSTEM_CALL -> thread.isVirtual() ? Thread.State.WAITING : Thread.State.RUNNABLE;
       case ENTERING_MONITOR -> Thread.State.BLOCKED;
       case SLEEPING -> Thread.State.TIMED_WAITING;
       case WAITING, PARKED, POLLING ->
@@ -277,6 +278,11 @@ public final class HostThread extends SimulatedThread {
   public void allocated(Object fresh, int place, boolean unique) {
     process.hashes.allocated(this, fresh, place, unique);
     process.collector.allocated(this, fresh, place);
+  }
+
+  @Override
+  public void allocating(long bytes) {
+    process.requireMemory(bytes);
   }
 
   @Override

@@ -145,11 +145,11 @@ public final class JvmHost implements Participant {
   }
 
   @Override
- public boolean isStalled() {
- return process != null && process.scheduler.hasStalled();
- }
+  public boolean isStalled() {
+    return process != null && process.scheduler.hasStalled();
+  }
 
- @Override
+  @Override
   public boolean awaitsWallClock() {
     return process != null && process.scheduler.awaitsWallClock();
   }

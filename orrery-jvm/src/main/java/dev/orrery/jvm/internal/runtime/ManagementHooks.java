@@ -1,13 +1,13 @@
 package dev.orrery.jvm.internal.runtime;
 
 import dev.orrery.jvm.internal.patch.Hook;
+import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryManagerMXBean;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
+import java.lang.management.PlatformManagedObject;
 import java.util.List;
 import javax.management.JMException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.PlatformManagedObject;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
@@ -161,6 +161,10 @@ public final class ManagementHooks {
 
   private static final class Beans {
     static final List<PlatformManagedObject> SIMULATED =
-        List.of(ManagementFactory.getOperatingSystemMXBean(), ManagementFactory.getRuntimeMXBean(), ManagementFactory.getMemoryMXBean(), ManagementFactory.getThreadMXBean());
+        List.of(
+            ManagementFactory.getOperatingSystemMXBean(),
+            ManagementFactory.getRuntimeMXBean(),
+            ManagementFactory.getMemoryMXBean(),
+            ManagementFactory.getThreadMXBean());
   }
 }

@@ -77,27 +77,30 @@ final class Monitors {
   private final List<HostThread> entering = new ArrayList<>();
   private final List<HostThread> waiting = new ArrayList<>();
 
-  /** One that no other thread has taken since the running one last asked, as a stream does for each byte. */
- private @Nullable Object free;
+  /**
+   * One that no other thread has taken since the running one last asked, as a stream does for each
+   * byte.
+   */
+  private @Nullable Object free;
 
- Monitors(HostProcess process, DecisionStream random) {
+  Monitors(HostProcess process, DecisionStream random) {
     this.process = process;
     this.random = random;
   }
 
   void switchedOut(HostThread thread) {
- free = null;
+    free = null;
     if (holdsAny(thread.held)) {
       holders.add(thread);
     }
   }
 
   /** Holds no object that no thread holds. */
- void letGo() {
- free = null;
- }
+  void letGo() {
+    free = null;
+  }
 
- void switchedIn(HostThread thread) {
+  void switchedIn(HostThread thread) {
     if (holdsAny(thread.held)) {
       holders.remove(thread);
     }

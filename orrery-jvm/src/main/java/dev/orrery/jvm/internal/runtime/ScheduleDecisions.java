@@ -16,9 +16,9 @@ final class ScheduleDecisions {
     /** 1 to give way, or more to stall for so many nanoseconds. */
     PREEMPT(ScheduleControl.PREEMPT),
     /** One more than the number of the thread that runs after this one. */
-    NEXT("next"),
+    NEXT(ScheduleControl.NEXT),
     /** 1 for one stale read, or 2 for as many as Java allows. */
-    STALE("stale"),
+    STALE(ScheduleControl.STALE),
     /** 1 for a spurious wake-up. */
     WAKE("wake"),
     /** 1 for a collection, or 2 for one that clears soft references too. */

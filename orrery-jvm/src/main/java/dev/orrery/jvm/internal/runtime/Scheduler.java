@@ -81,8 +81,8 @@ public final class Scheduler {
   private int stalled;
   private boolean outranked;
 
- /** Whether a pause waits for the next preemption. */
- private boolean stallsSoon;
+  /** Whether a pause waits for the next preemption. */
+  private boolean stallsSoon;
 
   private int readings;
   private int budgetAtReading;
@@ -197,9 +197,7 @@ public final class Scheduler {
     }
     int plain = indexOf(thread -> !thread.isPreempted, 0);
     HostThread after = Objects.requireNonNullElse(previous, runnable.getFirst());
-    long chosen =
-        decisions.decide(
-            after, Purpose.NEXT, proposed == plain ? 0 : runnable.get(proposed).number + 1L);
+    long chosen = decisions.decide(after, Purpose.NEXT, runnable.get(proposed).number + 1L);
     return indexOf(thread -> thread.number + 1L == chosen, plain);
   }
 
@@ -236,10 +234,10 @@ public final class Scheduler {
   }
 
   boolean hasStalled() {
- return stalled > 0;
- }
+    return stalled > 0;
+  }
 
- /** Whether any thread waits for a time of day. */
+  /** Whether any thread waits for a time of day. */
   boolean awaitsWallClock() {
     return timed.stream().anyMatch(thread -> thread.wallDeadline != null);
   }
@@ -330,8 +328,8 @@ public final class Scheduler {
 
   private long propose(HostThread thread, boolean due, boolean isOutranked, Interest interest) {
     if (due && stallsSoon && stalled == 0) {
- return Preemptions.SHORTEST_STALL;
- } else if (due || (interest == Interest.RACE && preemptions.atRace())) {
+      return Preemptions.SHORTEST_STALL;
+    } else if (due || (interest == Interest.RACE && preemptions.atRace())) {
       policy.preempted(thread);
       return Math.max(GIVE_WAY, busySlices > 0 ? 0 : preemptions.stall(uptime()));
     }
@@ -383,7 +381,7 @@ public final class Scheduler {
   void tick(HostThread thread) {
     if (thread.unscheduled == 0) {
       reading += TICK_NANOS;
- thread.hasTicked = true;
+      thread.hasTicked = true;
       thread.budget -= TICK_NANOS * WORK_IN_A_NANOSECOND;
     }
   }
@@ -397,7 +395,10 @@ public final class Scheduler {
     budgetAtReading = thread.budget;
     workAtReading = thread.work;
     process.loops.progressed(thread);
-    if (stallsSoon && thread.unscheduled == 0 && thread.hasTicked && preemptions.pausesAfterReading()) {
+    if (stallsSoon
+        && thread.unscheduled == 0
+        && thread.hasTicked
+        && preemptions.pausesAfterReading()) {
       gap = 0;
       grant(thread);
     }

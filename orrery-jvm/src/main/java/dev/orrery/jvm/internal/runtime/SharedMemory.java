@@ -165,9 +165,9 @@ final class SharedMemory {
             ? Interest.RACE
             : isOpen() && (weighs || switchesBlindly) ? Interest.SHARED : Interest.NONE;
     if (interest == Interest.RACE && !thread.seemsEndless) {
- openIfAffordable(true);
- }
- boolean isCall = site.kind() == Site.Kind.QUERY || site.kind() == Site.Kind.UPDATE;
+      openIfAffordable(true);
+    }
+    boolean isCall = site.kind() == Site.Kind.QUERY || site.kind() == Site.Kind.UPDATE;
     boolean counts = process.decisions.areSubmitted() && !thread.seemsEndless;
     Object container =
         isCall && target != null && (interest != Interest.NONE || counts)

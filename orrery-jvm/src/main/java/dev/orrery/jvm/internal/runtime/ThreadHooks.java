@@ -136,14 +136,15 @@ public final class ThreadHooks {
 
   @Hook("java/lang/Thread.sleepNanos0")
   public static void sleep(HostThread caller, long nanos) throws InterruptedException {
-    caller.throwIfInterrupted("sleep interrupted");
+    String message = caller.thread.isVirtual() ? null : "sleep interrupted";
+    caller.throwIfInterrupted(message);
     if (nanos == 0) {
       yieldNow(caller);
     } else {
       caller.process.collector.offer(caller, true);
       caller.block(Status.SLEEPING, null, caller.process.scheduler.after(nanos));
     }
-    caller.throwIfInterrupted("sleep interrupted");
+    caller.throwIfInterrupted(message);
   }
 
   @Hook("jdk/internal/misc/Unsafe.park")

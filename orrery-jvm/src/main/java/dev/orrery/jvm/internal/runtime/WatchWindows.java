@@ -1,4 +1,5 @@
 package dev.orrery.jvm.internal.runtime;
+
 import dev.orrery.internal.util.values.Rng;
 
 /**
@@ -65,7 +66,10 @@ final class WatchWindows {
     // What is kept back lets a later wake-up be seen, though a thread that spins uses this up.
     left = Math.min(LONGEST_WINDOW, credit - credit / 4);
     credit -= left;
-    needed = ++opened < 3 && alone ? LEAST_WINDOW : random.logUniform(2 * LEAST_WINDOW, 32 * LEAST_WINDOW);
+    needed =
+        ++opened < 3 && alone
+            ? LEAST_WINDOW
+            : random.logUniform(2 * LEAST_WINDOW, 32 * LEAST_WINDOW);
     return true;
   }
 
