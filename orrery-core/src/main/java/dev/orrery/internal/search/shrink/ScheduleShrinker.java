@@ -9,16 +9,13 @@ import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ScheduleControl;
 import dev.orrery.internal.util.values.Mix;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Takes preemptions out of a failing run. Its schedule is written down as decisions, and each
@@ -35,7 +32,7 @@ final class ScheduleShrinker {
   /** So many submitted decisions take about as long as one step. */
   private static final int DECISIONS_PER_STEP = 16;
 
-  private static final int FEW = 4;
+  private static final int EARLY_DECISIONS = 32;
   private static final int OTHER_SEEDS = 8;
   private static final int SEEDS_FOR_FRESH_READS = 100;
 
@@ -116,35 +113,24 @@ final class ScheduleShrinker {
   }
 
   /**
-   * Tries one early thread's preemption, followed by one of the threads that ran last. Among many
-   * like threads, removal would have to take out all of them at once to get there.
+   * Cuts the schedule off after an early preemption, and goes straight on with the thread that ran
+   * last. Among many like threads, removal would have to take out all of them at once to get there.
    */
   private void switchStraightToTheLast() {
-    List<Long> last =
-        new ArrayList<>(
-            best.stream()
-                .filter(one -> one.key().purpose().startsWith(ScheduleControl.NEXT))
-                .map(Decision::value)
-                .toList());
-    Collections.reverse(last);
-    Map<String, List<Decision>> byThread =
-        preemptions(best).stream().collect(Collectors.groupingBy(one -> one.key().purpose()));
-    List<Decision> early =
-        byThread.keySet().stream()
-            .sorted(
-                Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
-            .limit(FEW)
-            .flatMap(thread -> byThread.get(thread).stream().limit(FEW))
-            .toList();
-    for (long thread : last.stream().distinct().limit(FEW).toList()) {
-      for (Decision preemption : early) {
-        Decision.Key key = preemption.key();
-        String purpose = key.purpose().replace(ScheduleControl.PREEMPT, ScheduleControl.NEXT);
-        Decision next =
-            new Decision(new Decision.Key(key.participant(), purpose, key.index()), 0, thread);
-        if (preemptions(best).size() > FEW && attempt(List.of(preemption, next))) {
-          return;
-        }
+    List<Decision> all = best;
+    List<Decision> picks =
+        all.stream().filter(one -> one.key().purpose().startsWith(ScheduleControl.NEXT)).toList();
+    for (int i = 0; i < Math.min(all.size(), EARLY_DECISIONS) && !picks.isEmpty(); i++) {
+      Decision.Key key = all.get(i).key();
+      String purpose = key.purpose().replace(ScheduleControl.PREEMPT, ScheduleControl.NEXT);
+      Decision next =
+          new Decision(
+              new Decision.Key(key.participant(), purpose, key.index()),
+              0,
+              picks.get(picks.size() - 1).value());
+      if (isPreemption(all.get(i))
+          && attempt(Stream.concat(all.stream().limit(i + 1), Stream.of(next)).toList())) {
+        return;
       }
     }
   }
