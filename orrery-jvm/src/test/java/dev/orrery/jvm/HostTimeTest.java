@@ -18,14 +18,16 @@ import org.junit.jupiter.api.Test;
 
 @InHostJvm
 class HostTimeTest {
+  private static final AtomicLong ACTS = new AtomicLong();
+
   /** Acts on a lease that it has checked, either at once or as part of the act. */
   private static void holdLease(boolean fenced) throws InterruptedException {
-    AtomicLong acted = new AtomicLong();
+
     while (true) {
       long expires = System.nanoTime() + 500_000_000;
       Thread.sleep(100);
       if (System.nanoTime() < expires - 100_000_000) {
-        acted.incrementAndGet();
+        ACTS.incrementAndGet();
         check("it acts only within its lease", fenced || System.nanoTime() < expires);
       }
     }

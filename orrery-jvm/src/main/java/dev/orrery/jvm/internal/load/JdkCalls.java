@@ -80,6 +80,6 @@ final class JdkCalls {
     return (call.owner.equals("java/lang/System")
             && (call.name.equals("nanoTime") || call.name.equals("currentTimeMillis")))
         || (call.owner.startsWith("java/time/")
-            && (Set.of("now", "instant", "millis").contains(call.name)));
+            && Set.of("now", "instant", "millis").contains(call.name));
   }
 }

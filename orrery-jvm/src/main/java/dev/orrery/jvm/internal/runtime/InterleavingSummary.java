@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -73,6 +74,17 @@ final class InterleavingSummary {
       }
     }
     touchedByTwo.retainAll(changed);
+    Set<Standin> sharedObjects =
+        touchedByTwo.stream()
+            .filter(Objects::nonNull)
+            .map(Part::object)
+            .collect(Collectors.toSet());
+    // What was looked at last is likely to be what failed, even if nobody has come to write it.
+    all.stream()
+        .skip(Math.max(0, all.size() - CONTEXT))
+        .filter(
+            action -> action.location != null && sharedObjects.contains(action.location.object()))
+        .forEach(action -> touchedByTwo.add(action.location));
     // A preempted thread may not have come to write what the last one reads.
     Set<String> pending =
         all.stream().map(action -> action.pendingPlace).collect(Collectors.toSet());
