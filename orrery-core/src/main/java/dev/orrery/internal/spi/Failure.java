@@ -30,6 +30,7 @@ public record Failure(
   public static final String HUNG_PROPERTY = "a property does not return";
   public static final String EXIT = "a call to System.exit";
   private static final String OUT_OF_MEMORY = "out of memory";
+  public static final String TOO_MUCH_WORK = "too much work for one run";
   public static final String HIDDEN_INPUT = "state or time from outside the run";
 
   public static Failure violation(String property, String reason) {
@@ -75,7 +76,7 @@ public record Failure(
   /** Whether its run can be made again, to be checked, shrunk and recorded. */
   public boolean canBeRepeated() {
     return isViolation()
-        || !Set.of(HUNG_PROPERTY, EXIT, OUT_OF_MEMORY, HIDDEN_INPUT).contains(signature);
+        || !Set.of(HUNG_PROPERTY, EXIT, OUT_OF_MEMORY, TOO_MUCH_WORK, HIDDEN_INPUT).contains(signature);
   }
 
   /** It in one line. */

@@ -258,6 +258,9 @@ public final class ClassHooks {
       @Nullable ProtectionDomain domain,
       @Nullable String source) {
     byte[] rewritten = rewrite(caller, loader, Arrays.copyOfRange(bytes, offset, offset + length));
+    if (loader instanceof HostLoader) {
+      caller.process.host.codebase.stopSharing();
+    }
     return Internals.call(
         "java.lang.ClassLoader",
         "defineClass1",

@@ -20,7 +20,8 @@ final class TimeLimit {
 
   private final HostProcess process;
   private final long patience;
-  private long steps;
+  private long busySteps;
+  private long idleSteps;
 
   TimeLimit(HostProcess process, Duration patience) {
     this.process = process;
@@ -29,14 +30,25 @@ final class TimeLimit {
 
   /** Counts a step, after which nothing happens until a time, and ends the run if that is due. */
   void afterStep(long next) {
-    steps += isBusy() ? BUSY_STEP : 1;
+    if (isBusy()) {
+      busySteps += BUSY_STEP;
+    } else {
+      idleSteps++;
+    }
     long uptime = process.scheduler.uptime();
     if (next - process.scheduler.now() > HORIZON - uptime) {
-      process.fail(failure("the test waits for ever"));
-    } else if (steps > MOST_STEPS && uptime > patience) {
-      String taken = Text.duration(uptime);
-      process.fail(failure("the test has not ended after " + taken + " of simulated time"));
+      process.fail(Failure.violation(Failure.TEST_ENDS, "the test waits for ever" + threads()));
+    } else if (busySteps + idleSteps > MOST_STEPS && uptime > patience) {
+      process.fail(overdue("after " + Text.duration(uptime) + " of simulated time"));
     }
+  }
+
+  /** A long computation may be just that, so it gets no verdict. */
+  private Failure overdue(String when) {
+    String advice = ". If it needs longer, set its parameter 'patience'" + threads();
+    return busySteps > idleSteps
+        ? Failure.fatal(Failure.TOO_MUCH_WORK, "the test is still computing " + when + advice)
+        : Failure.violation(Failure.TEST_ENDS, "the test has not ended " + when + advice);
   }
 
   private boolean isBusy() {
@@ -48,11 +60,9 @@ final class TimeLimit {
     return false;
   }
 
-  private Failure failure(String headline) {
-    return Failure.violation(
-        Failure.TEST_ENDS,
-        ThreadLog.waits(process).stream()
-            .map(wait -> "\n  " + wait)
-            .collect(Collectors.joining("", headline, "")));
+  private String threads() {
+    return ThreadLog.waits(process).stream()
+        .map(wait -> "\n  " + wait)
+        .collect(Collectors.joining());
   }
 }
