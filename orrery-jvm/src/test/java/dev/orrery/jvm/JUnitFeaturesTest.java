@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
+import java.lang.reflect.Method;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.orrery.ThisHost;
 import dev.orrery.World;
 import dev.orrery.internal.exec.ChildJvm;
@@ -144,7 +148,19 @@ class JUnitFeaturesTest {
     }
 
     public static void main(String[] args) {
-      Launched.run(WithOptions.class, "", Path.of(args[0])).ended(PASSED);
+      Launched.run(WithOptions.class, "", Path.of(args[0])).ended(PASSED, PASSED);
+    }
+
+    /** As cglib does. The loader cannot then be used for another run. */
+    @Simulate(runs = 2)
+    void definesAClassInItsOwnLoader() throws ReflectiveOperationException {
+      byte[] bytes = ClassFile.of().build(ClassDesc.of("Made"), _ -> {});
+      Method define =
+          ClassLoader.class.getDeclaredMethod(
+              "defineClass", String.class, byte[].class, int.class, int.class);
+      define.setAccessible(true);
+      define.invoke(WithOptions.class.getClassLoader(), "Made", bytes, 0, bytes.length);
+      assertEquals(Object.class, Class.forName("Made").getSuperclass());
     }
 
     @Simulate(runs = 1)
@@ -175,6 +191,7 @@ class JUnitFeaturesTest {
                 "-javaagent:" + agent,
                 "--add-exports",
                 "java.base/jdk.internal.misc=ALL-UNNAMED",
+                "--add-opens=java.base/java.lang=ALL-UNNAMED",
                 "--add-modules",
                 "jdk.incubator.vector",
                 "-cp",

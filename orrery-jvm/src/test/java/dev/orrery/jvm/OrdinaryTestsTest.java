@@ -217,8 +217,7 @@ class OrdinaryTestsTest {
     }
 
     @Simulate(runs = 2)
-    void usesAFolderAndASocket() throws IOException {
-      Path folder = Files.createTempDirectory("heard");
+    void usesAFolderAndASocket(@TempDir Path folder) throws IOException {
       InetAddress here = InetAddress.getByName("localhost");
       try (ServerSocket server = new ServerSocket(0, 1, here);
           Socket client = new Socket(here, server.getLocalPort());
@@ -277,6 +276,22 @@ class OrdinaryTestsTest {
       new CountDownLatch(1).await();
     }
 
+    @Simulate(set = "patience=1s")
+    void computesOnAndOn() {
+      long end = System.nanoTime() + Duration.ofDays(1).toNanos();
+      while (System.nanoTime() < end) {
+        Thread.yield();
+      }
+    }
+
+    @Simulate(set = "races=fail")
+    void racesHarmlessly() throws InterruptedException {
+      boolean[] seen = {false};
+      Thread other = Thread.ofPlatform().start(() -> seen[0] = true);
+      seen[0] = true;
+      other.join();
+    }
+
     @Simulate
     void sleepsForEver() throws InterruptedException {
       Thread.sleep(Long.MAX_VALUE);
@@ -304,6 +319,8 @@ class OrdinaryTestsTest {
     "timesOut, VIOLATED, timed out after 1 hour",
     "waitsWhileATimerTicks, VIOLATED, Failing.waitsWhileATimerTicks(",
     "sleepsForEver, VIOLATED, Failing.sleepsForEver(",
+    "computesOnAndOn, ERROR, is still computing",
+    "racesHarmlessly, VIOLATED, data race",
     "exits, VIOLATED, makes the JVM exit",
     "startsAProcess, ERROR, is not supported in a host",
     "losesAThread, VIOLATED, NoSuchElementException"

@@ -6,12 +6,6 @@ import java.time.Duration;
 /** The handle of a host, as the code that runs an ordinary test in it sees it. */
 public interface TestHost extends ThisHost {
   /**
-   * Has the calling thread enter or leave code of the test framework, whose work is free and never
-   * preempted.
-   */
-  void unscheduled(boolean entering);
-
-  /**
    * Makes it a violation of {@link Failure#TEST_ENDS} for the host to go on for ever. It has at
    * least this much simulated time, and more while it does little in it.
    */

@@ -47,7 +47,6 @@ public final class DryRun implements ExecutionCondition, InvocationInterceptor {
     Thread thread = Thread.currentThread();
     thread.setContextClassLoader(new Announcer(thread.getContextClassLoader(), detects));
     Invocations invocations = new Invocations();
-    host.unscheduled(false);
     launcher.execute(request.configurationParameter(AUTODETECTION, "true").build(), invocations);
     if (!invocations.failed) {
       invocations.found.forEach(host::emit);

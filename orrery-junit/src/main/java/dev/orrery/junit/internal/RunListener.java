@@ -11,7 +11,6 @@ import org.junit.platform.launcher.TestIdentifier;
 final class RunListener implements TestExecutionListener {
   private final String id;
   private final TestHost host;
-  private boolean scheduled;
   private boolean found;
   private boolean passed;
   private String skipped = "";
@@ -24,11 +23,6 @@ final class RunListener implements TestExecutionListener {
   @Override
   public void executionStarted(TestIdentifier node) {
     found |= node.getUniqueId().equals(id);
-    // Until a class begins, only JUnit has been at work.
-    if (!scheduled && node.getParentId().isPresent()) {
-      scheduled = true;
-      host.unscheduled(false);
-    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.orrery.junit.internal;
 
+import java.util.HashSet;
 import dev.orrery.Host;
 import dev.orrery.NodeRef;
 import dev.orrery.Program;
@@ -111,10 +112,6 @@ public final class TestClass {
   private ProgramTerms program(World world, Task task, String target) {
     String patience =
         world.parameter("patience", "10m", "the simulated time that a busy test may take");
-    boolean tolerant =
-        world
-            .option("uncaught", "what an exception that ends a thread does", "fails", "tolerated")
-            .equals("tolerated");
     return new ProgramTerms(
         null,
         TestMain.class.getName(),
@@ -128,8 +125,20 @@ public final class TestClass {
         Map.of(),
         ProjectFiles.of(
             world.parameter("files", ProjectFiles.USUAL, "what is copied to the host's disk")),
-        tolerant ? Set.of(Program.Option.TOLERATE_UNCAUGHT_EXCEPTIONS) : Set.of(),
+        options(world),
         ProgramTerms.MachineSetup.USUAL);
+  }
+
+  private static Set<Enum<?>> options(World world) {
+    Set<Enum<?>> options = new HashSet<>();
+    String uncaught = "what an exception that ends a thread does";
+    if (world.option("uncaught", uncaught, "fails", "tolerated").equals("tolerated")) {
+      options.add(Program.Option.TOLERATE_UNCAUGHT_EXCEPTIONS);
+    }
+    if (world.option("races", "what data races do", "noticed", "fail").equals("fail")) {
+      options.add(Program.Option.FAIL_ON_DATA_RACES);
+    }
+    return options;
   }
 
   /** Judges a run in which nothing has failed. */

@@ -51,7 +51,6 @@ final class TestMain {
   /** Takes a task, its argument, the time allowed, and the classes of the engines. */
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
     TestHost host = CurrentHost.get(TestHost.class).orElseThrow();
-    host.unscheduled(true);
     host.mustEnd(Duration.parse(args[2]));
     // Under a build tool one of these exists, and tests write to it.
     Files.createDirectories(Path.of("target"));

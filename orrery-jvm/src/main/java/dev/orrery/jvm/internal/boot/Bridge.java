@@ -196,14 +196,6 @@ public final class Bridge {
     }
   }
 
-  /** Enters, for 1, or leaves, for -1, code whose work the schedule must not depend on. */
-  public static void unscheduled(int change) {
-    SimulatedThread simulated = simulated();
-    if (simulated != null) {
-      simulated.unscheduled(change);
-    }
-  }
-
   /** Enters a monitor in a host's code, where the JVM's own lock is not taken at all. */
   public static void monitorEnter(Object monitor) {
     SimulatedThread simulated = simulated();

@@ -71,9 +71,6 @@ public abstract class SimulatedThread {
   /** See {@link Bridge#logging}. */
   public abstract void logging(int change);
 
-  /** See {@link Bridge#unscheduled}. */
-  public abstract void unscheduled(int change);
-
   /**
    * Enters a monitor.
    *

@@ -73,7 +73,13 @@ final class ClassRewriter {
     OWN_CODE,
     LIBRARY,
     /** Plain accesses are not watched, since the class would be too large. */
-    LEAST
+    LEAST,
+    /** Only what orders threads is seen, since the class is part of a {@link TestFramework}. */
+    ORDER;
+
+    boolean watchesPlainAccesses() {
+      return this == OWN_CODE || this == LIBRARY;
+    }
   }
 
   private static final String HASH = ADDED + "hash";
@@ -176,13 +182,17 @@ final class ClassRewriter {
     if (detail == Detail.OWN_CODE && (type.version & 0xffff) >= V1_7) {
       new LocalScopes(method).insert();
     }
-    if (detail != Detail.LEAST) {
+    if (detail.watchesPlainAccesses()) {
       Allocations.insert(type.name, method);
     }
     SwitchPoints points =
         new SwitchPoints(
-            codebase, type, method, detail != Detail.LEAST, field -> movedTo(field) != null);
-    points.insert();
+            codebase, type, method, detail.watchesPlainAccesses(), field -> movedTo(field) != null);
+    if (detail == Detail.ORDER) {
+      points.insertAtVolatiles();
+    } else {
+      points.insert();
+    }
     watchCatches(method);
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
       if (!redirects.rewrite(type.name, method, instruction)) {

@@ -3,6 +3,7 @@ package dev.orrery.jvm.internal.load;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import java.security.ProtectionDomain;
 import dev.orrery.BadInputException;
 import dev.orrery.Program;
 import dev.orrery.internal.api.ProgramTerms;
@@ -49,6 +50,9 @@ public final class Codebase {
   /** The name {@code gc} in a class file's pool of constants. */
   private static final String CALLS_COLLECTOR = "\1\0\2gc";
 
+  /** Where a program starts, and the jar or folder that counts as the user's own. */
+  private record Start(Member method, ProtectionDomain own) {}
+
   private static final Map<Key, Codebase> ALL = new ConcurrentHashMap<>();
   private static final Pattern SHARED =
       Pattern.compile(
@@ -65,8 +69,8 @@ public final class Codebase {
   private final Map<String, byte[]> rewritten = new ConcurrentHashMap<>();
   private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
   private final AtomicInteger nextNumber = new AtomicInteger();
-  private final Map<Member, HostCode> programs = new ConcurrentHashMap<>();
-  private final HostLoader shared;
+  private final Map<Start, HostCode> programs = new ConcurrentHashMap<>();
+  final HostLoader shared;
   private volatile boolean fresh = "fresh".equals(System.getProperty(LOADERS_PROPERTY));
 
   /** Whether a run since the last {@link #stopAllSharing} may have had the shared loader. */
@@ -105,7 +109,7 @@ public final class Codebase {
   /** The user's code that a program reaches from its entry point. */
   public HostCode code(EntryPoint entryPoint, Class<?> owner) {
     return programs.computeIfAbsent(
-        entryPoint.method(), _ -> new HostCode(this, owner.getName(), entryPoint::roots));
+        new Start(entryPoint.method(), owner.getProtectionDomain()), _ -> new HostCode(this, owner.getName(), entryPoint::roots));
   }
 
   /** The real files and folders that a program is made of, beside the test's class path. */
@@ -262,6 +266,9 @@ public final class Codebase {
    * at.
    */
   private Detail detailOf(String name, byte[] bytes) {
+    if (TestFramework.isMachinery(name)) {
+      return Detail.ORDER;
+    }
     boolean own = requireNonNull(resource(name + ".class")).getProtocol().equals("file");
     return own || new String(bytes, ISO_8859_1).contains(CALLS_COLLECTOR)
         ? Detail.OWN_CODE

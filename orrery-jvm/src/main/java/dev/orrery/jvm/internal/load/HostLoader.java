@@ -79,6 +79,9 @@ public final class HostLoader extends SecureClassLoader {
       String internal = name.replace('.', '/');
       if (Codebase.isShared(internal) || Codebase.isOfJdk(internal)) {
         return Class.forName(name, false, HostLoader.class.getClassLoader());
+      } else if (!equals(codebase.shared) && TestFramework.isSelfContained(internal)) {
+        // Loading it again for each run would take a second.
+        return codebase.shared.loadClass(name);
       }
       synchronized (getClassLoadingLock(name)) {
         Class<?> loaded = findLoadedClass(name);

@@ -115,6 +115,18 @@ final class SwitchPoints {
     }
   }
 
+  /** Marks only the accesses to volatile fields, whose edges the race detector must know. */
+  void insertAtVolatiles() {
+    MethodInsnNode superCall = Bytecode.superCall(method);
+    boolean initialised = superCall == null;
+    for (AbstractInsnNode instruction : method.instructions.toArray()) {
+      initialised |= instruction.equals(superCall);
+      if (instruction instanceof FieldInsnNode || instruction instanceof LineNumberNode) {
+        method.instructions.insertBefore(instruction, before(instruction, initialised));
+      }
+    }
+  }
+
   /** The point before a synchronized method takes its monitor, which is on the stack. */
   InsnList beforeBody() {
     line =

@@ -127,11 +127,6 @@ final class HostHandle implements TestHost {
   }
 
   @Override
-  public void unscheduled(boolean entering) {
-    Bridge.unscheduled(entering ? 1 : -1);
-  }
-
-  @Override
   public void mustEnd(Duration patience) {
     process.timeLimit = new TimeLimit(process, patience);
   }

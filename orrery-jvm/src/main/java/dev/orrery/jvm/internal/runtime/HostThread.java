@@ -293,11 +293,6 @@ public final class HostThread extends SimulatedThread {
   @Override
   public void logging(int change) {
     logging += change;
-    unscheduled(change);
-  }
-
-  @Override
-  public void unscheduled(int change) {
     process.scheduler.unscheduled(this, change);
   }
 
