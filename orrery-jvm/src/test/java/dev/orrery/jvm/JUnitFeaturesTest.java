@@ -2,13 +2,10 @@ package dev.orrery.jvm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import java.lang.classfile.ClassFile;
-import java.lang.constant.ClassDesc;
-import java.lang.reflect.Method;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.orrery.ThisHost;
 import dev.orrery.World;
 import dev.orrery.internal.exec.ChildJvm;
@@ -16,6 +13,9 @@ import dev.orrery.junit.InHostJvm;
 import dev.orrery.junit.Scenario;
 import dev.orrery.junit.Simulate;
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.jar.Attributes;

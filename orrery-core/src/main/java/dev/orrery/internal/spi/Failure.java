@@ -76,7 +76,8 @@ public record Failure(
   /** Whether its run can be made again, to be checked, shrunk and recorded. */
   public boolean canBeRepeated() {
     return isViolation()
-        || !Set.of(HUNG_PROPERTY, EXIT, OUT_OF_MEMORY, TOO_MUCH_WORK, HIDDEN_INPUT).contains(signature);
+        || !Set.of(HUNG_PROPERTY, EXIT, OUT_OF_MEMORY, TOO_MUCH_WORK, HIDDEN_INPUT)
+            .contains(signature);
   }
 
   /** It in one line. */

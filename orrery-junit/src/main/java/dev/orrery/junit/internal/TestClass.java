@@ -1,6 +1,5 @@
 package dev.orrery.junit.internal;
 
-import java.util.HashSet;
 import dev.orrery.Host;
 import dev.orrery.NodeRef;
 import dev.orrery.Program;
@@ -19,6 +18,7 @@ import dev.orrery.internal.util.input.Durations;
 import dev.orrery.junit.internal.TestMain.Ended;
 import dev.orrery.junit.internal.TestMain.Listed;
 import dev.orrery.junit.internal.TestMain.Task;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -3,7 +3,6 @@ package dev.orrery.jvm.internal.load;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import java.security.ProtectionDomain;
 import dev.orrery.BadInputException;
 import dev.orrery.Program;
 import dev.orrery.internal.api.ProgramTerms;
@@ -18,6 +17,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -109,7 +109,8 @@ public final class Codebase {
   /** The user's code that a program reaches from its entry point. */
   public HostCode code(EntryPoint entryPoint, Class<?> owner) {
     return programs.computeIfAbsent(
-        new Start(entryPoint.method(), owner.getProtectionDomain()), _ -> new HostCode(this, owner.getName(), entryPoint::roots));
+        new Start(entryPoint.method(), owner.getProtectionDomain()),
+        _ -> new HostCode(this, owner.getName(), entryPoint::roots));
   }
 
   /** The real files and folders that a program is made of, beside the test's class path. */
