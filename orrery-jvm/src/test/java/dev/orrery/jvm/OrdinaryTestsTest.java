@@ -39,6 +39,7 @@ import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
@@ -264,6 +265,8 @@ class OrdinaryTestsTest {
   }
 
   static final class Failing {
+    private boolean done;
+
     @Simulate
     @Timeout(value = 1, unit = HOURS)
     void timesOut() throws InterruptedException {
@@ -277,6 +280,7 @@ class OrdinaryTestsTest {
     }
 
     @Simulate(set = "patience=1s")
+    @SuppressWarnings("ThreadPriorityCheck") // yielding uses up a slice quickly
     void computesOnAndOn() {
       long end = System.nanoTime() + Duration.ofDays(1).toNanos();
       while (System.nanoTime() < end) {
@@ -290,6 +294,14 @@ class OrdinaryTestsTest {
       Thread other = Thread.ofPlatform().start(() -> seen[0] = true);
       seen[0] = true;
       other.join();
+    }
+
+    @Simulate
+    void pollsAPlainField() throws InterruptedException {
+      Thread.ofPlatform().start(() -> done = true);
+      while (!done) {
+        Thread.sleep(100);
+      }
     }
 
     @Simulate
@@ -328,6 +340,15 @@ class OrdinaryTestsTest {
   void aTestThatDoesNotEndWellFails(String method, String verdict, String reason) {
     assertThat(Launched.run(Failing.class, method, out).ended("FAILED").message(0))
         .contains(verdict, reason);
+  }
+
+  @Test
+  @Tag("long")
+  void aTestThatNeverSeesAWriteSaysSoAndReplays() {
+    Launched found = Launched.run(Failing.class, "pollsAPlainField", out).ended("FAILED");
+    assertThat(found.message(0)).contains("the test ends", "stale value of", "Failing.done");
+    Launched again = Launched.run(Failing.class, "pollsAPlainField", out, found.replay(0));
+    assertThat(again.ended("FAILED").message(0)).contains("violated again");
   }
 
   static final class Excused {

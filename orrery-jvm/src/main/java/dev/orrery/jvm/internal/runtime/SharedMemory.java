@@ -14,6 +14,7 @@ import dev.orrery.jvm.internal.memory.Site;
 import dev.orrery.jvm.internal.memory.StaleReads;
 import dev.orrery.jvm.internal.memory.ThreadClock;
 import dev.orrery.jvm.internal.runtime.Scheduler.Interest;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -284,6 +285,7 @@ final class SharedMemory {
       return 0;
     } else if (reads.persists(clock, field)) {
       windows.extend();
+      Optional.ofNullable(process.timeLimit).ifPresent(limit -> limit.readStale(thread, site));
       thread.budget -= thread.seemsEndless ? STALE_LOOP_COST : 0;
       return FOR_GOOD;
     }
