@@ -50,10 +50,11 @@ public final class JGroupsRaft implements SystemDefinition {
 
   private static NodeGroup<Host> declare(World world, int pace) {
     String version = world.parameter("version", "1.0.13.Final", "the jgroups-raft release");
-    Program member =
+    String term = world.option("term", "whether a stored term can fall", "kept", "stock");
+ Program member =
         Logging.of(
                 world,
-                Program.of("dev.orrery.cases.jgroupsraft.RaftMember", Integer.toString(pace)))
+                Program.of("dev.orrery.cases.jgroupsraft.RaftMember", Integer.toString(pace), term))
             .dependencies("org.jgroups:jgroups:5.3.4.Final", "org.jgroups:jgroups-raft:" + version)
             .with(Program.Option.NO_ASSERTIONS);
     NodeGroup<Host> members = world.hosts("member", 5, member);

@@ -30,16 +30,16 @@ final class RaftMember {
 
   static void main(String[] arguments) throws Exception {
     RaftMember member = new RaftMember();
-    while (!member.join()) {
+    while (!member.join(arguments[1].equals("kept"))) {
       Thread.sleep(1_000);
       member = new RaftMember();
     }
     member.work(Integer.parseInt(arguments[0]));
   }
 
-  private boolean join() throws Exception {
+  private boolean join(boolean keepsTerm) throws Exception {
     raft.members(host.group()).raftId(host.name()).stateMachine(new Counter());
-    raft.logClass(FileBasedLog.class.getName())
+    raft.logClass((keepsTerm ? RisingTermLog.class : FileBasedLog.class).getName())
         .logUseFsync(true)
         .addRoleListener(this::roleChanged);
     // A leader sends a lagging member what it lacks only after it has been idle for this long.
