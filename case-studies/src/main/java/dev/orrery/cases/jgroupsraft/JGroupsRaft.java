@@ -51,7 +51,7 @@ public final class JGroupsRaft implements SystemDefinition {
   private static NodeGroup<Host> declare(World world, int pace) {
     String version = world.parameter("version", "1.0.13.Final", "the jgroups-raft release");
     String term = world.option("term", "whether a stored term can fall", "kept", "stock");
- Program member =
+    Program member =
         Logging.of(
                 world,
                 Program.of("dev.orrery.cases.jgroupsraft.RaftMember", Integer.toString(pace), term))

@@ -1,17 +1,19 @@
 package dev.orrery.cases.jgroupsraft;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import org.jgroups.protocols.raft.FileBasedLog;
 import org.jgroups.protocols.raft.LogEntries;
 import org.jgroups.protocols.raft.LogEntry;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Shows on a stock JVM and a real disk the bug that the harness works around. */
 class StoredTermTest {
   private static long termAfterCatchingUp(FileBasedLog log, Path folder) throws Exception {
-    try (log; FileBasedLog reopened = new FileBasedLog()) {
+    try (log;
+        FileBasedLog reopened = new FileBasedLog()) {
       log.init(folder.toString(), null);
       log.currentTerm(2);
       log.append(1, LogEntries.create(new LogEntry(1, new byte[1])));

@@ -41,6 +41,7 @@ public final class JvmRuntime implements ParticipantRuntime {
               "runtime/ProcessHooks",
               "runtime/ProcessHandleHooks",
               "runtime/ManagementHooks",
+              "runtime/ThreadBeanHooks",
               "runtime/ClassHooks",
               "runtime/DescriptorHooks",
               "net/SocketHooks",

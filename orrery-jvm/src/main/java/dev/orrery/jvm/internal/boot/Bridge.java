@@ -41,7 +41,7 @@ public final class Bridge {
   /** Turns the hooks on, and opens the JDK's internals to the module that implements them. */
   public static void enable(Module simulation) {
     for (Module module : ModuleLayer.boot().modules()) {
-      if (module.getName().equals("java.base") || module.getName().equals("java.logging")) {
+      if (module.getName().matches("java\\.(base|logging|management)")) {
         for (String name : module.getPackages()) {
           SharedSecrets.getJavaLangAccess().addOpens(module, name, simulation);
           SharedSecrets.getJavaLangAccess().addExports(module, name, simulation);

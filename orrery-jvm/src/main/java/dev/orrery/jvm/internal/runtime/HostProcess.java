@@ -61,6 +61,7 @@ public final class HostProcess {
   final Initializers classes = new Initializers(this);
   final Deadlocks deadlocks = new Deadlocks(this);
   final Shutdown shutdown = new Shutdown(this);
+  final Signals signals = new Signals(this);
   final HostHandle handle = new HostHandle(this);
   final UncaughtExceptions failures = new UncaughtExceptions(this);
   final OutputCapture out = new OutputCapture(this);

@@ -10,6 +10,8 @@ import java.io.PrintStream;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Hashtable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +25,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
@@ -30,6 +33,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** The static fields of the JDK of which each host has its own copy, and how each starts out. */
+@SuppressWarnings("JdkObsolete") // some of the fields have such types
 public final class JdkStatics {
   /** Makes a field's first value, inside the simulation, given what the real field holds. */
   private interface Start {
@@ -63,6 +67,10 @@ public final class JdkStatics {
         "java/net/ResponseCache.theResponseCache",
         "java/net/ServerSocket.factory",
         "java/net/Socket.factory",
+        "java/net/URL.factory",
+        "java/net/URLConnection.factory",
+        "java/net/URLConnection.fileNameMap",
+        "java/io/ObjectInputFilter$Config.serialFilter",
         "java/util/Collections.r",
         "java/util/Locale.defaultDisplayLocale",
         "java/util/Locale.defaultFormatLocale",
@@ -71,7 +79,11 @@ public final class JdkStatics {
         "sun/nio/ch/LinuxAsynchronousChannelProvider.defaultPort");
     add(
         (_, real) -> real,
+        "java/io/ObjectInputFilter$Config.serialFilterFactory",
+        "java/net/HttpURLConnection.followRedirects",
         "java/net/ProxySelector.theProxySelector",
+        "java/net/URLConnection.defaultAllowUserInteraction",
+        "java/net/URLConnection.defaultUseCaches",
         "javax/net/ssl/HttpsURLConnection.defaultHostnameVerifier",
         "sun/security/jca/Providers.providerList");
     add((_, _) -> defaultTls(), "javax/net/ssl/SSLContext.defaultContext");
@@ -101,6 +113,13 @@ public final class JdkStatics {
     add((_, _) -> secondsCached("ttl", 30), CACHE_POLICY + "cachePolicy");
     add((_, _) -> secondsCached("negative.ttl", 0), CACHE_POLICY + "negativeCachePolicy");
     add((_, _) -> Math.max(0, secondsCached("stale.ttl", 0)), CACHE_POLICY + "staleCachePolicy");
+
+    add((_, _) -> new Hashtable<>(), "java/net/URL.handlers", "java/net/URLConnection.handlers");
+    add((_, _) -> new ConcurrentHashMap<>(), "java/net/URLConnection.defaultCaching");
+    add((_, _) -> new AtomicBoolean(), "java/io/ObjectInputFilter$Config.filterFactoryNoReplace");
+    add((_, real) -> ((Properties) requireNonNull(real)).clone(), "java/security/Security.props");
+    add((_, _) -> new HashSet<>(), "java/util/logging/FileHandler.locks");
+    add((_, _) -> new AtomicLong(), "java/util/logging/LogRecord.globalSequenceNumber");
 
     // Threads and their pools
     add(

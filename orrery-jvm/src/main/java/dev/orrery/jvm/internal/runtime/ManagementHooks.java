@@ -1,5 +1,7 @@
 package dev.orrery.jvm.internal.runtime;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.VMOption;
 import dev.orrery.jvm.internal.patch.Hook;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryManagerMXBean;
@@ -18,14 +20,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ManagementHooks {
   private static final String SYSTEM = "com/sun/management/internal/OperatingSystemImpl.";
-  private static final String VM = "sun/management/VMManagementImpl.";
+  private static final String DIAGNOSTIC = "com/sun/management/internal/HotSpotDiagnostic.";
+  private static final String BUFFER_POOL = "sun/management/ManagementFactoryHelper$1.";
+  private static final String CLASSES = "sun/management/ClassLoadingImpl.";
   private static final String THREADS = "sun/management/ThreadImpl.";
 
   private static final long MOST_DESCRIPTORS = 65_536;
 
   private ManagementHooks() {}
 
-  @Hook({"java/lang/Runtime.availableProcessors", VM + "getAvailableProcessors"})
+  @Hook({
+    "java/lang/Runtime.availableProcessors",
+    "sun/management/BaseOperatingSystemImpl.getAvailableProcessors"
+  })
   public static int processors(HostThread caller) {
     return caller.process.host.program.machine().processors();
   }
@@ -75,11 +82,20 @@ public final class ManagementHooks {
     SYSTEM + "getFreeSwapSpaceSize0",
     SYSTEM + "getTotalSwapSpaceSize0",
     THREADS + "getThreadAllocatedMemory0",
-    VM + "getTotalClassCount",
-    VM + "getUnloadedClassCount",
-    VM + "getTotalCompileTime"
+    THREADS + "getTotalThreadAllocatedMemory",
+    BUFFER_POOL + "getCount",
+    BUFFER_POOL + "getTotalCapacity",
+    BUFFER_POOL + "getMemoryUsed",
+    CLASSES + "getTotalLoadedClassCount",
+    CLASSES + "getUnloadedClassCount",
+    "sun/management/CompilationImpl.getTotalCompilationTime"
   })
   public static long nothingUsed(HostThread caller) {
+    return 0;
+  }
+
+  @Hook(CLASSES + "getLoadedClassCount")
+  public static int loadedClasses(HostThread caller) {
     return 0;
   }
 
@@ -88,15 +104,33 @@ public final class ManagementHooks {
     return caller.process.scheduler.work() / Scheduler.WORK_IN_A_NANOSECOND;
   }
 
-  /** The id 0 stands for the caller. */
-  @Hook({THREADS + "getThreadTotalCpuTime0", THREADS + "getThreadUserCpuTime0"})
-  public static long processorTimeOfThread(HostThread caller, long id) {
-    caller.process.scheduler.charge(caller);
-    return caller.process.threads.stream()
-        .filter(thread -> id == 0 ? thread.equals(caller) : thread.thread.threadId() == id)
-        .mapToLong(thread -> thread.work / Scheduler.WORK_IN_A_NANOSECOND)
-        .findAny()
-        .orElse(-1);
+  /**
+   * The real options would differ between machines. Only those that say how objects lie in memory
+   * are passed on.
+   */
+  @Hook(DIAGNOSTIC + "getVMOption")
+  public static VMOption option(HostThread caller, HotSpotDiagnosticMXBean bean, String name) {
+    return switch (name) {
+      case "UseCompressedOops",
+          "UseCompressedClassPointers",
+          "UseCompactObjectHeaders",
+          "ObjectAlignmentInBytes",
+          "UseSerialGC",
+          "UseParallelGC",
+          "UseG1GC",
+          "UseZGC",
+          "CompactStrings" ->
+          bean.getVMOption(name);
+      case "MaxHeapSize" ->
+          new VMOption(name, Long.toString(memory(caller)), false, VMOption.Origin.ERGONOMIC);
+      case "MaxDirectMemorySize" -> new VMOption(name, "0", false, VMOption.Origin.DEFAULT);
+      default -> throw new IllegalArgumentException("VM option \"" + name + "\" does not exist");
+    };
+  }
+
+  @Hook(DIAGNOSTIC + "getDiagnosticOptions")
+  public static List<VMOption> writableOptions(HostThread caller) {
+    return List.of();
   }
 
   @Hook({
@@ -114,17 +148,17 @@ public final class ManagementHooks {
     return null;
   }
 
-  @Hook({VM + "getLiveThreadCount", VM + "getPeakThreadCount"})
+  @Hook({THREADS + "getThreadCount", THREADS + "getPeakThreadCount"})
   public static int threads(HostThread caller) {
     return caller.process.threads.size();
   }
 
-  @Hook(VM + "getTotalThreadCount")
+  @Hook(THREADS + "getTotalStartedThreadCount")
   public static long threadsStarted(HostThread caller) {
     return caller.process.threadsStarted;
   }
 
-  @Hook(VM + "getDaemonThreadCount")
+  @Hook(THREADS + "getDaemonThreadCount")
   public static int daemons(HostThread caller) {
     return (int) caller.process.threads.stream().filter(other -> other.thread.isDaemon()).count();
   }

@@ -9,6 +9,8 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
+import java.util.Optional;
+import jdk.internal.misc.Signal;
 import org.jspecify.annotations.Nullable;
 
 /** A process's life, its surroundings, and the ways out of the simulation that are shut. */
@@ -86,6 +88,29 @@ public final class ProcessHooks {
   @Hook(value = "java/lang/ProcessBuilder.start([", kind = BEFORE)
   public static void startProcess(HostThread caller, ProcessBuilder builder) {
     caller.process.refuse("starting the subprocess " + builder.command());
+  }
+
+  /**
+   * The JDK would note the attempt in one flag for all hosts, by which libraries choose their way.
+   */
+  @Hook("java/lang/Module.ensureNativeAccess")
+  public static void accessNatively(HostThread caller) {}
+
+  /** A host's C library has no symbol that it could call. */
+  @Hook("jdk/internal/foreign/SystemLookup.find")
+  public static Optional<MemorySegment> findSymbol(HostThread caller) {
+    return Optional.empty();
+  }
+
+  @Hook("jdk/internal/misc/Signal.handle")
+  public static Signal.Handler handleSignal(
+      HostThread caller, Signal signal, Signal.Handler handler) {
+    return caller.process.signals.handle(signal, handler);
+  }
+
+  @Hook("jdk/internal/misc/Signal.raise")
+  public static void raiseSignal(HostThread caller, Signal signal) {
+    caller.process.signals.raise(signal);
   }
 
   @Hook(value = "jdk/internal/foreign/abi/AbstractLinker.downcallHandle", kind = BEFORE)

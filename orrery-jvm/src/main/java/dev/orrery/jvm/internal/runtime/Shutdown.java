@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import jdk.internal.misc.Signal;
 
 /** The orderly end of a process: shutdown hooks, files to delete, and then the exit. */
 final class Shutdown {
-  /** What a JVM exits with after SIGTERM. */
-  private static final int TERMINATED = 143;
 
   private static final int KILLED = 137;
   private static final long GRACE_NANOS = 30_000_000_000L;
@@ -58,14 +57,15 @@ final class Shutdown {
   /** Whether the program has a hook of its own, and so may be waiting just for a signal. */
   boolean awaitsSignal() {
     return !begun
-        && hooks.stream()
-            .anyMatch(hook -> !hook.getClass().getName().startsWith("java.util.logging."));
+        && (process.signals.hasHandlers()
+            || hooks.stream()
+                .anyMatch(hook -> !hook.getClass().getName().startsWith("java.util.logging.")));
   }
 
   /** Takes SIGTERM. */
   void signal() {
     signalled = true;
-    exitOnNewThread("SIGTERM handler", TERMINATED);
+    process.signals.raise(new Signal("TERM"));
     Thread supervisor = process.newThread("supervisor");
     supervisor.setDaemon(true);
     process.start(supervisor, this::killLater);

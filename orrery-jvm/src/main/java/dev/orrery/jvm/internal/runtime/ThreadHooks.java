@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality")
 public final class ThreadHooks {
   private static final long MILLION = 1_000_000;
+  private static final long STACK_TRACE = Internals.offset(Throwable.class, "stackTrace");
 
   private ThreadHooks() {}
 
@@ -98,8 +99,14 @@ public final class ThreadHooks {
   }
 
   @Hook(value = "java/lang/Throwable.getOurStackTrace", kind = AFTER)
-  public static StackTraceElement[] trimStack(HostThread caller, StackTraceElement[] stack) {
-    return Frames.ofHost(stack);
+  public static StackTraceElement[] trimStack(
+      HostThread caller, StackTraceElement[] stack, Object thrown) {
+    StackTraceElement[] trimmed = Frames.ofHost(stack);
+    // Serialization writes the field, and not what this method returns.
+    if (trimmed.length < stack.length) {
+      Internals.UNSAFE.putReference(thrown, STACK_TRACE, trimmed);
+    }
+    return trimmed;
   }
 
   /** These would name the real thread, or list a host's threads where all hosts see them. */
