@@ -97,7 +97,7 @@ final class Interleaving {
   /** Holds none of the objects any more. */
   void letGo() {
     if (numbers != null) {
-      numbers.forget();
+      numbers.letGo();
     }
   }
 
