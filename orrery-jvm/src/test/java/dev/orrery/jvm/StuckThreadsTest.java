@@ -29,11 +29,14 @@ class StuckThreadsTest {
   private static void nest(String how, int threads) throws Exception {
     Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().daemon().factory())
         .scheduleWithFixedDelay(() -> {}, 0, 1, TimeUnit.SECONDS);
-    try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
+    try (ExecutorService pool =
+        how.equals("scheduled")
+            ? Executors.newScheduledThreadPool(threads)
+            : Executors.newFixedThreadPool(threads)) {
       pool.submit(
               () -> {
                 switch (how) {
-                  case "future" -> pool.submit(() -> {}).get();
+                  case "future", "scheduled" -> pool.submit(() -> {}).get();
                   case "stage" ->
                       CompletableFuture.supplyAsync(() -> 1, pool).thenApply(one -> one + 1).join();
                   default -> {
@@ -50,7 +53,7 @@ class StuckThreadsTest {
 
   @Test
   void aPoolThatWaitsForItsOwnQueueIsDeadlockedThoughATimerTicks() {
-    for (String how : List.of("future", "stage", "latch")) {
+    for (String how : List.of("future", "scheduled", "stage", "latch")) {
       Result result = Runs.finds(host(() -> nest(how, 1)), 1);
       assertThat(result.property()).isEqualTo("no deadlock");
       assertThat(result.reason()).contains("waits for a task that is queued behind it");

@@ -24,6 +24,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +44,13 @@ class SwitchPointsTest {
 
   private static final class Box {
     Object value = "open";
+  }
+
+  private static final class Cache extends LinkedHashMap<Integer, Integer> {
+    @Override
+    protected boolean removeEldestEntry(Map.Entry<Integer, Integer> eldest) {
+      return false;
+    }
   }
 
   private static void both(boolean locked, Work work) throws InterruptedException {
@@ -74,6 +83,11 @@ class SwitchPointsTest {
       case "list" -> fill(locked, new ArrayList<>());
       case "deque" -> fill(locked, new ArrayDeque<>());
       case "set" -> fill(locked, new HashSet<>());
+      case "subclass" -> {
+        Cache cache = new Cache();
+        both(locked, id -> cache.put(id, id));
+        check("both are there", cache.size() == 2);
+      }
       case "bits" -> {
         BitSet bits = new BitSet();
         both(locked, bits::set);
@@ -106,7 +120,18 @@ class SwitchPointsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"field", "element", "list", "deque", "set", "bits", "builder", "buffer", "file"})
+      strings = {
+        "field",
+        "element",
+        "list",
+        "deque",
+        "set",
+        "subclass",
+        "bits",
+        "builder",
+        "buffer",
+        "file"
+      })
   void findsARaceOn(String kind) {
     Runs.finds(host(() -> race(kind, false)), 300);
     assertThat(Runs.passes(host(() -> race(kind, true)), 200).text()).doesNotContain("noticed");

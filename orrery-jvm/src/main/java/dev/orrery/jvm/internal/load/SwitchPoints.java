@@ -225,7 +225,10 @@ final class SwitchPoints {
     return list;
   }
 
-  private InsnList beforeCall(MethodInsnNode call) {
+  private InsnList beforeCall(MethodInsnNode named) {
+    // A host's class may have inherited the method from the JDK.
+    String declarer = codebase.methodDeclarer(named.owner, named.name + named.desc);
+    MethodInsnNode call = new MethodInsnNode(named.getOpcode(), declarer, named.name, named.desc);
     if (JdkCalls.readsClock(call)) {
       return code(bridge("tick", "()V"));
     } else if (JdkCalls.isSpinHint(call)) {

@@ -2,7 +2,9 @@ package dev.orrery.jvm.internal.memory;
 
 import dev.orrery.jvm.internal.patch.UnsynchronizedClasses;
 import java.text.Format;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.Set;
 import java.util.stream.Stream;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
@@ -28,24 +30,52 @@ public final class Containers {
           } else if (UnsynchronizedClasses.contains(name) && field == null) {
             return ITSELF;
           }
-          // A host's subclass may well be thread-safe.
+
           Class<?> parent = type.getSuperclass();
-          return parent == null || type.getClassLoader() != null || name.endsWith("/StringBuffer")
-              ? NONE
-              : get(parent);
+          return parent == null || name.endsWith("/StringBuffer") ? NONE : get(parent);
+        }
+      };
+
+  /** The methods that hosts' subclasses have taken over, and may have made thread-safe. */
+  private static final ClassValue<Set<String>> OVERRIDDEN =
+      new ClassValue<>() {
+        @Override
+        protected Set<String> computeValue(Class<?> type) {
+          Set<String> names = new HashSet<>();
+          if (type.getClassLoader() != null) {
+            names.addAll(get(type.getSuperclass()));
+            Stream.of(type.getDeclaredMethods()).forEach(method -> names.add(method.getName()));
+          }
+          return names;
         }
       };
 
   private Containers() {}
 
-  /** The object that holds a receiver's state, or null if that is thread-safe or unknown. */
-  public static @Nullable Object behind(Object receiver) {
+  /**
+   * The object that holds the state which a call reaches, or null if that is thread-safe or
+   * unknown.
+   */
+  public static @Nullable Object behind(Object receiver, String method) {
     long offset = BACKING.get(receiver.getClass());
-    if (offset == ITSELF || offset == NONE) {
-      return offset == ITSELF ? receiver : null;
+    if (offset == NONE
+        || (receiver.getClass().getClassLoader() != null
+            && isOverridden(receiver.getClass(), method))) {
+      return null;
+    } else if (offset == ITSELF) {
+      return receiver;
     }
     Object backing = UNSAFE.getReference(receiver, offset);
-    return backing == null ? null : behind(backing);
+    return backing == null ? null : behind(backing, method);
+  }
+
+  private static boolean isOverridden(Class<?> type, String method) {
+    try {
+      return OVERRIDDEN.get(type).contains(method);
+    } catch (LinkageError _) {
+      // One of its methods names a class that is not there.
+      return true;
+    }
   }
 
   /** Whether a method that only looks still changes a container, as any does in a format. */

@@ -1,8 +1,9 @@
 package dev.orrery.jvm.internal.memory;
-import org.jspecify.annotations.Nullable;
+
 import java.lang.ref.WeakReference;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers objects by identity, without asking for or giving them an identity hash. */
 public final class ObjectNumbers {

@@ -172,7 +172,7 @@ final class SharedMemory {
     boolean counts = process.decisions.areSubmitted() && !thread.seemsEndless;
     Object container =
         isCall && target != null && (interest != Interest.NONE || counts)
-            ? Containers.behind(target)
+            ? Containers.behind(target, site.member())
             : null;
     thread.site = site;
     if (interest != Interest.NONE) {
@@ -212,7 +212,7 @@ final class SharedMemory {
           accessPlainly(
               open, thread, open.location(target, Math.max(0, index)), site, site.writes());
       case QUERY, UPDATE -> {
-        Object container = Containers.behind(target);
+        Object container = Containers.behind(target, site.member());
         if (container != null) {
           accessPlainly(
               open,

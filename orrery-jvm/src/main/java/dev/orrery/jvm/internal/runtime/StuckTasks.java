@@ -55,11 +55,13 @@ final class StuckTasks {
 
   void report() {
     for (ThreadPoolExecutor pool : process.pools) {
-      List<HostThread> workers = queued(pool) > 0 ? workers(pool) : List.of();
-      if (!workers.isEmpty() && workers.stream().allMatch(this::hasWaitedLong)) {
-        if (workers.stream().allMatch(worker -> waitsForQueuedTask(worker, pool))) {
-          process.context.fail(process.deadlocks.starved(workers));
-        }
+      List<HostThread> workers = workers(pool);
+      if (workers.isEmpty() || !workers.stream().allMatch(this::hasWaitedLong)) {
+        continue;
+      }
+      if (workers.stream().allMatch(worker -> waitsForQueuedTask(worker, pool))) {
+        process.context.fail(process.deadlocks.starved(workers));
+      } else if (queued(pool) > 0) {
 
         workers.stream()
             .flatMap(worker -> place(worker).stream())
@@ -83,7 +85,9 @@ final class StuckTasks {
     boolean isResult =
         awaited instanceof Future
             || (awaited != null && awaited.getClass().getNestHost() == CompletableFuture.class);
+    // An idle worker waits on a condition of the queue itself.
     return awaited != null
+        && Stream.of(worker.stack()).noneMatch(frame -> frame.getMethodName().equals("getTask"))
         && QueuedTasks.hold(UNSAFE.getReference(pool, QUEUE), awaited, isResult)
         && (isResult || othersOnlyRepeat(worker.blockedAt));
   }
