@@ -38,8 +38,8 @@ public final class Program extends HasTerms<ProgramTerms> {
     NO_ASSERTIONS,
     /**
      * The disk promises what ext4 does. Creates, renames, deletes and truncations become durable in
-     * order: within 6 s, or when a file is synced that has changed since. A file that is renamed
-     * over another takes its data with it. POSIX promises none of this.
+     * order: within 7 s, or when a file is synced that has changed since. A file that is renamed
+     * over another is written out at once. POSIX promises none of this.
      */
     JOURNALING_FILE_SYSTEM,
     /**

@@ -1,5 +1,6 @@
 package dev.orrery.cases;
 
+import dev.orrery.cases.zookeeper.FailedStarts;
 import dev.orrery.cases.curator.Latches;
 import dev.orrery.cases.h2.H2;
 import dev.orrery.cases.http.Payments;
@@ -54,6 +55,14 @@ public final class CaseStudies implements Catalog {
             "zookeeper-log-gap",
             "A leader that once caught up by snapshot syncs a follower; 3.9.4 loses writes",
             LostWrites::logGap),
+        new Item(
+            "zookeeper-first-snapshot",
+            "A new server loses power, and with it a snapshot that it needs to start",
+            FailedStarts::firstSnapshot),
+        new Item(
+            "zookeeper-missing-epoch",
+            "A follower dies as it catches up, and does not start again",
+            FailedStarts::missingEpoch),
         new Item(
             "curator-expired-session",
             "The server outlasts a session's expiry; in 5.6.0 two clients lead",

@@ -81,7 +81,7 @@ public final class LostWrites {
     script.runUntil(server.id() + " leads", () -> leads(server.state()), ofSeconds(20));
   }
 
-  private static boolean leads(Host server) {
+  static boolean leads(Host server) {
     return server.has("role", "leading");
   }
 }

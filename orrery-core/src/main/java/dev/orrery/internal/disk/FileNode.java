@@ -143,6 +143,15 @@ public final class FileNode extends Inode {
     replaceUnsynced(left);
   }
 
+  /** Saves the length that the writes up to a serial number give it, and not their data. */
+  void allocate(long upTo) {
+    for (Write write : unsynced) {
+      if (write.stamp.serial() <= upTo && write.end() > durable.length()) {
+        durable.resize(write.end());
+      }
+    }
+  }
+
   /** After a failed sync the cache still shows the writes, but has stopped trying to save them. */
   void forgetWrites(long from, long to, long upTo) {
     takeWrites(from, to, upTo);

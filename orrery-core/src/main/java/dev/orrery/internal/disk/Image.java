@@ -194,7 +194,7 @@ public final class Image {
   /** Saves what a sync covers. */
   void finish(Sync sync) {
     writeBackNames();
-    boolean saves = journal != null && journal.commit(sync.journalUpTo());
+    boolean saves = journal != null && journal.commit(sync.journalUpTo(), nextStamp());
     if (sync.inode() instanceof FileNode file && file.hasUnsynced()) {
       saves = true;
       file.syncRange(sync.from(), sync.to(), sync.upTo());

@@ -1,5 +1,6 @@
 package dev.orrery.internal.disk;
 
+import org.jspecify.annotations.Nullable;
 import dev.orrery.Choices;
 import dev.orrery.internal.disk.Image.Move;
 import java.util.ArrayList;
@@ -13,81 +14,94 @@ import java.util.function.UnaryOperator;
  * commits them as far as the last change of its own inode, and no further.
  *
  * <p>Data does not pass through it. But a file that is renamed over another, or that was emptied
- * and is closed, is written out before the journal goes on.
+ * and is closed, is flushed, and its data is durable with the commit of that moment. The exception
+ * is a commit that a sync forces at once: with {@code dioread_nolock}, also a default, it saves the
+ * file's length, and the file reads as zeros until the next commit.
  */
 final class Journal {
-  /** A transaction stays open for 5 s, and takes a moment to commit. */
-  private static final long COMMIT_NANOS = 6_000_000_000L;
+  /** A transaction stays open for 5 s, its timer is rounded up, and it takes a moment to commit. */
+  private static final long COMMIT_NANOS = 7_000_000_000L;
 
-  private sealed interface Entry {
-    Stamp stamp();
+  /** For so long after it begins, a flush may still be on its way to the disk. */
+  private static final long FLUSH_NANOS = 10_000_000;
 
-    void commit();
-
-    Entry copy(UnaryOperator<Inode> copies);
-  }
-
-  /** A change of name, which with {@code flushes} waits for its file's data. */
-  private record Name(Move move, boolean flushes) implements Entry {
-    @Override
-    public Stamp stamp() {
-      return move.stamp();
-    }
-
-    @Override
-    public void commit() {
-      if (flushes) {
-        ((FileNode) move.inode()).sync(stamp().serial());
-      }
-      move.makeDurable();
-    }
-
-    @Override
-    public Entry copy(UnaryOperator<Inode> copies) {
-      return new Name(move.copy(copies), flushes);
+  /** The writing out of what had been written to a file up to a serial number. */
+  private record Flush(FileNode file, long upTo) {
+    /** Whether a commit finds it unfinished. One that has missed a commit has a later stamp. */
+    boolean isUnderWay(Stamp queued, Stamp now) {
+      return queued.serial() == upTo && now.nanos() - queued.nanos() < FLUSH_NANOS && file.hasUnsynced();
     }
   }
 
-  /** A change of length, or with {@code flushes} a wait for the file's data. */
-  private record Data(FileNode file, Stamp stamp, boolean flushes) implements Entry {
-    @Override
-    public void commit() {
-      if (flushes) {
-        file.sync(stamp.serial());
-      } else {
-        file.saveLengths(stamp.serial());
+  /** What becomes durable as one: any of a move, a file's new length, and a flush. */
+  private record Entry(
+      Stamp stamp, @Nullable Move move, @Nullable FileNode resized, @Nullable Flush flush) {
+    void commit() {
+      commitWithoutData();
+      if (flush != null) {
+        flush.file.sync(flush.upTo);
       }
     }
 
-    @Override
-    public Entry copy(UnaryOperator<Inode> copies) {
-      return new Data((FileNode) copies.apply(file), stamp, flushes);
+    void commitWithoutData() {
+      if (move != null) {
+        move.makeDurable();
+      }
+      if (resized != null) {
+        resized.saveLengths(stamp.serial());
+      }
+    }
+
+    Entry copy(UnaryOperator<Inode> copies) {
+      return new Entry(
+          stamp,
+          move == null ? null : move.copy(copies),
+          resized == null ? null : (FileNode) copies.apply(resized),
+          flush == null ? null : new Flush((FileNode) copies.apply(flush.file), flush.upTo));
     }
   }
 
   private final List<Entry> uncommitted = new ArrayList<>();
 
   void moved(Move move, boolean replaces) {
-    boolean flushes = replaces && move.inode() instanceof FileNode file && file.awaitsAllocation();
-    uncommitted.add(new Name(move, flushes));
+    Flush flush =
+        replaces && move.inode() instanceof FileNode file && file.awaitsAllocation()
+            ? new Flush(file, move.stamp().serial())
+            : null;
+    uncommitted.add(new Entry(move.stamp(), move, null, flush));
   }
 
   void resized(FileNode file, Stamp stamp) {
-    uncommitted.add(new Data(file, stamp, false));
+    uncommitted.add(new Entry(stamp, null, file, null));
   }
 
   void closedAfterEmptying(FileNode file, Stamp stamp) {
-    uncommitted.add(new Data(file, stamp, true));
+    uncommitted.add(new Entry(stamp, null, null, new Flush(file, stamp.serial())));
   }
 
-  /** Commits up to a serial number, and says whether there was anything to commit. */
-  boolean commit(long upTo) {
-    return commitWhile(entry -> entry.stamp().serial() <= upTo) > 0;
+  /**
+   * Commits up to a serial number for a sync, and says whether there was anything to commit.
+   *
+   * @param now the stamp of the sync itself
+   */
+  boolean commit(long upTo, Stamp now) {
+    List<Entry> due = take(countWhile(entry -> entry.stamp.serial() <= upTo));
+    for (Entry entry : due) {
+      Flush flush = entry.flush;
+      if (flush != null && flush.isUnderWay(entry.stamp, now)) {
+        entry.commitWithoutData();
+        flush.file.allocate(flush.upTo);
+        uncommitted.add(new Entry(now, null, null, flush));
+      } else {
+        entry.commit();
+      }
+    }
+    return !due.isEmpty();
   }
 
   /** Commits what the timer would have by now. */
   void commitByAge(long now) {
-    commitWhile(entry -> entry.stamp().nanos() <= now - COMMIT_NANOS);
+    take(countWhile(entry -> entry.stamp.nanos() <= now - COMMIT_NANOS)).forEach(Entry::commit);
   }
 
   /**
@@ -99,11 +113,11 @@ final class Journal {
   long losePower(Choices choices, List<Move> lost) {
     int size = uncommitted.size();
     int fate = size == 0 ? 0 : choices.nextInt(size == 1 ? 2 : 3);
-    commitFirst(fate == 2 ? 1 + choices.nextInt(size - 1) : fate * size);
+    take(fate == 2 ? 1 + choices.nextInt(size - 1) : fate * size).forEach(Entry::commit);
     long end = uncommitted.isEmpty() ? Long.MAX_VALUE : uncommitted.get(0).stamp().serial();
     for (Entry entry : uncommitted) {
-      if (entry instanceof Name name) {
-        lost.add(name.move);
+      if (entry.move != null) {
+        lost.add(entry.move);
       }
     }
     uncommitted.clear();
@@ -116,18 +130,21 @@ final class Journal {
     return copy;
   }
 
-  private int commitWhile(Predicate<Entry> due) {
+  private int countWhile(Predicate<Entry> due) {
     int count = 0;
     while (count < uncommitted.size() && due.test(uncommitted.get(count))) {
       count++;
     }
-    commitFirst(count);
     return count;
   }
 
-  private void commitFirst(int count) {
+  private List<Entry> take(int count) {
+    if (count == 0) {
+      return List.of();
+    }
     List<Entry> first = uncommitted.subList(0, count);
-    first.forEach(Entry::commit);
+    List<Entry> taken = List.copyOf(first);
     first.clear();
+    return taken;
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.os.internal;
 
+import java.time.Duration;
 import static dev.orrery.os.internal.Calls.assertFails;
 import static dev.orrery.os.internal.OpenFlags.O_CREAT;
 import static dev.orrery.os.internal.OpenFlags.O_DSYNC;
@@ -165,7 +166,7 @@ class PowerLossTest {
   void whatHasLainLongEnoughIsWrittenBack() throws Exception {
     assertThat(both("f a", writeAndWait(35))).containsOnly("nn oo", "nn no");
     assertThat(plain("f", writeAndWait(29))).contains(MISSING, "", "nn");
-    assertThat(ext4("f", writeAndWait(6))).contains("", "nn").doesNotContain(MISSING);
+    assertThat(ext4("f", writeAndWait(7))).contains("", "nn").doesNotContain(MISSING);
     assertThat(ext4("f", writeAndWait(4))).contains(MISSING);
   }
 
@@ -233,6 +234,31 @@ class PowerLossTest {
     assertThat(ext4("first", renameNewFileTo("first"))).contains("", "n");
   }
 
+  /** Cutting off a real ext4 showed zeros in 10 of 30 tries, and never after either delay. */
+  @Test
+  void aSyncThatComesAtOnceCommitsSuchAFileBeforeItsData() throws Exception {
+    Work atOnce =
+        shell -> {
+          renameNewFileTo("a").on(shell);
+          shell.sync("/", true);
+        };
+    assertThat(ext4("a", atOnce)).contains("nn", "00").doesNotContain("oo", "");
+    Work soon =
+        shell -> {
+          renameNewFileTo("a").on(shell);
+          shell.network.advance(Duration.ofMillis(10));
+          shell.sync("/", true);
+        };
+    assertThat(ext4("a", soon)).containsOnly("nn");
+    Work twice =
+        shell -> {
+          atOnce.on(shell);
+          shell.replace("f", NEW);
+          shell.sync("f", true);
+        };
+    assertThat(ext4("a", twice)).containsOnly("nn");
+  }
+
   @Test
   void withAJournalATruncatedFileNeverMixesOldAndNew() throws Exception {
     Work work = shell -> shell.replace("a", NEW);
@@ -241,7 +267,7 @@ class PowerLossTest {
     Work andWait =
         shell -> {
           work.on(shell);
-          shell.network.advance(ofSeconds(6));
+          shell.network.advance(ofSeconds(7));
         };
     assertThat(ext4("a", andWait)).containsOnly("nn");
   }

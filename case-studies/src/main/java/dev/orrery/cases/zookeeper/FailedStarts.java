@@ -1,0 +1,74 @@
+package dev.orrery.cases.zookeeper;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.orrery.Host;
+import dev.orrery.NodeGroup;
+import dev.orrery.NodeRef;
+import dev.orrery.Script;
+import dev.orrery.World;
+import java.time.Duration;
+import java.util.List;
+
+/** Leaves one server of three with files on which it does not start. */
+public final class FailedStarts {
+  private static final Duration WHILE = ofSeconds(3);
+  private static final String DATA = "data/version-2";
+
+  private final NodeGroup<Host> servers;
+  private final Script script;
+  private final NodeRef<Host> leader;
+  private final NodeRef<Host> follower;
+
+  private FailedStarts(World world, String repair) {
+    world.preset("repair", repair);
+    servers = Ensemble.declare(world, 3, 1000, 200);
+    script = world.script();
+    script.startAll();
+    script.runUntil("a leader is elected", () -> servers.any(LostWrites::leads), ofSeconds(20));
+    leader = first(true);
+    follower = first(false);
+  }
+
+  /** The first snapshot is never synced, and takes half a minute to be written back. */
+  public static void firstSnapshot(World world) {
+    int seconds = world.parameter("after", 5, 0, 600, "seconds until the power fails");
+    boolean leads = world.option("victim", "who loses it", "follower", "leader").equals("leader");
+    FailedStarts ensemble = new FailedStarts(world, "no");
+    ensemble.script.runFor(ofSeconds(seconds));
+    NodeRef<Host> victim = leads ? ensemble.leader : ensemble.follower;
+    ensemble.script.powerLoss(victim);
+    ensemble.script.settle();
+  }
+
+  /** A follower logs the transactions of a new epoch before it saves that epoch. */
+  public static void missingEpoch(World world) {
+    new FailedStarts(world, "torn-only").missingEpoch();
+  }
+
+  private void missingEpoch() {
+    script.runFor(WHILE);
+    script.crash(follower);
+    script.restart(leader);
+    script.runUntil("a leader is elected", () -> servers.any(LostWrites::leads), ofSeconds(20));
+    script.runFor(WHILE);
+    List<String> logs = logsOf(follower);
+    script.slowSyncs(follower, ofMillis(100));
+    script.start(follower);
+    script.runUntil("it syncs a new log", () -> !logs.containsAll(logsOf(follower)), ofSeconds(20));
+    script.crash(follower);
+    script.settle();
+  }
+
+  private NodeRef<Host> first(boolean leads) {
+    return servers.members().stream()
+        .filter(server -> LostWrites.leads(server.state()) == leads)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static List<String> logsOf(NodeRef<Host> server) {
+    return server.disk().list(DATA).stream().filter(name -> name.startsWith("log.")).toList();
+  }
+}
