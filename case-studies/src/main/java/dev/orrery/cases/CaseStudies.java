@@ -60,6 +60,10 @@ public final class CaseStudies implements Catalog {
             "A new server loses power, and with it a snapshot that it needs to start",
             FailedStarts::firstSnapshot),
         new Item(
+            "zookeeper-torn-record",
+            "A power loss tears a record that was never acknowledged, and the server does not start",
+            FailedStarts::tornRecord),
+        new Item(
             "zookeeper-missing-epoch",
             "A follower dies as it catches up, and does not start again",
             FailedStarts::missingEpoch),

@@ -1,5 +1,7 @@
 package dev.orrery.cases;
 
+import dev.orrery.run.ScenarioRun;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.orrery.cases.Cases.broke;
 import static dev.orrery.cases.Cases.named;
 import static dev.orrery.cases.Cases.search;
@@ -16,14 +18,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 @InHostJvm
 @Tag("long")
 class FindingsTest {
-  @Test
-  void zooKeeperDoesNotStartAfterAPowerLoss() {
-    Result result =
-        search(named("zookeeper", "repair=no", "tolerates=1", "log=warn"), 100)
-            .withoutShrinking()
-            .run();
-    assertThat(broke("no uncaught exception", result).trace().entries())
-        .anyMatch(entry -> entry.notes().toString().contains("Unable to load database on disk"));
+  @ParameterizedTest
+  @CsvSource({
+    "zookeeper-first-snapshot, No snapshot found",
+    "zookeeper-torn-record, CRC check failed",
+    "zookeeper-missing-epoch, is older than the last zxid"
+  })
+  void zooKeeperDoesNotStartAgain(String scenario, String complaint) {
+    Result result = ScenarioRun.run(named(scenario));
+    assertThat(broke("no uncaught exception", result).reason()).contains(complaint);
+  }
+
+  /** A leader writes that snapshot again in place, and its next syncs then save it. */
+  @ParameterizedTest
+  @ValueSource(strings = {"after=40", "victim=leader"})
+  void zooKeeperStartsIfItsFirstSnapshotHasReachedTheDisk(String setting) {
+    Cases.passed(ScenarioRun.run(named("zookeeper-first-snapshot", setting)));
   }
 
   @ParameterizedTest

@@ -14,6 +14,12 @@ import java.util.List;
 /** Leaves one server of three with files on which it does not start. */
 public final class FailedStarts {
   private static final Duration WHILE = ofSeconds(3);
+  private static final Duration WRITE_BACK = ofSeconds(40);
+  private static final int SECTOR = 512;
+
+  /** The draw of a power loss after which one more draw says of each sector whether it is saved. */
+  private static final int ANY_SECTORS = 3;
+
   private static final String DATA = "data/version-2";
 
   private final NodeGroup<Host> servers;
@@ -23,7 +29,7 @@ public final class FailedStarts {
 
   private FailedStarts(World world, String repair) {
     world.preset("repair", repair);
-    servers = Ensemble.declare(world, 3, 1000, 200);
+    servers = Ensemble.declare(world, 3, 100_000, 200);
     script = world.script();
     script.startAll();
     script.runUntil("a leader is elected", () -> servers.any(LostWrites::leads), ofSeconds(20));
@@ -40,6 +46,32 @@ public final class FailedStarts {
     NodeRef<Host> victim = leads ? ensemble.leader : ensemble.follower;
     ensemble.script.powerLoss(victim);
     ensemble.script.settle();
+  }
+
+  /** The disk saves the second sector of a record, and not the first, which has its checksum. */
+  public static void tornRecord(World world) {
+    new FailedStarts(world, "no").tornRecord();
+  }
+
+  private void tornRecord() {
+    script.runFor(WRITE_BACK);
+    script.slowSyncs(follower, ofMillis(10));
+    // A record starts with eight bytes of checksum, and then four of length that begin with zeros.
+    script.runUntil("a record will straddle two sectors", () -> (logEnd() + 11) % SECTOR < 4, ofSeconds(300));
+    int start = logEnd();
+    script.runUntil("it is being synced", () -> logEnd() > start, WHILE);
+    script.drawing(ANY_SECTORS, 0, 1).powerLoss(follower);
+    script.settle();
+  }
+
+  /** Where the records of the follower's log end, and the zeros that pad it begin. */
+  private int logEnd() {
+    byte[] log = follower.disk().read(DATA + "/" + logsOf(follower).getLast());
+    int end = log.length;
+    while (end > 0 && log[end - 1] == 0) {
+      end--;
+    }
+    return end;
   }
 
   /** A follower logs the transactions of a new epoch before it saves that epoch. */

@@ -17,8 +17,7 @@ public final class ZooKeeperJars {
         .property("zookeeper.jmx.log4j.disable", "true")
         .property("zookeeper.sasl.client", "false")
         .property("zookeeper.preAllocSize", "16")
-        // ZooKeeper syncs its files and never their directories, so it counts on such a file
-        // system.
+        // ZooKeeper syncs its files and never their directories, so it counts on ext4.
         .with(Program.Option.JOURNALING_FILE_SYSTEM, Program.Option.NO_ASSERTIONS);
   }
 }
