@@ -6,6 +6,7 @@ import dev.orrery.run.Exploration;
 import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.run.Simulation;
+import java.time.Duration;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,17 @@ class DiskFaultsInEveryDriverTest {
               script.call(store, "save", Store::save);
               script.expect("both are saved", store.state().saved == 2);
             }));
+  }
+
+  @Test
+  void aSlowDiskIsNoTestOfANodeWhoseHandlersTakeNoTime() {
+    Subject subject = searched(Fault.slowDisk());
+    Result random = Simulation.of(subject).seed(1).runs(50).workers(1).run();
+    assertThat(random.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(random.text()).contains("only a host waits for its disk");
+    assertThat(Exploration.of(subject).workers(1).run().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(scripted((script, node) -> script.slowDisk(node, Duration.ofSeconds(1))).text())
+        .contains("only a host waits for its disk");
   }
 
   @ParameterizedTest

@@ -1,6 +1,5 @@
 package dev.orrery.cases;
 
-import dev.orrery.cases.zookeeper.FailedStarts;
 import dev.orrery.cases.curator.Latches;
 import dev.orrery.cases.h2.H2;
 import dev.orrery.cases.http.Payments;
@@ -10,6 +9,7 @@ import dev.orrery.cases.microraft.MicroRaftHosts;
 import dev.orrery.cases.netty.NettyEcho;
 import dev.orrery.cases.threads.ThreadBugs;
 import dev.orrery.cases.zookeeper.Ensemble;
+import dev.orrery.cases.zookeeper.FailedStarts;
 import dev.orrery.cases.zookeeper.LostWrites;
 import dev.orrery.run.Catalog;
 import java.util.List;
@@ -61,7 +61,8 @@ public final class CaseStudies implements Catalog {
             FailedStarts::firstSnapshot),
         new Item(
             "zookeeper-torn-record",
-            "A power loss tears a record that was never acknowledged, and the server does not start",
+            "A power loss tears a record that was never acknowledged, and the server does not"
+                + " start",
             FailedStarts::tornRecord),
         new Item(
             "zookeeper-missing-epoch",

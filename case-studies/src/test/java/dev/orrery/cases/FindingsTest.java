@@ -1,7 +1,5 @@
 package dev.orrery.cases;
 
-import dev.orrery.run.ScenarioRun;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.orrery.cases.Cases.broke;
 import static dev.orrery.cases.Cases.named;
 import static dev.orrery.cases.Cases.search;
@@ -9,10 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Result;
 import dev.orrery.junit.InHostJvm;
+import dev.orrery.run.ScenarioRun;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the harnesses work around by default still happens without the workaround. */
 @InHostJvm

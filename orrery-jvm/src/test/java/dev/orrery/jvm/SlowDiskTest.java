@@ -23,6 +23,7 @@ import dev.orrery.run.Replay;
 import dev.orrery.run.ScenarioRun;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
+import dev.orrery.tracefile.TraceFile;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -33,6 +34,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A disk takes time, in which a host's other threads run and faults begin. */
 @InHostJvm
@@ -87,7 +89,8 @@ class SlowDiskTest {
   }
 
   @Test
-  void aHealthCheckThatIgnoresTheDiskIsFoundShrunkAndReplayed() {
+  void aHealthCheckThatIgnoresTheDiskIsFoundShrunkAndReplayed(@TempDir Path folder)
+      throws IOException {
     SystemDefinition buggy = server(false, Fault.pause(), Fault.restart(), Fault.slowDisk());
     Result result = Runs.breaks(buggy, 100);
     assertThat(result.property()).isEqualTo(HEALTHY);
@@ -95,7 +98,9 @@ class SlowDiskTest {
         .singleElement()
         .isInstanceOf(Step.SlowDisk.class);
     assertThat(result.text()).containsPattern("server +disk takes .* for each sync");
-    assertThat(Replay.strict(Subject.of("test", buggy), result.trace()).property())
+    Path file = folder.resolve("slow.jsonl");
+    TraceFile.write(result.trace(), file);
+    assertThat(Replay.strict(Subject.of("test", buggy), TraceFile.read(file)).property())
         .isEqualTo(HEALTHY);
 
     Runs.passes(server(true, Fault.pause(), Fault.restart(), Fault.slowDisk()), 100);

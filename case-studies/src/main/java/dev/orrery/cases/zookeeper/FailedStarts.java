@@ -57,7 +57,10 @@ public final class FailedStarts {
     script.runFor(WRITE_BACK);
     script.slowSyncs(follower, ofMillis(10));
     // A record starts with eight bytes of checksum, and then four of length that begin with zeros.
-    script.runUntil("a record will straddle two sectors", () -> (logEnd() + 11) % SECTOR < 4, ofSeconds(300));
+    script.runUntil(
+        "a record will straddle two sectors",
+        () -> (logEnd() + 11) % SECTOR < 4,
+        Duration.ofMinutes(5));
     int start = logEnd();
     script.runUntil("it is being synced", () -> logEnd() > start, WHILE);
     script.drawing(ANY_SECTORS, 0, 1).powerLoss(follower);

@@ -1,12 +1,12 @@
 package dev.orrery.internal.disk;
 
-import org.jspecify.annotations.Nullable;
 import dev.orrery.Choices;
 import dev.orrery.internal.disk.Image.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The journal of ext4 as it is mounted by default, with {@code data=ordered}, {@code delalloc} and
@@ -29,7 +29,9 @@ final class Journal {
   private record Flush(FileNode file, long upTo) {
     /** Whether a commit finds it unfinished. One that has missed a commit has a later stamp. */
     boolean isUnderWay(Stamp queued, Stamp now) {
-      return queued.serial() == upTo && now.nanos() - queued.nanos() < FLUSH_NANOS && file.hasUnsynced();
+      return queued.serial() == upTo
+          && now.nanos() - queued.nanos() < FLUSH_NANOS
+          && file.hasUnsynced();
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.orrery.os.internal;
 
-import java.time.Duration;
 import static dev.orrery.os.internal.Calls.assertFails;
 import static dev.orrery.os.internal.OpenFlags.O_CREAT;
 import static dev.orrery.os.internal.OpenFlags.O_DSYNC;
@@ -12,10 +11,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.internal.disk.Image;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.disk.Sync;
+import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step.DiskFault.Trouble;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -326,6 +328,51 @@ class PowerLossTest {
     assertThat(plain("a hard soft", work))
         .containsOnly(
             "oo - -", "oo oo -", "oo - oo", "oo oo oo", "no - -", "no no -", "no - no", "no no no");
+  }
+
+  /** The simple model is a list of what was visible after each call. */
+  @Test
+  void afterRandomCallsADiskKeepsAllThatIsOldAndAJournalSomeEarlierSetOfNames() throws Exception {
+    for (int seed = 0; seed < 600; seed++) {
+      boolean journal = seed % 3 > 0;
+      Shell shell = new Shell(seed, journal);
+      Rng random = new Rng(seed);
+      List<List<String>> names = new ArrayList<>(List.of(shell.files.list("/")));
+      for (int i = 0; i < 25; i++) {
+        randomCall(shell, random);
+        names.add(shell.files.list("/"));
+      }
+      Storage disk = shell.network.a.disk;
+      Image before = disk.snapshot();
+      assertThat(disk.losePowerAndList(bound -> 1)).as("seed %d, keeping all", seed).isEmpty();
+
+      disk.restore(before.copy());
+      disk.losePower(random);
+      assertThat(shell.files.list("/"))
+          .as("seed %d", seed)
+          .matches(left -> !journal || names.contains(left));
+
+      disk.restore(before);
+      shell.network.advance(ofSeconds(35));
+      assertThat(disk.losePowerAndList(bound -> 0)).as("seed %d, when old", seed).isEmpty();
+    }
+  }
+
+  private static void randomCall(Shell shell, Rng random) throws ErrnoException {
+    String path = random.pick(List.of("a", "b", "c"));
+    String other = random.pick(List.of("a", "b", "c"));
+    String text = Character.toString('p' + random.nextInt(9)).repeat(1 + random.nextInt(5000));
+    switch (random.nextInt(shell.files.typeOf(path) == null ? 1 : 9)) {
+      case 0 -> shell.write(path, 0, random.nextInt(9000), text);
+      case 1 -> shell.write(path, O_DSYNC, random.nextInt(9000), text);
+      case 2 -> shell.replace(path, text);
+      case 3 -> shell.files.ftruncate(shell.files.open(path, O_RDWR, 0), random.nextInt(9000));
+      case 4 -> shell.files.rename(path, other);
+      case 5 -> shell.files.unlink(path);
+      case 6 -> shell.sync(path, random.nextBoolean());
+      case 7 -> shell.sync("/", true);
+      default -> shell.network.advance(Duration.ofMillis(random.logUniform(1, 40_000)));
+    }
   }
 
   @Test
