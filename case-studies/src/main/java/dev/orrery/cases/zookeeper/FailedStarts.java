@@ -85,13 +85,18 @@ public final class FailedStarts {
   private void missingEpoch() {
     script.runFor(WHILE);
     script.crash(follower);
+    int leaderLogs = logsOf(leader).size();
     script.restart(leader);
-    script.runUntil("a leader is elected", () -> servers.any(LostWrites::leads), ofSeconds(20));
+    script.runUntil(
+        "a new epoch has writes", () -> logsOf(leader).size() > leaderLogs, ofSeconds(30));
     script.runFor(WHILE);
-    List<String> logs = logsOf(follower);
+    int logs = logsOf(follower).size();
     script.slowSyncs(follower, ofMillis(100));
     script.start(follower);
-    script.runUntil("it syncs a new log", () -> !logs.containsAll(logsOf(follower)), ofSeconds(20));
+    script.runUntil(
+        "it syncs a new log",
+        () -> logsOf(follower).size() > logs && logEnd() > SECTOR,
+        ofSeconds(20));
     script.crash(follower);
     script.settle();
   }
