@@ -112,7 +112,9 @@ final class TestResults {
   }
 
   private static String title(Name test) {
-    return (test.name() + " " + Text.clip(test.label(), 60)).strip();
+    // JUnit's usual label begins with the index, which the name has already.
+    String label = test.label().replaceFirst("^\\[\\d+] ", "");
+    return (test.name() + " " + Text.clip(label, 60)).strip();
   }
 
   private String stem(Name test) {

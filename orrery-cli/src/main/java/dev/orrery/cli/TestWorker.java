@@ -85,7 +85,7 @@ final class TestWorker {
 
   record Progress(String line) implements Reply {}
 
-  /** The command's options are bad, whichever test they are used for. */
+  /** The options are bad or JUnit cannot be fetched, whichever test is asked for. */
   record Refused(String reason) implements Reply {}
 
   /** It is to be replaced after the answer that follows. */
@@ -126,8 +126,10 @@ final class TestWorker {
       return request instanceof RunTest test
           ? run(test.name, stop)
           : new Listed(list(((ListTests) request).name));
-    } catch (BadInputException | RefusedException e) {
+    } catch (RefusedException e) {
       return new Broken(String.valueOf(e.getMessage()));
+    } catch (BadInputException e) {
+      return new Refused(String.valueOf(e.getMessage()));
     }
   }
 
@@ -147,13 +149,8 @@ final class TestWorker {
       return new Broken("JUnit has listed this test once, and does not find it again");
     }
     Subject subject = test.subject().with(setup.parameters);
-    Simulation simulation;
-    try {
-      Systems.declare(subject);
-      simulation = simulation(subject).stopWhen(stop);
-    } catch (BadInputException e) {
-      return new Refused(String.valueOf(e.getMessage()));
-    }
+    Systems.declare(subject);
+    Simulation simulation = simulation(subject).stopWhen(stop);
     Optional<String> skipped = test.whySkipped();
     return skipped.isPresent() ? new Skipped(skipped.get()) : Judged.of(simulation.run());
   }

@@ -4,6 +4,7 @@ import dev.orrery.BadInputException;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
 import dev.orrery.World;
+import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.spi.TestFinder;
 import dev.orrery.internal.util.input.UserClasses;
 import java.lang.reflect.InvocationTargetException;
@@ -43,12 +44,22 @@ final class ClassSystems {
   }
 
   private static Optional<SystemDefinition> ordinaryTest(String name) {
-    return TestFinder.installed().stream()
-        .flatMap(finder -> finder.find(name).stream())
-        .map(TestFinder.Test::subject)
-        .filter(subject -> subject.name().equals(name))
-        .map(Subject::definition)
-        .findFirst();
+    List<Subject> tests;
+    try {
+      tests =
+          TestFinder.installed().stream()
+              .flatMap(finder -> finder.find(name).stream())
+              .map(TestFinder.Test::subject)
+              .toList();
+    } catch (RefusedException e) {
+      throw new BadInputException(name + ": " + e.getMessage(), e);
+    }
+    Optional<Subject> named = tests.stream().filter(test -> test.name().equals(name)).findFirst();
+    if (named.isEmpty() && !tests.isEmpty()) {
+      throw new BadInputException(
+          name + " is several tests; name one, such as " + tests.get(0).name());
+    }
+    return named.map(Subject::definition);
   }
 
   private static SystemDefinition definition(Class<?> type, Method method) {

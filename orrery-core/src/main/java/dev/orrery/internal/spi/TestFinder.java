@@ -23,8 +23,8 @@ public interface TestFinder {
    * The tests of a class that the current thread's loader has, or those of one method.
    *
    * @param name {@code Class}, {@code Class#method} or {@code Class#method[index]}
-   * @throws dev.orrery.BadInputException if there is no such class
-   * @throws RefusedException if its framework cannot list its tests
+   * @throws dev.orrery.BadInputException if there is no such class, or no framework can be had
+   * @throws RefusedException if the class cannot be loaded, or its tests cannot be listed
    * @throws NeedsOwnJvm unless this JVM can run hosts
    */
   List<Test> find(String name);

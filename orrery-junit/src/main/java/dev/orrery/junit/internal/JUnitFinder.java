@@ -1,5 +1,6 @@
 package dev.orrery.junit.internal;
 
+import dev.orrery.internal.spi.RefusedException;
 import dev.orrery.internal.spi.TestFinder;
 import dev.orrery.internal.util.input.UserClasses;
 import dev.orrery.junit.internal.TestMain.Listed;
@@ -7,7 +8,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Finds compiled tests of JUnit 3, 4, 5 and 6 by name. One thread at a time may use it. */
@@ -63,13 +63,16 @@ public final class JUnitFinder implements TestFinder {
   }
 
   /** A nested test is named after the class that it runs in, which may only have inherited it. */
-  private static Class<?> load(String className) {
+  private Class<?> load(String className) {
     for (String name = className; ; name = name.substring(0, name.lastIndexOf('$'))) {
-      Optional<Class<?>> found = UserClasses.find(name);
-      if (found.isPresent()) {
-        return found.get();
-      } else if (!name.contains("$")) {
-        throw UserClasses.notFound("class", className + "#", List.of());
+      try {
+        return Class.forName(name, false, loader);
+      } catch (ClassNotFoundException e) {
+        if (!name.contains("$")) {
+          throw UserClasses.notFound("class", className + "#", List.of());
+        }
+      } catch (LinkageError e) {
+        throw new RefusedException("the class " + name + " cannot be loaded: " + e);
       }
     }
   }
