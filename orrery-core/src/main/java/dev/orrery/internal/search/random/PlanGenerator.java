@@ -221,6 +221,9 @@ public final class PlanGenerator {
   }
 
   private List<NetworkFaultWindow> windows() {
+    if (world.runsUntilQuiet()) {
+      return List.of();
+    }
     List<NetworkFaultWindow> windows = new ArrayList<>();
     for (NetworkFaultWindow.Kind kind : windowKinds(world)) {
       Rng random = Rng.of(seed, kind.name());
