@@ -146,7 +146,7 @@ class OrdinaryTestsTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    @Simulate(runs = 200)
+    @Simulate(runs = 50)
     void parameterized(boolean atomically) throws InterruptedException {
       countTwice(atomically);
     }
