@@ -9,6 +9,7 @@ import dev.orrery.NodeRef;
 import dev.orrery.Script;
 import dev.orrery.World;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 
 /** Leaves one server of three with files on which it does not start. */
@@ -43,7 +44,14 @@ public final class FailedStarts {
     boolean leads = world.option("victim", "who loses it", "follower", "leader").equals("leader");
     FailedStarts ensemble = new FailedStarts(world, "no");
     ensemble.script.runFor(ofSeconds(seconds));
-    NodeRef<Host> victim = leads ? ensemble.leader : ensemble.follower;
+    // A follower that joins late is sent a second snapshot, which it does sync.
+    NodeRef<Host> victim =
+        leads
+            ? ensemble.leader
+            : ensemble.servers.members().stream()
+                .filter(server -> !LostWrites.leads(server.state()))
+                .min(Comparator.comparingInt(server -> server.disk().list(DATA).size()))
+                .orElseThrow();
     ensemble.script.powerLoss(victim);
     ensemble.script.settle();
   }
