@@ -102,7 +102,9 @@ function stepSummary(run, index, onSelect, isFound) {
 }
 
 function nodeState(run, lane, number, index, spans, isFound) {
-  const status = spans.filter((span) => ["down", "paused", "timers", "names", "slow"].includes(span.kind) && span.lanes[0] === number);
+  const status = spans.filter(
+    (span) => ["down", "paused", "timers", "names", "slow"].includes(span.kind) && span.lanes[0] === number,
+  );
   const down = status.some((span) => span.kind === "down");
   const fields = fieldsAt(lane, index);
   const threads = threadsAt(lane, index);

@@ -1,4 +1,5 @@
 package dev.orrery.internal.search.replay;
+import dev.orrery.internal.result.Outcome;
 
 import static java.util.Objects.requireNonNull;
 
@@ -56,7 +57,7 @@ public final class StrictReplay {
       Result result = session.goesByPlan(launch) ? byPlan() : bySteps();
       return result.verdict() == Verdict.INCONCLUSIVE
               && Traces.hasOtherScheduler(trace.header(), simulator.world)
-          ? session.inconclusive(OTHER_SCHEDULER + result.reason())
+          ? session.inconclusive(OTHER_SCHEDULER + result.reason()).with(Outcome.of(result).body().figures())
           : result;
     } finally {
       simulator.close();
