@@ -43,7 +43,9 @@ class StoredHostTraceTest {
       assertThat(result.property()).isEqualTo(PROPERTY);
     } else {
       assertThat(result.verdict()).as("%s", result).isEqualTo(Verdict.INCONCLUSIVE);
-      assertThat(result.reason()).contains("another release").containsPattern("(blocked|departed) at step \\d+");
+      assertThat(result.reason())
+          .contains("another release")
+          .containsPattern("(blocked|departed) at step \\d+");
     }
   }
 }

@@ -5,6 +5,7 @@ import static dev.orrery.jvm.Runs.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Result;
+import dev.orrery.ThisHost;
 import dev.orrery.junit.InHostJvm;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 @InHostJvm
-@SuppressWarnings({"FutureReturnValueIgnored", "LoopConditionChecker"})
+@SuppressWarnings({"FutureReturnValueIgnored", "LoopConditionChecker", "InfiniteRecursion"})
 class StuckThreadsTest {
   private static final class Flags {
     boolean plain;
@@ -141,5 +142,26 @@ class StuckThreadsTest {
     Thread.sleep(10);
     ready.set(true);
     LockSupport.unpark(waiter);
+  }
+
+  private static long descend(Flags flags) {
+    flags.turns++;
+    return descend(flags) + 1;
+  }
+
+  @Test
+  void aStackThatOverflowsAtAWatchedAccessLeavesTheThreadInItsHost() {
+    Runs.passes(
+        host(
+            () ->
+                Runs.together(
+                    () -> {
+                      try {
+                        descend(new Flags());
+                      } catch (StackOverflowError _) {
+                        Runs.publish("name", ThisHost.get().name());
+                      }
+                    })),
+        5);
   }
 }

@@ -1,5 +1,4 @@
 package dev.orrery.internal.search.replay;
-import dev.orrery.internal.result.Outcome;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import dev.orrery.internal.disk.Dump;
 import dev.orrery.internal.engine.CheckRunner;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.exec.Watchdog;
+import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.StepText;
 import dev.orrery.internal.search.follow.RecordedStep;
 import dev.orrery.internal.search.follow.StepFollower;
@@ -57,7 +57,9 @@ public final class StrictReplay {
       Result result = session.goesByPlan(launch) ? byPlan() : bySteps();
       return result.verdict() == Verdict.INCONCLUSIVE
               && Traces.hasOtherScheduler(trace.header(), simulator.world)
-          ? session.inconclusive(OTHER_SCHEDULER + result.reason()).with(Outcome.of(result).body().figures())
+          ? session
+              .inconclusive(OTHER_SCHEDULER + result.reason())
+              .with(Outcome.of(result).body().figures())
           : result;
     } finally {
       simulator.close();

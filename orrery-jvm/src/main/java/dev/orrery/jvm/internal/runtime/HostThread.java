@@ -238,27 +238,39 @@ public final class HostThread extends SimulatedThread {
     };
   }
 
+  // A program that recurses without end is likely to overflow its stack in these, and must come
+  // back inside.
+
   @Override
   public void preempt() {
     SimulatedThread inside = Bridge.leave();
-    process.shared.settle();
-    site = null;
-    process.scheduler.point(this, true, Scheduler.Interest.NONE);
-    Bridge.enter(inside);
+    try {
+      process.shared.settle();
+      site = null;
+      process.scheduler.point(this, true, Scheduler.Interest.NONE);
+    } finally {
+      Bridge.enter(inside);
+    }
   }
 
   @Override
   public void access(@Nullable Object object, int index, int number) {
     SimulatedThread inside = Bridge.leave();
-    process.shared.access(this, object, index, number);
-    Bridge.enter(inside);
+    try {
+      process.shared.access(this, object, index, number);
+    } finally {
+      Bridge.enter(inside);
+    }
   }
 
   @Override
   public void accessInside() {
     SimulatedThread inside = Bridge.leave();
-    process.shared.accessInside(this);
-    Bridge.enter(inside);
+    try {
+      process.shared.accessInside(this);
+    } finally {
+      Bridge.enter(inside);
+    }
   }
 
   @Override
