@@ -34,7 +34,8 @@ final class ScheduleShrinker {
 
   private static final int EARLY_DECISIONS = 32;
   private static final int OTHER_SEEDS = 8;
-  private static final int SEEDS_FOR_FRESH_READS = 100;
+  private static final int SEEDS_FOR_PLAINER = 100;
+  private static final int MOST_TRIES = 5;
 
   private static final Comparator<List<Decision>> SMALLER_FIRST =
       Comparator.<List<Decision>>comparingInt(all -> preemptions(all).size())
@@ -61,19 +62,34 @@ final class ScheduleShrinker {
   Plan shrink() {
     Plan shrunk = shrinkFrom(plan);
     Plan first = plan;
-    // A plain order of steps is the easier story, and shows that volatile would not be enough.
+    // Removal can stop short of the plainest story, which another failing run may lead to.
+    int tries = 0;
     for (int i = 1;
-        i <= SEEDS_FOR_FRESH_READS
-            && readsStale(shrunk.steering().decisions())
-            && !budget.isSpent();
+        i <= SEEDS_FOR_PLAINER && tries < MOST_TRIES && !isPlain(shrunk) && !budget.isSpent();
         i++) {
       Plan other = first.withSeed(Mix.of(first.seed(), i));
       if (record(other) && !readsStale(best)) {
-        Plan plainer = shrinkFrom(other);
-        shrunk = plainer.steering().dictated() ? plainer : shrunk;
+        tries++;
+        Plan next = shrinkFrom(other);
+        shrunk = isPlainer(next, shrunk) ? next : shrunk;
       }
     }
     return shrunk;
+  }
+
+  private static boolean isPlain(Plan shrunk) {
+    List<Decision> decisions = shrunk.steering().decisions();
+    return !readsStale(decisions) && preemptions(decisions).size() <= 1;
+  }
+
+  /**
+   * An order of steps is an easier story than a stale read, and shows that volatile would not be
+   * enough.
+   */
+  private static boolean isPlainer(Plan one, Plan other) {
+    List<Decision> others = other.steering().decisions();
+    return one.steering().dictated()
+        && (readsStale(others) || SMALLER_FIRST.compare(one.steering().decisions(), others) < 0);
   }
 
   /** Takes the decisions of a plan's own schedule as the best, and says whether they fail. */

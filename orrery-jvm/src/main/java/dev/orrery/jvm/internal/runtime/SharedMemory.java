@@ -1,6 +1,5 @@
 package dev.orrery.jvm.internal.runtime;
 
-
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.jvm.internal.boot.Bridge;
 import dev.orrery.jvm.internal.boot.SimulatedThread;
