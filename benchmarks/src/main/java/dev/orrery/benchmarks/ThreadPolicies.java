@@ -4,11 +4,6 @@ import dev.orrery.Program;
 import dev.orrery.Subject;
 import dev.orrery.Verdict;
 import dev.orrery.cases.threads.ThreadBugs;
-import dev.orrery.jvm.internal.runtime.DelayPolicy;
-import dev.orrery.jvm.internal.runtime.PctPolicy;
-import dev.orrery.jvm.internal.runtime.PosPolicy;
-import dev.orrery.jvm.internal.runtime.RandomPolicy;
-import dev.orrery.jvm.internal.runtime.SchedulingPolicy;
 import dev.orrery.run.Simulation;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -22,8 +17,10 @@ import java.util.stream.Stream;
 public final class ThreadPolicies {
   private static final int SEEDS = 10;
   private static final int MOST_RUNS = 1_000;
-  private static final List<Class<? extends SchedulingPolicy>> POLICIES =
-      List.of(RandomPolicy.class, PctPolicy.class, PosPolicy.class, DelayPolicy.class);
+  private static final List<String> POLICIES = List.of("Random", "Pct", "Pos", "Delay");
+
+  /** The runtime of hosts is not on the class path that this is compiled with. */
+  private static final String RUNTIME = "dev.orrery.jvm.internal.runtime.";
 
   private ThreadPolicies() {}
 
@@ -36,7 +33,10 @@ public final class ThreadPolicies {
       Program mixed = ThreadBugs.program(name, false);
       Stream<Program> single =
           POLICIES.stream()
-              .map(policy -> mixed.property(SchedulingPolicy.PROPERTY, policy.getName()));
+              .map(
+                  policy ->
+                      mixed.property(
+                          "orrery.internal.schedulingPolicy", RUNTIME + policy + "Policy"));
       System.out.println(
           Stream.concat(single, Stream.of(mixed))
               .map(ThreadPolicies::runs)

@@ -32,8 +32,8 @@ class ExamplesTest {
   @ParameterizedTest
   @ValueSource(strings = {"netty-echo", "jgroups"})
   void passesUnderFaultsAndRunsTheSameOnRealThreads(String name) {
-    assertThat(hashOnRealThreads(named(name), 2))
-        .isEqualTo(passed(search(named(name), 2).run()).hash());
+    assertThat(hashOnRealThreads(named(name), 4))
+        .isEqualTo(passed(search(named(name), 4).run()).hash());
   }
 
   static Stream<String> systems() {

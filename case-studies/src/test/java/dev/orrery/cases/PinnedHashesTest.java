@@ -18,24 +18,24 @@ import org.junit.jupiter.api.Test;
 class PinnedHashesTest {
   @Test
   void theJdksHttpClientAndServer() {
-    assertThat(hash(named("http", "idempotent=yes"), 8)).isEqualTo("7b5bff65f97e4910");
+    assertThat(hash(named("http", "idempotent=yes"), 8)).isEqualTo("1be57f347d360811");
   }
 
   @Test
   void nettysSelectorsUnderBackPressure() {
-    assertThat(hash(named("netty-echo"), 4)).isEqualTo("143d416966aaa899");
+    assertThat(hash(named("netty-echo"), 4)).isEqualTo("04e5dca644e7584b");
   }
 
   @Test
   void h2sFilesUnderPowerLoss() {
-    assertThat(hash(named("h2", "transfers=6"), 3)).isEqualTo("d871bfa2a432b0d8");
+    assertThat(hash(named("h2", "transfers=6"), 3)).isEqualTo("6d0dfba0778a3f9d");
   }
 
   @Test
   void datagramsBlockingSocketsAndAFailingDisk() {
     Result result = passed(search(Subject.of("mix", SystemCallMix::define), 24).run());
     assertThat(result.text()).contains("disk-full", "disk-error", "sync-failure", "power-loss");
-    assertThat(result.hash()).isEqualTo("7bef8b76077e7181");
+    assertThat(result.hash()).isEqualTo("69ba4856dfc0492c");
   }
 
   private static String hash(Subject subject, int runs) {

@@ -308,7 +308,10 @@ class ReportPageTest extends BrowserTests {
     browser.click(".strip .passed");
     assertThat(browser.text(".points .selected")).contains("✓").doesNotContain("✕");
     browser.click(".faults button");
-    assertThat(browser.text(".faults li")).contains("store loses power after");
+    assertThat(browser.texts(".faults li"))
+        .satisfiesExactly(
+            fault -> assertThat(fault).contains("store loses power after"),
+            loss -> assertThat(loss).contains("the disk discards"));
     assertThat(browser.text("[data-node=store] .badge")).isEqualTo("down");
   }
 

@@ -67,6 +67,7 @@ public final class Codebase {
   private final List<String> roots = new ArrayList<>();
   private final Map<String, Optional<ClassOutline>> outlines = new ConcurrentHashMap<>();
   private final Map<String, byte[]> rewritten = new ConcurrentHashMap<>();
+  private final Map<String, List<URL>> resourceLists = new ConcurrentHashMap<>();
   private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
   private final AtomicInteger nextNumber = new AtomicInteger();
   private final Map<Start, HostCode> programs = new ConcurrentHashMap<>();
@@ -185,10 +186,14 @@ public final class Codebase {
 
   /** The resources of a name. Those on a host's own class path hide the test's, as classes do. */
   Enumeration<URL> resources(String name) throws IOException {
-    Set<URI> all = new LinkedHashSet<>();
-    List<URL> urls = Collections.list(own.findResources(name));
-    urls.addAll(Collections.list(behind.getResources(name)));
-    urls.removeIf(url -> !all.add(URI.create(url.toString())));
+    List<URL> urls = resourceLists.get(name);
+    if (urls == null) {
+      Set<URI> all = new LinkedHashSet<>();
+      urls = Collections.list(own.findResources(name));
+      urls.addAll(Collections.list(behind.getResources(name)));
+      urls.removeIf(url -> !all.add(URI.create(url.toString())));
+      resourceLists.put(name, urls);
+    }
     return Collections.enumeration(urls);
   }
 

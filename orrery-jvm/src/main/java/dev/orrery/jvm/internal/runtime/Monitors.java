@@ -71,17 +71,16 @@ final class Monitors {
     }
   }
 
+  private static final int BUCKETS = 256;
+
   private final HostProcess process;
   private final DecisionStream random;
   private final List<HostThread> holders = new ArrayList<>();
   private final List<HostThread> entering = new ArrayList<>();
   private final List<HostThread> waiting = new ArrayList<>();
 
-  /**
-   * One that no other thread has taken since the running one last asked, as a stream does for each
-   * byte.
-   */
-  private @Nullable Object free;
+  /** How many monitors the holders have, by a hash of their class. Most classes have none. */
+  private final int[] heldByClass = new int[BUCKETS];
 
   Monitors(HostProcess process, DecisionStream random) {
     this.process = process;
@@ -89,21 +88,28 @@ final class Monitors {
   }
 
   void switchedOut(HostThread thread) {
-    free = null;
+
     if (holdsAny(thread.held)) {
       holders.add(thread);
+      count(thread.held, 1);
     }
-  }
-
-  /** Holds no object that no thread holds. */
-  void letGo() {
-    free = null;
   }
 
   void switchedIn(HostThread thread) {
     if (holdsAny(thread.held)) {
       holders.remove(thread);
+      count(thread.held, -1);
     }
+  }
+
+  private void count(Held held, int change) {
+    for (int i = 0; i < held.size; i++) {
+      heldByClass[bucketOf(requireNonNull(held.monitors[i]))] += change;
+    }
+  }
+
+  private static int bucketOf(Object monitor) {
+    return monitor.getClass().hashCode() & (BUCKETS - 1);
   }
 
   private static boolean holdsAny(Held held) {
@@ -112,6 +118,9 @@ final class Monitors {
 
   /** The thread, other than the running one, that holds a monitor. */
   @Nullable HostThread owner(Object monitor) {
+    if (heldByClass[bucketOf(monitor)] == 0) {
+      return null;
+    }
     for (int i = 0; i < holders.size(); i++) {
       if (holders.get(i).held.has(monitor)) {
         return holders.get(i);
@@ -144,14 +153,11 @@ final class Monitors {
   }
 
   private void awaitFree(HostThread thread, Object monitor) {
-    if (monitor == free) {
-      return;
-    }
+
     while (owner(monitor) != null) {
       entering.add(thread);
       thread.block(Status.ENTERING_MONITOR, monitor, HostThread.NEVER);
     }
-    free = monitor;
   }
 
   void exit(HostThread thread, @Nullable Object monitor) {
