@@ -70,6 +70,7 @@ final class Interleaving {
   private static final int MOST_ACTIONS = 200_000;
 
   private static final int MOST_UNUSUAL = 6;
+ private static final int RECENT = 8;
 
   private final List<Action> actions = new ArrayList<>(0);
 
@@ -114,8 +115,7 @@ final class Interleaving {
   /** Adds a stale read, unless it only repeats one. */
   void readStale(HostThread thread, Site site, Location field) {
     if (takes(site.frame())
-        && actions.stream()
-            .skip(Math.max(0, actions.size() - 8))
+        && actions.subList(Math.max(0, actions.size() - RECENT), actions.size()).stream()
             .noneMatch(other -> other.isUnusual() && partOf(field).equals(other.location))) {
       takeValue(add(thread, STALE_READ, site, field), field);
     }
