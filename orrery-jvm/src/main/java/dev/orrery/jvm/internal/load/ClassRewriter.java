@@ -72,7 +72,7 @@ final class ClassRewriter {
     /** Also {@link LocalScopes}, which would slow a library down. */
     OWN_CODE,
     LIBRARY,
-    /** Plain accesses are not watched, since the class would be too large. */
+    /** Plain accesses are not watched, as in a class that would otherwise be too large. */
     LEAST,
     /** Only what orders threads is seen, since the class is part of a {@link TestFramework}. */
     ORDER;

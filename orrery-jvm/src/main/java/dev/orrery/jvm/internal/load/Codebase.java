@@ -53,6 +53,9 @@ public final class Codebase {
   /** Where a program starts, and the jar or folder that counts as the user's own. */
   private record Start(Member method, ProtectionDomain own) {}
 
+  /** A logger does a little more at a higher level even before it writes, which must not show in a run. */
+  private static final Pattern LOGGING = Pattern.compile("(org/slf4j|ch/qos/logback|org/apache/logging/log4j)/.*");
+
   private static final Map<Key, Codebase> ALL = new ConcurrentHashMap<>();
   private static final Pattern SHARED =
       Pattern.compile(
@@ -274,6 +277,9 @@ public final class Codebase {
   private Detail detailOf(String name, byte[] bytes) {
     if (TestFramework.isMachinery(name)) {
       return Detail.ORDER;
+    }
+    if (LOGGING.matcher(name).matches()) {
+      return Detail.LEAST;
     }
     boolean own = requireNonNull(resource(name + ".class")).getProtocol().equals("file");
     return own || new String(bytes, ISO_8859_1).contains(CALLS_COLLECTOR)
