@@ -343,7 +343,6 @@ class OrdinaryTestsTest {
   }
 
   @Test
-  @Tag("long")
   void aTestThatNeverSeesAWriteSaysSoAndReplays() {
     Launched found = Launched.run(Failing.class, "pollsAPlainField", out).ended("FAILED");
     assertThat(found.message(0)).contains("the test ends", "stale value of", "Failing.done");

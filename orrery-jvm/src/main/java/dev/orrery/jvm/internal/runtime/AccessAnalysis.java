@@ -1,4 +1,5 @@
 package dev.orrery.jvm.internal.runtime;
+import java.util.Optional;
 
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.jvm.internal.boot.Bridge;
@@ -147,6 +148,7 @@ final class AccessAnalysis {
       return 0;
     } else if (stale.persists(clock, field)) {
       windows.extend();
+ Optional.ofNullable(process.timeLimit).ifPresent(limit -> limit.readStale(thread, site));
       thread.budget -= thread.seemsEndless ? STALE_LOOP_COST : 0;
       return FOR_GOOD;
     }
