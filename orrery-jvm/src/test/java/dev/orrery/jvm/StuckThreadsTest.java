@@ -165,17 +165,22 @@ class StuckThreadsTest {
         5);
   }
 
-
   @Test
   void aSpinOnAStaleFlagIsShrunkToThatRead() {
-    Result result = Runs.breaks(host(() -> {
-      Flags flags = new Flags();
-      Runs.start(() -> {
-        while (!flags.plain) {}
-      });
-      Thread.sleep(80);
-      flags.plain = true;
-    }), 100);
-    assertThat(result.text()).contains("writes Flags.plain = true", "reads Flags.plain = false (stale)");
+    Result result =
+        Runs.breaks(
+            host(
+                () -> {
+                  Flags flags = new Flags();
+                  Runs.start(
+                      () -> {
+                        while (!flags.plain) {}
+                      });
+                  Thread.sleep(80);
+                  flags.plain = true;
+                }),
+            100);
+    assertThat(result.text())
+        .contains("writes Flags.plain = true", "reads Flags.plain = false (stale)");
   }
 }

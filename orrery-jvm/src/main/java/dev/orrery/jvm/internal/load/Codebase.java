@@ -53,8 +53,12 @@ public final class Codebase {
   /** Where a program starts, and the jar or folder that counts as the user's own. */
   private record Start(Member method, ProtectionDomain own) {}
 
-  /** A logger does a little more at a higher level even before it writes, which must not show in a run. */
-  private static final Pattern LOGGING = Pattern.compile("(org/slf4j|ch/qos/logback|org/apache/logging/log4j)/.*");
+  /**
+   * A logger does a little more at a higher level even before it writes, which must not show in a
+   * run.
+   */
+  private static final Pattern LOGGING =
+      Pattern.compile("(org/slf4j|ch/qos/logback|org/apache/logging/log4j)/.*");
 
   private static final Map<Key, Codebase> ALL = new ConcurrentHashMap<>();
   private static final Pattern SHARED =

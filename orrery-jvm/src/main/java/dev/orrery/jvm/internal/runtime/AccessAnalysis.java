@@ -1,5 +1,4 @@
 package dev.orrery.jvm.internal.runtime;
-import java.util.Optional;
 
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.jvm.internal.boot.Bridge;
@@ -11,6 +10,7 @@ import dev.orrery.jvm.internal.memory.RaceDetector;
 import dev.orrery.jvm.internal.memory.Site;
 import dev.orrery.jvm.internal.memory.StaleReads;
 import dev.orrery.jvm.internal.memory.ThreadClock;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,7 +148,7 @@ final class AccessAnalysis {
       return 0;
     } else if (stale.persists(clock, field)) {
       windows.extend();
- Optional.ofNullable(process.timeLimit).ifPresent(limit -> limit.readStale(thread, site));
+      Optional.ofNullable(process.timeLimit).ifPresent(limit -> limit.readStale(thread, site));
       thread.budget -= thread.seemsEndless ? STALE_LOOP_COST : 0;
       return FOR_GOOD;
     }

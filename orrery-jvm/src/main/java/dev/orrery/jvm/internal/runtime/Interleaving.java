@@ -70,7 +70,7 @@ final class Interleaving {
   private static final int MOST_ACTIONS = 200_000;
 
   private static final int MOST_UNUSUAL = 6;
- private static final int RECENT = 8;
+  private static final int RECENT = 8;
 
   private final List<Action> actions = new ArrayList<>(0);
 
