@@ -79,6 +79,13 @@ public final class JvmRuntime implements ParticipantRuntime {
           "-XX:-DontCompileHugeMethods",
           // A large program's rewritten code would fill the usual cache, and then be interpreted.
           "-XX:ReservedCodeCacheSize=512m",
+          // A large program has tens of thousands of warm methods. With the usual limits, compiling
+          // them takes more time than the first twenty runs.
+          "-XX:InlineSmallCode=500",
+          "-XX:FreqInlineSize=100",
+          "-XX:Tier4InvocationThreshold=15000",
+          "-XX:Tier4MinInvocationThreshold=2000",
+          "-XX:Tier4CompileThreshold=40000",
           "-Xshare:off",
           "-Xmn256m",
           // A finalizer would run a host's code on a real thread.
@@ -153,6 +160,9 @@ public final class JvmRuntime implements ParticipantRuntime {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_OPTIONS);
+    if (Files.isDirectory(Path.of("/sys/kernel/mm/transparent_hugepage"))) {
+      command.add("-XX:+UseTransparentHugePages");
+    }
     command.addAll(canRunHere() ? ownPatches() : PatchCache.options(Runtimes.cache(), table()));
     String debug = System.getProperty(DEBUG_PROPERTY);
     if (debug != null) {

@@ -2,6 +2,7 @@ package dev.orrery.jvm.internal.boot;
 
 import java.util.Objects;
 import jdk.internal.access.SharedSecrets;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Stable;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * The entry points that rewritten code calls. A real thread is <em>inside</em> the simulation while
  * it runs a {@link SimulatedThread} with hooks on. Outside, everything here leaves the JDK's
  * behaviour as it is.
+ *
+ * <p>There are calls to these in nearly every method of a host, so the compilers are kept from
+ * inlining more of them than a test or two.
  */
 public final class Bridge {
   /** The bits of an order, for {@link #synchronize}. */
@@ -98,7 +102,7 @@ public final class Bridge {
     if (simulated != null) {
       simulated.budget -= weight;
       if (simulated.budget < 0) {
-        simulated.preempt();
+        SlowPaths.preempt(simulated);
       }
     }
   }
@@ -120,7 +124,7 @@ public final class Bridge {
       simulated.hasSynchronized = true;
     }
     if (((simulated.watched >>> site) & 1) != 0 || (weight > 0 && simulated.budget < 0)) {
-      simulated.access(target, 0, site);
+      SlowPaths.access(simulated, target, 0, site);
     }
   }
 
@@ -128,7 +132,7 @@ public final class Bridge {
   public static void element(@Nullable Object array, int index, int site) {
     SimulatedThread simulated = simulated();
     if (simulated != null && ((simulated.watched >>> site) & 1) != 0) {
-      simulated.access(array, index, site);
+      SlowPaths.access(simulated, array, index, site);
     }
   }
 
@@ -138,7 +142,7 @@ public final class Bridge {
   public static void accessInside(Object receiver) {
     SimulatedThread simulated = simulated();
     if (simulated != null && simulated.entered == receiver) {
-      simulated.accessInside();
+      SlowPaths.accessInside(simulated);
     }
   }
 
@@ -148,7 +152,7 @@ public final class Bridge {
     if (simulated != null) {
       simulated.hasSynchronized = true;
       if (simulated.tracksOrder) {
-        simulated.synchronize(target, offset, order);
+        SlowPaths.synchronize(simulated, target, offset, order);
       }
     }
   }
@@ -158,7 +162,7 @@ public final class Bridge {
   public static void accessMemory(@Nullable Object base, long offset, long length, boolean stores) {
     SimulatedThread simulated = base == null ? simulated() : null;
     if (simulated != null) {
-      simulated.accessMemory(offset, length, stores);
+      SlowPaths.accessMemory(simulated, offset, length, stores);
     }
   }
 
@@ -184,6 +188,7 @@ public final class Bridge {
    * @param site a hash of the place
    * @param unique false if every life of every host gets this same object
    */
+  @DontInline
   public static void allocated(Object fresh, int site, boolean unique) {
     SimulatedThread simulated = simulated();
     if (simulated != null) {
@@ -200,6 +205,7 @@ public final class Bridge {
   }
 
   /** Comes before a host's code reads a clock, which has moved a little since it last did. */
+  @DontInline
   public static void tick() {
     SimulatedThread simulated = simulated();
     if (simulated != null) {
@@ -211,6 +217,7 @@ public final class Bridge {
    * Enters, for 1, or leaves, for -1, the writing of a log message. It is unscheduled, and orders
    * nothing.
    */
+  @DontInline
   public static void logging(int change) {
     SimulatedThread simulated = simulated();
     if (simulated != null) {
@@ -219,6 +226,7 @@ public final class Bridge {
   }
 
   /** Enters a monitor in a host's code, where the JVM's own lock is not taken at all. */
+  @DontInline
   public static void monitorEnter(Object monitor) {
     SimulatedThread simulated = simulated();
     if (simulated != null) {
@@ -227,6 +235,7 @@ public final class Bridge {
   }
 
   /** Leaves a monitor, or for null the one entered last. */
+  @DontInline
   public static void monitorExit(@Nullable Object monitor) {
     SimulatedThread simulated = simulated();
     if (simulated != null) {
@@ -235,6 +244,7 @@ public final class Bridge {
   }
 
   /** Enters a monitor in the JDK, which must lock it too: real threads may share the object. */
+  @DontInline
   public static Object lockShared(Object monitor, boolean orders) {
     SimulatedThread simulated = simulated();
     if (simulated != null && monitor != null) {
@@ -247,6 +257,7 @@ public final class Bridge {
    * Enters a monitor in JDK code that waits, and returns what it is to lock instead: a simulated
    * wait could not let go of a real lock.
    */
+  @DontInline
   public static Object lockToWait(Object monitor, boolean orders) {
     SimulatedThread simulated = simulated();
     if (simulated == null || monitor == null) {
@@ -285,7 +296,7 @@ public final class Bridge {
     }
     @Nullable Statics[] all = simulated.statics;
     Statics statics = number < all.length ? all[number] : null;
-    return statics != null ? statics : simulated.initialize(number, holder);
+    return statics != null ? statics : SlowPaths.initialize(simulated, number, holder);
   }
 
   private static IllegalStateException outsideItsHost(Class<?> holder) {

@@ -27,6 +27,7 @@ public final class HostLoader extends SharedLoader {
   }
 
   private final @Nullable String unsharedBecause;
+  private final Map<Class<?>, StaticHolders.Holder> holders = new ConcurrentHashMap<>();
   private final Map<StandInLoader.Key, StandInLoader> standIns = new ConcurrentHashMap<>();
 
   HostLoader(Codebase codebase, @Nullable String unsharedBecause) {
@@ -57,6 +58,15 @@ public final class HostLoader extends SharedLoader {
 
   /** The holder of such a class, if it has one. */
   StaticHolders.@Nullable Holder holderOf(Class<?> type) {
+    // Each new EnumMap asks. Finding one loads a class, which must not happen inside the map.
+    StaticHolders.Holder holder = holders.get(type);
+    if (holder == null && (holder = findHolder(type)) != null) {
+      holders.put(type, holder);
+    }
+    return holder;
+  }
+
+  private StaticHolders.@Nullable Holder findHolder(Class<?> type) {
     ClassOutline outline = outlineOf(type);
     try {
       return outline == null || !codebase.index.hasHolder(outline.name())

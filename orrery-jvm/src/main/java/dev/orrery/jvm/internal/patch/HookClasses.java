@@ -68,6 +68,9 @@ public final class HookClasses {
   /** An observer's entry is called outside the simulation too, and must then change nothing. */
   private static void entry(ClassWriter out, Routine routine, boolean observer) {
     GeneratorAdapter code = method(out, ACC_STATIC, routine.alias(), routine.erased());
+    // Or the compiler would copy the simulated kernel into the JDK's methods, and those into a
+    // host's.
+    code.visitAnnotation("Ljdk/internal/vm/annotation/DontInline;", true);
     int simulated = code.newLocal(Type.getObjectType(SIMULATED_THREAD));
     String fetch = routine.inside() ? "simulated" : "leave";
     code.visitMethodInsn(INVOKESTATIC, BRIDGE, fetch, GET_SIMULATED, false);

@@ -47,6 +47,7 @@ final class JdkPatcher {
   static final List<String> BOOT_CLASSES =
       List.of(
           "Bridge",
+          "SlowPaths",
           "Statics",
           "Linkage",
           "Linkage$Life",
