@@ -111,7 +111,7 @@ final class DiskFormat {
       int term = in.readInt();
       int kind = in.readByte();
       return switch (kind) {
-        case 'D' -> new LogEntry.Data(term, Payload.of(in.readAllBytes()));
+        case 'D' -> new LogEntry.Data(term, Payload.of(in.readNBytes(in.available())));
         case 'S' -> new LogEntry.Signature(term);
         case 'R' -> new LogEntry.Reconfiguration(term, readNodes(in));
         case 'C' -> new LogEntry.Cleanup(term, readNodes(in));

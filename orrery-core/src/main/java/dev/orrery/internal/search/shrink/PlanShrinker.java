@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Subject;
 import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.Parameters;
-import dev.orrery.internal.engine.RunObserver;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.fault.FaultKind;
 import dev.orrery.internal.fault.PlannedFault;
+import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
 import dev.orrery.internal.spi.Ability;
@@ -17,6 +17,7 @@ import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Rng;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,7 @@ import java.util.TreeSet;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes faults, actions and time from a plan. Every candidate is simulated whole, healed phase
@@ -37,17 +39,16 @@ final class PlanShrinker {
   /** How many mutations may fail in a row, for each fault that is left. */
   private static final int MUTATIONS_PER_FAULT = 60;
 
+  /** Where runs are slow, so many tries in all at leaving a fault out under other luck. */
+  private static final int SLOW_TRIES_PER_FAULT = 8;
+
   private static final int TRIES_FOR_LONG_GAP = 8;
 
+  private static final int SLOW_TRIES_FOR_LONG_GAP = 2;
   private static final int MOST_SLOW_RUNS = 300;
-
-  /** A run that costs more steps than this takes a second or so. */
-  private static final int DEAR_RUN = 100_000;
 
   /** However dear the runs, the budget has room for about ten. */
   private static final int MOST_EXTRA_STEPS = 280_000;
-
-  private static final Failure TOO_LONG = Failure.error("the run is much longer than the best");
 
   /** Smaller is better: fewer faults first. */
   private record Size(int faults, int varied, int attempts, long steps) {
@@ -62,12 +63,14 @@ final class PlanShrinker {
   private final Failure failure;
   private final ShrinkBudget budget;
   private final ShrinkListener listener;
+  private final Set<Plan> rejected = new HashSet<>();
   private volatile Plan best;
   private Size size = new Size(Integer.MAX_VALUE, 0, 0, 0);
   private List<FaultRule> rules = List.of();
   private Map<String, Parameters.Drawn> drawn = Map.of();
   private long ended;
-  private boolean isDear;
+  private boolean isSlow;
+  private CandidateCutoff.@Nullable Onset onset;
   private boolean hasSchedule;
 
   PlanShrinker(
@@ -93,6 +96,11 @@ final class PlanShrinker {
       return;
     }
     removeFaults();
+    if (isSlow) {
+      // Each try costs less afterwards.
+      lowerParameters();
+      squeezeTime();
+    }
     mutate();
     do {
       Size before;
@@ -119,14 +127,15 @@ final class PlanShrinker {
   }
 
   /**
-   * Looks for the same failure in other runs with fewer faults. This comes before time and actions
-   * are cut down, because a plan with nothing to spare fails under no luck but its own.
+   * Looks for the same failure in other runs with fewer faults. Where runs are cheap this comes
+   * before time and actions are cut down, because a plan with nothing to spare fails under no luck
+   * but its own.
    */
   private void mutate() {
     Rng random = Rng.of(best.seed(), "gamble");
     int misses = 0;
     while (size.faults > 1
-        && misses++ < MUTATIONS_PER_FAULT * size.faults
+        && misses++ < (isSlow ? SLOW_TRIES_PER_FAULT : MUTATIONS_PER_FAULT) * size.faults
         && !budget.isHalfSpent()) {
       if (attempt(PlanMutator.on(best, rules, drawn, random))) {
         removeFaults();
@@ -160,7 +169,7 @@ final class PlanShrinker {
       if (i < moments.size()) {
         long start = moments.get(i - 1);
         long gap = moments.get(i) - start;
-        if (gap >= ended / 100) {
+        if (gap >= ended / (isSlow ? 30 : 100)) {
           squeeze(start, gap);
         }
       }
@@ -169,7 +178,7 @@ final class PlanShrinker {
 
   /** A cut shifts the rest of the run against its timers, so a long gap is worth several tries. */
   private void squeeze(long start, long gap) {
-    int tries = gap > ended / 8 ? TRIES_FOR_LONG_GAP : 1;
+    int tries = gap > ended / 8 ? (isSlow ? SLOW_TRIES_FOR_LONG_GAP : TRIES_FOR_LONG_GAP) : 1;
     Rng random = Rng.of(best.seed(), "squeeze " + start);
     for (long least : List.of(gap / 64, gap / 8, gap / 2)) {
       for (int i = 0; i < tries; i++) {
@@ -239,7 +248,8 @@ final class PlanShrinker {
    * under other seeds, which tip the races at random.
    */
   private boolean removeWithOtherRandomBits() {
-    for (int retry = 1; retry <= RETRIES && !budget.isSpent(); retry++) {
+    int retries = isSlow ? SLOW_TRIES_PER_FAULT / 2 : RETRIES;
+    for (int retry = 1; retry <= retries && !budget.isSpent(); retry++) {
       long seed = Mix.of(best.seed(), retry + 1000L * size.faults);
       for (int i = best.faults() - 1; i >= 0; i--) {
         int plannedFaults = best.plannedFaults().size();
@@ -263,17 +273,24 @@ final class PlanShrinker {
   }
 
   private boolean attempt(Plan candidate) {
-    if (budget.isSpent()) {
+    if (budget.isSpent() || rejected.contains(candidate)) {
       return false;
     }
-    PlannedRun.Outcome outcome = PlannedRun.run(subject, candidate, this::cutOffIfDear);
-    Simulator simulator = outcome.simulator();
+    Launch launch = Launch.of(subject, candidate.varier(), fresh -> {});
+    Simulator simulator = launch.simulator;
+    isSlow = !simulator.world.allCan(Ability.RUN_CHEAPLY);
+    CandidateCutoff cutoff = new CandidateCutoff(simulator, candidate, failure, onset);
+    if (isSlow) {
+      simulator.observe(cutoff);
+    }
+    PlannedRun.Outcome outcome = PlannedRun.run(launch, candidate, null);
     long cost =
         simulator.steps() + Math.min(MOST_EXTRA_STEPS, simulator.decisions.schedules.extraSteps());
     budget.spend(cost);
     Failure met = outcome.failure();
     if (!failure.isSameBugAs(met)) {
-      if (met != null && !met.equals(TOO_LONG)) {
+      rejected.add(candidate);
+      if (met != null && !met.equals(CandidateCutoff.GIVEN_UP)) {
         listener.met(met, candidate, simulator.steps());
       }
       return false;
@@ -284,7 +301,7 @@ final class PlanShrinker {
     if (Size.ORDER.compare(found, size) > 0) {
       return false;
     }
-    if (!simulator.world.allCan(Ability.RUN_CHEAPLY)) {
+    if (isSlow) {
       budget.limitRuns(MOST_SLOW_RUNS);
     }
     if (Size.ORDER.compare(found, size) < 0) {
@@ -293,7 +310,7 @@ final class PlanShrinker {
     best = trimmed;
     size = found;
     ended = outcome.ended();
-    isDear = cost > DEAR_RUN && !simulator.world.allCan(Ability.RUN_CHEAPLY);
+    onset = cutoff.onset(outcome);
     hasSchedule =
         !simulator.world.allCan(Ability.REPLAY_BY_STEPS) && !outcome.launch().failedInScript();
     rules = simulator.world.faults;
@@ -302,30 +319,12 @@ final class PlanShrinker {
     return true;
   }
 
-  /** A candidate that has got well past the failure would mostly go on to pass, at full cost. */
-  private void cutOffIfDear(Simulator simulator) {
-    if (isDear) {
-      long most = 2 * size.steps;
-      simulator.observe(
-          new RunObserver() {
-            @Override
-            public void stepEnded() {
-              if (simulator.steps() > most) {
-                simulator.fail(TOO_LONG);
-              }
-            }
-          });
-    }
-  }
-
   /** Drops what came too late to matter, and the timed faults that found nothing to strike. */
   private static Plan trim(PlannedRun.Outcome outcome) {
     Plan plan = outcome.plan();
     long end = Math.min(plan.faultsEnd(), outcome.ended());
     Set<PlannedFault> struck = Set.copyOf(outcome.struck());
-    // A triggered fault that struck nothing may still have used up a moment that another was
-    // waiting
-    // for.
+    // A triggered fault that struck nothing may still have used up a moment that another wanted.
     Predicate<PlannedFault> matters =
         s -> struck.contains(s) || (s.trigger() != PlannedFault.Trigger.TIME && s.at() <= end);
     return plan.withPlannedFaults(plan.plannedFaults().stream().filter(matters).toList())
