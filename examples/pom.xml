@@ -54,11 +54,6 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
     <!-- To compile against. At run time each release is loaded from the jars copied below. -->
     <dependency>
       <groupId>io.microraft</groupId>
@@ -76,16 +71,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <excludes>
-            <exclude>**/*$*</exclude>
-            <!-- The README's test, which fails on purpose. ReadmeTest runs it. -->
-            <exclude>**/lease/LeaseTest.java</exclude>
-          </excludes>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

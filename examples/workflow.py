@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """A durable workflow engine for `orrery evaluate workflow -- python3 examples/workflow.py`.
 
-docs/evaluate.md has the contract. `--set bug=NAME` plants a mistake.
+orrery-suites/evaluate.md has the contract. `--set bug=NAME` plants a mistake.
 """
 import json
 import os

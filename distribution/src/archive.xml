@@ -34,7 +34,12 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
+        <!-- The pages that lie beside modules and examples, to which the manual links. -->
+        <include>*/*.md</include>
+        <include>examples/maelstrom/README.md</include>
+        <include>examples/src/main/java/**/README.md</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -7,6 +7,12 @@ import java.util.function.Predicate;
  * A step that a node may take unprompted, such as a client's next request. A simulation takes it at
  * random moments; an exhaustive search takes it whenever it is enabled.
  *
+ * <p>Here idle customers pay at moments that the search picks, up to ten times:
+ *
+ * <pre>{@code
+ * world.action("pay", customers, Customer::pay).when(Customer::isIdle).atMost(10);
+ * }</pre>
+ *
  * @param <N> the class of the nodes that take it
  */
 public interface Action<N> {

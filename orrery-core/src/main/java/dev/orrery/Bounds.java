@@ -3,7 +3,15 @@ package dev.orrery;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** The limits of an exhaustive search. Faults are bounded by {@link Fault#atMost}. */
+/**
+ * The limits of an exhaustive search. Faults are bounded by {@link Fault#atMost}.
+ *
+ * <p>This keeps retries from making the states endless:
+ *
+ * <pre>{@code
+ * world.bounds().within(() -> world.inFlight().size() <= 3);
+ * }</pre>
+ */
 public interface Bounds {
   /** How many messages lossy links may lose in all. The default is any number. */
   Bounds losses(int atMost);

@@ -5,6 +5,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The request of a client operation. Keys and values must be immutable.
  *
+ * <p>A node records a write in the history, with a time-out:
+ *
+ * <pre>{@code
+ * Operation operation = context.invoke(Call.of("write", value), ofSeconds(1));
+ * }</pre>
+ *
  * @param function such as {@code read}, {@code write} or {@code cas}
  * @param key the independent object it concerns, or null when there is just one
  * @param value its argument, if any

@@ -9,6 +9,13 @@ import org.jspecify.annotations.Nullable;
  * A {@link Node}'s handle on the world, through which it has all its effects. It may be used only
  * while one of that node's handlers or actions runs.
  *
+ * <p>This sends a request, and has {@link Node#onTimer} called in a second:
+ *
+ * <pre>{@code
+ * context.send(account, new Deposit(context.self().name(), paid));
+ * context.setTimer("retry", Duration.ofSeconds(1));
+ * }</pre>
+ *
  * @param <M> the node's messages
  */
 public interface Context<M> {

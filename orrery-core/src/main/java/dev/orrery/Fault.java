@@ -13,6 +13,12 @@ import java.util.function.Predicate;
  * A kind of fault that a system {@link World#allow allows}. Each run of a simulation draws which of
  * the allowed kinds are on, and how hard they strike. Loss, duplication and delay belong to the
  * {@link Link}. Instances are immutable.
+ *
+ * <p>This allows partitions and pauses anywhere, and restarts of one host:
+ *
+ * <pre>{@code
+ * world.allow(Fault.partition(), Fault.pause(), Fault.restart().on(shop));
+ * }</pre>
  */
 public final class Fault extends HasTerms<FaultTerms<NodeId>> {
 

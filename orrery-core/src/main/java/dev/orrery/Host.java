@@ -6,6 +6,13 @@ import java.util.Optional;
 /**
  * A host, as properties and scripts see it: ordinary JVM code with its own threads, sockets and
  * files. They see what it publishes through {@link ThisHost}, and never its objects.
+ *
+ * <pre>{@code
+ * world.host("server", FirstHostTest::serve);
+ * NodeRef<Host> client = world.host("client", FirstHostTest::ask);
+ * world.allow(Fault.partition(), Fault.restart());
+ * world.eventually("the client has its answer", () -> client.state().has("answer", 42));
+ * }</pre>
  */
 public interface Host extends Node<Object> {
   /** What it last published under a key. A host that is down keeps its values until it starts. */

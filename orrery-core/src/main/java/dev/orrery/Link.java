@@ -2,7 +2,15 @@ package dev.orrery;
 
 import java.time.Duration;
 
-/** The behaviour of the network from one node to another. Instances are immutable. */
+/**
+ * The behaviour of the network from one node to another. Instances are immutable.
+ *
+ * <p>Here messages overtake each other, and at times up to a fifth of them are lost:
+ *
+ * <pre>{@code
+ * world.network(Link.unordered().loss(0.2));
+ * }</pre>
+ */
 public final class Link {
   private static final Latency USUAL =
       Latency.longTail(Duration.ofMillis(1), Duration.ofMillis(5), Duration.ofMillis(200));

@@ -4,7 +4,14 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Selects messages in flight, and describes the selection in words for a failure. Immutable. */
+/**
+ * Selects messages in flight, and describes the selection in words for a failure. Immutable.
+ *
+ * <pre>{@code
+ * script.deliver(Messages.link(customer, account));
+ * script.drop(Messages.link(account, customer));
+ * }</pre>
+ */
 public final class Messages implements Predicate<Message> {
   private final String description;
   private final Predicate<Message> test;

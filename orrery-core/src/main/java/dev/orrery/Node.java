@@ -8,6 +8,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A node's fields are its state. A crash discards the object, and a restart makes a new one.
  *
+ * <p>This handler counts each deposit once, and answers every copy:
+ *
+ * <pre>{@code
+ * @Override
+ * public void onMessage(Context<Deposit> context, NodeId from, Deposit deposit) {
+ *   if (seen.add(deposit)) {
+ *     balance++;
+ *   }
+ *   context.send(from, deposit);
+ * }
+ * }</pre>
+ *
  * @param <M> the messages it sends and receives, typically a sealed interface of records
  */
 public interface Node<M> {

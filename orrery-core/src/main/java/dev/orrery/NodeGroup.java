@@ -10,6 +10,10 @@ import java.util.function.Predicate;
  * that are {@linkplain NodeRef#isPresent() present}: those that are up, paused or not, and hosts
  * that have ended by themselves.
  *
+ * <pre>{@code
+ * world.eventually("everyone has a receipt", () -> customers.all(Customer::isIdle));
+ * }</pre>
+ *
  * @param <N> the nodes' class
  */
 public interface NodeGroup<N> extends Addresses {

@@ -6,6 +6,14 @@ import java.util.OptionalInt;
 /**
  * One declared node, as properties and scripts see it. Other nodes know only its {@link #id()}.
  *
+ * <pre>{@code
+ * var account = world.node("account", Account::new);
+ * var customer = world.node("customer", () -> new Customer(account.id()));
+ * world.action("pay", customer, Customer::pay).when(Customer::isIdle).atMost(2);
+ * world.network(Link.unordered().loss(0.2));
+ * world.always("no coin is made up", () -> account.state().balance() <= customer.state().paid());
+ * }</pre>
+ *
  * @param <N> the node's class
  */
 public interface NodeRef<N> extends NodeGroup<N> {

@@ -17,7 +17,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The code that a {@link Host} runs, and its surroundings. Instances are immutable. */
+/**
+ * The code that a {@link Host} runs, and its surroundings. Instances are immutable.
+ *
+ * <p>This runs a {@code main} method with two arguments, and a JDBC driver on its class path:
+ *
+ * <pre>{@code
+ * var program = Program.of(Shop.class, db.jdbcUrl(), db.username());
+ * var shop = world.host("shop", db.withDriver(program));
+ * }</pre>
+ */
 public final class Program extends HasTerms<ProgramTerms> {
   /**
    * A host's main method as a lambda. Each start runs it afresh on the host's own statics. It may

@@ -14,6 +14,19 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A script may do anything that reality could, whatever faults the system allows. A method that
  * takes several nodes takes one step for each.
+ *
+ * <p>This loses an answer, and lets the request be sent again:
+ *
+ * <pre>{@code
+ * Script script = world.script();
+ * script.startAll();
+ * script.call(customer, "pay", Customer::pay);
+ * script.deliver(Messages.link(customer, account));
+ * script.drop(Messages.link(account, customer));
+ * script.advance(Duration.ofSeconds(1));
+ * script.deliverUntilQuiet();
+ * script.expect("the balance", 1, account.state().balance());
+ * }</pre>
  */
 public interface Script {
   // Nodes

@@ -10,6 +10,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Values cross between a host and the test as copies. They may be primitives, strings, enums,
  * the JDK's immutable value types, and records, lists, sets, maps and arrays of these.
+ *
+ * <p>This publishes an answer, which a property can then ask for with {@link Host#has}:
+ *
+ * <pre>{@code
+ * try (Socket socket = new Socket("server", 7000)) {
+ *   socket.setSoTimeout(1_000);
+ *   ThisHost.get().publish("answer", socket.getInputStream().read());
+ * } catch (IOException e) {
+ *   System.out.println("will try again after " + e);
+ * }
+ * }</pre>
  */
 public interface ThisHost {
   /** The host whose code is running. */

@@ -17,6 +17,15 @@ import java.util.stream.IntStream;
  *
  * <p>Conditions are evaluated between steps. They must change nothing, and keep no state of their
  * own: {@link #remember} is for that.
+ *
+ * <p>A test takes one as its parameter. This declares two hosts, their faults and a property:
+ *
+ * <pre>{@code
+ * world.host("server", FirstHostTest::serve);
+ * NodeRef<Host> client = world.host("client", FirstHostTest::ask);
+ * world.allow(Fault.partition(), Fault.restart());
+ * world.eventually("the client has its answer", () -> client.state().has("answer", 42));
+ * }</pre>
  */
 public interface World {
   // Parameters

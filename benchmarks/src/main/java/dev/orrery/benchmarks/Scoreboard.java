@@ -29,7 +29,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
- * Hunts six known bugs of released libraries, and prints the table of docs/case-studies.md.
+ * Hunts six known bugs of released libraries, and prints the table of case-studies/README.md.
  *
  * <p>The arguments are the numbers of the bugs, by default all. A whole hunt takes long, so each
  * result is kept in a folder as it comes, and the command goes on from there when it is run again.

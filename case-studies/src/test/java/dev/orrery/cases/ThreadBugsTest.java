@@ -9,8 +9,6 @@ import dev.orrery.cases.threads.ThreadBugs;
 import dev.orrery.junit.InHostJvm;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -52,10 +50,16 @@ class ThreadBugsTest {
   }
 
   @Test
-  void theManualShowsWhatALostUpdatePrints() throws Exception {
+  void aLostUpdateIsShownAsOnePreemption() {
     Result result = Cases.search(Cases.named("thread-bugs", "pattern=lost-update"), 1_000).run();
     String table = result.text().substring(result.text().indexOf("  threads of"));
-    assertThat(Files.readString(Path.of("../docs/threads.md"))).contains(table);
+    assertThat(table)
+        .containsOnlyOnce("-- preempted before it writes balance --")
+        .containsSubsequence(
+            "reads Account.balance = 0",
+            "reads Account.balance = 0",
+            "writes Account.balance = 10",
+            "writes Account.balance = 10");
   }
 
   @Test

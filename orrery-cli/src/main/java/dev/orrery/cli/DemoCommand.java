@@ -74,7 +74,7 @@ final class DemoCommand implements Callable<Integer> {
               + found.property()
               + "', "
               + (gone ? "in a way that takes long to tell" : "and it breaks on 0.9 too")
-              + ".\ndocs/microraft.md lists the known bugs. Looking for a plainer one.");
+              + ".\nexamples/README.md leads to the known bugs. Looking for a plainer one.");
     }
   }
 

@@ -18,24 +18,21 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(
-    name = "init",
-    description = "Write a small Maven project with a node test and a host test.")
+@Command(name = "init", description = "Write a small project with a first test.")
 final class InitCommand implements Callable<Integer> {
-  private static final List<String> FILES =
-      List.of(
-          "pom.xml",
-          "README.md",
-          ".gitignore",
-          "src/main/java/example/Account.java",
-          "src/main/java/example/Customer.java",
-          "src/main/java/example/Deposit.java",
-          "src/main/java/example/TicketServer.java",
-          "src/test/java/example/AccountTest.java",
-          "src/test/java/example/TicketServerTest.java");
-
   @Parameters(paramLabel = "DIR", description = "Where to write it. No file is overwritten.")
   Path folder = Path.of("");
+
+  @Option(
+      names = "--job",
+      paramLabel = "JOB",
+      description =
+          "What it tests: service (with its database), flaky (a test with threads), protocol (of"
+              + " nodes), or by default sampler (one node test and one host test).")
+  Starter.Job job = Starter.Job.SAMPLER;
+
+  @Option(names = "--build", paramLabel = "TOOL", description = "maven, the default, or gradle.")
+  Starter.Build build = Starter.Build.MAVEN;
 
   @Option(names = "--json", description = "Print the folder and its files as one JSON object.")
   boolean json;
@@ -46,20 +43,21 @@ final class InitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    FILES.forEach(file -> requireRoomFor(folder.resolve(file)));
+    Starter starter = new Starter(job, build);
+    List<String> files = starter.files();
+    files.forEach(file -> requireRoomFor(folder.resolve(file)));
     OutputFiles.requireWritable(folder);
-    writeAll();
+    writeAll(starter);
     PrintWriter out = spec.commandLine().getOut();
     if (json) {
       out.println(
-          Json.object().put("folder", folder.toString()).set("files", Json.of(FILES)).toString());
+          Json.object().put("folder", folder.toString()).set("files", Json.of(files)).toString());
     } else {
-      FILES.forEach(file -> out.println("wrote " + folder.resolve(file)));
+      files.forEach(file -> out.println("wrote " + folder.resolve(file)));
+      out.printf("%nRun '%s test' there. %s%n", build.command, job.needs);
+      out.println("Its README.md names a line to break, to see a failure.");
       out.printf(
-          "%nRun 'mvn test' there. On JDK 25 it runs both tests, and on JDK 17 the node test"
-              + " alone.%n");
-      out.printf(
-          "If Maven cannot find Orrery %s, first run tools/install in Orrery's sources.%n",
+          "If the build cannot find Orrery %s, first run tools/install in Orrery's sources.%n",
           Resources.version());
     }
     return ExitStatus.PASSED;
@@ -78,23 +76,18 @@ final class InitCommand implements Callable<Integer> {
   }
 
   /** Half a project would be of no use, and would stand in the way of the next try. */
-  private void writeAll() {
-    for (int done = 0; done < FILES.size(); done++) {
-      Path file = folder.resolve(FILES.get(done));
-      byte[] content = textOf(FILES.get(done)).getBytes(UTF_8);
+  private void writeAll(Starter starter) {
+    List<String> files = starter.files();
+    for (int done = 0; done < files.size(); done++) {
+      Path file = folder.resolve(files.get(done));
+      byte[] content = starter.textOf(files.get(done)).getBytes(UTF_8);
       try {
         OutputFiles.write(file, out -> out.write(content));
       } catch (IOException e) {
-        FILES.subList(0, done).forEach(name -> folder.resolve(name).toFile().delete());
+        files.subList(0, done).forEach(name -> folder.resolve(name).toFile().delete());
         throw new BadInputException(
             file + " cannot be written (" + OutputFiles.cause(e) + "), so no file was kept", e);
       }
     }
-  }
-
-  private static String textOf(String name) {
-    // Maven leaves a file named .gitignore out of a jar, so it is stored without the dot.
-    return Resources.text("starter/" + name.replaceFirst("^\\.", ""))
-        .replace("@version@", Resources.version());
   }
 }

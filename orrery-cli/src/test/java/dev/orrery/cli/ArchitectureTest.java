@@ -202,7 +202,9 @@ class ArchitectureTest {
   void theManualNamesEveryPublicType() throws IOException {
     StringBuilder manual = new StringBuilder();
     for (Path page : ManualTest.pages()) {
-      manual.append(Files.readString(page));
+      if (!page.endsWith("CHANGELOG.md")) {
+        manual.append(Files.readString(page));
+      }
     }
     Set<String> words = Set.copyOf(List.of(manual.toString().split("\\W+", -1)));
     assertThat(

@@ -12,6 +12,18 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * Searches every state of the system that the method declares, within its bounds. The system
  * properties {@code orrery.time}, {@code orrery.workers} and, for walks, {@code orrery.runs} and
  * {@code orrery.seed} override what is written here.
+ *
+ * <pre>{@code
+ * @Explore
+ * void survivesEveryOrder(World world) {
+ *   var account = world.node("account", Account::new);
+ *   var customer = world.node("customer", () -> new Customer(account.id()));
+ *   world.action("pay", customer, Customer::pay).when(Customer::isIdle).atMost(2);
+ *   world.network(Link.unordered().loss(0.2));
+ *   world.always("no coin is made up", () -> account.state().balance() <= customer.state().paid());
+ *   world.bounds().within(() -> world.inFlight().size() <= 3);
+ * }
+ * }</pre>
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -11,6 +11,15 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /**
  * Replays saved traces as regression tests, which fail while the bug is there and pass once it is
  * fixed. Beside another of these annotations, the traces are replayed first.
+ *
+ * <p>Here the constant is the path of a trace or a folder, such as {@code "src/test/traces"}:
+ *
+ * <pre>{@code
+ * @Pinned(PINNED)
+ * void pinned(World world) {
+ *   counter(world);
+ * }
+ * }</pre>
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -15,6 +15,16 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>A method that takes no {@link dev.orrery.World} is an ordinary test. Each run then runs it as
  * a host, with its lifecycle methods and extensions, under another schedule of its threads.
+ *
+ * <pre>{@code
+ * @Simulate(runs = 100)
+ * void aClientGetsThrough(World world) {
+ *   world.host("server", FirstHostTest::serve);
+ *   NodeRef<Host> client = world.host("client", FirstHostTest::ask);
+ *   world.allow(Fault.partition(), Fault.restart());
+ *   world.eventually("the client has its answer", () -> client.state().has("answer", 42));
+ * }
+ * }</pre>
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
 
-/** The example of docs/hosts.md. */
+/** A server and a client on plain sockets. */
 @SuppressWarnings("AddressSelection") // a host has one address
 class FirstHostTest {
   @Simulate(runs = 100)

@@ -14,7 +14,6 @@ import java.util.stream.Stream;
  *
  * <pre>{@code
  * HttpStub payments = HttpStub.in(world, "payments", request -> Response.of(201));
- * world.always("nobody pays twice", () -> payments.calls().size() <= 1);
  * }</pre>
  */
 public final class HttpStub implements Part {

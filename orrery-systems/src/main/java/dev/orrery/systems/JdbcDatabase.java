@@ -5,7 +5,13 @@ import dev.orrery.World;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** A database that clients reach through JDBC. */
+/**
+ * A database that clients reach through JDBC.
+ *
+ * <pre>{@code
+ * db.checkAtEnd(world, "stored once", "select * from orders", rows -> rows.size() == 3);
+ * }</pre>
+ */
 public interface JdbcDatabase extends Part {
   /** The URL by which other hosts reach it. */
   String jdbcUrl();

@@ -23,8 +23,11 @@ import org.jspecify.annotations.Nullable;
  * does in the run's history. Several threads may share one, once it is set up.
  *
  * <pre>{@code
- * RetryingClient client = RetryingClient.of("shop-1:8080", "shop-2:8080");
- * Response response = client.send(Request.put("/orders/1", "{}").asJson());
+ * RetryingClient client = RetryingClient.of("shop:8080");
+ * for (int i = 1; i <= 3; i++) {
+ *   client.send(Request.post("/orders", "item " + i));
+ *   Thread.sleep(5_000);
+ * }
  * }</pre>
  */
 public final class RetryingClient {

@@ -25,9 +25,9 @@ import java.util.regex.Pattern;
  * Whatever is declared after one of these calls starts once the wait is over.
  *
  * <pre>{@code
- * var shops = world.hosts("shop", 2, Program.of(Shop.class));
- * Wait.forHttp(world, shops, 8080, "/health");
- * world.host("customer", Customer::placeOrders);
+ * var shop = world.host("shop", db.withDriver(program));
+ * Wait.forPort(world, shop, 8080);
+ * world.host("customer", ShopTest::placeThreeOrders);
  * }</pre>
  */
 public final class Wait {

@@ -9,7 +9,7 @@ import dev.orrery.junit.Simulate;
 import java.sql.SQLException;
 import java.util.List;
 
-/** The example of docs/systems.md. */
+/** A database, a stub and a client together. */
 class PartsTest {
   @Simulate(runs = 10)
   void everyOrderIsPaid(World world) {

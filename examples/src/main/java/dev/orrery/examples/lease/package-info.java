@@ -1,4 +1,4 @@
-/** A lease server that trusts its wall clock: the README's example. */
+/** A lease server that trusts its wall clock. */
 @NullMarked
 package dev.orrery.examples.lease;
 

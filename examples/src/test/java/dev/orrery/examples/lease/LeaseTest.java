@@ -1,16 +1,29 @@
 package dev.orrery.examples.lease;
 
-import dev.orrery.Fault;
-import dev.orrery.World;
-import dev.orrery.junit.Simulate;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.Verdict;
+import dev.orrery.run.Exploration;
+import dev.orrery.run.Replay;
+import dev.orrery.run.Simulation;
+import org.junit.jupiter.api.Test;
 
 class LeaseTest {
-  @Simulate(runs = 10_000)
-  void oneHolderAtATime(World world) {
-    var server = world.node("server", LeaseServer::new);
-    var clients = world.nodes("client", 2, () -> new LeaseClient(server.id()));
-    world.allow(Fault.partition(), Fault.restart(), Fault.clockStep());
-    world.always("at most one holder", () -> clients.count(LeaseClient::holdsLease) <= 1);
-    world.sometimes("the lease changes hands", () -> server.state().grants() > 1);
+  private static final Subject LEASE = Subject.of("lease", Lease::define);
+
+  @Test
+  void anExhaustiveSearchFindsTwoHolders() {
+    Result result = Exploration.of(LEASE).run();
+    assertThat(result.property()).isEqualTo("at most one holder");
+    assertThat(Replay.strict(LEASE, result.trace()).hash()).isEqualTo(result.hash());
+  }
+
+  @Test
+  void theMonotonicClockMendsIt() {
+    Subject mended = LEASE.with("clock", "monotonic");
+    assertThat(Exploration.of(mended).run().verdict()).isEqualTo(Verdict.PASSED);
+    assertThat(Simulation.of(mended).seed(1).run().verdict()).isEqualTo(Verdict.PASSED);
   }
 }

@@ -24,22 +24,7 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- Nodes implement its Node interface. Code that runs as a host needs nothing of Orrery's. -->
-    <dependency>
-      <groupId>dev.orrery</groupId>
-      <artifactId>orrery-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.orrery</groupId>
-      <artifactId>orrery-junit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <!-- For hosts only. -->
-    <dependency>
-      <groupId>dev.orrery</groupId>
-      <artifactId>orrery-jvm</artifactId>
-      <scope>test</scope>
-    </dependency>
+@dependencies@
   </dependencies>
 
   <build>

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A sweep's points and what came of each, as its result holds them under {@code figures.sweep}.
- * Names here are part of that format, which docs/crash-sweep.md describes.
+ * Names here are part of that format, which docs/formats.md describes.
  *
  * @param kind {@code crash} or {@code clock}
  * @param columns what was tried at a point, such as {@code power loss}

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** The files of a bundle, which docs/evaluate.md describes. */
+/** The files of a bundle, which orrery-suites/evaluate.md describes. */
 final class BundleFormat {
   static final String NAME = "orrery-bundle";
   static final int VERSION = 1;

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 /**
  * The point at which a run was crashed.
  *
- * @param label its name in a bundle, as docs/evaluate.md describes
+ * @param label its name in a bundle, as orrery-suites/evaluate.md describes
  * @param range how many crash points, or pairs of them, share the run
  * @param counted whether they count here. A point counts with its one plain crash, and not again
  *     with the power losses there.

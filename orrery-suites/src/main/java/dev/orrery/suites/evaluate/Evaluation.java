@@ -113,7 +113,7 @@ public final class Evaluation {
     return this;
   }
 
-  /** Evaluates this program, which keeps to the contract in docs/evaluate.md. */
+  /** Evaluates this program, which keeps to the contract in orrery-suites/evaluate.md. */
   public Evaluation command(List<String> words) {
     command = List.copyOf(words);
     return this;

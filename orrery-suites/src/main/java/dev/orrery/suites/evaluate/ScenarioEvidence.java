@@ -15,7 +15,7 @@ final class ScenarioEvidence {
    * One line of an evidence file.
    *
    * @param first the first of the cases, in words
-   * @param cases where each run was crashed, as docs/evaluate.md describes
+   * @param cases where each run was crashed, as orrery-suites/evaluate.md describes
    */
   record Entry(String first, List<Observation> observations, List<String> cases) {}
 
