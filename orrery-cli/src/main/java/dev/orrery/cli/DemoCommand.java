@@ -74,7 +74,9 @@ final class DemoCommand implements Callable<Integer> {
               + found.property()
               + "', "
               + (gone ? "in a way that takes long to tell" : "and it breaks on 0.9 too")
-              + ".\nexamples/README.md leads to the known bugs. Looking for a plainer one.");
+              + ".\n"
+              + "See microraft in examples/README.md for the known bugs. Looking for a plainer"
+              + " one.");
     }
   }
 
