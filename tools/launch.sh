@@ -6,7 +6,11 @@ terminal=false
 memory=-XX:+UseParallelGC
 if [ "${1:-}" = explore ]; then
   memory="-XX:+UseSerialGC -Xmn8m"
-  [ -d /sys/kernel/mm/transparent_hugepage ] && memory+=" -XX:+UseTransparentHugePages -XX:TrimNativeHeapInterval=2000"
+  [ -d /sys/kernel/mm/transparent_hugepage ] && memory+=" -XX:TrimNativeHeapInterval=2000"
+fi
+# With small pages, the kernel takes a tenth of a search's time to hand out the heap.
+if [[ ${1:-} = simulate || ${1:-} = explore ]] && [ -d /sys/kernel/mm/transparent_hugepage ]; then
+  memory+=" -XX:+UseTransparentHugePages"
 fi
 # A search runs so much different code that compiling it can take as long as running it. With less
 # inlining, and only of code that is hot for longer, the compiler needs far less time.

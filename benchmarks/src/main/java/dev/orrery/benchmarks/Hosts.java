@@ -14,6 +14,8 @@ import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.spi.Runtimes;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +25,7 @@ import java.util.stream.IntStream;
 /** What the benchmarks of hosts share. */
 final class Hosts {
   private static final int MEASURED = 9;
+  private static final double TICKS_PER_SECOND = 100;
 
   private Hosts() {}
 
@@ -116,5 +119,12 @@ final class Hosts {
 
   static void printRow(String what, String target, double measured, String unit) {
     Rows.print(what, target, (measured < 100 ? "%.1f " : "%,.0f ") + unit, measured);
+  }
+
+  /** The CPU time of the children that have been waited for: {@code cutime} and {@code cstime}. */
+  static double childSeconds() throws IOException {
+    String stat = Files.readString(Path.of("/proc/self/stat"));
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    return (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / TICKS_PER_SECOND;
   }
 }

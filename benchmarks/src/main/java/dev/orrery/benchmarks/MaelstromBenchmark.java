@@ -4,10 +4,8 @@ import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.search.random.BlockPlanner;
 import dev.orrery.systems.maelstrom.Maelstrom;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Runs of the example broadcast in Python, on five nodes, at the ten requests a second of
@@ -54,9 +52,6 @@ final class MaelstromBenchmark {
 
   /** The CPU time of this process and of its children that have ended, which the hosts are. */
   private static double cpuSeconds() throws IOException {
-    String stat = Files.readString(Path.of("/proc/self/stat"));
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-    // These are utime, stime, cutime and cstime, in hundredths of a second.
-    return Stream.of(fields).skip(11).limit(4).mapToLong(Long::parseLong).sum() / 100.0;
+    return Hosts.cpuSeconds() + Hosts.childSeconds();
   }
 }

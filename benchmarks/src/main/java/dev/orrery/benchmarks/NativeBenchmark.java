@@ -25,7 +25,6 @@ import java.util.stream.Stream;
 final class NativeBenchmark {
   private static final int WARM_UP = 5;
   private static final int MEASURED = 9;
-  private static final double TICKS_PER_SECOND = 100;
 
   private NativeBenchmark() {}
 
@@ -62,8 +61,8 @@ final class NativeBenchmark {
       throws IOException {
     double[] seconds = new double[WARM_UP + MEASURED];
     for (int seed = 0; seed < seconds.length; seed++) {
-      double before = childSeconds();
-      seconds[seed] = Hosts.play(script, seed) / 1000 + childSeconds() - before;
+      double before = Hosts.childSeconds();
+      seconds[seed] = Hosts.play(script, seed) / 1000 + Hosts.childSeconds() - before;
     }
     double warm = Hosts.median(Arrays.copyOfRange(seconds, WARM_UP, seconds.length));
     Rows.print(what, target, "%.2f s", warm);
@@ -83,13 +82,6 @@ final class NativeBenchmark {
         descriptors() - descriptors,
         (heap() - heap) >> 20,
         (resident() - resident) >> 20);
-  }
-
-  /** The CPU time of the children that have been waited for: {@code cutime} and {@code cstime}. */
-  private static double childSeconds() throws IOException {
-    String stat = Files.readString(Path.of("/proc/self/stat"));
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-    return (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / TICKS_PER_SECOND;
   }
 
   private static long descriptors() throws IOException {

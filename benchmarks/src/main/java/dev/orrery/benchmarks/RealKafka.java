@@ -8,15 +8,11 @@ import dev.orrery.cases.kafka.Clients;
 import dev.orrery.cases.kafka.Copier;
 import dev.orrery.internal.api.CurrentHost;
 import dev.orrery.internal.exec.ChildJvm;
-import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -30,26 +26,22 @@ import java.util.stream.Stream;
 final class RealKafka {
   private static final int BROKERS = 3;
 
-  private final String classPath;
-  private final Path folder = Files.createTempDirectory("kafka");
+  private final RealProcesses processes;
+  private final Path folder;
   private final List<Integer> ports = new ArrayList<>();
-  private final List<Process> processes = new ArrayList<>();
 
   RealKafka(List<Path> jars) throws IOException {
-    classPath =
-        Stream.concat(jars.stream().map(Path::toString), ChildJvm.classPath().stream())
-            .collect(joining(File.pathSeparator));
+    processes = new RealProcesses(jars, ChildJvm.classPath());
+    folder = processes.folder;
     while (ports.size() < 2 * BROKERS) {
-      try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        ports.add(socket.getLocalPort());
-      }
+      ports.add(RealProcesses.freePort());
     }
   }
 
   /** How long the test takes by the wall clock. */
   double seconds() throws IOException, InterruptedException {
     long start = System.nanoTime();
-    try {
+    try (processes) {
       for (int broker = 0; broker < BROKERS; broker++) {
         String file = Files.writeString(settingsOf(broker), settings(broker)).toString();
         finish(java("kafka.tools.StorageTool", "format", "-t", "A".repeat(21) + "w", "-c", file));
@@ -64,13 +56,6 @@ final class RealKafka {
       Thread.sleep(ofSeconds(60));
       finish(startClient("drain"));
       return Hosts.secondsSince(start);
-    } finally {
-      for (Process process : processes) {
-        process.destroyForcibly().waitFor();
-      }
-      try (Stream<Path> files = Files.walk(folder)) {
-        files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-      }
     }
   }
 
@@ -119,19 +104,9 @@ final class RealKafka {
   }
 
   private Process java(String... mainAndArguments) {
-    List<String> command = new ArrayList<>(List.of(ChildJvm.java(), "-cp", classPath));
-    command.addAll(List.of("-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off"));
-    command.addAll(List.of(mainAndArguments));
-    try {
-      processes.add(
-          new ProcessBuilder(command)
-              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-              .redirectError(ProcessBuilder.Redirect.INHERIT)
-              .start());
-      return processes.getLast();
-    } catch (IOException e) {
-      throw new IllegalStateException("cannot start " + mainAndArguments[0], e);
-    }
+    Stream<String> options = Stream.of("-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off");
+    return processes.java(
+        Stream.concat(options, Stream.of(mainAndArguments)).toArray(String[]::new));
   }
 
   private static void finish(Process process) throws InterruptedException {

@@ -1,15 +1,10 @@
 package dev.orrery.benchmarks;
 
-import static java.util.stream.Collectors.joining;
-
 import com.sun.net.httpserver.HttpServer;
 import dev.orrery.cases.shop.SpringShop;
-import dev.orrery.internal.exec.ChildJvm;
-import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -17,13 +12,10 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * The bundled {@code spring-shop} on real processes and the loopback address, with no faults. It
@@ -33,24 +25,22 @@ final class RealShop {
   private static final String LOOPBACK = "127.0.0.1";
   private static final int PATIENCE_SECONDS = 240;
 
-  private final String classPath;
-  private final Path folder = Files.createTempDirectory("shop");
-  private final List<Process> processes = new ArrayList<>();
+  private final RealProcesses processes;
+  private final Path folder;
   private final Set<String> charged = ConcurrentHashMap.newKeySet();
   private final HttpClient http = HttpClient.newHttpClient();
 
   RealShop(List<Path> jars) throws IOException {
     String service = SpringShop.class.getProtectionDomain().getCodeSource().getLocation().getPath();
-    classPath =
-        Stream.concat(jars.stream().map(Path::toString), Stream.of(service))
-            .collect(joining(File.pathSeparator));
+    processes = new RealProcesses(jars, List.of(service));
+    folder = processes.folder;
   }
 
   /** How long the test takes by the wall clock. */
   double seconds() throws Exception {
     long start = System.nanoTime();
     HttpServer payments = startPayments();
-    try {
+    try (processes) {
       String database = startDatabase();
       List<String> shops = List.of(startShop(database, payments), startShop(database, payments));
       for (String shop : shops) {
@@ -68,12 +58,6 @@ final class RealShop {
       return Hosts.secondsSince(start);
     } finally {
       payments.stop(0);
-      for (Process process : processes) {
-        process.destroyForcibly().waitFor();
-      }
-      try (Stream<Path> files = Files.walk(folder)) {
-        files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-      }
     }
   }
 
@@ -96,13 +80,15 @@ final class RealShop {
     Path schema =
         Files.writeString(folder.resolve("schema.sql"), String.join(";", SpringShop.SCHEMA));
     String file = "jdbc:h2:" + folder.resolve("shop");
-    if (java("org.h2.tools.RunScript", "-url", file, "-user", "sa", "-script", schema.toString())
+    if (processes
+            .java(
+                "org.h2.tools.RunScript", "-url", file, "-user", "sa", "-script", schema.toString())
             .waitFor()
         != 0) {
       throw new IllegalStateException("cannot make the real database's tables");
     }
-    String port = freePort();
-    java(
+    String port = Integer.toString(RealProcesses.freePort());
+    processes.java(
         "-Dh2.bindAddress=" + LOOPBACK,
         "org.h2.tools.Server",
         "-tcp",
@@ -115,8 +101,8 @@ final class RealShop {
 
   /** Returns its URL. */
   private String startShop(String database, HttpServer payments) throws IOException {
-    String port = freePort();
-    java(
+    String port = Integer.toString(RealProcesses.freePort());
+    processes.java(
         SpringShop.MAIN,
         "--server.address=" + LOOPBACK,
         "--server.port=" + port,
@@ -124,18 +110,6 @@ final class RealShop {
         "--spring.datasource.username=sa",
         "--payments.url=http://" + LOOPBACK + ":" + payments.getAddress().getPort());
     return "http://" + LOOPBACK + ":" + port;
-  }
-
-  private Process java(String... arguments) throws IOException {
-    List<String> command =
-        new ArrayList<>(List.of(ChildJvm.java(), "-Djava.io.tmpdir=" + folder, "-cp", classPath));
-    command.addAll(List.of(arguments));
-    processes.add(
-        new ProcessBuilder(command)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start());
-    return processes.getLast();
   }
 
   private boolean succeeds(HttpRequest.Builder request) throws InterruptedException {
@@ -154,12 +128,6 @@ final class RealShop {
         throw new IllegalStateException("the real test makes no progress");
       }
       Thread.sleep(100);
-    }
-  }
-
-  private static String freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return Integer.toString(socket.getLocalPort());
     }
   }
 }

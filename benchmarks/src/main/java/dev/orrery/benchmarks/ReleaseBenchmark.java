@@ -4,8 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Whole commands on one worker, in turns with the same commands of the first release. Each figure
@@ -67,6 +65,10 @@ public final class ReleaseBenchmark {
       for (Workload workload : WORKLOADS) {
         compare(workload, release, directory);
       }
+      ReleaseHosts hosts = new ReleaseHosts(release, directory);
+      hosts.compareShrinking("Curator", "curator-latch --set version=5.6.0");
+      hosts.compareShrinking("ZooKeeper", "zookeeper --set version=3.9.3");
+      hosts.compareWarmRuns();
     } finally {
       Usage.delete(directory);
     }
@@ -100,7 +102,7 @@ public final class ReleaseBenchmark {
     for (int round = 0; round < workload.rounds; round++) {
       Usage old = Usage.launch(release, directory, "", arguments);
       Usage own = Usage.launch(Usage.LAUNCHER, directory, "", arguments);
-      if (!figure(workload, old).equals(figure(workload, own))) {
+      if (old.figure(workload.figure) != own.figure(workload.figure)) {
         throw new IllegalStateException(
             "the two did different work:\n" + old.output() + own.output());
       }
@@ -114,13 +116,5 @@ public final class ReleaseBenchmark {
         now,
         before,
         before / now);
-  }
-
-  private static String figure(Workload workload, Usage usage) {
-    Matcher found = Pattern.compile('"' + workload.figure + "\":(\\d+)").matcher(usage.output());
-    if (!found.find()) {
-      throw new IllegalStateException("expected " + workload.figure + " in:\n" + usage.output());
-    }
-    return found.group(1);
   }
 }

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a whole process used and printed, by GNU {@code time}. */
@@ -16,7 +18,7 @@ record Usage(double cpuSeconds, double seconds, long residentBytes, String outpu
   static final Path LAUNCHER =
       Path.of(System.getProperty("orrery.root", "."), "orrery").toAbsolutePath();
 
-  /** Runs a command, which must succeed, in a folder that it may fill. */
+  /** Runs a command in a folder that it may fill. It must succeed, or else find a violation. */
   static Usage of(Path directory, String javaOptions, String... command)
       throws IOException, InterruptedException {
     List<String> timed = new ArrayList<>(List.of("time", "-o", "usage", "-f", "%U %S %e %M"));
@@ -26,11 +28,11 @@ record Usage(double cpuSeconds, double seconds, long residentBytes, String outpu
     builder.environment().put("ORRERY_JAVA_OPTS", javaOptions);
     Process process = builder.start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
+    if (process.waitFor() != 0 && !output.contains("\"verdict\":\"violated\"")) {
       throw new IllegalStateException(String.join(" ", command) + " failed:\n" + output);
     }
     double[] usage =
-        Stream.of(Files.readString(directory.resolve("usage")).strip().split(" "))
+        Stream.of(Files.readAllLines(directory.resolve("usage")).getLast().split(" "))
             .mapToDouble(Double::parseDouble)
             .toArray();
     return new Usage(usage[0] + usage[1], usage[2], ((long) usage[3]) * 1024, output);
@@ -49,5 +51,19 @@ record Usage(double cpuSeconds, double seconds, long residentBytes, String outpu
     try (Stream<Path> files = Files.walk(directory)) {
       files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
     }
+  }
+
+  /** A whole number in the JSON that was printed. */
+  long figure(String name) {
+    return Long.parseLong(find('"' + name + "\":(\\d+)"));
+  }
+
+  /** The first group of a pattern in the output. */
+  String find(String pattern) {
+    Matcher found = Pattern.compile(pattern).matcher(output);
+    if (!found.find()) {
+      throw new IllegalStateException("expected " + pattern + " in:\n" + output);
+    }
+    return found.group(1);
   }
 }

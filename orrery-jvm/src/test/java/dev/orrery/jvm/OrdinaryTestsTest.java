@@ -117,7 +117,7 @@ class OrdinaryTestsTest {
   void aRunThatLeavesTheEngineOutFails() {
     Launched launched =
         Launched.run(
-            Launched.select(Races.class, "loses"),
+            Launched.select(RaceTracker.class, "loses"),
             List.of(EngineFilter.includeEngines("junit-jupiter")),
             out);
     assertThat(launched.ended("FAILED").message(0)).contains("the test engine 'orrery'");
@@ -132,7 +132,7 @@ class OrdinaryTestsTest {
     assertEquals(2, count.get());
   }
 
-  static final class Races {
+  static final class RaceTracker {
     @Simulate
     void loses() throws InterruptedException {
       countTwice(Boolean.getBoolean("sample.mended"));
@@ -160,17 +160,17 @@ class OrdinaryTestsTest {
 
   @Test
   void aRaceIsFoundReplayedAndPinned() throws IOException {
-    Launched found = Launched.run(Races.class, "loses", out).ended("FAILED");
+    Launched found = Launched.run(RaceTracker.class, "loses", out).ended("FAILED");
     assertThat(found.message(0))
-        .contains("VIOLATED  the test passes", "expected: <2> but was: <1>", "Races.loses(")
+        .contains("VIOLATED  the test passes", "expected: <2> but was: <1>", "RaceTracker.loses(")
         .doesNotContain("at org.junit");
 
-    Launched again = Launched.run(Races.class, "", out, found.replay(0));
+    Launched again = Launched.run(RaceTracker.class, "", out, found.replay(0));
     assertThat(again.endings)
         .filteredOn(ending -> !ending.status().equals("ABORTED"))
         .singleElement()
         .satisfies(ending -> assertThat(ending.message()).contains("violated again"));
-    assertThat(Launched.run(Races.class, "parameterized", out, found.replay(0)).endings)
+    assertThat(Launched.run(RaceTracker.class, "parameterized", out, found.replay(0)).endings)
         .anyMatch(ending -> ending.message().contains("no such test ran"));
 
     Files.copy(
@@ -183,9 +183,9 @@ class OrdinaryTestsTest {
 
   @Test
   void eachInvocationIsATestOfItsOwn() {
-    Launched found = Launched.run(Races.class, "parameterized", out).ended(PASSED, "FAILED");
+    Launched found = Launched.run(RaceTracker.class, "parameterized", out).ended(PASSED, "FAILED");
     assertThat(found.replay(1)).endsWith("parameterized-2.jsonl");
-    Launched again = Launched.run(Races.class, "parameterized", out, found.replay(1));
+    Launched again = Launched.run(RaceTracker.class, "parameterized", out, found.replay(1));
     assertThat(again.ended("ABORTED", "FAILED").message(1)).contains("violated again");
     Launched.run(DiscoverySelectors.selectUniqueId(found.endings.get(1).id()), List.of(), out)
         .ended("FAILED");

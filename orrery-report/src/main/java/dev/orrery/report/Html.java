@@ -53,10 +53,11 @@ final class Html {
 
   private static final int MOST_PLAIN_BYTES = 1 << 20;
 
+  // Both begin with plain text, which a cold JVM finds far sooner than the start of a line.
   private static final Pattern IMPORT =
-      Pattern.compile("^import \\{([^}]*)} from \"\\./(\\w+)\\.js\";$", Pattern.MULTILINE);
+      Pattern.compile("\nimport \\{([^}]*)} from \"\\./(\\w+)\\.js\";");
   private static final Pattern EXPORT =
-      Pattern.compile("^export (?=(?:function|const) (\\w+|\\{[^}]*}))", Pattern.MULTILINE);
+      Pattern.compile("\nexport (?=(?:function|const) (\\w+|\\{[^}]*}))");
   private static final Pattern SLOT = Pattern.compile("(?:<!-- )?@(\\w+)@(?: -->)?");
 
   private static final String STYLE =
@@ -143,15 +144,15 @@ final class Html {
   /** A file cannot import from itself, so each module becomes a function that gives its exports. */
   private static String module(String name) {
     String source =
-        IMPORT.matcher(resource("page/" + name + ".js")).replaceAll("const {$1} = $2_js;");
+        IMPORT.matcher("\n" + resource("page/" + name + ".js")).replaceAll("\nconst {$1} = $2_js;");
     String exports =
         EXPORT
             .matcher(source)
             .results()
             .map(export -> export.group(1).replaceAll("[{}]", ""))
             .collect(joining(", "));
-    String body = EXPORT.matcher(source).replaceAll("");
-    return "const " + name + "_js = (() => {\n" + body + "return { " + exports + " };\n})();\n";
+    String body = EXPORT.matcher(source).replaceAll("\n");
+    return "const " + name + "_js = (() => {" + body + "return { " + exports + " };\n})();\n";
   }
 
   private static String escape(String text) {

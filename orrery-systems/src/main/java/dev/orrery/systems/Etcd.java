@@ -56,7 +56,8 @@ public final class Etcd implements Part {
               .map(flag -> "--" + flag.getKey() + "=" + flag.getValue())
               .toArray(String[]::new);
       Program program =
-          Program.executable(Installed.find("etcd", "etcd-server", List.of()).toString(), options)
+          Program.executable(
+                  ProgramFinder.find("etcd", "etcd-server", List.of()).toString(), options)
               .folder(DATA)
               .with(Program.Option.JOURNALING_FILE_SYSTEM);
       NodeGroup<Host> hosts = world.hosts(names, program);

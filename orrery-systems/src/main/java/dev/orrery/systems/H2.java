@@ -85,7 +85,7 @@ public final class H2 implements JdbcDatabase {
     local.execute(ThisHost.get().starts() == 1 ? setUp : List.of());
     local.execute(List.of("checkpoint sync"));
     String[] arguments = {"-tcp", "-tcpAllowOthers", "-tcpPort", "" + PORT, "-baseDir", FOLDER};
-    Stock.main("org.h2.tools.Server", arguments);
+    HostReflection.main("org.h2.tools.Server", arguments);
     ThisHost.get().publish("ready", true);
   }
 

@@ -21,11 +21,11 @@ final class KafkaBroker {
   static void run(Map<String, String> own) throws Exception {
     Map<String, String> settings = usualSettings(ThisHost.get());
     settings.putAll(own);
-    Stock.writeProperties(FILE, settings);
+    HostReflection.writeProperties(FILE, settings);
     String[] format = {"format", "--ignore-formatted", "-t", CLUSTER_ID, "-c", FILE};
     Class<?>[] types = {String[].class, PrintStream.class};
-    Stock.call("kafka.tools.StorageTool", "execute", types, format, System.out);
-    Stock.main("kafka.Kafka", FILE);
+    HostReflection.call("kafka.tools.StorageTool", "execute", types, format, System.out);
+    HostReflection.main("kafka.Kafka", FILE);
   }
 
   private static Map<String, String> usualSettings(ThisHost host) {

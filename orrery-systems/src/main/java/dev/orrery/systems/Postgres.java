@@ -143,7 +143,7 @@ public final class Postgres implements JdbcDatabase {
         Comparator.comparingInt(
             release -> Integer.parseInt("0" + release.getName().replaceAll("\\D.*", "")));
     Path found =
-        Installed.find(
+        ProgramFinder.find(
             "postgres",
             "postgresql",
             Stream.of(releases)

@@ -46,7 +46,7 @@ public final class Redis implements Part {
       // It starts from a log whose end is cut off, but not from one with a hole.
       Program program =
           Program.executable(
-                  Installed.find("redis-server", "redis-server", List.of()).toString(), options)
+                  ProgramFinder.find("redis-server", "redis-server", List.of()).toString(), options)
               .folder(DATA)
               .with(Program.Option.JOURNALING_FILE_SYSTEM, Program.Option.ORDERED_WRITES);
       NodeRef<Host> host = world.host(name, program);

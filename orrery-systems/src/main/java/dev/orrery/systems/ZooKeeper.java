@@ -115,10 +115,10 @@ public final class ZooKeeper implements Part {
       settings.put("server." + id, servers.get(id - 1) + ":2888:3888");
     }
     settings.putAll(own);
-    Stock.writeProperties(FILE, settings);
+    HostReflection.writeProperties(FILE, settings);
     Files.writeString(
         Path.of(DATA, "myid"), Integer.toString(servers.indexOf(ThisHost.get().name()) + 1));
-    Stock.main("org.apache.zookeeper.server.quorum.QuorumPeerMain", FILE);
+    HostReflection.main("org.apache.zookeeper.server.quorum.QuorumPeerMain", FILE);
   }
 
   /** What a client's constructor takes. */

@@ -41,7 +41,7 @@ class PostgresTest {
 
   @Test
   void aProgramThatIsMissingNamesItsPackage() {
-    assertThatThrownBy(() -> Installed.find("no-such-server", "its-package", List.of()))
+    assertThatThrownBy(() -> ProgramFinder.find("no-such-server", "its-package", List.of()))
         .hasMessageContaining(
             "no-such-server is not installed. On Debian it is in the package its-package");
   }

@@ -19,9 +19,9 @@ public final class EffectLog implements RunObserver {
   private static final int SHOWN = 160;
 
   /** Its text is made only when it is compared. */
-  private record Effect(long step, String node, String verb, @Nullable Object value) {
+  private record Effect(long step, String node, String verb, String to, @Nullable Object value) {
     String who() {
-      return node + " " + verb + " ";
+      return node + " " + verb + " " + (to.isEmpty() ? "" : to + " ");
     }
 
     String what() {
@@ -45,14 +45,18 @@ public final class EffectLog implements RunObserver {
 
   @Override
   public void sent(Envelope message) {
-    showed(message.channel.from, "sends " + message.channel.to.name(), message.payload());
+    keep(message.channel.from, "sends", message.channel.to.name(), message.payload());
   }
 
   @Override
   public void showed(NodeState node, String verb, @Nullable Object value) {
+    keep(node, verb, "", value);
+  }
+
+  private void keep(NodeState node, String verb, String to, @Nullable Object value) {
     List<Effect> kept = effects.get();
     if (kept != null && kept.size() < MOST_EFFECTS) {
-      kept.add(new Effect(simulator.steps(), node.name(), verb, value));
+      kept.add(new Effect(simulator.steps(), node.name(), verb, to, value));
     }
   }
 

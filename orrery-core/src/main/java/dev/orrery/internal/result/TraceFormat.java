@@ -175,17 +175,7 @@ public final class TraceFormat {
     if (h.scripted() < 0 || h.allowedDelay() < 0) {
       throw lines.error("'scripted' and 'allowedDelay' cannot be negative");
     }
-    JsonNode plan = line.hasNonNull("plan") ? h.plan() : null;
-    return new Trace.Header(
-        h.system(),
-        h.parameters(),
-        h.driver(),
-        h.nodes(),
-        h.scripted(),
-        h.timed(),
-        h.allowedDelay(),
-        plan,
-        h.about());
+    return line.hasNonNull("plan") ? h : TraceHeaders.withPlan(h, null);
   }
 
   private static ObjectNode line(Entry e) {

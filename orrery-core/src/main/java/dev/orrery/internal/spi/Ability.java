@@ -1,5 +1,7 @@
 package dev.orrery.internal.spi;
 
+import java.util.Set;
+
 /** A capability of a {@link Participant}. The engine asks for these, and never for its kind. */
 public enum Ability {
   /**
@@ -36,5 +38,10 @@ public enum Ability {
   /**
    * It may do all its work as it starts, so a run with no other step has still tested something.
    */
-  WORK_AT_START
+  WORK_AT_START;
+
+  /** Those of a machine that runs a program, whatever the program is written in. */
+  public static Set<Ability> ofHost() {
+    return Set.of(MANAGE_CONNECTIONS, WAIT_FOR_DISK, STOP_GRACEFULLY, OUTLIVE_EXIT, WORK_AT_START);
+  }
 }

@@ -15,13 +15,7 @@ import java.util.Set;
 /** A host in a JVM that cannot run one. It can be listed and counted, and not started. */
 final class DeclaredHost implements Participant {
   /** Those of every JVM host. */
-  static final Set<Ability> ABILITIES =
-      Set.of(
-          Ability.MANAGE_CONNECTIONS,
-          Ability.WAIT_FOR_DISK,
-          Ability.STOP_GRACEFULLY,
-          Ability.OUTLIVE_EXIT,
-          Ability.WORK_AT_START);
+  static final Set<Ability> ABILITIES = Ability.ofHost();
 
   private final ProgramTerms program;
   private final HostState state;

@@ -37,7 +37,7 @@ public final class JvmRuntime implements ParticipantRuntime {
               "runtime/ClockHooks",
               "runtime/RandomHooks",
               "runtime/IdentityHashes",
-              "runtime/Collector",
+              "runtime/SimulatedGc",
               "runtime/ProcessHooks",
               "runtime/ProcessHandleHooks",
               "runtime/ManagementHooks",

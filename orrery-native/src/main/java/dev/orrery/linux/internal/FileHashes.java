@@ -2,15 +2,11 @@ package dev.orrery.linux.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.internal.util.input.Sha256;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -29,10 +25,7 @@ final class FileHashes {
       Version version = new Version(file, Files.size(file), Files.getLastModifiedTime(file));
       String hash = KNOWN.get(version);
       if (hash == null) {
-        try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), sha256())) {
-          in.transferTo(OutputStream.nullOutputStream());
-          hash = HexFormat.of().formatHex(in.getMessageDigest().digest());
-        }
+        hash = Sha256.of(file);
         KNOWN.put(version, hash);
       }
       return hash;
@@ -59,18 +52,6 @@ final class FileHashes {
             all.append(target);
           }
         });
-    return of(all.toString().getBytes(UTF_8));
-  }
-
-  static String of(byte[] bytes) {
-    return HexFormat.of().formatHex(sha256().digest(bytes));
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return Sha256.of(all.toString().getBytes(UTF_8));
   }
 }

@@ -10,6 +10,7 @@ import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.spi.Runtimes;
 import dev.orrery.internal.util.input.OutputFiles;
+import dev.orrery.internal.util.input.Sha256;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -67,7 +68,7 @@ final class FirstDisks {
             .flatMap(line -> line.files().stream())
             .map(FileHashes::of)
             .toList();
-    return FileHashes.of(
+    return Sha256.of(
         List.of(
                 VERSION,
                 program.setup(),
@@ -83,10 +84,9 @@ final class FirstDisks {
     try {
       Optional<byte[]> cached = load(file);
       byte[] archive = cached.isPresent() ? cached.get() : prepare(program, file);
-      Storage disk = new Preparation(program).disk();
-      DiskArchive.unpack(
-          archive, disk, TimeUnit.SECONDS.toNanos(Preparation.START.getEpochSecond()));
-      return new FirstDisk(disk.image(), FileHashes.of(archive));
+      Storage disk = new DiskSetup(program).disk();
+      DiskArchive.unpack(archive, disk, TimeUnit.SECONDS.toNanos(DiskSetup.START.getEpochSecond()));
+      return new FirstDisk(disk.image(), Sha256.of(archive));
     } catch (IOException e) {
       throw new BadInputException(
           "cannot keep a prepared disk in " + file + ": " + OutputFiles.cause(e), e);
@@ -97,7 +97,7 @@ final class FirstDisks {
    * The cache has the hashes of the real files that were used, and then the archive with its own.
    */
   private static byte[] prepare(NativeProgram program, Path file) throws IOException {
-    Preparation preparation = new Preparation(program);
+    DiskSetup preparation = new DiskSetup(program);
     byte[] archive = DiskArchive.pack(preparation.run());
     Files.createDirectories(requireNonNull(file.getParent()));
     OutputFiles.write(
@@ -110,7 +110,7 @@ final class FirstDisks {
             out.writeUTF(path);
             out.writeUTF(FileHashes.of(Path.of(path)));
           }
-          out.writeUTF(FileHashes.of(archive));
+          out.writeUTF(Sha256.of(archive));
           out.write(archive);
           packed.finish();
         });
@@ -126,7 +126,7 @@ final class FirstDisks {
         }
       }
       String hash = in.readUTF();
-      return Optional.of(in.readAllBytes()).filter(archive -> FileHashes.of(archive).equals(hash));
+      return Optional.of(in.readAllBytes()).filter(archive -> Sha256.of(archive).equals(hash));
     } catch (IOException missingOrDamaged) {
       return Optional.empty();
     }

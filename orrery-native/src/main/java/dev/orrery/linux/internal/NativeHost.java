@@ -21,13 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A native host as a participant: what it keeps through crashes, and its present life. */
 final class NativeHost implements Participant {
-  private static final Set<Ability> ABILITIES =
-      Set.of(
-          Ability.MANAGE_CONNECTIONS,
-          Ability.WAIT_FOR_DISK,
-          Ability.STOP_GRACEFULLY,
-          Ability.OUTLIVE_EXIT,
-          Ability.WORK_AT_START);
+  private static final Set<Ability> ABILITIES = Ability.ofHost();
   private static final int FIRST_PID = 100;
 
   final NodeId id;

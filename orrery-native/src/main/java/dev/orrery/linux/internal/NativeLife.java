@@ -9,7 +9,7 @@ import dev.orrery.internal.exec.Watchdog;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.ParticipantContext;
 import dev.orrery.internal.spi.Sidecar;
-import dev.orrery.linux.internal.calls.HostSystem;
+import dev.orrery.linux.internal.calls.SyscallContext;
 import dev.orrery.linux.internal.process.Futexes;
 import dev.orrery.linux.internal.process.GuestClock;
 import dev.orrery.linux.internal.process.GuestProcess;
@@ -68,7 +68,7 @@ final class NativeLife implements Guest, GuestClock.Source, ThreadRunner.Listene
     this.sidecar = stdio == null ? null : stdio.sidecar();
     this.threadStates = new ThreadStates(host.id.name());
     var setting =
-        new HostSystem.Setting(
+        new SyscallContext.Setting(
             host.id.name(),
             machine.kernel(),
             host.program.terms().machine(),

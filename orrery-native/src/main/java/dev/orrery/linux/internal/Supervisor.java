@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.internal.spi.Participant;
 import dev.orrery.internal.spi.Sidecar;
 import dev.orrery.linux.internal.calls.Call;
-import dev.orrery.linux.internal.calls.HostSystem;
 import dev.orrery.linux.internal.calls.ProgramLoader;
+import dev.orrery.linux.internal.calls.SyscallContext;
 import dev.orrery.linux.internal.process.GuestProcess;
 import dev.orrery.linux.internal.process.GuestThread;
 import dev.orrery.linux.internal.process.IntervalTimer;
@@ -37,7 +37,7 @@ final class Supervisor implements AutoCloseable {
 
   private static final int KILLED_STATUS = 128;
 
-  final HostSystem host;
+  final SyscallContext host;
 
   private final ThreadChooser chooser;
   private final ThreadRunner runner;
@@ -53,8 +53,9 @@ final class Supervisor implements AutoCloseable {
   private boolean terminating;
   private @Nullable Sidecar sidecar;
 
-  Supervisor(HostSystem.Setting setting, ThreadChooser chooser, ThreadRunner.Listener listener) {
-    this.host = new HostSystem(setting);
+  Supervisor(
+      SyscallContext.Setting setting, ThreadChooser chooser, ThreadRunner.Listener listener) {
+    this.host = new SyscallContext(setting);
     this.chooser = chooser;
     this.runner = new ThreadRunner(host, listener);
   }

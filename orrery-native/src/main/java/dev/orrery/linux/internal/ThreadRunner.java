@@ -8,7 +8,7 @@ import dev.orrery.internal.util.values.Text;
 import dev.orrery.linux.internal.calls.Call;
 import dev.orrery.linux.internal.calls.CallTable;
 import dev.orrery.linux.internal.calls.ClockSyscalls;
-import dev.orrery.linux.internal.calls.HostSystem;
+import dev.orrery.linux.internal.calls.SyscallContext;
 import dev.orrery.linux.internal.process.GuestProcess;
 import dev.orrery.linux.internal.process.GuestThread;
 import dev.orrery.linux.internal.process.Reply;
@@ -46,11 +46,11 @@ final class ThreadRunner {
   private static final long MMAP = Syscalls.number("mmap");
   private static final long SHMAT = Syscalls.number("shmat");
 
-  private final HostSystem host;
+  private final SyscallContext host;
   private final Listener listener;
   private final Spinning spinning;
 
-  ThreadRunner(HostSystem host, Listener listener) {
+  ThreadRunner(SyscallContext host, Listener listener) {
     this.host = host;
     this.listener = listener;
     this.spinning = new Spinning(host.clock, listener::spins);

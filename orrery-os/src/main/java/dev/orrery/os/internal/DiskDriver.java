@@ -35,9 +35,9 @@ final class DiskDriver {
     this.storage = platform.disk();
   }
 
-  Space space() {
-    long free = storage.isFull() ? 0 : CAPACITY - storage.blocksUsed() * Space.BLOCK;
-    return new Space(CAPACITY, Math.max(0, free));
+  DiskSpace space() {
+    long free = storage.isFull() ? 0 : CAPACITY - storage.blocksUsed() * DiskSpace.BLOCK;
+    return new DiskSpace(CAPACITY, Math.max(0, free));
   }
 
   int read(FileNode file, long position, byte[] into, int offset, int length)

@@ -164,7 +164,7 @@ public final class FileCalls {
   }
 
   /** The size of the disk, and how much of it is free. */
-  public Space statvfs() {
+  public DiskSpace statvfs() {
     return fileSystem.disk.space();
   }
 

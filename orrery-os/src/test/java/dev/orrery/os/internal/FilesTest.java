@@ -167,7 +167,7 @@ class FilesTest {
     files.finishSync(files.beginSync(fd, true));
     files.seek(fd, (1L << 40) - 1);
     assertThat(read(process, fd)).isEqualTo("\0far");
-    assertThat(free - files.statvfs().free()).isEqualTo(Space.BLOCK);
+    assertThat(free - files.statvfs().free()).isEqualTo(DiskSpace.BLOCK);
     files.ftruncate(fd, 1);
     files.ftruncate(fd, 1L << 41);
     assertThat(files.statvfs().free()).isEqualTo(free);

@@ -3,6 +3,7 @@ package dev.orrery.suites.evaluate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.internal.runs.CrashRuns;
+import dev.orrery.internal.util.input.Sha256;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.suites.internal.process.ChildProcess;
 import java.io.IOException;

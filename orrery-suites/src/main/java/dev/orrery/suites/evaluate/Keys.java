@@ -3,6 +3,7 @@ package dev.orrery.suites.evaluate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.BadInputException;
+import dev.orrery.internal.util.input.Sha256;
 import java.util.HexFormat;
 
 /**

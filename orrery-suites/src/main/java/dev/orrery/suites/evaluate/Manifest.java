@@ -3,6 +3,7 @@ package dev.orrery.suites.evaluate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.internal.util.input.Sha256;
 import dev.orrery.internal.util.values.Text;
 import java.io.IOException;
 import java.io.InputStream;

@@ -13,6 +13,7 @@ import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.Section;
+import dev.orrery.internal.result.TraceHeaders;
 import dev.orrery.internal.search.explore.states.CounterexamplePath;
 import dev.orrery.internal.search.explore.states.ExplorationCoverage;
 import dev.orrery.internal.search.explore.states.PathReplayer;
@@ -161,16 +162,7 @@ final class ExplorationFormatter {
     long allowed =
         !timed ? 0 : constraints != null ? constraints.delay() : space.config.longestStall();
     Trace.Header header =
-        new Trace.Header(
-            plain.system(),
-            plain.parameters(),
-            plain.driver(),
-            plain.nodes(),
-            plain.scripted(),
-            timed,
-            allowed,
-            null,
-            about);
+        TraceHeaders.withTiming(TraceHeaders.withAbout(plain, about), timed, allowed);
     return Traces.of(header, launch.simulator, failure);
   }
 

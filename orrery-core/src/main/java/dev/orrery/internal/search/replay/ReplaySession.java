@@ -19,10 +19,10 @@ import dev.orrery.internal.result.Figures;
 import dev.orrery.internal.result.Outcome;
 import dev.orrery.internal.result.Results;
 import dev.orrery.internal.result.StepText;
+import dev.orrery.internal.result.TraceHeaders;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
-import dev.orrery.internal.search.run.Traces;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
@@ -150,18 +150,9 @@ final class ReplaySession {
       Launch launch, @Nullable JsonNode plan, Map<String, Finding> findings, String note) {
     Simulator simulator = launch.simulator;
     Trace.Header old = trace.header();
-    Trace.Header now = launch.header(old.driver());
     Trace.Header header =
-        new Trace.Header(
-            now.system(),
-            now.parameters(),
-            now.driver(),
-            now.nodes(),
-            now.scripted(),
-            old.timed(),
-            old.allowedDelay(),
-            plan,
-            Traces.withScheduler(old.about(), simulator.world));
+        TraceHeaders.withTiming(
+            launch.header(old.driver(), plan, old.about()), old.timed(), old.allowedDelay());
     Failure failure = simulator.failure();
     if (failure != null) {
       String where =

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.internal.engine.Declarations;
 import dev.orrery.internal.engine.Grounds;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.result.TraceHeaders;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
@@ -85,16 +86,7 @@ public final class Traces {
   private static Trace.Header withFingerprints(Trace.Header h, Declarations world) {
     SortedMap<String, String> about = new TreeMap<>(h.about());
     fingerprints(world).forEach((name, hash) -> about.put(FINGERPRINT + name, hash));
-    return new Trace.Header(
-        h.system(),
-        h.parameters(),
-        h.driver(),
-        h.nodes(),
-        h.scripted(),
-        h.timed(),
-        h.allowedDelay(),
-        h.plan(),
-        about);
+    return TraceHeaders.withAbout(h, about);
   }
 
   private static SortedMap<String, String> fingerprints(Declarations world) {

@@ -9,8 +9,8 @@ import dev.orrery.jvm.internal.patch.Hook;
 import dev.orrery.jvm.internal.runtime.Descriptors;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.Internals;
+import dev.orrery.os.internal.DiskSpace;
 import dev.orrery.os.internal.FileType;
-import dev.orrery.os.internal.Space;
 import java.io.FileDescriptor;
 import java.io.IOException;
 
@@ -63,7 +63,7 @@ public final class ChannelHooks {
   /** It returns the size to which the JDK then holds transfers. */
   @Hook(value = FILE + "setDirect0", when = "isSimulated")
   public static int bypassCache(HostThread caller, FileDescriptor fd) {
-    return Space.BLOCK;
+    return DiskSpace.BLOCK;
   }
 
   @Hook(value = FILE + "force0", when = "isSimulated")

@@ -4,12 +4,12 @@ import dev.orrery.jvm.internal.patch.Hook;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.Internals;
 import dev.orrery.jvm.internal.runtime.SystemCalls;
+import dev.orrery.os.internal.DiskSpace;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileType;
 import dev.orrery.os.internal.OpenFlags;
 import dev.orrery.os.internal.PathNames;
-import dev.orrery.os.internal.Space;
 import dev.orrery.os.internal.Stat;
 import java.io.File;
 import java.io.IOException;
@@ -159,7 +159,7 @@ public final class FileHooks {
   @Hook(SYSTEM + "getSpace0")
   public static long space(HostThread caller, Object system, File file, int kind) {
     try {
-      Space space = HostFiles.space(caller, path(file));
+      DiskSpace space = HostFiles.space(caller, path(file));
       return kind == TOTAL_SPACE ? space.total() : space.free();
     } catch (ErrnoException e) {
       return 0;

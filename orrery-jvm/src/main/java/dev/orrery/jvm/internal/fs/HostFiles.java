@@ -3,11 +3,11 @@ package dev.orrery.jvm.internal.fs;
 import dev.orrery.jvm.internal.runtime.Descriptors;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.SystemCalls;
+import dev.orrery.os.internal.DiskSpace;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileCalls;
 import dev.orrery.os.internal.PathNames;
-import dev.orrery.os.internal.Space;
 import java.io.File;
 import java.util.List;
 import java.util.stream.Stream;
@@ -49,7 +49,7 @@ final class HostFiles {
   }
 
   /** The space on the disk that holds a path. The real files count as on the host's own. */
-  static Space space(HostThread caller, String path) throws ErrnoException {
+  static DiskSpace space(HostThread caller, String path) throws ErrnoException {
     if (!isReal(caller, path)) {
       of(caller).access(path, false);
     }

@@ -11,11 +11,11 @@ import dev.orrery.jvm.internal.patch.Hook;
 import dev.orrery.jvm.internal.runtime.Descriptors;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.Internals;
+import dev.orrery.os.internal.DiskSpace;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileCalls;
 import dev.orrery.os.internal.OpenFlags;
-import dev.orrery.os.internal.Space;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -226,6 +226,6 @@ public final class PathHooks {
   /** How much the JDK copies at a time, which it would ask the file system. */
   @Hook("sun/nio/fs/UnixFileSystem.temporaryBufferSize")
   public static int bufferSize(HostThread caller) {
-    return 4 * Space.BLOCK;
+    return 4 * DiskSpace.BLOCK;
   }
 }

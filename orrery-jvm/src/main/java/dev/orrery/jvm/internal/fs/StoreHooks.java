@@ -9,7 +9,7 @@ import dev.orrery.Program;
 import dev.orrery.jvm.internal.patch.Hook;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.Internals;
-import dev.orrery.os.internal.Space;
+import dev.orrery.os.internal.DiskSpace;
 import java.util.List;
 
 /** The system calls beneath {@code FileStore}. A host has one, which is mounted on the root. */
@@ -36,10 +36,10 @@ public final class StoreHooks {
 
   @Hook(UNIX + "statvfs0")
   public static void measure(HostThread caller, long path, Object result) {
-    Space space = ask(() -> HostFiles.space(caller, text(path)));
-    Internals.setLong(result, "f_frsize", Space.BLOCK);
-    Internals.setLong(result, "f_blocks", space.total() / Space.BLOCK);
-    Internals.setLong(result, "f_bfree", space.free() / Space.BLOCK);
-    Internals.setLong(result, "f_bavail", space.free() / Space.BLOCK);
+    DiskSpace space = ask(() -> HostFiles.space(caller, text(path)));
+    Internals.setLong(result, "f_frsize", DiskSpace.BLOCK);
+    Internals.setLong(result, "f_blocks", space.total() / DiskSpace.BLOCK);
+    Internals.setLong(result, "f_bfree", space.free() / DiskSpace.BLOCK);
+    Internals.setLong(result, "f_bavail", space.free() / DiskSpace.BLOCK);
   }
 }

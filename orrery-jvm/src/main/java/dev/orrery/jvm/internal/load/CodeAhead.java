@@ -35,7 +35,9 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 public record CodeAhead(boolean inLoop, OptionalInt assertionLine, Set<String> strings) {
   private static final Pattern ASSERTING =
       Pattern.compile(
-          "dev\\.orrery\\.ThisHost\\.always|com\\.antithesis\\.sdk\\.Assert\\.always.*|java\\.lang\\.AssertionError\\.<init>|org\\.(junit|assertj|hamcrest|testng)\\..*\\.(assert\\w*|fail)");
+          "dev\\.orrery\\.ThisHost\\.always|com\\.antithesis\\.sdk\\.Assert\\.always.*"
+              + "|java\\.lang\\.AssertionError\\.<init>"
+              + "|org\\.(junit|assertj|hamcrest|testng)\\..*\\.(assert\\w*|fail)");
 
   static Optional<CodeAhead> of(UserCode code, StackTraceElement frame) {
     for (MethodNode method :

@@ -13,13 +13,15 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class JdkCalls {
   private static final Pattern COLLECTION =
       Pattern.compile(
-          "java/util/(\\w*(Map|Queue|Deque|List|Set|Collection|Iterator)|Vector|Stack|Hashtable|Properties)|java/lang/(Iterable|StringBuffer)");
+          "java/util/(\\w*(Map|Queue|Deque|List|Set|Collection|Iterator)"
+              + "|Vector|Stack|Hashtable|Properties)|java/lang/(Iterable|StringBuffer)");
   private static final Pattern FORMAT = Pattern.compile("java/text/(Date|Number)?Format");
   private static final Pattern INPUT_OUTPUT =
       Pattern.compile("java/(io/.*|net/.*Socket.*|nio/channels/.*|nio/file/Files)");
   private static final Pattern UPDATE =
       Pattern.compile(
-          "(put|add|remove|poll|offer|push|pop|clear|set|compute|merge|replace|retain|sort|append|insert|delete|reverse|flip|rewind|compact|reset|parse|find|matches|roll).*");
+          "(put|add|remove|poll|offer|push|pop|clear|set|compute|merge|replace|retain"
+              + "|sort|append|insert|delete|reverse|flip|rewind|compact|reset|parse|find|matches|roll).*");
   private static final Pattern ATOMIC =
       Pattern.compile(".*(Volatile|Acquire|Release|Opaque|Ordered|compareAnd|CompareAnd|getAnd).*");
   private static final Set<String> THREAD_CALLS =

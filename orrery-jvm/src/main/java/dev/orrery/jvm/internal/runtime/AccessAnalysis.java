@@ -26,7 +26,7 @@ final class AccessAnalysis {
   private static final long FOR_GOOD = 2;
 
   private final HostProcess process;
-  private final Races races;
+  private final RaceTracker races;
   private final WatchWindows windows;
   private final @Nullable Rng chanceOfStaleness;
   private final RaceDetector detector = new RaceDetector();
@@ -39,7 +39,10 @@ final class AccessAnalysis {
    * @param chanceOfStaleness null in a life whose reads are all fresh
    */
   AccessAnalysis(
-      HostProcess process, Races races, WatchWindows windows, @Nullable Rng chanceOfStaleness) {
+      HostProcess process,
+      RaceTracker races,
+      WatchWindows windows,
+      @Nullable Rng chanceOfStaleness) {
     this.process = process;
     this.races = races;
     this.windows = windows;

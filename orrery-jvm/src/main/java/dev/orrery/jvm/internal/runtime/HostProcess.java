@@ -74,7 +74,7 @@ public final class HostProcess implements Guest {
   final ScheduleDecisions decisions;
 
   final SharedMemory shared;
-  final Collector collector;
+  final SimulatedGc collector;
   final Interleaving interleaving;
   final EndlessLoops loops = new EndlessLoops(this);
 
@@ -119,7 +119,7 @@ public final class HostProcess implements Guest {
     this.interleaving = host.interleaving;
 
     this.shared = new SharedMemory(this);
-    this.collector = new Collector(this);
+    this.collector = new SimulatedGc(this);
     this.scheduler = new Scheduler(this, host.program, context, seed);
     this.monitors = new Monitors(this, context.decisions("notify", seed));
     this.randomSeeds = context.decisions("chance", seed);

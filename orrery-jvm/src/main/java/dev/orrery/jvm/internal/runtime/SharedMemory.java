@@ -23,7 +23,7 @@ final class SharedMemory {
   private final HostProcess process;
   private final Rng random;
   private final WatchWindows windows;
-  private final Races races;
+  private final RaceTracker races;
 
   /** Whether a switch is tried at every plain access, and not only where a race is known. */
   private final boolean switchesBlindly;
@@ -37,7 +37,7 @@ final class SharedMemory {
     this.process = process;
     this.random = Rng.of(process.seed, "memory");
     this.windows = new WatchWindows(random, process.isAlone());
-    this.races = new Races(process);
+    this.races = new RaceTracker(process);
     this.switchesBlindly = random.nextBoolean();
     this.readsStale = random.nextBoolean();
   }

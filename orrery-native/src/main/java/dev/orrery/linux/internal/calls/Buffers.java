@@ -36,9 +36,9 @@ record Buffers(ProcessMemory memory, long[] addressesAndLengths) {
   int size() {
     long total = 0;
     for (int i = 1; i < addressesAndLengths.length; i += 2) {
-      total += Math.min(addressesAndLengths[i], HostSystem.LARGEST_TRANSFER);
+      total += Math.min(addressesAndLengths[i], SyscallContext.LARGEST_TRANSFER);
     }
-    return (int) Math.min(total, HostSystem.LARGEST_TRANSFER);
+    return (int) Math.min(total, SyscallContext.LARGEST_TRANSFER);
   }
 
   byte[] gather() throws ErrnoException {

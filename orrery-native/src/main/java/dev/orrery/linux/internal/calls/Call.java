@@ -26,7 +26,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A system call that a thread has entered. Its arguments are numbered from 0. */
-public record Call(HostSystem host, GuestThread thread, Registers registers) {
+public record Call(SyscallContext host, GuestThread thread, Registers registers) {
   static final int AT_FDCWD = -100;
   static final long SECOND = 1_000_000_000;
   static final long MICROSECOND = 1_000;

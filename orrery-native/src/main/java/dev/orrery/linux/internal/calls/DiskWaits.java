@@ -9,10 +9,10 @@ import dev.orrery.os.internal.FileCalls;
 public final class DiskWaits {
   private static final String SYNC = "a sync of its disk";
 
-  private final HostSystem host;
+  private final SyscallContext host;
   private int recoveries;
 
-  DiskWaits(HostSystem host) {
+  DiskWaits(SyscallContext host) {
     this.host = host;
   }
 

@@ -160,7 +160,7 @@ final class MachineSyscalls {
   }
 
   private static long random(Call c) throws ErrnoException {
-    int count = Math.clamp(c.arg(1), 0, HostSystem.LARGEST_TRANSFER);
+    int count = Math.clamp(c.arg(1), 0, SyscallContext.LARGEST_TRANSFER);
     c.memory().write(c.arg(0), c.host().randomBytes(count));
     return count;
   }

@@ -10,10 +10,10 @@ import dev.orrery.linux.internal.files.Namespace;
 import dev.orrery.linux.internal.files.RealFile;
 import dev.orrery.linux.internal.files.RealFiles;
 import dev.orrery.linux.internal.ptrace.ProcessMemory;
+import dev.orrery.os.internal.DiskSpace;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.PathNames;
-import dev.orrery.os.internal.Space;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -156,7 +156,8 @@ final class StatusSyscalls {
     RealFile real = c.realFile(fd);
     List<String> realNames = real == null ? List.of() : namesOutsideTheDisk(c, directory, fd);
     long position = FileSyscalls.position(c, fd);
-    ByteBuffer entries = ProcessMemory.struct(Math.min(c.intArg(2), HostSystem.LARGEST_TRANSFER));
+    ByteBuffer entries =
+        ProcessMemory.struct(Math.min(c.intArg(2), SyscallContext.LARGEST_TRANSFER));
     while (entries.remaining() >= LONGEST_ENTRY) {
       long index = position - DOTS.size();
       String name =
@@ -206,14 +207,14 @@ final class StatusSyscalls {
   }
 
   private static void describeDisk(Call c, FileStatus of) throws ErrnoException {
-    Space space = c.files().statvfs();
-    long total = space.total() / Space.BLOCK;
-    long free = space.free() / Space.BLOCK;
+    DiskSpace space = c.files().statvfs();
+    long total = space.total() / DiskSpace.BLOCK;
+    long free = space.free() / DiskSpace.BLOCK;
     c.memory()
         .writeLongs(
             c.arg(1),
             EXT4,
-            Space.BLOCK,
+            DiskSpace.BLOCK,
             total,
             free,
             free,
@@ -221,7 +222,7 @@ final class StatusSyscalls {
             total,
             of.device(),
             LONGEST_NAME,
-            Space.BLOCK,
+            DiskSpace.BLOCK,
             0,
             0,
             0,

@@ -30,12 +30,12 @@ final class TimerSyscalls {
 
   /** A timerfd. */
   private static final class TimerFile implements ExternalFile {
-    private final HostSystem host;
+    private final SyscallContext host;
     private final IntervalTimer timer;
     private long unread;
     private long total;
 
-    TimerFile(HostSystem host, boolean onWallClock) {
+    TimerFile(SyscallContext host, boolean onWallClock) {
       this.host = host;
       this.timer = new IntervalTimer(onWallClock, this::expired);
       host.timerFiles.add(timer);

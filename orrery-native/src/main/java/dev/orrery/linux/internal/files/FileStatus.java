@@ -2,7 +2,7 @@ package dev.orrery.linux.internal.files;
 
 import dev.orrery.linux.internal.ptrace.ProcessMemory;
 import dev.orrery.os.internal.Attributes;
-import dev.orrery.os.internal.Space;
+import dev.orrery.os.internal.DiskSpace;
 import dev.orrery.os.internal.Stat;
 import java.nio.ByteBuffer;
 
@@ -77,8 +77,8 @@ public record FileStatus(
         .putLong(0);
     struct
         .putLong(size)
-        .putLong(Space.BLOCK)
-        .putLong(Math.ceilDiv(size, Space.BLOCK) * (Space.BLOCK / 512));
+        .putLong(DiskSpace.BLOCK)
+        .putLong(Math.ceilDiv(size, DiskSpace.BLOCK) * (DiskSpace.BLOCK / 512));
     for (long time : new long[] {accessed, modified, changed}) {
       struct.putLong(Math.floorDiv(time, SECOND)).putLong(Math.floorMod(time, SECOND));
     }

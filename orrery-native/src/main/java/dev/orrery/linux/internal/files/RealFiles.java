@@ -15,11 +15,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.linux.internal.ptrace.Linux;
+import dev.orrery.os.internal.DiskSpace;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.OpenFlags;
 import dev.orrery.os.internal.PathNames;
-import dev.orrery.os.internal.Space;
 import java.io.File;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -70,7 +70,7 @@ public final class RealFiles implements AutoCloseable {
     int mode = answer.get(JAVA_INT, MODE);
     long size =
         (mode & FileStatus.TYPE_BITS) == FileStatus.DIRECTORY
-            ? Space.BLOCK
+            ? DiskSpace.BLOCK
             : answer.get(JAVA_LONG, SIZE);
     long time = TimeUnit.SECONDS.toNanos(answer.get(JAVA_LONG, MODIFIED));
     return new FileStatus(FileStatus.MOUNTED, inode, 1, mode, size, time, time, time);

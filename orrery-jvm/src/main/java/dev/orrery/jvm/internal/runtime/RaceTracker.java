@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The data races of one life: it steers to their places, tells later runs of them, and reports the
  * user's own.
  */
-final class Races {
+final class RaceTracker {
   /**
    * Outside a window each place costs one site in 64 a slow call, so only a few are watched there.
    */
@@ -45,7 +45,7 @@ final class Races {
   private int arrivals;
   private int stacks;
 
-  Races(HostProcess process) {
+  RaceTracker(HostProcess process) {
     this.process = process;
     this.areViolations = process.host.program.options().contains(Program.Option.FAIL_ON_DATA_RACES);
   }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * the hold on those of the host's own references is dropped for one full collection.
  */
 @SuppressWarnings("ReferenceEquality")
-public final class Collector {
+public final class SimulatedGc {
   /**
    * An object, and what is to learn of its death.
    *
@@ -61,7 +61,7 @@ public final class Collector {
 
   private int fruitless;
 
-  Collector(HostProcess process) {
+  SimulatedGc(HostProcess process) {
     this.process = process;
     this.random = Rng.of(process.seed, "collector");
     boolean collects = random.nextInt(process.isAlone() ? ONE_LIFE_IN : ONE_OF_MANY_IN) == 0;
@@ -81,7 +81,7 @@ public final class Collector {
             && (type.startsWith("jdk.") || type.startsWith("java.io.")))) {
       return;
     }
-    Collector collector = caller.process.collector;
+    SimulatedGc collector = caller.process.collector;
     boolean inHostsMap =
         type.equals("java.util.WeakHashMap$Entry") && IdentityHashes.hasOwn(requireNonNull(queue));
     if (inHostsMap || reference.getClass().getModule().getLayer() == null) {
@@ -142,7 +142,7 @@ public final class Collector {
 
   @Hook("java/lang/Runtime.gc")
   public static void requested(HostThread caller) {
-    Collector collector = caller.process.collector;
+    SimulatedGc collector = caller.process.collector;
     int count = ++collector.fruitless;
     if ((count <= PATIENCE || Integer.bitCount(count) == 1)
         && !collector.watched.isEmpty()
@@ -245,7 +245,7 @@ public final class Collector {
     if (!actions.isEmpty()) {
       Thread cleaner = process.newThread("Cleaner-0");
       cleaner.setDaemon(true);
-      process.start(cleaner, () -> actions.forEach(Collector::clean));
+      process.start(cleaner, () -> actions.forEach(SimulatedGc::clean));
     }
   }
 

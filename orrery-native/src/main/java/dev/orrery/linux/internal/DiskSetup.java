@@ -5,7 +5,7 @@ import dev.orrery.Choices;
 import dev.orrery.internal.disk.Storage;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.internal.util.values.Text;
-import dev.orrery.linux.internal.calls.HostSystem;
+import dev.orrery.linux.internal.calls.SyscallContext;
 import dev.orrery.linux.internal.process.GuestClock;
 import dev.orrery.linux.internal.process.UnsupportedException;
 import dev.orrery.linux.internal.ptrace.TracingException;
@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  * Runs the commands that prepare a disk, alone on a machine of their own, with a fixed seed and no
  * faults.
  */
-final class Preparation implements Platform, Storage.Gate, GuestClock.Source {
+final class DiskSetup implements Platform, Storage.Gate, GuestClock.Source {
   /** A day before any world begins, so that nothing on the disk is from the future. */
   static final Instant START = Instant.parse("2029-12-31T00:00:00Z");
 
@@ -48,7 +48,7 @@ final class Preparation implements Platform, Storage.Gate, GuestClock.Source {
   private final List<String> output = new ArrayList<>();
   private long now;
 
-  Preparation(NativeProgram program) {
+  DiskSetup(NativeProgram program) {
     this.program = program;
   }
 
@@ -59,7 +59,7 @@ final class Preparation implements Platform, Storage.Gate, GuestClock.Source {
     program.format(kernel, true);
     for (CommandLine command : program.setup()) {
       var setting =
-          new HostSystem.Setting(
+          new SyscallContext.Setting(
               hostNames().getFirst(),
               kernel,
               program.terms().machine(),

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** All that the system calls of one life of a host work on. */
-public final class HostSystem implements AutoCloseable {
+public final class SyscallContext implements AutoCloseable {
   /** The most that one call reads or writes. */
   static final int LARGEST_TRANSFER = 1 << 26;
 
@@ -57,7 +57,7 @@ public final class HostSystem implements AutoCloseable {
   private byte[] buffer = new byte[1 << 16];
   private long hash;
 
-  public HostSystem(Setting setting) {
+  public SyscallContext(Setting setting) {
     this.setting = setting;
     this.clock = new GuestClock(setting.time, tracer.page());
     this.processes = new ProcessTable(tracer, setting.firstPid);

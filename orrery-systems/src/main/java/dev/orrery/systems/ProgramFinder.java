@@ -8,11 +8,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Finds the programs that parts run, among those that are installed. */
-final class Installed {
+final class ProgramFinder {
   /** The system property that names more folders to look in, before the {@code PATH}. */
   static final String PROPERTY = "orrery.programs";
 
-  private Installed() {}
+  private ProgramFinder() {}
 
   /**
    * The path of a program.

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Properties;
 
 /** Calls into a released program, which only its host has on the class path. */
-final class Stock {
-  private Stock() {}
+final class HostReflection {
+  private HostReflection() {}
 
   /** Writes a file of settings on the host's disk. */
   static void writeProperties(String path, Map<String, String> settings) throws IOException {
