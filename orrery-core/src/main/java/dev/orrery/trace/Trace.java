@@ -37,7 +37,7 @@ public record Trace(Header header, List<Entry> entries, Outcome outcome) {
    * @param hash of the steps, their times, draws and effects
    * @param detail what a report needs to draw the reason, if anything
    * @param interleaving the actions of threads that explain it, if their order matters
-   * @param grounds what the broken property or check went by
+   * @param inputs what the broken property or check went by
    */
   public record Outcome(
       @Nullable String property,
@@ -45,11 +45,11 @@ public record Trace(Header header, List<Entry> entries, Outcome outcome) {
       String hash,
       @Nullable JsonNode detail,
       List<ThreadAction> interleaving,
-      Grounds grounds) {
-    /** An outcome in which the order of threads plays no part, and whose grounds are not known. */
+      VerdictInputs inputs) {
+    /** An outcome in which the order of threads plays no part, and whose inputs are not known. */
     public Outcome(
         @Nullable String property, String reason, String hash, @Nullable JsonNode detail) {
-      this(property, reason, hash, detail, List.of(), Grounds.NONE);
+      this(property, reason, hash, detail, List.of(), VerdictInputs.NONE);
     }
   }
 
@@ -59,9 +59,9 @@ public record Trace(Header header, List<Entry> entries, Outcome outcome) {
    * @param reads what the property read when it did not hold
    * @param steps the steps of the events and operations at which a check points
    */
-  public record Grounds(List<Read> reads, List<Long> steps) {
+  public record VerdictInputs(List<Read> reads, List<Long> steps) {
     /** Nothing is known. */
-    public static final Grounds NONE = new Grounds(List.of(), List.of());
+    public static final VerdictInputs NONE = new VerdictInputs(List.of(), List.of());
   }
 
   /**

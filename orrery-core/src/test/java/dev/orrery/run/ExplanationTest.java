@@ -142,14 +142,14 @@ class ExplanationTest {
             "nothing is sent by store");
     assertThat(result.text().lines().filter(line -> line.contains("Ping[]"))).hasSizeLessThan(6);
     Trace stored = TraceFile.read(TraceFile.save(result.trace(), folder, "parcels"));
-    assertThat(stored.outcome().grounds().reads()).containsExactly(new Trace.Read("client", ""));
+    assertThat(stored.outcome().inputs().reads()).containsExactly(new Trace.Read("client", ""));
   }
 
   @Test
   void aCheckPointsAtItsSteps() {
     Result result = search(ExplanationTest::checked).withoutShrinking().run();
     Trace trace = result.trace();
-    assertThat(trace.outcome().grounds().steps()).hasSize(2).doesNotContain(trace.steps());
+    assertThat(trace.outcome().inputs().steps()).hasSize(2).doesNotContain(trace.steps());
     assertThat(result.text()).containsSubsequence("parcel-17 is gone", "Put[parcel-17]", "crashes");
     assertThat(result.text().lines().filter(line -> line.startsWith("  * ")))
         .satisfiesExactly(

@@ -34,7 +34,7 @@ final class FailureMarkers {
   /** Flags the run, and returns the lines. */
   static List<StepLink> of(Trace trace, TraceDiagram traced, JsonNode detail) {
     FailureMarkers pointers = new FailureMarkers(trace, traced);
-    List<Long> steps = trace.outcome().grounds().steps();
+    List<Long> steps = trace.outcome().inputs().steps();
     if (detail.path("kind").asText().equals("trace-validation")) {
       pointers.rejection(detail.path("event").path("step").asLong(-1));
     } else if (trace.outcome().property() != null && detail.isMissingNode() && !steps.isEmpty()) {

@@ -135,7 +135,7 @@ final class Page {
     if (verdict.equals("violated") && !pointers.isEmpty() && detail.isMissingNode()) {
       // The pointers say all that the result adds, and the first line of a liveness failure.
       boolean judged = trace.entries().get(trace.entries().size() - 1).step() instanceof Step.Judge;
-      boolean isLiveness = judged && trace.outcome().grounds().steps().isEmpty();
+      boolean isLiveness = judged && trace.outcome().inputs().steps().isEmpty();
       reason = trace.outcome().reason().lines().skip(isLiveness ? 1 : 0).collect(joining("\n"));
     }
     traced.run.keepEnd();
@@ -171,7 +171,7 @@ final class Page {
       readings = explanation.knowsReads() ? explanation.readings() : List.of();
       story = explanation.story(Explanation.MOST_ROWS);
       repeats = explanation.repeats();
-      if (explanation.knowsReads() || !trace.outcome().grounds().steps().isEmpty()) {
+      if (explanation.knowsReads() || !trace.outcome().inputs().steps().isEmpty()) {
         explanation.grounds().forEach(diagram::flagGround);
       }
     }

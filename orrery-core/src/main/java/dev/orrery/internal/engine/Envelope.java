@@ -6,7 +6,7 @@ import dev.orrery.internal.spi.Frame;
 import dev.orrery.internal.util.values.Hasher;
 import dev.orrery.internal.util.values.Shape;
 import dev.orrery.internal.util.values.Text;
-import dev.orrery.internal.util.wire.Wire;
+import dev.orrery.internal.util.wire.PacketText;
 import dev.orrery.trace.MessageId;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +98,6 @@ public final class Envelope extends ScheduledEvent implements Message {
 
   /** The content of a message in words. Those for a packet do not depend on its addresses. */
   static String text(Object payload) {
-    return payload instanceof Frame frame ? Wire.words(frame.captured(0, 0)) : Text.of(payload);
+    return payload instanceof Frame frame ? PacketText.words(frame.captured(0, 0)) : Text.of(payload);
   }
 }

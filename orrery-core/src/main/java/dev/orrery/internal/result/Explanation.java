@@ -87,21 +87,21 @@ public final class Explanation {
     this.trace = trace;
     this.graph = new CausalGraph(trace);
     this.faults = new Faults(graph);
-    this.readings = Readings.of(trace);
+    this.readings = FinalValues.of(trace);
     this.grounds = findGrounds();
-    this.rows = TraceRows.of(graph, trace.outcome().grounds());
+    this.rows = TraceRows.of(graph, trace.outcome().inputs());
     this.ranking = new RowRanking(graph, rows, grounds, trace.outcome().reason());
     this.best = ranking.best(MOST_ROWS);
   }
 
   /** Whether the {@link #readings} are those of the property, and not just the last states. */
   public boolean knowsReads() {
-    return !trace.outcome().grounds().reads().isEmpty();
+    return !trace.outcome().inputs().reads().isEmpty();
   }
 
   /** None if a check has said what it went by. */
   public List<Reading> readings() {
-    return trace.outcome().grounds().steps().isEmpty() ? readings : List.of();
+    return trace.outcome().inputs().steps().isEmpty() ? readings : List.of();
   }
 
   /** The first faults, of {@link Faults#count} in all. */
@@ -241,7 +241,7 @@ public final class Explanation {
 
   private int watchBegins() {
     if (!(graph.entries.get(graph.size() - 1).step() instanceof Step.Judge)
-        || !trace.outcome().grounds().steps().isEmpty()) {
+        || !trace.outcome().inputs().steps().isEmpty()) {
       return CausalGraph.NONE;
     }
     int at = graph.size() - 1;
@@ -253,7 +253,7 @@ public final class Explanation {
 
   private SortedSet<Integer> findGrounds() {
     SortedSet<Integer> found = new TreeSet<>();
-    List<Long> pointedAt = trace.outcome().grounds().steps();
+    List<Long> pointedAt = trace.outcome().inputs().steps();
     pointedAt.forEach(number -> found.add(graph.indexOf(number)));
     Step last = graph.entries.get(graph.size() - 1).step();
     boolean judged = last instanceof Step.Judge || last instanceof Step.Stuck;

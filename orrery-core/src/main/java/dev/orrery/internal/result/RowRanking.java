@@ -16,7 +16,7 @@ import java.util.SortedSet;
 /**
  * Orders the rows of a trace by how much each would add to the explanation of its failure. A row is
  * worth more the nearer it lies to the grounds and the faults, the rarer its kind, and if it has
- * one of the {@link Clues}. It is worth less for each like it that comes before it in the order.
+ * one of the {@link KeyTerms}. It is worth less for each like it that comes before it in the order.
  */
 final class RowRanking {
   /** What is said this often on one link is routine. */
@@ -52,7 +52,7 @@ final class RowRanking {
   private final Map<String, Row> lastWords = new HashMap<>();
 
   private final Relevance relevance;
-  private final Clues clues;
+  private final KeyTerms clues;
   private final long faults;
 
   RowRanking(CausalGraph graph, List<Row> rows, SortedSet<Integer> grounds, String reason) {
@@ -73,7 +73,7 @@ final class RowRanking {
         .filter(row -> row.line == null && !isIdle(row) && count(shapeKey(row)) < OFTEN)
         .forEach(row -> routine.clear(row.at));
     this.clues =
-        new Clues(
+        new KeyTerms(
             reason,
             rows.stream().filter(row -> grounds.contains(row.at)).map(Row::text).toList(),
             graph.allNodes,

@@ -125,8 +125,8 @@ public final class TraceFormat {
     if (trace.outcome().interleaving().isEmpty()) {
       end.remove("interleaving");
     }
-    if (trace.outcome().grounds().equals(Trace.Grounds.NONE)) {
-      end.remove("grounds");
+    if (trace.outcome().inputs().equals(Trace.VerdictInputs.NONE)) {
+      end.remove("inputs");
     }
     return Stream.of(
             Stream.of(header), trace.entries().stream().map(TraceFormat::line), Stream.of(end))
@@ -147,7 +147,7 @@ public final class TraceFormat {
               "the trace should have " + line.get("end") + " steps, and has " + entries.size());
         }
         line.putIfAbsent("interleaving", line.arrayNode());
-        line.putIfAbsent("grounds", tree(Trace.Grounds.NONE));
+        line.putIfAbsent("inputs", tree(Trace.VerdictInputs.NONE));
         Trace.Outcome outcome = bind(line, Trace.Outcome.class, lines, "property", "detail");
         if (json.nextToken() != null) {
           throw lines.error("there is more after the end of the trace");
@@ -162,7 +162,7 @@ public final class TraceFormat {
                 outcome.hash(),
                 detail,
                 outcome.interleaving(),
-                bind(line.withObjectProperty("grounds"), Trace.Grounds.class, lines)));
+                bind(line.withObjectProperty("inputs"), Trace.VerdictInputs.class, lines)));
       }
       entries.add(entry(line, entries.isEmpty() ? null : entries.get(entries.size() - 1), lines));
     }

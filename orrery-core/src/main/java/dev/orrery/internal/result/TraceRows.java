@@ -2,7 +2,7 @@ package dev.orrery.internal.result;
 
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.internal.util.wire.Connections;
-import dev.orrery.internal.util.wire.Wire;
+import dev.orrery.internal.util.wire.PacketText;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
@@ -66,7 +66,7 @@ final class TraceRows {
 
   private TraceRows() {}
 
-  static List<Row> of(CausalGraph graph, Trace.Grounds grounds) {
+  static List<Row> of(CausalGraph graph, Trace.VerdictInputs grounds) {
     Predicate<Entry.Change> telling = telling(graph, grounds);
     List<Row> rows = new ArrayList<>();
     Map<Integer, Deque<Row>> unanswered = new HashMap<>();
@@ -91,7 +91,7 @@ final class TraceRows {
   }
 
   /** A value that a host changes all the time, and that the verdict did not go by, is a counter. */
-  private static Predicate<Entry.Change> telling(CausalGraph graph, Trace.Grounds grounds) {
+  private static Predicate<Entry.Change> telling(CausalGraph graph, Trace.VerdictInputs grounds) {
     Map<String, Integer> counts = new HashMap<>();
     graph.entries.stream()
         .filter(entry -> !entry.threads().isEmpty())
@@ -110,7 +110,7 @@ final class TraceRows {
       CausalGraph graph, Row row, Map<Integer, Deque<Row>> unanswered) {
     Entry entry = graph.entries.get(row.at);
     Connections.Side side = graph.sending(row.at).side();
-    boolean accepts = row.what.equals(Wire.ACCEPT);
+    boolean accepts = row.what.equals(PacketText.ACCEPT);
     if (side == null
         || !(entry.step() instanceof Step.Deliver)
         || (isPlumbing(graph, row.at) && !accepts)) {
@@ -129,7 +129,7 @@ final class TraceRows {
         || entry.nanos() - graph.entries.get(request.at).nanos() > PROMPT) {
       return false;
     }
-    String answer = row.what.replaceFirst("^\\w+" + Wire.ANSWER + "(: |$)", "");
+    String answer = row.what.replaceFirst("^\\w+" + PacketText.ANSWER + "(: |$)", "");
     request.facts.add(0, "=> " + (answer.isEmpty() ? "answered" : answer));
     request.answer = row.at;
     return true;
@@ -139,7 +139,7 @@ final class TraceRows {
   static boolean isPlumbing(CausalGraph graph, int at) {
     Entry.Packet packet = graph.sending(at).packet();
     return packet != null
-        && (PLUMBING.contains(packet.kind()) || graph.entries.get(at).text().startsWith(Wire.PART));
+        && (PLUMBING.contains(packet.kind()) || graph.entries.get(at).text().startsWith(PacketText.PART));
   }
 
   /** The text without the words that have a digit in them. */

@@ -122,7 +122,7 @@ public final class FailureExplainer {
   private Result cutShort(Result whole, Plan plan, Map<String, String> about) {
     Trace trace = whole.trace();
     long last =
-        trace == null ? 0 : trace.outcome().grounds().steps().stream().reduce(0L, Math::max);
+        trace == null ? 0 : trace.outcome().inputs().steps().stream().reduce(0L, Math::max);
     if (trace == null
         || last == 0
         || last >= trace.steps()

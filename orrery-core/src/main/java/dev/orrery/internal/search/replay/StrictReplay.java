@@ -116,7 +116,7 @@ public final class StrictReplay {
   private Result recordPlan() {
     Watchdog.watch(simulator);
     String property = trace.outcome().property();
-    if (property != null && !trace.outcome().grounds().steps().isEmpty()) {
+    if (property != null && !trace.outcome().inputs().steps().isEmpty()) {
       // The run may have been cut off as soon as its check could tell.
       CheckRunner.alsoAfter(trace.steps(), property, simulator);
     }

@@ -3,13 +3,13 @@ package dev.orrery.internal.search.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.engine.Declarations;
-import dev.orrery.internal.engine.Grounds;
+import dev.orrery.internal.engine.VerdictInputTracker;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.result.TraceHeaders;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
-import dev.orrery.internal.util.wire.Wire;
+import dev.orrery.internal.util.wire.PacketText;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
@@ -62,11 +62,11 @@ public final class Traces {
                 simulator.world.nodes.stream()
                     .flatMap(node -> node.participant().interleaving().stream())
                     .toList(),
-                Grounds.of(simulator, failure));
+                VerdictInputTracker.of(simulator, failure));
     List<Entry> entries = requireNonNull(simulator.recorder()).entries();
     return new Trace(
         withFingerprints(header, simulator.world),
-        Wire.decode(entries, simulator.world.decoders()),
+        PacketText.decode(entries, simulator.world.decoders()),
         outcome);
   }
 

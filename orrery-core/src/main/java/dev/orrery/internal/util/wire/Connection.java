@@ -98,7 +98,7 @@ final class Connection {
     }
     return Optional.ofNullable(messages.ceilingEntry(end))
         .map(Map.Entry::getValue)
-        .map(words -> Wire.PART + (words.isEmpty() ? "an exchange" : words));
+        .map(words -> PacketText.PART + (words.isEmpty() ? "an exchange" : words));
   }
 
   private Stream stream(boolean fromClient) {

@@ -75,7 +75,7 @@ final class KafkaDecoder implements Decoder {
     Request request = open.remove(message.getInt());
     return request == null
         ? "an answer"
-        : request.name + Wire.ANSWER + content(request, message, KafkaApis.Api::answer);
+        : request.name + PacketText.ANSWER + content(request, message, KafkaApis.Api::answer);
   }
 
   private String content(

@@ -123,7 +123,7 @@ final class ZooKeeperDecoder implements Decoder {
     }
     String operation = Objects.requireNonNullElse(open.remove(number), "an");
     return operation
-        + Wire.ANSWER
+        + PacketText.ANSWER
         + ": "
         + (error != 0
             ? ERRORS.getOrDefault(error, "error " + error)

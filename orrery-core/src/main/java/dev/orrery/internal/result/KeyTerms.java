@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * The names and numbers that a failure is about, such as {@code order 2}. A row that has a rare one
  * of them most likely handles the same data.
  */
-final class Clues {
+final class KeyTerms {
   /** A clue that is in no more rows than this counts in full. */
   private static final double FEW_ROWS = 8;
 
@@ -29,7 +29,7 @@ final class Clues {
    * Takes the clues from the reason for a failure and from its grounds. A plain word is one only if
    * it is in both, and the name of a node never is.
    */
-  Clues(String reason, List<String> grounds, List<String> nodes, Stream<String> rows) {
+  KeyTerms(String reason, List<String> grounds, List<String> nodes, Stream<String> rows) {
     List<String> lines = reason.lines().filter(line -> !line.contains(".java:")).toList();
     lines.stream().limit(OPENING_LINES).forEach(line -> opening.addAll(terms(line)));
     Set<String> inReason = terms(String.join("\n", lines));

@@ -21,24 +21,24 @@ import java.util.stream.Stream;
  * Finds out what the verdict on a recorded run rests on. The broken property is evaluated once
  * more, and watched only then, so that no search pays for it.
  */
-public final class Grounds implements RunObserver {
+public final class VerdictInputTracker implements RunObserver {
   /** For each node that was looked at, the keys that had been asked of it before. */
   private final Map<NodeState, Set<String>> looked = new HashMap<>();
 
-  private Grounds() {}
+  private VerdictInputTracker() {}
 
   /** Those of a run that has ended with this failure. */
-  public static Trace.Grounds of(Simulator simulator, Failure failure) {
+  public static Trace.VerdictInputs of(Simulator simulator, Failure failure) {
     // After a hang, the run's own thread may still be inside the user's code.
     if (!failure.isViolation() || simulator.isBusy()) {
-      return Trace.Grounds.NONE;
+      return Trace.VerdictInputs.NONE;
     }
     Finding finding = simulator.findings.get(failure.property());
     return finding != null
-        ? new Trace.Grounds(List.of(), stepsOf(finding, simulator))
-        : new Trace.Grounds(
+        ? new Trace.VerdictInputs(List.of(), stepsOf(finding, simulator))
+        : new Trace.VerdictInputs(
             conditionOf(failure.property(), simulator.properties)
-                .flatMap(condition -> new Grounds().readsOf(condition, simulator).stream())
+                .flatMap(condition -> new VerdictInputTracker().readsOf(condition, simulator).stream())
                 .toList(),
             List.of());
   }

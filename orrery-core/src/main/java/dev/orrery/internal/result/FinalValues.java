@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Map;
 
 /** The values at the end of a trace, each with the step in which it last changed. */
-final class Readings {
-  private Readings() {}
+final class FinalValues {
+  private FinalValues() {}
 
   /** Those that the property read, or all if that is not known. */
   static List<Explanation.Reading> of(Trace trace) {
     Map<String, Map<String, Explanation.Value>> states = lastValues(trace);
     Map<String, List<Explanation.Value>> read = new LinkedHashMap<>();
-    List<Trace.Read> reads = trace.outcome().grounds().reads();
+    List<Trace.Read> reads = trace.outcome().inputs().reads();
     if (reads.isEmpty()) {
       reads = states.keySet().stream().map(node -> new Trace.Read(node, "")).toList();
     }

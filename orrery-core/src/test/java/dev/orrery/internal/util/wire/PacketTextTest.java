@@ -15,9 +15,9 @@ import net.jqwik.api.constraints.LowerChars;
 import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 
-class WireTest {
+class PacketTextTest {
   private static List<String> texts(Traffic traffic, List<Supplier<Decoder>> own) {
-    return Wire.decode(traffic.entries, own).stream().map(e -> e.sent().get(0).text()).toList();
+    return PacketText.decode(traffic.entries, own).stream().map(e -> e.sent().get(0).text()).toList();
   }
 
   /** The words for each message, when none is cut or sent again. */

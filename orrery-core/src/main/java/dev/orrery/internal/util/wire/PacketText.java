@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Puts the packets of a recorded run into words. */
-public final class Wire {
+public final class PacketText {
   /** Starts the words of a packet in which no message ends. Those of its message follow. */
   public static final String PART = "part of ";
 
@@ -26,7 +26,7 @@ public final class Wire {
 
   private record Data(Entry.Packet packet, Connection connection, boolean fromClient) {}
 
-  private Wire() {}
+  private PacketText() {}
 
   /** A packet by itself: what it does to its connection, or its bytes as text or by their size. */
   public static String words(Entry.Packet packet) {
