@@ -8,6 +8,7 @@ import dev.orrery.NodeId;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.SystemDefinition;
+import dev.orrery.cases.kafka.Pipeline;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.report.Report;
 import dev.orrery.run.Simulation;
@@ -26,8 +27,8 @@ import org.openqa.selenium.chrome.ChromeOptions;
 
 /**
  * Opens the report of a run of 100,000 steps in headless Chromium, and scrolls through it. The
- * baseline is the same for a run of 1,000 steps. It needs {@code chromium} and {@code
- * chromedriver}.
+ * baseline is the same for a run of 1,000 steps. Then it opens that of 90 seconds of the bundled
+ * {@code kafka}. It needs {@code chromium} and {@code chromedriver}.
  */
 public final class ReportBenchmark {
   private static final int OPENINGS = 5;
@@ -83,7 +84,8 @@ public final class ReportBenchmark {
 
   private ReportBenchmark() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
+    Hosts.enter(ReportBenchmark.class, args);
     Path page = Files.createTempFile("orrery", ".html");
     ChromeDriver browser = browser();
     try {
@@ -91,6 +93,13 @@ public final class ReportBenchmark {
         Report.of(run(steps)).write(page);
         measure(browser, page, steps);
       }
+      Trace kafka = kafka();
+      Report.of(kafka).write(page);
+      measureOpening(
+          browser,
+          page,
+          "report of 90 s of Kafka, " + Text.count(kafka.steps(), "step") + ",",
+          "under 2 s");
     } finally {
       browser.quit();
       Files.delete(page);
@@ -112,7 +121,13 @@ public final class ReportBenchmark {
     return trace;
   }
 
-  private static void measure(ChromeDriver browser, Path page, int steps) throws IOException {
+  private static Trace kafka() {
+    Subject subject = Subject.of("kafka", new Pipeline());
+    return requireNonNull(Simulation.of(subject).seed(1).runs(1).workers(1).run().trace());
+  }
+
+  private static void measureOpening(ChromeDriver browser, Path page, String report, String target)
+      throws IOException {
     double[] openings = new double[OPENINGS];
     for (int i = 0; i < OPENINGS; i++) {
       browser.get("about:blank");
@@ -120,14 +135,18 @@ public final class ReportBenchmark {
       openings[i] = ((Number) requireNonNull(browser.executeAsyncScript(OPENED))).doubleValue();
     }
     Arrays.sort(openings);
-    boolean baseline = steps < 100_000;
-    String report = "report of " + Text.count(steps, "step");
     Rows.print(
         report + " opens, median of " + OPENINGS,
-        baseline ? "baseline" : "under 2 s",
+        target,
         "%.2f s, %.1f MB",
         openings[OPENINGS / 2] / 1000,
         Files.size(page) / 1e6);
+  }
+
+  private static void measure(ChromeDriver browser, Path page, int steps) throws IOException {
+    boolean baseline = steps < 100_000;
+    String report = "report of " + Text.count(steps, "step");
+    measureOpening(browser, page, report, baseline ? "baseline" : "under 2 s");
     for (int pixels : List.of(60, 9_973)) {
       List<?> gaps = (List<?>) requireNonNull(browser.executeAsyncScript(SCROLLED, pixels));
       Rows.print(

@@ -180,7 +180,11 @@ class ReportPageTest extends BrowserTests {
         """;
     Path file = Files.writeString(folder.resolve("skew.edn"), history);
     open("check history --model list-append --isolation serializable", file);
-    assertThat(browser.text(".reason")).contains("G2-item", "This rules out repeatable-read");
+    assertThat(browser.text(".reason"))
+        .contains(
+            "G2-item",
+            "This is forbidden by repeatable-read",
+            "not forbidden by snapshot-isolation");
     assertThat(browser.texts(".ring text")).containsExactly("rw", "rw", "T1", "T2");
     assertThat(browser.texts(".anomaly li"))
         .contains("T1 read x = [], and so missed T2's append of 1.");

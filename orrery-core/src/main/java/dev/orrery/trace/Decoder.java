@@ -24,4 +24,18 @@ public interface Decoder {
    * @return the message in a few words; empty if it is not worth any
    */
   String read(ByteBuffer bytes, boolean fromClient);
+
+  /** How much a message means to somebody who looks for the cause of a failure. */
+  enum Significance {
+    /** Heartbeats, handshakes, empty polls and the like, which an explanation passes over. */
+    ROUTINE,
+    ORDINARY,
+    /** An error, or an order to undo something, which an explanation points out. */
+    SETBACK
+  }
+
+  /** That of the message which {@link #read} has just put into these words. */
+  default Significance significance(String words) {
+    return Significance.ORDINARY;
+  }
 }

@@ -56,6 +56,7 @@ public record Entry(
    * @param offset how much of its stream comes before it
    * @param length how many bytes it carries
    * @param bytes those in Base64; empty if the trace had no more room for them
+   * @param significance the highest of the messages in it, according to their decoder
    */
   public record Packet(
       Kind kind,
@@ -65,7 +66,30 @@ public record Entry(
       int destinationPort,
       long offset,
       int length,
-      String bytes) {
+      String bytes,
+      Decoder.Significance significance) {
+    /** A packet that no decoder has read. */
+    public Packet(
+        Kind kind,
+        String source,
+        int sourcePort,
+        String destination,
+        int destinationPort,
+        long offset,
+        int length,
+        String bytes) {
+      this(
+          kind,
+          source,
+          sourcePort,
+          destination,
+          destinationPort,
+          offset,
+          length,
+          bytes,
+          Decoder.Significance.ORDINARY);
+    }
+
     /** The packets of TCP, a datagram of UDP, and the answer to one that nobody takes. */
     public enum Kind {
       SYN,

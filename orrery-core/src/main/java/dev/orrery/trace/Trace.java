@@ -57,12 +57,24 @@ public record Trace(Header header, List<Entry> entries, Outcome outcome) {
    * What a verdict rests on. An explanation of the failure starts from here.
    *
    * @param reads what the property read when it did not hold
+   * @param remembered the history variables that it read
    * @param steps the steps of the events and operations at which a check points
+   * @param operations where in the history each of those operations is invoked
    */
-  public record VerdictInputs(List<Read> reads, List<Long> steps) {
+  public record VerdictInputs(
+      List<Read> reads, List<Remembered> remembered, List<Long> steps, List<Long> operations) {
     /** Nothing is known. */
-    public static final VerdictInputs NONE = new VerdictInputs(List.of(), List.of());
+    public static final VerdictInputs NONE =
+        new VerdictInputs(List.of(), List.of(), List.of(), List.of());
   }
+
+  /**
+   * A history variable that a property read.
+   *
+   * @param value as text, which is cut if it is long
+   * @param from what its update reads
+   */
+  public record Remembered(String value, List<Read> from) {}
 
   /**
    * A value that a property read.

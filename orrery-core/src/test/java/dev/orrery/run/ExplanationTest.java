@@ -20,6 +20,9 @@ import dev.orrery.evidence.Check;
 import dev.orrery.evidence.Event;
 import dev.orrery.evidence.Evidence;
 import dev.orrery.evidence.Finding;
+import dev.orrery.internal.result.Outcome;
+import dev.orrery.internal.result.Results;
+import dev.orrery.internal.result.Section;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
@@ -28,8 +31,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The text of a long failure, of which nearly all steps are beside the point. */
 class ExplanationTest {
@@ -131,13 +137,14 @@ class ExplanationTest {
             "with 1 fault",
             "faults stopped, yet",
             "the property read",
-            "client  got=nothing (step ",
+            "client  got=nothing (since step ",
             "1 fault; the run passes without it",
             "store crashes",
             "what led to it",
             "Get[]",
             "  * ",
             "Value[nothing]  got: no answer -> nothing",
+            "time is up, and the property is still false",
             "times: Ping[]",
             "nothing is sent by store");
     assertThat(result.text().lines().filter(line -> line.contains("Ping[]"))).hasSizeLessThan(6);
@@ -191,5 +198,93 @@ class ExplanationTest {
                 })
             .run();
     assertThat(result.text().lines().findFirst().orElseThrow()).endsWith("with late messages");
+  }
+
+  @Test
+  void whatAPropertyReadsThroughAHistoryVariableCountsAsRead(@TempDir Path folder)
+      throws IOException {
+    Result result =
+        search(
+                world -> {
+                  NodeRef<Client> client = declare(world);
+                  Supplier<String> got = world.remember("", before -> client.state().got);
+                  Supplier<Integer> length = world.remember(0, before -> got.get().length());
+                  world.eventually(
+                      "it comes back", () -> length.get() == 9 && got.get().startsWith("parcel"));
+                })
+            .run();
+    Trace stored = TraceFile.read(TraceFile.save(result.trace(), folder, "parcels"));
+    assertThat(stored.outcome().inputs().remembered())
+        .containsExactly(
+            new Trace.Remembered("7", List.of()),
+            new Trace.Remembered("nothing", List.of(new Trace.Read("client", ""))));
+    assertThat(result.text())
+        .containsSubsequence(
+            "the property read", "got=nothing", "remembered", "value=7", "  * ", "Value[nothing]");
+  }
+
+  /** Prints bytes, and has a long state. */
+  static final class Noisy implements Node<Word> {
+    String state = "";
+
+    @Override
+    public void onStart(Context<Word> context) {
+      onTimer(context, "tick");
+    }
+
+    @Override
+    public void onTimer(Context<Word> context, String timer) {
+      state = "\0\1\33[2J" + context.random().nextInt(1000) + "x".repeat(300);
+      context.send(context.random().pick(context.peers()), new Put(state));
+      context.setTimer("tick", ofMillis(200));
+    }
+
+    @Override
+    public void onMessage(Context<Word> context, NodeId from, Word word) {}
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 20, 200})
+  void theTextFitsInSixtyLinesAndHasNoEscapesHoweverMuchThereIsToSay(int reasonLines) {
+    Result result =
+        search(
+                world -> {
+                  world.nodes("noisy", 14, Noisy::new);
+                  world.allow(Fault.restart(), Fault.partition(), Fault.pause());
+                  world.phases(ofSeconds(10), ofSeconds(1));
+                  world.eventually("time passes", () -> true);
+                  world.check(
+                      "it ends well",
+                      new Check() {
+                        @Override
+                        public Set<Part> reads() {
+                          return Set.of();
+                        }
+
+                        @Override
+                        public Finding check(Evidence evidence) {
+                          return Finding.violated("no\n".repeat(reasonLines));
+                        }
+                      });
+                })
+            .withoutShrinking()
+            .run();
+    Result padded = Outcome.of(result).showing(new Section.Remark("more\n".repeat(50)));
+    for (Result one : List.of(result, padded)) {
+      assertThat(Results.text(one, "replay\nreport").lines()).hasSizeLessThanOrEqualTo(60);
+      assertThat(one.text()).contains("what led to it").doesNotContain("\\x", "\33");
+    }
+  }
+
+  @Test
+  void aFailureAsTheNodesStartIsNotCountedInSteps() {
+    Result result =
+        search(
+                world -> {
+                  world.node("store", Store::new);
+                  world.always("never", () -> false);
+                })
+            .run();
+    assertThat(result.text()).contains("at the start").doesNotContain("0 steps");
   }
 }

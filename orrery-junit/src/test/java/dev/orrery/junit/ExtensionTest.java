@@ -50,6 +50,32 @@ class ExtensionTest {
       counter(world);
     }
 
+    /** Has steps that the failure does not need. */
+    private static void padded(World world) {
+      counter(world);
+      for (int i = 0; i < 5; i++) {
+        world.action(
+            "idle " + i,
+            world.node("other-" + i, Counter::new),
+            (counter, context) -> counter.count++);
+      }
+    }
+
+    @Simulate(runs = 20, seed = "2a")
+    void shrunk(World world) {
+      padded(world);
+    }
+
+    @Simulate(runs = 20, seed = "2a", shrink = "off")
+    void unshrunk(World world) {
+      padded(world);
+    }
+
+    @Simulate(runs = 20, seed = "2a", shrink = "soon")
+    void vague(World world) {
+      padded(world);
+    }
+
     @Explore
     void explored(World world) {
       counter(world);
@@ -133,6 +159,22 @@ class ExtensionTest {
     assertThat(CALLS.get()).isBetween(300, 310);
     assertThat(run("searched", "time=soon").getThrowable().orElseThrow())
         .hasMessageContaining("'soon' is not a duration");
+  }
+
+  @Test
+  void shrinkingCanBeBoundedOrTurnedOff() {
+    limit = 5;
+    assertThat(failureOf("shrunk")).contains("shrunk from").doesNotContain("does idle");
+    assertThat(failureOf("unshrunk")).contains("does idle").doesNotContain("shrunk from");
+
+    assertThat(failureOf("unshrunk", "shrink=1m"))
+        .contains("shrunk from")
+        .doesNotContain("does idle");
+    assertThat(failureOf("vague")).contains("'soon' is not a duration");
+  }
+
+  private String failureOf(String method, String... properties) {
+    return run(method, properties).getThrowable().orElseThrow().getMessage();
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Fault;
+import dev.orrery.Program;
 import dev.orrery.Result;
 import dev.orrery.Subject;
 import dev.orrery.ThisHost;
@@ -16,14 +17,21 @@ import dev.orrery.junit.InHostJvm;
 import dev.orrery.run.CrashSweep;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Simulation;
+import dev.orrery.trace.Decoder;
+import dev.orrery.tracefile.TraceFile;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What the text of a failure says of hosts. */
 @InHostJvm
@@ -105,5 +113,115 @@ class HostExplanationTest {
             });
     assertThat(CrashSweep.of(subject).seed(1).workers(1).run().text())
         .containsSubsequence("saver crashes", "its thread was in HostExplanationTest.save(");
+  }
+
+  /** Forgets all in a crash, and leaves files unsynced that it never reads. */
+  private static void forget() throws Exception {
+    ThisHost.get().always("it starts once", !Files.exists(Path.of("started")));
+    keep("started", "yes");
+    for (int i = 0; i < 30; i++) {
+      Files.writeString(Path.of("scratch-" + i), "x");
+    }
+    Thread.sleep(Long.MAX_VALUE);
+  }
+
+  /** Counts on a file that it has not synced. */
+  private static void trust() throws Exception {
+    Path data = Path.of("data");
+    if (Files.exists(Path.of("started"))) {
+      ThisHost.get().always("the data is there", Files.readString(data).equals("new"));
+    } else {
+      keep("data", "old");
+      Files.writeString(data, "new", StandardOpenOption.WRITE);
+      keep("started", "yes");
+    }
+    Thread.sleep(Long.MAX_VALUE);
+  }
+
+  private static void keep(String name, String text) throws Exception {
+    Files.writeString(Path.of(name), text, StandardOpenOption.CREATE, StandardOpenOption.SYNC);
+    try (FileChannel folder = FileChannel.open(Path.of("."))) {
+      folder.force(true);
+    }
+  }
+
+  private static String textOfPowerLoss(Program.Main main) {
+    Subject subject =
+        Subject.of(
+            "disk",
+            world -> {
+              world.host("app", Program.of(main));
+              world.allow(Fault.powerLoss());
+              world.phases(ofSeconds(5), ofSeconds(1));
+            });
+    return Simulation.of(subject).seed(1).runs(100).workers(1).run().text();
+  }
+
+  @Test
+  void whatADiskDiscardsIsListedOnlyIfTheFailureNeedsIt() {
+    assertThat(textOfPowerLoss(HostExplanationTest::trust))
+        .contains("the disk discards: bytes 0-2 of data")
+        .doesNotContain("not to blame");
+    assertThat(textOfPowerLoss(HostExplanationTest::forget))
+        .contains("the disk is not to blame")
+        .doesNotContain("scratch");
+  }
+
+  private static void serve() throws Exception {
+    try (ServerSocket server = new ServerSocket(7000);
+        Socket socket = server.accept()) {
+      DataInputStream in = new DataInputStream(socket.getInputStream());
+      Set<Integer> charged = new HashSet<>();
+      while (true) {
+        int order = in.readInt();
+        ThisHost.get().always("an order is charged once", order <= 0 || charged.add(order));
+      }
+    }
+  }
+
+  /** Sends order 77 twice, among other orders and many heartbeats that are all different. */
+  private static void order() throws Exception {
+    Thread.sleep(100);
+    try (Socket socket = new Socket("bank", 7000)) {
+      for (int i = 1; i <= 400; i++) {
+        int order = i % 200 == 0 ? 77 : i == 201 ? 0 : i % 3 == 0 ? 1000 + i : -i;
+        new DataOutputStream(socket.getOutputStream()).writeInt(order);
+        Thread.sleep(20);
+      }
+    }
+  }
+
+  static final class Orders implements Decoder {
+    @Override
+    public String read(ByteBuffer bytes, boolean fromClient) {
+      int order = bytes.getInt();
+      return order > 0 ? "order " + order : order == 0 ? "commit" : "beat " + -order;
+    }
+
+    @Override
+    public Significance significance(String words) {
+      return words.startsWith("beat") ? Significance.ROUTINE : Significance.ORDINARY;
+    }
+  }
+
+  @Test
+  void theDataOfAFailureIsFollowedPastRoutineMessagesEvenInAStoredTrace(@TempDir Path folder)
+      throws Exception {
+    Subject subject =
+        Subject.of(
+            "orders",
+            world -> {
+              world.host("bank", HostExplanationTest::serve);
+              world.host("shop", HostExplanationTest::order);
+              world.decoder(Orders::new);
+              world.phases(ofSeconds(10), ofSeconds(1));
+            });
+    Result result = Simulation.of(subject).seed(1).runs(1).workers(1).run();
+    assertThat(result.text())
+        .contains("> also about order 77")
+        .containsPattern("(?s)  > [^\n]*order 77\n[^\n]*commit\n.*  \\* [^\n]*order 77")
+        .doesNotContain("beat");
+    assertThat(TraceFile.read(TraceFile.save(result.trace(), folder, "orders")).entries())
+        .isEqualTo(result.trace().entries());
   }
 }

@@ -43,6 +43,7 @@ final class Page {
   List<StepLink> exits = List.of();
   List<Explanation.Reading> readings = List.of();
   List<Explanation.Line> story = List.of();
+  String legend = "";
   List<String> repeats = List.of();
   String necessity = "";
   boolean shrunk;
@@ -149,7 +150,7 @@ final class Page {
         && !isOf("cut")
         && rejection == null) {
       opensAt =
-          !threads.isEmpty()
+          !threads.isEmpty() && (faults.isEmpty() || story.isEmpty())
               ? "threads"
               : trace.steps() > Explanation.MOST_ROWS && !story.isEmpty() ? "story" : "diagram";
     }
@@ -170,6 +171,7 @@ final class Page {
     if (failed && !TraceText.isShownWhole(trace)) {
       readings = explanation.knowsReads() ? explanation.readings() : List.of();
       story = explanation.story(Explanation.MOST_ROWS);
+      legend = explanation.legend(story);
       repeats = explanation.repeats();
       if (explanation.knowsReads() || !trace.outcome().inputs().steps().isEmpty()) {
         explanation.grounds().forEach(diagram::flagGround);

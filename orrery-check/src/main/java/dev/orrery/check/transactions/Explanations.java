@@ -274,7 +274,13 @@ final class Explanations {
     ObjectNode detail = (ObjectNode) Objects.requireNonNull(finding.detail());
     ArrayNode names = detail.put("level", level.toString()).putArray("ruledOut");
     ruledOut.forEach(other -> names.add(other.toString()));
-    String reason = finding.reason() + "\nThis rules out " + weakest + " and every stronger level.";
+    String reason =
+        finding.reason() + "\nThis is forbidden by " + weakest + " and every stronger level.";
+    if (ruledOut.contains(IsolationLevel.REPEATABLE_READ)
+        && !ruledOut.contains(IsolationLevel.SNAPSHOT_ISOLATION)) {
+      reason +=
+          "\nIt is not forbidden by snapshot-isolation, which some databases call REPEATABLE READ.";
+    }
     return new Finding(finding.kind(), reason, detail, finding.events(), finding.operations());
   }
 

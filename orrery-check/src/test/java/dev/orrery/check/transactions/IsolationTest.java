@@ -140,7 +140,7 @@ class IsolationTest {
                 T3's append of 2 was seen when T2 read y = [2].
               T2  3..4  process 1  txn [["r", "x", [1]], ["r", "y", [2]]]
               T3  5..6  process 2  txn [["append", "x", 2], ["append", "y", 2]]
-            This rules out snapshot-isolation, repeatable-read and every stronger level.\
+            This is forbidden by snapshot-isolation, repeatable-read and every stronger level.\
             """);
   }
 

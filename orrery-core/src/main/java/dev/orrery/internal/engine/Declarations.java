@@ -506,6 +506,11 @@ public final class Declarations implements World {
     properties.remember(memory);
     return () -> {
       checkVisible();
+      if (tellsOfLooks) {
+        for (RunObserver observer : simulator().observers) {
+          observer.recalled(memory);
+        }
+      }
       return memory.get();
     };
   }

@@ -98,6 +98,8 @@ public final class Envelope extends ScheduledEvent implements Message {
 
   /** The content of a message in words. Those for a packet do not depend on its addresses. */
   static String text(Object payload) {
-    return payload instanceof Frame frame ? PacketText.words(frame.captured(0, 0)) : Text.of(payload);
+    return payload instanceof Frame frame
+        ? PacketText.words(frame.captured(0, 0))
+        : Text.of(payload);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Choices;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.disk.Image;
 import dev.orrery.internal.result.Note;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Machine;
@@ -108,7 +109,13 @@ public final class NodeLifecycle {
 
   private void loseUnsynced(NodeState nodeState) {
     Choices choices = simulator.decisions.forPowerLoss(nodeState);
-    if (simulator.recorder == null || !simulator.recorder.isFull()) {
+    if (simulator.intactDisks.contains(nodeState.name())) {
+      // The choices are still drawn, so that the run differs in nothing else.
+      Image intact = nodeState.storage.snapshot();
+      nodeState.storage.losePower(choices);
+      nodeState.storage.restore(intact);
+      return;
+    } else if (simulator.recorder == null || !simulator.recorder.isFull()) {
       nodeState.storage.losePower(choices);
       return;
     }

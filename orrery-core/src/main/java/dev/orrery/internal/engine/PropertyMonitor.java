@@ -49,6 +49,11 @@ public final class PropertyMonitor {
       value = (T) former;
     }
 
+    /** Evaluates the update, and keeps the value as it is. */
+    boolean wouldChange() {
+      return !value.equals(update.apply(value));
+    }
+
     public void update() {
       value = requireNonNull(update.apply(value), "a history variable cannot be null");
     }

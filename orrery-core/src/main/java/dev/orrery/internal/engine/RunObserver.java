@@ -34,6 +34,9 @@ public interface RunObserver {
   /** A script has asked for a participant's state, between two steps. */
   default void lookedAt(NodeState node) {}
 
+  /** The same for a history variable. */
+  default void recalled(PropertyMonitor.Memory<?> memory) {}
+
   /** The run has ended, and nothing has failed so far. */
   default void runEnded() {}
 

@@ -88,6 +88,9 @@ public final class Simulator {
 
   private long hangsAtStep = -1;
 
+  /** The nodes whose power losses discard nothing. */
+  List<String> intactDisks = List.of();
+
   private boolean checksProperties = true;
 
   /** The node whose handler is running. */
@@ -147,6 +150,11 @@ public final class Simulator {
   /** Keeps the hash after each step, to find where two runs part. */
   public void logHashes(HashLog log) {
     hashLog = log;
+  }
+
+  /** Has the power losses of these nodes discard nothing, to see whether that matters. */
+  public void keepDisksIntact(List<String> nodes) {
+    intactDisks = List.copyOf(nodes);
   }
 
   /** Reports a hang at a step, in place of running into it again. */

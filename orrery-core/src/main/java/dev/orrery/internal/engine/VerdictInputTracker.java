@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.evidence.Finding;
 import dev.orrery.evidence.History;
+import dev.orrery.internal.engine.PropertyMonitor.Memory;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.spi.HostState;
+import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,10 +24,16 @@ import java.util.stream.Stream;
  * more, and watched only then, so that no search pays for it.
  */
 public final class VerdictInputTracker implements RunObserver {
+  private static final int LONGEST_VALUE = 400;
+
   /** For each node that was looked at, the keys that had been asked of it before. */
   private final Map<NodeState, Set<String>> looked = new HashMap<>();
 
-  private VerdictInputTracker() {}
+  private final List<Memory<?>> recalled;
+
+  private VerdictInputTracker(List<Memory<?>> recalled) {
+    this.recalled = recalled;
+  }
 
   /** Those of a run that has ended with this failure. */
   public static Trace.VerdictInputs of(Simulator simulator, Failure failure) {
@@ -34,13 +42,28 @@ public final class VerdictInputTracker implements RunObserver {
       return Trace.VerdictInputs.NONE;
     }
     Finding finding = simulator.findings.get(failure.property());
-    return finding != null
-        ? new Trace.VerdictInputs(List.of(), stepsOf(finding, simulator))
-        : new Trace.VerdictInputs(
-            conditionOf(failure.property(), simulator.properties)
-                .flatMap(condition -> new VerdictInputTracker().readsOf(condition, simulator).stream())
-                .toList(),
-            List.of());
+    if (finding != null) {
+      List<Long> operations = finding.operations().stream().map(History.Entry::invoked).toList();
+      return new Trace.VerdictInputs(List.of(), List.of(), stepsOf(finding, simulator), operations);
+    }
+    return conditionOf(failure.property(), simulator.properties)
+        .findFirst()
+        .map(condition -> inputsOf(condition, simulator))
+        .orElse(Trace.VerdictInputs.NONE);
+  }
+
+  /** A history variable stands for what its update reads, which may be other such variables. */
+  private static Trace.VerdictInputs inputsOf(BooleanSupplier condition, Simulator simulator) {
+    List<Memory<?>> recalled = new ArrayList<>();
+    List<Trace.Read> reads = new VerdictInputTracker(recalled).readsOf(condition, simulator);
+    List<Trace.Remembered> remembered = new ArrayList<>();
+    for (int i = 0; i < recalled.size(); i++) {
+      Memory<?> memory = recalled.get(i);
+      List<Trace.Read> from =
+          new VerdictInputTracker(recalled).readsOf(memory::wouldChange, simulator);
+      remembered.add(new Trace.Remembered(Text.clip(Text.of(memory.get()), LONGEST_VALUE), from));
+    }
+    return new Trace.VerdictInputs(reads, remembered, List.of(), List.of());
   }
 
   private static Stream<BooleanSupplier> conditionOf(String name, PropertyMonitor properties) {
@@ -94,6 +117,13 @@ public final class VerdictInputTracker implements RunObserver {
       Set<String> asked = askedOf(node);
       looked.put(node, Set.copyOf(asked));
       asked.clear();
+    }
+  }
+
+  @Override
+  public void recalled(Memory<?> memory) {
+    if (!recalled.contains(memory)) {
+      recalled.add(memory);
     }
   }
 

@@ -81,6 +81,12 @@ final class CausalGraph {
     return (int) Math.max(0, Math.min(number - entries.get(0).number(), size() - 1L));
   }
 
+  /** Whether the run ends as its liveness is judged, or as nothing more can happen. */
+  boolean endsInJudgement() {
+    Step last = entries.get(size() - 1).step();
+    return last instanceof Step.Judge || last instanceof Step.Stuck;
+  }
+
   /** The nodes at which a step happens. A lost message is missed by its receiver. */
   List<String> nodesOf(int at) {
     Step step = entries.get(at).step();
@@ -98,6 +104,12 @@ final class CausalGraph {
   /** That of the message which a step concerns. */
   Sending sending(int at) {
     return sendings[at];
+  }
+
+  /** For how long the message of a step was on its way. */
+  long transitNanos(int at) {
+    int sent = sendings[at].step;
+    return sent == NONE ? 0 : entries.get(at).nanos() - entries.get(sent).nanos();
   }
 
   /** The step before one at each of its nodes. */

@@ -49,9 +49,10 @@ public final class Explanation {
    * A value at the end of the run.
    *
    * @param text empty if there is none
+   * @param before what it was until that change
    * @param step the step in which it last changed; null if it is as it was from the start
    */
-  public record Value(String field, String text, @Nullable Long step) {}
+  public record Value(String field, String text, String before, @Nullable Long step) {}
 
   /** The values of one node. */
   public record Reading(String node, List<Value> values) {}
@@ -61,17 +62,10 @@ public final class Explanation {
    *
    * @param facts what came of it
    * @param isLog whether it is a line that a host printed in the step
-   * @param isGround whether the verdict rests on it
+   * @param mark {@code *}, {@code !}, {@code ?} or {@code >}, as in the {@link #legend}; or empty
    */
   public record Line(
-      long step,
-      long nanos,
-      String who,
-      String what,
-      String facts,
-      boolean isLog,
-      boolean isGround,
-      boolean isFault) {}
+      long step, long nanos, String who, String what, String facts, boolean isLog, String mark) {}
 
   private final Trace trace;
   private final CausalGraph graph;
@@ -80,23 +74,26 @@ public final class Explanation {
   private final SortedSet<Integer> grounds;
   private final List<Row> rows;
   private final RowRanking ranking;
+  private final String subject;
   private final List<Row> best;
 
   /** Explains a trace that has at least one step. */
   public Explanation(Trace trace) {
     this.trace = trace;
     this.graph = new CausalGraph(trace);
-    this.faults = new Faults(graph);
+    this.faults = new Faults(graph, trace.header());
     this.readings = FinalValues.of(trace);
-    this.grounds = findGrounds();
-    this.rows = TraceRows.of(graph, trace.outcome().inputs());
-    this.ranking = new RowRanking(graph, rows, grounds, trace.outcome().reason());
+    PointedOperations operations = new PointedOperations(graph, trace.outcome());
+    this.grounds = findGrounds(operations);
+    this.rows = TraceRows.of(graph, FinalValues.reads(trace), operations);
+    this.ranking = new RowRanking(graph, rows, grounds, operations, trace.outcome());
+    this.subject = ranking.subject();
     this.best = ranking.best(MOST_ROWS);
   }
 
   /** Whether the {@link #readings} are those of the property, and not just the last states. */
   public boolean knowsReads() {
-    return !trace.outcome().inputs().reads().isEmpty();
+    return !FinalValues.reads(trace).isEmpty();
   }
 
   /** None if a check has said what it went by. */
@@ -150,29 +147,82 @@ public final class Explanation {
     shown.forEach(row -> seen.merge(row.who + row.text(), 1, Integer::sum));
     List<Line> lines = new ArrayList<>();
     for (Row row : shown) {
-      Connections.Side side = row.line == null ? graph.sending(row.at).side() : null;
+      Connections.Side side = row.isStep() ? graph.sending(row.at).side() : null;
       String who =
           row.who + (side != null && interleaved.contains(link(row)) ? " #" + side.ordinal() : "");
       int unshown = ranking.repeats(row) - seen.getOrDefault(row.who + row.text(), 0);
-      lines.add(line(row, who, unshown >= REPEATED ? ranking.repeats(row) : 0));
+      lines.add(
+          line(
+              row, who, unshown >= REPEATED && row.operation.isEmpty() ? ranking.repeats(row) : 0));
     }
     return lines;
   }
 
   private Line line(Row row, String who, int times) {
     Entry entry = graph.entries.get(row.at);
-    boolean isLog = row.line != null;
     String facts =
         String.join("; ", row.facts) + (times > 0 ? " (" + times + " times in all)" : "");
     return new Line(
         entry.number(),
         entry.nanos(),
         who,
-        row.what,
+        (row.operation.isEmpty() ? "" : "[" + row.operation + "] ") + what(row),
         facts.strip(),
-        isLog,
-        !isLog && (grounds.contains(row.at) || grounds.contains(row.answer)),
-        !isLog && Faults.isStrike(entry));
+        row.line != null,
+        mark(row));
+  }
+
+  private String what(Row row) {
+    Entry entry = graph.entries.get(row.at);
+    if (row.isStep() && entry.step() instanceof Step.Judge && watchBegins() >= 0) {
+      return "time is up, and the property is still false";
+    }
+    // The list of faults has put its parts together, and knows how long it lasts.
+    return faults().stream()
+        .filter(
+            fault -> row.isStep() && fault.step() == entry.number() && Steps.isFault(entry.step()))
+        .map(Faults.Item::text)
+        .filter(text -> text.startsWith(row.who + " " + row.what))
+        .map(text -> text.substring(row.who.length() + 1))
+        .findFirst()
+        .orElse(row.what);
+  }
+
+  private String mark(Row row) {
+    if (ranking.isGround(row)) {
+      return "*";
+    } else if (row.isStep() && Faults.isStrike(graph.entries.get(row.at))) {
+      return "!";
+    } else if (ranking.isSetback(row)) {
+      return "?";
+    }
+    return ranking.hasSubject(row) ? ">" : "";
+  }
+
+  /** What the marks in some lines mean. */
+  public String legend(List<Line> lines) {
+    boolean knowsInputs = knowsReads() || !trace.outcome().inputs().steps().isEmpty();
+    Map<String, String> meanings = new LinkedHashMap<>();
+    meanings.put(
+        "*",
+        knowsInputs
+            ? "what the verdict read"
+            : graph.endsInJudgement() ? "the last changes" : "where it failed");
+    meanings.put("!", "a fault");
+    meanings.put("?", "an error, or something undone");
+    meanings.put(">", "also about " + subject);
+    meanings.keySet().retainAll(lines.stream().map(Line::mark).toList());
+    if (lines.stream().anyMatch(Line::isLog)) {
+      meanings.put("|", "printed");
+    }
+    return meanings.entrySet().stream()
+        .map(mark -> mark.getKey() + " " + mark.getValue())
+        .collect(joining("; "));
+  }
+
+  /** A text in so many characters, with the parts that have most to do with the failure. */
+  String excerpt(String text, int width) {
+    return Excerpt.of(text, width, ranking::worthOfText);
   }
 
   /**
@@ -184,7 +234,7 @@ public final class Explanation {
     Set<String> interleaved = new HashSet<>();
     for (Row row : shown) {
       Connections.Side side = graph.sending(row.at).side();
-      if (row.line == null
+      if (row.isStep()
           && side != null
           && newest.merge(link(row), side.ordinal(), Math::max) > side.ordinal()
           && ranking.isDirect(row)) {
@@ -251,12 +301,14 @@ public final class Explanation {
     return at;
   }
 
-  private SortedSet<Integer> findGrounds() {
+  private SortedSet<Integer> findGrounds(PointedOperations operations) {
     SortedSet<Integer> found = new TreeSet<>();
     List<Long> pointedAt = trace.outcome().inputs().steps();
     pointedAt.forEach(number -> found.add(graph.indexOf(number)));
-    Step last = graph.entries.get(graph.size() - 1).step();
-    boolean judged = last instanceof Step.Judge || last instanceof Step.Stuck;
+    // What a check reads of an operation is its answer.
+    found.removeIf(
+        at -> operations.invocations.get(at) && graph.entries.get(at).events().isEmpty());
+    boolean judged = graph.endsInJudgement();
     if (pointedAt.isEmpty() && (knowsReads() || judged)) {
       readings.stream()
           .flatMap(
@@ -275,6 +327,9 @@ public final class Explanation {
       if (!found.tailSet(firstFault).isEmpty()) {
         found.headSet(firstFault).clear();
       }
+      FinalValues.rememberedSteps(trace).stream()
+          .limit(MOST_GROUNDS)
+          .forEach(number -> found.add(graph.indexOf(number)));
     }
     if (found.isEmpty() || (pointedAt.isEmpty() && !judged)) {
       found.add(graph.size() - 1);

@@ -18,42 +18,57 @@ final class ExplanationText {
   private static final int LEAST_FACTS = 70;
 
   private static final int MOST_NODES = 6;
-  private static final int MOST_FAULT_LINES = 12;
+  private static final int MOST_FAULT_LINES = 10;
   private static final int MOST_EXIT_LINES = 6;
-  private static final int LONGEST_VALUE = 60;
+  private static final int LONGEST_VALUE = 100;
 
-  /** Its first digits tell one from another. */
-  private static final Pattern UUID =
-      Pattern.compile("(\\p{XDigit}{4})\\p{XDigit}{4}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final int MOST_REPEAT_LINES = 5;
+  private static final int LEAST_LINES = 2;
+
+  /** What {@link Text#escape} makes of bytes that are no text. */
+  private static final Pattern ESCAPES = Pattern.compile("(?:\\\\x\\p{XDigit}{2})++");
 
   private static final Pattern PACKAGE =
       Pattern.compile("\\b(?:[a-z][a-z0-9]*+\\.){2,12}(?=[A-Z][a-z]\\w*[.$:( ])");
 
   private ExplanationText() {}
 
+  /** The text, in no more lines than there is room for. */
   static String of(Trace trace, int room) {
     Explanation explanation = new Explanation(trace);
+    List<String> lines = lines(trace, explanation, room, MOST_FAULT_LINES);
+    for (int most = MOST_FAULT_LINES - 1; most >= LEAST_LINES && lines.size() > room; most--) {
+      lines = lines(trace, explanation, room, most);
+    }
+    return atMost(lines, room, "line").stream()
+        .map(line -> Text.clip(ESCAPES.matcher(Text.escape(line)).replaceAll("."), WIDTH))
+        .collect(joining("\n"));
+  }
+
+  /** Each list has at most so many lines, and the story takes the rest of the room. */
+  private static List<String> lines(Trace trace, Explanation explanation, int room, int most) {
     List<String> lines = new ArrayList<>();
-    add(lines, "hosts that exited", items(explanation.exits(), MOST_EXIT_LINES));
+    add(lines, "hosts that exited", items(explanation.exits(), Math.min(most, MOST_EXIT_LINES)));
     add(
         lines,
         explanation.knowsReads() ? "the property read" : "last states",
-        readings(explanation.readings()));
-    add(lines, faultsTitle(trace, explanation), faults(explanation));
+        atMost(readings(explanation.readings()), Math.min(most, MOST_NODES), "node"));
+    add(lines, faultsTitle(trace, explanation), faults(explanation, most));
     List<String> repeats = new ArrayList<>();
-    add(repeats, "while it should have come true", explanation.repeats());
+    add(
+        repeats,
+        "what goes on while the property stays false",
+        atMost(explanation.repeats(), Math.min(most, MOST_REPEAT_LINES), "line"));
 
     List<String> story;
     int rows = Explanation.MOST_ROWS;
+    int least = most > LEAST_LINES ? LEAST_ROWS : 1;
     do {
-      story = story(trace, explanation.story(rows));
-    } while (lines.size() + story.size() + repeats.size() - 1 > room && --rows >= LEAST_ROWS);
+      story = story(trace, explanation, explanation.story(rows));
+    } while (lines.size() + story.size() + repeats.size() - 1 > room && --rows >= least);
     lines.addAll(story);
     lines.addAll(repeats);
-    return lines.stream()
-        .map(line -> Text.clip(Text.escape(line), WIDTH))
-        .collect(joining("\n"))
-        .stripTrailing();
+    return lines.subList(0, Math.max(0, lines.size() - 1));
   }
 
   private static void add(List<String> lines, String title, List<String> body) {
@@ -73,14 +88,16 @@ final class ExplanationText {
                         node.node(),
                         node.values().stream().map(ExplanationText::value).collect(joining(", "))))
             .toList();
-    return atMost(Table.lines(rows), MOST_NODES, "node");
+    return Table.lines(rows);
   }
 
   private static String value(Explanation.Value value) {
     return value.field()
         + "="
-        + TraceText.value(value.text(), LONGEST_VALUE)
-        + (value.step() == null ? "" : " (step " + value.step() + ")");
+        + (value.text().isEmpty()
+            ? "none"
+            : Excerpt.against(value.text(), value.before(), LONGEST_VALUE))
+        + (value.step() == null ? "" : " (since step " + value.step() + ")");
   }
 
   private static String faultsTitle(Trace trace, Explanation explanation) {
@@ -91,7 +108,7 @@ final class ExplanationText {
         : Text.count(count, "fault") + (necessity.isEmpty() ? "" : "; " + necessity);
   }
 
-  private static List<String> faults(Explanation explanation) {
+  private static List<String> faults(Explanation explanation, int most) {
     List<Faults.Item> struck = explanation.faults();
     Stream<Faults.Item> mishaps =
         explanation.mishaps().stream()
@@ -100,7 +117,7 @@ final class ExplanationText {
                     struck.isEmpty()
                         ? one
                         : new Faults.Item(one.step(), "also, " + one.text(), one.effects()));
-    return items(Stream.concat(struck.stream(), mishaps).toList(), MOST_FAULT_LINES);
+    return items(Stream.concat(struck.stream(), mishaps).toList(), most);
   }
 
   /** Each has its effects on lines of their own, if there is room for that. */
@@ -127,7 +144,8 @@ final class ExplanationText {
             .toList();
   }
 
-  private static List<String> story(Trace trace, List<Explanation.Line> story) {
+  private static List<String> story(
+      Trace trace, Explanation explanation, List<Explanation.Line> story) {
     if (trace.steps() == 0
         && story.stream().allMatch(line -> !line.isLog() && line.facts().isEmpty())) {
       // All happened as the nodes started.
@@ -141,25 +159,31 @@ final class ExplanationText {
     lines.add(
         "  what led to it, of "
             + Text.count(trace.steps(), "step")
-            + " (* what the verdict rests on, ! a fault"
-            + (story.stream().anyMatch(Explanation.Line::isLog) ? ", | printed)" : ")"));
+            + " ("
+            + explanation.legend(story)
+            + ")");
     for (Explanation.Line line : story) {
       String start =
           String.join(
               "  ",
-              (line.isGround() ? "  * " : line.isFault() ? "  ! " : "    ")
+              "  "
+                  + TraceText.pad(line.mark(), 2)
                   + TraceText.padLeft(Long.toString(line.step()), number),
               TraceText.padLeft(Text.moment(line.nanos()), time),
               TraceText.pad(line.who(), who),
               "");
       String what = shortened(line.what());
       String facts = shortened(line.facts());
-      int wanted = line.isGround() ? facts.length() : Math.min(facts.length(), LEAST_FACTS);
-      if (facts.isEmpty() || line.isLog() || start.length() + what.length() + 2 + wanted <= WIDTH) {
-        lines.add((start + what + "  " + facts).stripTrailing());
+      int width = Math.max(LEAST_FACTS, WIDTH - start.length());
+      boolean matters = line.mark().equals("*") || line.mark().equals(">");
+      int wanted = matters ? facts.length() : Math.min(facts.length(), LEAST_FACTS);
+      if (facts.isEmpty() || line.isLog()) {
+        lines.add(start + explanation.excerpt((what + "  " + facts).stripTrailing(), width));
+      } else if (what.length() + 2 + wanted <= width) {
+        lines.add(start + what + "  " + explanation.excerpt(facts, width - what.length() - 2));
       } else {
-        lines.add(start + what);
-        lines.add(" ".repeat(start.length() + 2) + facts);
+        lines.add(start + explanation.excerpt(what, width));
+        lines.add(" ".repeat(start.length() + 2) + explanation.excerpt(facts, width - 2));
       }
     }
     lines.add("");
@@ -167,6 +191,6 @@ final class ExplanationText {
   }
 
   private static String shortened(String text) {
-    return PACKAGE.matcher(UUID.matcher(text).replaceAll("$1..")).replaceAll("");
+    return PACKAGE.matcher(Excerpt.withShortIds(text)).replaceAll("");
   }
 }

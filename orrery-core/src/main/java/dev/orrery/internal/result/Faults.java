@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.orrery.internal.util.values.Text;
+import dev.orrery.trace.Decoder.Significance;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
+import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -24,6 +26,11 @@ public final class Faults {
   /** The fact in a trace's header that says what the run does without any one of its faults. */
   public static final String WITHOUT_ONE = "withoutOneFault";
 
+  /**
+   * The fact that lists the nodes with which the run fails the same if their disks lose nothing.
+   */
+  public static final String HARMLESS_DISKS = "failsWithIntactDisks";
+
   public static final String PASSES = "passes";
   public static final String FAILS_OTHERWISE = "fails otherwise";
 
@@ -32,7 +39,8 @@ public final class Faults {
 
   private static final int MOST_MESSAGES = 3;
   private static final int MOST_KINDS = 2;
-  private static final int LONGEST_MESSAGE = 50;
+  private static final int LONGEST_MESSAGE = 64;
+  private static final int LONGEST_LOSS = 150;
   private static final int LONGEST_NOTE = 240;
 
   /**
@@ -45,12 +53,14 @@ public final class Faults {
 
   private final CausalGraph graph;
   private final List<Entry> entries;
+  private final List<String> harmlessDisks;
   private final List<Item> struck = new ArrayList<>();
 
   /** The steps of the messages that a fault has lost or held up. */
   private final BitSet explained = new BitSet();
 
-  Faults(CausalGraph graph) {
+  Faults(CausalGraph graph, Trace.Header header) {
+    this.harmlessDisks = List.of(header.about().getOrDefault(HARMLESS_DISKS, "").split(" ", -1));
     this.graph = graph;
     this.entries = graph.entries;
     strikes(entries).limit(MOST_DESCRIBED).forEach(at -> struck.add(describe(at)));
@@ -79,7 +89,7 @@ public final class Faults {
     return step instanceof Step.Crash crash && crash.point() != Step.Crash.NOW;
   }
 
-  private static boolean continuesPartition(List<Entry> entries, int at) {
+  static boolean continuesPartition(List<Entry> entries, int at) {
     return at > 0
         && at < entries.size()
         && entries.get(at).step() instanceof Step.Cut cut
@@ -142,7 +152,7 @@ public final class Faults {
     List<String> effects = new ArrayList<>();
     effects.add(caught(at));
     effects.add(Text.clip(notes(at, Note.Stack.class), LONGEST_NOTE));
-    effects.add(Text.clip(notes(at, Note.Discarded.class), LONGEST_NOTE));
+    effects.add(discarded(at));
     effects.add(messages("lost", at, step -> span.loses(step)));
     effects.add(messages("held up", at, step -> span.holds(step, graph.sending(step).step())));
     effects.removeIf(String::isEmpty);
@@ -151,6 +161,31 @@ public final class Faults {
         entries.get(at).number(),
         phrase(at, parts) + (nanos > 0 ? ", for " + Text.duration(nanos) : ""),
         effects);
+  }
+
+  /** Of the changes that a disk discards, those to the content of files come first. */
+  private String discarded(int at) {
+    String note = notes(at, Note.Discarded.class);
+    return !note.isEmpty() && harmlessDisks.contains(who(at))
+        ? "the disk is not to blame: the run fails the same if it keeps all that was written to it"
+        : Excerpt.of(
+            note,
+            LONGEST_LOSS,
+            change ->
+                change.startsWith(Note.Discarded.START) || change.startsWith("bytes ") ? 1 : 0);
+  }
+
+  /** The nodes whose disks discard something in a run. */
+  public static List<String> withDiskLoss(Trace trace) {
+    return trace.entries().stream()
+        .filter(entry -> Note.of(entry).stream().anyMatch(Note.Discarded.class::isInstance))
+        .flatMap(
+            entry ->
+                entry.down().isEmpty()
+                    ? Steps.nodesOf(entry.step()).stream()
+                    : entry.down().stream())
+        .distinct()
+        .toList();
   }
 
   private String phrase(int at, List<Step> parts) {
@@ -191,14 +226,16 @@ public final class Faults {
     return String.join("; ", parts);
   }
 
-  /** The messages that meet some fate, with the rarest kinds among them. */
+  /** The messages that meet some fate, with the first of them that say something. */
   private String messages(String fate, int from, IntPredicate meets) {
     int[] steps = IntStream.range(from, entries.size()).filter(meets).toArray();
     IntStream.of(steps).forEach(explained::set);
     Map<String, Long> kinds =
         IntStream.of(steps)
             .filter(at -> !TraceRows.isPlumbing(graph, at))
-            .mapToObj(this::message)
+            .boxed()
+            .sorted(Comparator.comparing(this::isRoutine))
+            .map(this::message)
             .collect(groupingBy(text -> text, LinkedHashMap::new, counting()));
     String first = kinds.keySet().stream().limit(MOST_KINDS).collect(joining("; "));
     return steps.length == 0
@@ -206,15 +243,21 @@ public final class Faults {
         : fate
             + ": "
             + Text.count(steps.length, "message")
-            + (first.isEmpty() ? "" : kinds.size() > MOST_KINDS ? ", first " : ": ")
+            + (first.isEmpty() ? "" : kinds.size() > MOST_KINDS ? ", such as " : ": ")
             + first;
+  }
+
+  private boolean isRoutine(int at) {
+    Entry.Packet packet = graph.sending(at).packet();
+    return packet != null
+        && (packet.length() == 0 || packet.significance() == Significance.ROUTINE);
   }
 
   private String message(int at) {
     Entry entry = entries.get(at);
     return graph.sending(at).packet() == null
         ? ((Step.OnMessage) entry.step()).message().type()
-        : Text.clip(entry.text(), LONGEST_MESSAGE);
+        : Text.clip(Excerpt.withShortIds(entry.text()), LONGEST_MESSAGE);
   }
 
   private String who(int at) {

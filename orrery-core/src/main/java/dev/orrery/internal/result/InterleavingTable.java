@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +21,10 @@ import java.util.stream.Stream;
  * @param threads the headings of the columns
  */
 public record InterleavingTable(String node, List<String> threads, List<Row> rows) {
+  /** With less room than this, the text leaves a table to the report. */
+  static final int LEAST_ROWS = 5;
+
+  private static final Set<String> UNUSUAL = Set.of("preempted", "stale read", "spurious wake-up");
   private static final int MOST_COLUMNS = 4;
   private static final int COLUMN_WIDTH = 20;
   private static final int WIDEST_CELL = 80;
@@ -34,6 +39,45 @@ public record InterleavingTable(String node, List<String> threads, List<Row> row
       byNode.computeIfAbsent(action.node(), any -> new ArrayList<>()).add(action);
     }
     return byNode.entrySet().stream().map(node -> of(node.getKey(), node.getValue())).toList();
+  }
+
+  /** Those worth a look. Beside a fault, one is only if it shows something unusual. */
+  public static List<InterleavingTable> telling(Trace trace) {
+    boolean hasFaults = Faults.count(trace.entries()) > 0;
+    return of(trace).stream().filter(table -> !hasFaults || table.lastUnusual() >= 0).toList();
+  }
+
+  private int lastUnusual() {
+    return IntStream.range(0, rows.size())
+        .filter(i -> UNUSUAL.contains(rows.get(i).kind))
+        .max()
+        .orElse(-1);
+  }
+
+  /** This table in so many rows: those that lead up to the last unusual one, and the last. */
+  InterleavingTable within(int most) {
+    if (rows.size() <= most) {
+      return this;
+    }
+    List<Row> kept = new ArrayList<>();
+    int unusual = lastUnusual();
+    int next = 0;
+    if (unusual >= 0 && unusual <= rows.size() - most) {
+      int from = Math.max(0, unusual + 2 - most / 2);
+      addGap(kept, from);
+      next = unusual + 1;
+      kept.addAll(rows.subList(from, next));
+    }
+    int tail = Math.max(next, rows.size() - (most - kept.size() - 1));
+    addGap(kept, tail - next);
+    kept.addAll(rows.subList(tail, rows.size()));
+    return new InterleavingTable(node, threads, kept);
+  }
+
+  private static void addGap(List<Row> rows, int left) {
+    if (left > 0) {
+      rows.add(new Row("", 0, "omitted", "... " + Text.count(left, "more row") + " in the report"));
+    }
   }
 
   private static InterleavingTable of(String node, List<Trace.ThreadAction> actions) {
@@ -78,7 +122,7 @@ public record InterleavingTable(String node, List<String> threads, List<Row> row
   }
 
   private static boolean isUnusual(Trace.ThreadAction action) {
-    return Set.of("preempted", "stale read", "spurious wake-up").contains(action.kind());
+    return UNUSUAL.contains(action.kind());
   }
 
   private static String words(Trace.ThreadAction action) {

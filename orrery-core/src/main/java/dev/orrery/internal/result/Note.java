@@ -102,7 +102,7 @@ public sealed interface Note {
    * @param changes such as {@code rename a to b; bytes 0-99 of log}
    */
   record Discarded(String changes) implements Note {
-    private static final String START = "the disk discards: ";
+    static final String START = "the disk discards: ";
     private static final int MOST_LISTED = 100;
 
     public static Discarded of(List<String> changes) {

@@ -1,12 +1,8 @@
 package dev.orrery.internal.result;
 
-import dev.orrery.internal.util.wire.Connections;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -43,8 +39,10 @@ final class Relevance {
    * Measures every step.
    *
    * @param leads steps that handle the data which the failure is about, and so are nearly grounds
+   * @param operations steps that carry out the operations at which a check points
    */
-  Relevance(CausalGraph graph, Set<Integer> grounds, IntStream leads, BitSet routine) {
+  Relevance(
+      CausalGraph graph, Set<Integer> grounds, IntStream leads, BitSet operations, BitSet routine) {
     this.graph = graph;
     this.routine = routine;
     this.toGrounds = new double[graph.size()];
@@ -57,7 +55,8 @@ final class Relevance {
         at = trigger(at);
       }
     }
-    markOperations(grounds);
+    direct.or(operations);
+    operations.stream().forEach(at -> raise(at, ALONG_A_MESSAGE));
     spreadBack();
     spreadForward();
   }
@@ -72,34 +71,6 @@ final class Relevance {
         .filter(earlier -> entry.nanos() - graph.entries.get(earlier).nanos() <= SAME_WORK)
         .findFirst()
         .orElse(CausalGraph.NONE);
-  }
-
-  /** What a client says and hears during an operation is that operation. */
-  private void markOperations(Set<Integer> grounds) {
-    Map<String, Integer> invoked = new HashMap<>();
-    for (int at : grounds) {
-      for (Entry.OperationMark mark : graph.entries.get(at).operations()) {
-        Integer start = invoked.putIfAbsent(mark.node() + " " + mark.number(), at);
-        if (start != null) {
-          markTraffic(mark.node(), start, at);
-        }
-      }
-    }
-  }
-
-  private void markTraffic(String client, int start, int end) {
-    // A host may be many clients, of which this one has the connection that brings its answer.
-    Connections.Side own = graph.sending(end).side();
-    for (int at = start; at <= end; at++) {
-      Connections.Side side = graph.sending(at).side();
-      if ((own == null || (side != null && side.connection() == own.connection()))
-          && graph.entries.get(at).step() instanceof Step.OnMessage on
-          && graph.sending(at).step() >= start
-          && List.of(on.message().from(), on.message().to()).contains(client)) {
-        direct.set(at);
-        toGrounds[at] = Math.max(toGrounds[at], ALONG_A_MESSAGE);
-      }
-    }
   }
 
   private void spreadBack() {

@@ -2,10 +2,12 @@ package dev.orrery.internal.result;
 
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Trace;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -17,30 +19,65 @@ final class ResultText {
   /** A blank line, the command to replay, and the report. */
   private static final int FOOTER_LINES = 3;
 
+  /** The other paragraphs are shortened to leave the steps this many. */
+  private static final int LEAST_FOR_STEPS = 12;
+
+  private static final int LEAST_PARAGRAPH = 3;
   private static final int MOST_PENDING = 20;
 
   private ResultText() {}
 
   static String of(Outcome.Body body, @Nullable Trace trace) {
     boolean explains = trace != null && body.sections().contains(new Section.Counterexample());
-    long others =
-        explains
-            ? join(
-                    body,
-                    section -> section instanceof Section.Footer ? "" : paragraph(section, null, 0))
-                .lines()
-                .count()
-            : 0;
-    int room = (int) (MOST_LINES - FOOTER_LINES - others - 1);
-    return join(body, section -> paragraph(section, trace, room));
+    List<Section> sections = body.sections();
+    List<String> texts = new ArrayList<>();
+    for (Section section : sections) {
+      boolean later =
+          explains
+              && (section instanceof Section.Footer || section instanceof Section.Counterexample);
+      texts.add(later ? "" : paragraph(section, trace, 0));
+    }
+    if (explains) {
+      int most = MOST_LINES - FOOTER_LINES - 1;
+      boolean shrinks = true;
+      while (shrinks && lineCount(body, texts) > most - LEAST_FOR_STEPS) {
+        shrinks = shortenLongest(texts, lineCount(body, texts) - (most - LEAST_FOR_STEPS));
+      }
+      int room = Math.max(1, most - lineCount(body, texts));
+      for (int i = 0; i < sections.size(); i++) {
+        if (texts.get(i).isEmpty()) {
+          texts.set(i, paragraph(sections.get(i), trace, room));
+        }
+      }
+    }
+    return join(body, texts);
   }
 
-  private static String join(Outcome.Body body, Function<Section, String> paragraphs) {
+  private static int lineCount(Outcome.Body body, List<String> texts) {
+    return (int) join(body, texts).lines().count();
+  }
+
+  /** Takes some lines out of the middle of the longest paragraph, unless all are short. */
+  private static boolean shortenLongest(List<String> texts, int excess) {
+    String longest = Collections.max(texts, Comparator.comparingLong(text -> text.lines().count()));
+    List<String> lines = new ArrayList<>(longest.lines().toList());
+    int kept = Math.max(lines.size() - excess, Math.max(lines.size() / 2, LEAST_PARAGRAPH));
+    if (kept >= lines.size()) {
+      return false;
+    }
+    List<String> middle = lines.subList(kept - 2, lines.size() - 1);
+    middle.clear();
+    middle.add("    ...");
+    texts.set(texts.indexOf(longest), String.join("\n", lines));
+    return true;
+  }
+
+  private static String join(Outcome.Body body, List<String> texts) {
     StringBuilder text = new StringBuilder((body.verdict() + "  " + heading(body)).strip());
-    for (Section section : body.sections()) {
-      String paragraph = paragraphs.apply(section);
-      if (!paragraph.isBlank()) {
-        text.append(section instanceof Section.Continued ? "\n" : "\n\n").append(paragraph);
+    for (int i = 0; i < texts.size(); i++) {
+      if (!texts.get(i).isBlank()) {
+        text.append(body.sections().get(i) instanceof Section.Continued ? "\n" : "\n\n")
+            .append(texts.get(i));
       }
     }
     return text.toString();

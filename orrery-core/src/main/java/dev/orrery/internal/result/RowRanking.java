@@ -2,16 +2,23 @@ package dev.orrery.internal.result;
 
 import dev.orrery.internal.result.TraceRows.Row;
 import dev.orrery.internal.spi.Machine;
+import dev.orrery.internal.util.wire.Connections;
+import dev.orrery.trace.Decoder.Significance;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
+import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.SortedSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * Orders the rows of a trace by how much each would add to the explanation of its failure. A row is
@@ -22,13 +29,18 @@ final class RowRanking {
   /** What is said this often on one link is routine. */
   private static final int OFTEN = 6;
 
-  /**
-   * With more than these, the list of faults must do for their ends; with twice as many, for most.
-   */
+  /** With more faults than these, the duration of each must do for its end. */
   private static final int FEW_FAULTS = 3;
+
+  /** With more than these, only the nearest are shown. */
+  private static final int MOST_FAULTS = 10;
 
   private static final double GROUND = 100;
   private static final double TURN = 10;
+  private static final double OPERATION = 3;
+  private static final double SUBJECT = 2;
+  private static final double FOLLOW_UP = 1.5;
+  private static final double SETBACK = 0.7;
   private static final double LAST_WORDS = 0.4;
   private static final double LEAST_IF_DIRECT = 0.6;
 
@@ -51,11 +63,24 @@ final class RowRanking {
   /** The last thing out of the ordinary that each host printed before the verdict was certain. */
   private final Map<String, Row> lastWords = new HashMap<>();
 
-  private final Relevance relevance;
-  private final KeyTerms clues;
-  private final long faults;
+  /** What a client asks next after it has sent the subject, such as a commit. */
+  private final Set<Row> followUps = new HashSet<>();
 
-  RowRanking(CausalGraph graph, List<Row> rows, SortedSet<Integer> grounds, String reason) {
+  private final String subject;
+  private final PointedOperations operations;
+  private final Relevance relevance;
+  private final KeyTerms terms;
+  private final long faults;
+  private final boolean awaitsLiveness;
+
+  RowRanking(
+      CausalGraph graph,
+      List<Row> rows,
+      SortedSet<Integer> grounds,
+      PointedOperations operations,
+      Trace.Outcome outcome) {
+    this.awaitsLiveness = outcome.inputs().steps().isEmpty() && graph.endsInJudgement();
+    this.operations = operations;
     this.graph = graph;
     this.rows = rows;
     this.grounds = grounds;
@@ -70,24 +95,102 @@ final class RowRanking {
     BitSet routine = new BitSet();
     routine.set(0, graph.size());
     rows.stream()
-        .filter(row -> row.line == null && !isIdle(row) && count(shapeKey(row)) < OFTEN)
+        .filter(row -> row.isStep() && saysSomething(row) && count(shapeKey(row)) < OFTEN)
         .forEach(row -> routine.clear(row.at));
-    this.clues =
+    List<Row> read = rows.stream().filter(row -> grounds.contains(row.at)).toList();
+    this.terms =
         new KeyTerms(
-            reason,
-            rows.stream().filter(row -> grounds.contains(row.at)).map(Row::text).toList(),
+            outcome.reason(),
+            read.stream().map(Row::text).toList(),
             graph.allNodes,
-            rows.stream().filter(row -> !isIdle(row)).map(Row::text));
+            rows.stream()
+                .filter(row -> row.at <= grounds.last() && saysSomething(row))
+                .map(Row::text));
+    this.subject =
+        terms.subject(
+            read.stream()
+                .filter(row -> row.line != null || graph.sending(row.at).packet() != null)
+                .map(row -> row.what)
+                .toList());
     this.relevance =
         new Relevance(
             graph,
             grounds,
             rows.stream()
-                .filter(
-                    row -> row.at < grounds.last() && !isIdle(row) && clues.weight(row.text()) > 1)
+                .filter(row -> row.at < grounds.last() && saysSomething(row))
+                .filter(row -> hasSubject(row) || terms.weight(row.text()) > 1)
                 .mapToInt(row -> row.at),
+            operations.traffic,
             routine);
+    findFollowUps();
     this.faults = Faults.count(graph.entries);
+  }
+
+  private void findFollowUps() {
+    Set<String> links = new HashSet<>();
+    for (Row row : rows) {
+      Connections.Side side = graph.sending(row.at).side();
+      if (row.isStep()
+          && side != null
+          && side.fromClient()
+          && hasBytes(row)
+          && saysSomething(row)) {
+        if (links.remove(row.who) && row.at < grounds.last()) {
+          followUps.add(row);
+        }
+        if (KeyTerms.has(row.what, subject)) {
+          links.add(row.who);
+        }
+      }
+    }
+  }
+
+  /** The piece of data that the failure is about; empty if none stands out. */
+  String subject() {
+    Pattern spelling = Pattern.compile(subject.replace(" ", "\\P{Alnum}+"));
+    return rows.stream()
+        .filter(this::hasSubject)
+        .flatMap(row -> spelling.matcher(row.text()).results())
+        .map(MatchResult::group)
+        .findFirst()
+        .orElse(subject);
+  }
+
+  boolean hasSubject(Row row) {
+    return KeyTerms.has(row.text(), subject);
+  }
+
+  /** How much a part of a row's text has to do with the failure. */
+  double worthOfText(String text) {
+    return (KeyTerms.has(text, subject) ? SUBJECT : 0) + terms.weight(text);
+  }
+
+  /** Whether the verdict read what a row shows. An operation without an end is read as invoked. */
+  boolean isGround(Row row) {
+    return row.isStep()
+        ? (grounds.contains(row.at) || grounds.contains(row.answer)) && !isOnlyInvocation(row)
+        : row.isInvocation && row.isUnanswered;
+  }
+
+  /** Before the first fault, a setback is part of how the system starts. */
+  boolean isSetback(Row row) {
+    return row.significance == Significance.SETBACK
+        && row.at <= grounds.last()
+        && (faults == 0 || relevance.toFaults[row.at] > 0);
+  }
+
+  private boolean isOnlyInvocation(Row row) {
+    Entry entry = graph.entries.get(row.at);
+    return row.facts.isEmpty() && entry.operations().stream().anyMatch(operations::has);
+  }
+
+  private boolean saysSomething(Row row) {
+    return !isIdle(row) && !row.isRoutine();
+  }
+
+  private boolean hasBytes(Row row) {
+    Entry.Packet packet = graph.sending(row.at).packet();
+    return packet == null || packet.length() > 0;
   }
 
   /** The best rows, the best first. */
@@ -137,7 +240,7 @@ final class RowRanking {
             && (fire.timer().equals(StepText.THREADS_TIMER)
                 || fire.timer().equals(Machine.TIMER)
                 || entry.sent().isEmpty());
-    return row.line == null
+    return row.isStep()
         && row.facts.isEmpty()
         && (onlyWakes
             || step instanceof Step.Wait
@@ -151,7 +254,12 @@ final class RowRanking {
     double novelty =
         Math.pow(SAME_TEXT, chosen.getOrDefault(row.text(), 0))
             * Math.pow(SAME_SHAPE, chosen.getOrDefault(row.shape(), 0));
-    if (row.line == null && (isDirect(row) || clues.weight(row.text()) >= 1)) {
+    if (followUps.contains(row)) {
+      return Math.pow(novelty, 0.1);
+    } else if (row.isStep()
+        && (hasSubject(row)
+            || terms.weight(row.text()) >= 1
+            || (isDirect(row) && (repeats(row) < OFTEN || !row.operation.isEmpty())))) {
       // Here it may be the very point that something happens again.
       return Math.pow(novelty, 0.25);
     }
@@ -162,21 +270,58 @@ final class RowRanking {
   private double worth(Row row) {
     Entry entry = graph.entries.get(row.at);
     double near = Math.max(relevance.toGrounds[row.at], relevance.toGrounds[row.answer]);
-    if (row.line == null && (grounds.contains(row.at) || grounds.contains(row.answer))) {
+    if (isGround(row)) {
       return GROUND + (double) row.at / graph.size();
-    } else if (row.line == null && (Faults.isStrike(entry) || hasFailedExit(entry))) {
-      return faults <= 2 * FEW_FAULTS || hasFailedExit(entry) ? TURN : 0.3 + near;
-    } else if (row.line == null && relevance.isTurn(row.at)) {
-      return near > 0 && faults <= FEW_FAULTS ? TURN : 0.5;
+    } else if (row.isInvocation) {
+      // Where there is traffic, that shows when it began.
+      return operations.traffic.isEmpty() ? OPERATION : 0;
+    } else if (row.isStep() && (hasFailedExit(entry) || isVerdict(row))) {
+      return TURN;
+    } else if (row.isStep() && Faults.isStrike(entry)) {
+      return worthOfFault(row, near);
+    } else if (row.isStep() && relevance.isTurn(row.at)) {
+      return near > 0 && faults <= FEW_FAULTS ? TURN : near > 0 ? 0.4 : 0.1;
     } else if (isIdle(row)) {
       return 0;
+    } else if (row.isStep() && operations.others.get(row.at)) {
+      return LEAST / 2;
+    } else if (row.isRoutine()) {
+      return isDirect(row) ? LEAST : LEAST / 2;
+    } else if (!row.operation.isEmpty() && hasBytes(row)) {
+      return OPERATION;
     }
+    double worth = worthOfWork(row, near);
+    boolean isEarlier = row.at <= grounds.last();
+    if (isEarlier && hasSubject(row)) {
+      return worth + SUBJECT;
+    } else if (isSetback(row)) {
+      return worth + SETBACK / Math.sqrt(count(shapeKey(row)));
+    }
+    return followUps.contains(row) ? Math.max(worth, FOLLOW_UP) : worth;
+  }
+
+  private double worthOfFault(Row row, double near) {
+    if (Faults.continuesPartition(graph.entries, row.at)
+        || (row.at > grounds.last() && !awaitsLiveness)) {
+      return LEAST;
+    }
+    return faults <= MOST_FAULTS ? TURN : 0.6 + near;
+  }
+
+  /** Whether it is where the watch for a liveness property that has failed begins or ends. */
+  private boolean isVerdict(Row row) {
+    Step step = graph.entries.get(row.at).step();
+    return awaitsLiveness
+        && (step instanceof Step.Watch || step instanceof Step.Judge || step instanceof Step.Stuck);
+  }
+
+  private double worthOfWork(Row row, double near) {
     near = isDirect(row) ? Math.max(near, LEAST_IF_DIRECT) : near;
     double rarity = 1 / Math.sqrt(count(shapeKey(row)));
     double worth =
         near * (0.4 + 0.6 * rarity)
             + rarity * (0.15 + 0.45 * relevance.toFaults[row.at])
-            + 0.7 * clues.weight(row.text());
+            + (subject.isEmpty() ? 0.7 : 0.25) * terms.weight(row.text());
     return worth * (near > 0 ? 1 : 0.3) * (row.line == null ? kind(row) : kind(row, row.line));
   }
 
@@ -185,10 +330,10 @@ final class RowRanking {
     Entry.Packet packet = graph.sending(row.at).packet();
     if (packet != null && packet.length() == 0) {
       return packet.kind() == Entry.Packet.Kind.SYN ? 0.3 : 0.6;
+    } else if (repeats(row) >= OFTEN) {
+      return isDirect(row) ? 0.5 : 0.3;
     } else if (isDirect(row)) {
       return 1.5;
-    } else if (repeats(row) >= OFTEN) {
-      return 0.3;
     }
     return entry.changes().isEmpty() && entry.operations().isEmpty() ? 1 : 1.3;
   }

@@ -11,6 +11,7 @@ import dev.orrery.internal.util.input.JsonFormat;
 import dev.orrery.internal.util.input.JsonInput;
 import dev.orrery.internal.util.input.OutputFiles;
 import dev.orrery.internal.util.input.TextInput;
+import dev.orrery.trace.Decoder;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
@@ -78,6 +79,9 @@ public final class TraceFormat {
 
   /** An {@link Entry.Sent} without its packet, which most lack. */
   private record Message(MessageId message, String text, String hash) {}
+
+  private static final JsonNode ORDINARY =
+      Jackson.MAPPER.valueToTree(Decoder.Significance.ORDINARY);
 
   private TraceFormat() {}
 
@@ -189,6 +193,12 @@ public final class TraceFormat {
         ((ObjectNode) mark).remove("process");
       }
     }
+    for (JsonNode sent : rest.path("sent")) {
+      if (sent.path("packet") instanceof ObjectNode packet
+          && ORDINARY.equals(packet.get("significance"))) {
+        packet.remove("significance");
+      }
+    }
     rest.properties().stream()
         .filter(
             field ->
@@ -254,6 +264,7 @@ public final class TraceFormat {
   }
 
   private static Entry.Packet packet(ObjectNode json, TextInput lines) {
+    json.putIfAbsent("significance", ORDINARY);
     Entry.Packet packet = bind(json, Entry.Packet.class, lines);
     if (!ADDRESS.matcher(packet.source()).matches()
         || !ADDRESS.matcher(packet.destination()).matches()) {

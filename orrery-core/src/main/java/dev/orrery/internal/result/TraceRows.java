@@ -3,11 +3,13 @@ package dev.orrery.internal.result;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.internal.util.wire.Connections;
 import dev.orrery.internal.util.wire.PacketText;
+import dev.orrery.trace.Decoder.Significance;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -24,8 +26,15 @@ final class TraceRows {
   /** An answer that takes longer than this has waited for something, which may be the story. */
   private static final long PROMPT = 100_000_000;
 
+  private static final String ANSWERED = "=> ";
+  private static final String DELAYED = "(" + new Note.Delay("").text();
+
   private static final int LONGEST_SHAPE = 60;
+  private static final int LONGEST_CALL = 120;
   private static final int COUNTER = 20;
+
+  /** Where more messages than this are late, only long delays are worth a mention. */
+  private static final int FEW_DELAYS = 10;
 
   private static final Set<Entry.Packet.Kind> PLUMBING =
       Set.of(Entry.Packet.Kind.SYN_ACK, Entry.Packet.Kind.ACK, Entry.Packet.Kind.PROBE);
@@ -45,6 +54,18 @@ final class TraceRows {
     /** The index of the step that answers it, or else its own. */
     int answer;
 
+    /** The highest of its messages. */
+    Significance significance = Significance.ORDINARY;
+
+    /** The name of the operation that it is part of, if a check points at that. */
+    String operation = "";
+
+    /** Whether it stands for the start of such an operation, and not for its whole step. */
+    boolean isInvocation;
+
+    /** Whether that operation never returns. */
+    boolean isUnanswered;
+
     private Row(int at, String who, String what, List<String> facts, @Nullable LogLine line) {
       this.at = at;
       this.who = who;
@@ -52,6 +73,16 @@ final class TraceRows {
       this.facts = facts;
       this.line = line;
       this.answer = at;
+    }
+
+    boolean isStep() {
+      return line == null && !isInvocation;
+    }
+
+    /** Whether it is a routine message of which nothing came. */
+    boolean isRoutine() {
+      return significance == Significance.ROUTINE
+          && facts.stream().allMatch(fact -> fact.startsWith(ANSWERED) || fact.startsWith(DELAYED));
     }
 
     String text() {
@@ -66,8 +97,13 @@ final class TraceRows {
 
   private TraceRows() {}
 
-  static List<Row> of(CausalGraph graph, Trace.VerdictInputs grounds) {
-    Predicate<Entry.Change> telling = telling(graph, grounds);
+  static List<Row> of(CausalGraph graph, Set<Trace.Read> reads, PointedOperations pointed) {
+    Predicate<Entry.Change> telling = telling(graph, reads);
+    boolean manyDelays =
+        graph.entries.stream()
+                .filter(entry -> Note.of(entry).stream().anyMatch(Note.Delay.class::isInstance))
+                .count()
+            > FEW_DELAYS;
     List<Row> rows = new ArrayList<>();
     Map<Integer, Deque<Row>> unanswered = new HashMap<>();
     for (int at = 0; at < graph.size(); at++) {
@@ -75,10 +111,24 @@ final class TraceRows {
       if (Steps.isFault(entry.step())) {
         unanswered.clear();
       }
-      StepText.Columns columns = StepText.columns(entry);
-      Row row = new Row(at, columns.who(), columns.what(), TraceText.facts(entry, telling), null);
+      boolean omitsDelay =
+          manyDelays && (graph.transitNanos(at) <= PROMPT || isPlumbing(graph, at));
+      List<String> facts =
+          TraceText.facts(
+              entry,
+              telling,
+              mark -> !pointed.isBeside(mark) && !(pointed.has(mark) && isInvocation(mark)),
+              note ->
+                  !(note instanceof Note.Discarded || (note instanceof Note.Delay && omitsDelay)));
+      Row row = stepRow(graph, at, facts);
+      row.operation = pointed.nameAt(at);
       if (!joinsRequest(graph, row, unanswered)) {
         rows.add(row);
+      }
+      for (Entry.OperationMark mark : entry.operations()) {
+        if (pointed.has(mark) && isInvocation(mark)) {
+          rows.add(invocationRow(at, mark, pointed));
+        }
       }
       for (LogLine line : LogLine.of(entry)) {
         String gist = line.isFrame() ? "" : line.gist();
@@ -90,8 +140,33 @@ final class TraceRows {
     return rows;
   }
 
+  private static boolean isInvocation(Entry.OperationMark mark) {
+    return mark.mark().equals("invoke");
+  }
+
+  private static Row stepRow(CausalGraph graph, int at, List<String> facts) {
+    Entry entry = graph.entries.get(at);
+    StepText.Columns columns = StepText.columns(entry);
+    Row row = new Row(at, columns.who(), columns.what(), facts, null);
+    Entry.Packet packet = graph.sending(at).packet();
+    if (packet != null) {
+      row.significance = packet.significance();
+    }
+    return row;
+  }
+
+  private static Row invocationRow(int at, Entry.OperationMark mark, PointedOperations pointed) {
+    Row row =
+        new Row(
+            at, Text.escape(mark.node()), TraceText.operation(mark, LONGEST_CALL), List.of(), null);
+    row.operation = pointed.nameOf(mark);
+    row.isUnanswered = !pointed.isAnswered(mark);
+    row.isInvocation = true;
+    return row;
+  }
+
   /** A value that a host changes all the time, and that the verdict did not go by, is a counter. */
-  private static Predicate<Entry.Change> telling(CausalGraph graph, Trace.VerdictInputs grounds) {
+  private static Predicate<Entry.Change> telling(CausalGraph graph, Set<Trace.Read> reads) {
     Map<String, Integer> counts = new HashMap<>();
     graph.entries.stream()
         .filter(entry -> !entry.threads().isEmpty())
@@ -99,7 +174,7 @@ final class TraceRows {
         .forEach(change -> counts.merge(change.field(), 1, Integer::sum));
     return change ->
         counts.getOrDefault(change.field(), 0) < COUNTER
-            || grounds.reads().contains(new Trace.Read(change.node(), change.field()));
+            || reads.contains(new Trace.Read(change.node(), change.field()));
   }
 
   /**
@@ -130,8 +205,9 @@ final class TraceRows {
       return false;
     }
     String answer = row.what.replaceFirst("^\\w+" + PacketText.ANSWER + "(: |$)", "");
-    request.facts.add(0, "=> " + (answer.isEmpty() ? "answered" : answer));
+    request.facts.add(0, ANSWERED + (answer.isEmpty() ? "answered" : answer));
     request.answer = row.at;
+    request.significance = Collections.max(List.of(request.significance, row.significance));
     return true;
   }
 
@@ -139,7 +215,8 @@ final class TraceRows {
   static boolean isPlumbing(CausalGraph graph, int at) {
     Entry.Packet packet = graph.sending(at).packet();
     return packet != null
-        && (PLUMBING.contains(packet.kind()) || graph.entries.get(at).text().startsWith(PacketText.PART));
+        && (PLUMBING.contains(packet.kind())
+            || graph.entries.get(at).text().startsWith(PacketText.PART));
   }
 
   /** The text without the words that have a digit in them. */

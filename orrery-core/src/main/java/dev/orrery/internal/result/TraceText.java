@@ -8,20 +8,20 @@ import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A trace as a table of steps, each with what it changed. */
 public final class TraceText {
   private static final int LAST_LINES = 12;
   private static final int LONGEST_EVENT = 120;
+  private static final int LONGEST_VALUE = 80;
   private static final int WHAT_WIDTH = 44;
   private static final int MAX_CHANGES = 6;
   private static final int MAX_NODES = 12;
@@ -35,20 +35,25 @@ public final class TraceText {
    * @param room how many lines it should fit in
    */
   static String counterexample(Trace trace, int room) {
-    String threads =
-        InterleavingTable.of(trace).stream()
-            .map(table -> "\n\n" + table.text())
-            .collect(Collectors.joining());
     if (trace.entries().isEmpty()) {
       return "";
-    } else if (isShownWhole(trace)) {
-      String whole = table(withoutBoot(trace)) + undelivered(trace);
-      if (whole.lines().count() <= room) {
-        return whole + threads;
+    }
+    List<InterleavingTable> tables = InterleavingTable.telling(trace);
+    int wanted = tables.stream().mapToInt(table -> table.rows().size() + 2).sum();
+    int forSteps = room - Math.min(wanted, room / (Faults.count(trace.entries()) > 0 ? 4 : 2));
+    String whole = isShownWhole(trace) ? table(withoutBoot(trace)) + undelivered(trace) : null;
+    StringBuilder text =
+        new StringBuilder(
+            whole != null && whole.lines().count() <= forSteps
+                ? whole
+                : ExplanationText.of(trace, forSteps));
+    for (InterleavingTable table : tables) {
+      int left = room - (text.isEmpty() ? 0 : (int) text.toString().lines().count() + 1);
+      if (left > Math.min(table.rows().size(), InterleavingTable.LEAST_ROWS)) {
+        text.append(text.isEmpty() ? "" : "\n\n").append(table.within(left - 1).text());
       }
     }
-    String text = ExplanationText.of(trace, room - (int) Math.max(0, threads.lines().count() - 1));
-    return text.isEmpty() ? threads.replaceFirst("\n\n", "") : text + threads;
+    return text.toString();
   }
 
   /** Whether a trace is short and plain enough to be its own explanation. */
@@ -74,7 +79,12 @@ public final class TraceText {
     for (Entry entry : trace.entries()) {
       text.append(StepText.phrase(entry)).append('\n');
       List<String> facts =
-          new ArrayList<>(changes(entry, any -> true, Integer.MAX_VALUE, Integer.MAX_VALUE));
+          new ArrayList<>(
+              changes(
+                  entry,
+                  any -> true,
+                  Integer.MAX_VALUE,
+                  one -> difference(one, Integer.MAX_VALUE)));
       entry.sent().forEach(sent -> facts.add("sends " + sent.message().to() + " " + sent.text()));
       facts.addAll(operations(entry));
       entry.notes().forEach(note -> facts.add("# " + note));
@@ -118,16 +128,28 @@ public final class TraceText {
     return rows.stream().map(row -> line(row, widths)).collect(Collectors.joining("\n"));
   }
 
-  /** What came of a step, other than what it sent and printed, with only some of its changes. */
-  static List<String> facts(Entry entry, Predicate<Entry.Change> wanted) {
-    List<String> facts = new ArrayList<>(changes(entry, wanted, MAX_CHANGES, 60));
-    facts.addAll(operations(entry));
+  /** What came of a step, other than what it sent and printed, as far as it is wanted. */
+  static List<String> facts(
+      Entry entry,
+      Predicate<Entry.Change> changes,
+      Predicate<Entry.OperationMark> operations,
+      Predicate<Note> notes) {
+    List<String> facts =
+        new ArrayList<>(
+            changes(
+                entry,
+                changes,
+                MAX_CHANGES,
+                one -> Excerpt.change(one.before(), one.after(), LONGEST_VALUE)));
+    entry.operations().stream()
+        .filter(operations)
+        .forEach(mark -> facts.add(operation(mark, LONGEST_EVENT)));
     entry.events().stream()
         .limit(MAX_CHANGES)
         .forEach(event -> facts.add(Text.clip(emitted(event), LONGEST_EVENT)));
     // As it first starts, a host remarks what it is made of.
     boolean starts = entry.step() instanceof Step.Boot || entry.step() instanceof Step.Start;
-    facts.addAll(notes(entry, note -> !(starts && note instanceof Note.Remark)));
+    facts.addAll(notes(entry, notes.and(note -> !(starts && note instanceof Note.Remark))));
     return facts;
   }
 
@@ -150,7 +172,8 @@ public final class TraceText {
 
   private static List<String> row(Entry entry) {
     StepText.Columns step = StepText.columns(entry);
-    List<String> facts = new ArrayList<>(changes(entry, any -> true, MAX_CHANGES, 60));
+    List<String> facts =
+        new ArrayList<>(changes(entry, any -> true, MAX_CHANGES, one -> difference(one, 60)));
     facts.addAll(operations(entry));
     facts.addAll(notes(entry, any -> true));
     return List.of(
@@ -182,7 +205,7 @@ public final class TraceText {
   }
 
   private static List<String> changes(
-      Entry entry, Predicate<Entry.Change> wanted, int most, int width) {
+      Entry entry, Predicate<Entry.Change> wanted, int most, Function<Entry.Change, String> words) {
     // A first start would list every field, and say nothing.
     boolean starts = entry.step() instanceof Step.Start || entry.step() instanceof Step.Boot;
     List<Entry.Change> changes =
@@ -193,7 +216,7 @@ public final class TraceText {
     List<String> shown = new ArrayList<>();
     for (Entry.Change change : changes.subList(0, Math.min(most, changes.size()))) {
       String field = (several ? change.node() + "." : "") + change.field();
-      shown.add(field + ": " + difference(change.before(), change.after(), width));
+      shown.add(field + ": " + words.apply(change));
     }
     if (changes.size() > most) {
       shown.add((changes.size() - most) + " more");
@@ -201,15 +224,13 @@ public final class TraceText {
     return shown;
   }
 
-  /** Long values with the same end are shown from a little before where they differ. */
-  private static String difference(String before, String after, int width) {
-    if (!value(before, width).equals(value(after, width))) {
-      return value(before, width) + " -> " + value(after, width);
-    }
-    int start = Math.max(0, Arrays.mismatch(before.toCharArray(), after.toCharArray()) - width / 3);
-    return Stream.of(before, after)
-        .map(text -> (start > 0 ? "..." : "") + Text.clip(text.substring(start), width))
-        .collect(Collectors.joining(" -> "));
+  /** Long values are shown by their ends, unless those are the same. */
+  private static String difference(Entry.Change change, int width) {
+    String before = value(change.before(), width);
+    String after = value(change.after(), width);
+    return before.equals(after)
+        ? Excerpt.change(change.before(), change.after(), width)
+        : before + " -> " + after;
   }
 
   /** A long value keeps its end, where a log or list most often differs. */
@@ -221,19 +242,18 @@ public final class TraceText {
 
   /** The operations that begin or end in a step, in words. */
   public static List<String> operations(Entry entry) {
-    List<String> shown = new ArrayList<>();
-    for (Entry.OperationMark mark : entry.operations()) {
-      String call = mark.function() + (mark.key().isNull() ? "" : " " + mark.key());
-      String value = mark.value().isNull() ? "" : " " + Text.clip(mark.value().toString(), 60);
-      shown.add(
-          switch (mark.mark()) {
-            case "invoke" -> "invokes " + call + value;
-            case "done" -> call + " returns" + value;
-            case "failed" -> call + " fails";
-            default -> call + " ends unknown";
-          });
-    }
-    return shown;
+    return entry.operations().stream().map(mark -> operation(mark, 60)).toList();
+  }
+
+  static String operation(Entry.OperationMark mark, int width) {
+    String call = mark.function() + (mark.key().isNull() ? "" : " " + mark.key());
+    String value = mark.value().isNull() ? "" : " " + Text.clip(mark.value().toString(), width);
+    return switch (mark.mark()) {
+      case "invoke" -> "invokes " + call + value;
+      case "done" -> call + " returns" + value;
+      case "failed" -> call + " fails";
+      default -> call + " ends unknown";
+    };
   }
 
   private static String undelivered(Trace trace) {

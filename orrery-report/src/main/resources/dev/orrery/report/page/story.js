@@ -3,12 +3,12 @@
 import { button, classes, el, section, table } from "./dom.js";
 import { count, moment } from "./words.js";
 
-export function StoryView({ story, repeats, run, onStep }) {
-  const row = ({ step, nanos, who, what, facts, isLog, isGround, isFault }) =>
+export function StoryView({ story, legend, repeats, run, onStep }) {
+  const row = ({ step, nanos, who, what, facts, isLog, mark }) =>
     el(
       "tr",
-      { class: classes({ ground: isGround, fault: isFault, printed: isLog }) },
-      el("td.sign", null, isGround ? "*" : isFault ? "!" : ""),
+      { class: classes({ ground: mark === "*", fault: mark === "!", printed: isLog }) },
+      el("td.sign", null, mark),
       el("td", null, run.steps[0].number <= step ? button(step, () => onStep(step), { class: "link" }) : step),
       el("td.faint", null, moment(nanos)),
       el("td", null, who),
@@ -20,13 +20,13 @@ export function StoryView({ story, repeats, run, onStep }) {
     section(
       "wide",
       `What led to it, of ${count(run.steps.at(-1).number, "step")}`,
-      el("p.faint", null, "* what the verdict rests on, ! a fault, | printed. A number opens its step in the diagram."),
+      el("p.faint", null, `${legend}. A number opens its step in the diagram.`),
       el("div.overflow", null, table("story", ["", "Step", "Time", "Where", "What"], story.map(row))),
     ),
     repeats &&
       section(
         "wide",
-        "While it should have come true",
+        "What goes on while the property stays false",
         el(
           "ul.repeats",
           null,

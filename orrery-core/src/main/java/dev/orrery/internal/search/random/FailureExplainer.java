@@ -59,6 +59,9 @@ public final class FailureExplainer {
   /** A storm cannot be shrunk, and more of its steps than this make too large a trace to read. */
   private static final long MOST_OF_A_STORM = 150_000;
 
+  /** Each takes a run. */
+  private static final int MOST_DISKS = 5;
+
   private final Settings settings;
   private final Subject subject;
   private final FailingRun failingRun;
@@ -115,14 +118,43 @@ public final class FailureExplainer {
         shrinker.withoutOneFault().map(what -> Map.of(Faults.WITHOUT_ONE, what)).orElse(Map.of());
     Result whole = Watchdog.call(() -> explain(shrinker.plan(), shrinker.steps(), about, 0));
     return mentioningOthers(
-        shrinker.steps() == null ? cutShort(whole, shrinker.plan(), about) : whole);
+        shrinker.steps() == null
+            ? clearingDisks(cutShort(whole, shrinker.plan(), about), shrinker.plan())
+            : whole);
+  }
+
+  /** Tries for each disk that discards something whether the run also fails if it does not. */
+  private Result clearingDisks(Result result, Plan plan) {
+    Trace trace = result.trace();
+    if (trace == null) {
+      return result;
+    }
+    List<String> harmless = new ArrayList<>();
+    for (String node : Faults.withDiskLoss(trace).stream().limit(MOST_DISKS).toList()) {
+      harmless.add(node);
+      if (settings.interrupted().getAsBoolean() || !failsWithIntactDisks(plan, harmless)) {
+        harmless.remove(node);
+      }
+    }
+    return harmless.isEmpty()
+        ? result
+        : Outcome.of(result)
+            .withTrace(Traces.noting(trace, Faults.HARMLESS_DISKS, String.join(" ", harmless)));
+  }
+
+  private boolean failsWithIntactDisks(Plan plan, List<String> nodes) {
+    Consumer<Simulator> prepare = simulator -> simulator.keepDisksIntact(nodes);
+    return Watchdog.call(
+        () ->
+            failingRun
+                .failure()
+                .isSameBugAs(PlannedRun.run(subject, plan, prepare).simulator().failure()));
   }
 
   /** The run up to the last step at which its check points, if the check says the same by then. */
   private Result cutShort(Result whole, Plan plan, Map<String, String> about) {
     Trace trace = whole.trace();
-    long last =
-        trace == null ? 0 : trace.outcome().inputs().steps().stream().reduce(0L, Math::max);
+    long last = trace == null ? 0 : trace.outcome().inputs().steps().stream().reduce(0L, Math::max);
     if (trace == null
         || last == 0
         || last >= trace.steps()
@@ -214,9 +246,14 @@ public final class FailureExplainer {
 
     long shrunk = launch.simulator.steps();
     String size =
-        shrunk < failingRun.steps()
-            ? "shrunk from " + Text.count(failingRun.steps(), "step") + " to " + Text.count(shrunk)
-            : Text.count(shrunk, "step");
+        shrunk == 0
+            ? "at the start"
+            : shrunk < failingRun.steps()
+                ? "shrunk from "
+                    + Text.count(failingRun.steps(), "step")
+                    + " to "
+                    + Text.count(shrunk)
+                : Text.count(shrunk, "step");
 
     String planned = steps == null ? disturbances(plan, launch) : "";
     String drawn =

@@ -117,7 +117,7 @@ final class ReplaySession {
     }
     PlannedRun.Outcome run = PlannedRun.run(subject, plan(), simulator -> {});
     long steps = run.simulator().steps();
-    String where = "violated again at step " + Text.count(steps);
+    String where = "violated again at " + (steps == 0 ? "the start" : "step " + Text.count(steps));
     return Optional.ofNullable(run.failure())
         .filter(this::isAgain)
         .map(

@@ -3,8 +3,8 @@ package dev.orrery.internal.search.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.engine.Declarations;
-import dev.orrery.internal.engine.VerdictInputTracker;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.engine.VerdictInputTracker;
 import dev.orrery.internal.result.TraceHeaders;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
@@ -87,6 +87,14 @@ public final class Traces {
     SortedMap<String, String> about = new TreeMap<>(h.about());
     fingerprints(world).forEach((name, hash) -> about.put(FINGERPRINT + name, hash));
     return TraceHeaders.withAbout(h, about);
+  }
+
+  /** A trace with one more fact in its header. */
+  public static Trace noting(Trace trace, String name, String value) {
+    SortedMap<String, String> about = new TreeMap<>(trace.header().about());
+    about.put(name, value);
+    return new Trace(
+        TraceHeaders.withAbout(trace.header(), about), trace.entries(), trace.outcome());
   }
 
   private static SortedMap<String, String> fingerprints(Declarations world) {

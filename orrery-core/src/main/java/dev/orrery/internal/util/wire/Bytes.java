@@ -126,11 +126,15 @@ final class Bytes {
 
   /** A list that keeps both its ends if it is long. */
   static String some(List<String> items, String separator) {
-    if (items.size() <= MOST_ITEMS) {
+    return some(items, separator, MOST_ITEMS);
+  }
+
+  static String some(List<String> items, String separator, int most) {
+    if (items.size() <= most) {
       return String.join(separator, items);
     }
-    List<String> shown = new ArrayList<>(items.subList(0, MOST_ITEMS - 3));
-    shown.add("(" + Text.count(items.size() - MOST_ITEMS + 1L) + " more)");
+    List<String> shown = new ArrayList<>(items.subList(0, most - 3));
+    shown.add("(" + Text.count(items.size() - most + 1L) + " more)");
     shown.addAll(items.subList(items.size() - 2, items.size()));
     return String.join(separator, shown);
   }
@@ -162,7 +166,13 @@ final class Bytes {
         .matcher(text)
         .results()
         .map(MatchResult::group)
+        .map(Bytes::withoutLength)
         .filter(run -> WORD.matcher(run).find())
         .toList();
+  }
+
+  /** The length before a string may itself be a printable byte. */
+  private static String withoutLength(String run) {
+    return run.charAt(0) == run.length() - 1 ? run.substring(1) : run;
   }
 }

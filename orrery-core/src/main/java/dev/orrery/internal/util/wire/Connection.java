@@ -1,14 +1,17 @@
 package dev.orrery.internal.util.wire;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.trace.Decoder;
+import dev.orrery.trace.Decoder.Significance;
 import dev.orrery.trace.Entry;
 import java.io.ByteArrayOutputStream;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -18,12 +21,18 @@ import java.util.function.Supplier;
 final class Connection {
   private static final int LONGEST_MESSAGE = 300;
 
+  /** An explanation chooses among them, so more are kept than a row can show. */
+  private static final int MOST_MESSAGES = 24;
+
+  /** What a decoder makes of a message, or of all those in a packet. */
+  record Decoded(String words, Significance significance) {}
+
   /** One direction. */
   private static final class Stream {
     final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
-    /** The words of each message, by the offset at which it ends. */
-    final NavigableMap<Long, String> messages = new TreeMap<>();
+    /** Each message, by the offset at which it ends. */
+    final NavigableMap<Long, Decoded> messages = new TreeMap<>();
   }
 
   /** A moment at which one direction has grown to some length. */
@@ -81,24 +90,35 @@ final class Connection {
     }
     Bytes.expect(view.position() > 0);
     bytes.position(bytes.position() + view.position());
-    stream(fromClient).messages.put((long) bytes.position(), words);
+    stream(fromClient)
+        .messages
+        .put(
+            (long) bytes.position(),
+            new Decoded(words, requireNonNull(decoder.significance(words))));
     return true;
   }
 
   /** The messages that end in a packet, or else the one of which it is a part. */
-  Optional<String> words(Entry.Packet packet, boolean fromClient) {
-    NavigableMap<Long, String> messages = stream(fromClient).messages;
+  Optional<Decoded> contentOf(Entry.Packet packet, boolean fromClient) {
+    NavigableMap<Long, Decoded> messages = stream(fromClient).messages;
     long end = packet.offset() + packet.length();
-    List<String> ended =
+    List<Decoded> ended =
         messages.subMap(packet.offset(), false, end, true).values().stream()
-            .filter(words -> !words.isEmpty())
+            .filter(message -> !message.words.isEmpty())
             .toList();
     if (!ended.isEmpty()) {
-      return Optional.of(Bytes.some(ended, "; "));
+      return Optional.of(
+          new Decoded(
+              Bytes.some(ended.stream().map(Decoded::words).toList(), "; ", MOST_MESSAGES),
+              Collections.max(ended.stream().map(Decoded::significance).toList())));
     }
     return Optional.ofNullable(messages.ceilingEntry(end))
-        .map(Map.Entry::getValue)
-        .map(words -> PacketText.PART + (words.isEmpty() ? "an exchange" : words));
+        .map(next -> next.getValue().words)
+        .map(
+            words ->
+                new Decoded(
+                    PacketText.PART + (words.isEmpty() ? "an exchange" : words),
+                    Significance.ORDINARY));
   }
 
   private Stream stream(boolean fromClient) {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** HTTP/1.0 and 1.1, as in {@code POST /charge "order 2"} and {@code 200 OK}. */
 final class Http1Decoder implements Decoder {
+  private static final SignificanceRules RULES =
+      new SignificanceRules("100 ", "(5\\d\\d|408|409|429)\\b");
+
   private static final Pattern REQUEST = Pattern.compile("([A-Z]+) (\\S+) HTTP/1\\.[01]");
   private static final Pattern STATUS = Pattern.compile("HTTP/1\\.[01] ((\\d{3}).*)");
 
@@ -32,6 +35,11 @@ final class Http1Decoder implements Decoder {
 
   private boolean bodyRunsToTheEnd;
   private @Nullable Decoder upgraded;
+
+  @Override
+  public Significance significance(String words) {
+    return RULES.of(words);
+  }
 
   @Override
   public String read(ByteBuffer bytes, boolean fromClient) {

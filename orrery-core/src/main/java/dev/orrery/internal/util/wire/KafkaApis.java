@@ -90,6 +90,26 @@ final class KafkaApis {
         });
   }
 
+  /** The id of the replica that sends a Fetch; empty if a consumer does. */
+  static String replica(KafkaFields in) {
+    int id = in.since(15) ? taggedReplica(in) : in.bytes.getInt();
+    return id < 0 ? "" : Integer.toString(id);
+  }
+
+  private static int taggedReplica(KafkaFields in) {
+    if (!fetch(in).isEmpty()) {
+      in.tags();
+    }
+    for (long forgotten = in.count(); forgotten > 0; forgotten--) {
+      in.skip(UUID, 0);
+      Bytes.take(in.bytes, in.count() * Integer.BYTES);
+      in.tags();
+    }
+    in.string();
+    ByteBuffer state = in.tags().get(1L);
+    return state == null ? -1 : state.getInt();
+  }
+
   private static String fetched(KafkaFields in) {
     in.skip(Integer.BYTES, 1);
     String error = in.since(7) ? in.error() : "";

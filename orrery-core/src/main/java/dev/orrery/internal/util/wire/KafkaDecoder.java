@@ -10,6 +10,12 @@ import java.util.function.Function;
 
 /** Kafka's requests and answers by name, with the content of those that {@link KafkaApis} has. */
 final class KafkaDecoder implements Decoder {
+  private static final SignificanceRules RULES =
+      new SignificanceRules(
+          "(ApiVersions|Metadata|FindCoordinator|ListOffsets|\\w*Heartbeat|\\w*Telemetry\\w*|WriteTxnMarkers)\\b|Fetch("
+              + " answer)?$|Fetch answer: [^\\[]*$",
+          "\\w+ answer: .*(logs diverge|fenced$|\\b[A-Z]+_[A-Z_]+(;|$))|EndTxn: abort");
+
   private static final List<String> APIS =
       List.of(
           """
@@ -42,9 +48,19 @@ final class KafkaDecoder implements Decoder {
   private final Map<UUID, String> topics;
   private boolean recognised;
 
+  /** Whether a replica fetches over this connection, as opposed to a consumer. */
+  private boolean ofFollower;
+
   /** Creates one that shares with the run's others what it learns of the ids of topics. */
   KafkaDecoder(Map<UUID, String> topics) {
     this.topics = topics;
+  }
+
+  @Override
+  public Significance significance(String words) {
+    Significance significance = RULES.of(words);
+    boolean replicates = ofFollower && words.startsWith("Fetch");
+    return replicates && significance != Significance.SETBACK ? Significance.ROUTINE : significance;
   }
 
   @Override
@@ -68,6 +84,9 @@ final class KafkaDecoder implements Decoder {
     recognised = true;
     Request request = new Request(name, version);
     open.put(correlation, request);
+    if (name.equals("Fetch") && !ofFollower) {
+      ofFollower = !content(request, message.duplicate(), fetch -> KafkaApis::replica).isEmpty();
+    }
     return name + content(request, message, KafkaApis.Api::request);
   }
 

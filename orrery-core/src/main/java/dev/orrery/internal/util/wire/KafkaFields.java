@@ -31,7 +31,8 @@ final class KafkaFields {
           Map.entry(74, "FENCED_LEADER_EPOCH"),
           Map.entry(75, "UNKNOWN_LEADER_EPOCH"),
           Map.entry(77, "STALE_BROKER_EPOCH"),
-          Map.entry(100, "UNKNOWN_TOPIC_ID"));
+          Map.entry(100, "UNKNOWN_TOPIC_ID"),
+          Map.entry(106, "FETCH_SESSION_TOPIC_ID_ERROR"));
 
   private static final UUID METADATA_TOPIC = new UUID(0, 1);
   private static final int CONTROL_BATCH = 0x20;

@@ -1,6 +1,8 @@
 package dev.orrery.internal.util.wire;
 
+import dev.orrery.internal.util.wire.Connection.Decoded;
 import dev.orrery.trace.Decoder;
+import dev.orrery.trace.Decoder.Significance;
 import dev.orrery.trace.Entry;
 import dev.orrery.trace.MessageId;
 import dev.orrery.trace.Step;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the packets of a recorded run into words. */
 public final class PacketText {
@@ -61,13 +64,22 @@ public final class PacketText {
     }
     List<Supplier<Decoder>> decoders = Stream.concat(own.stream(), builtIn()).toList();
     data.values().stream().map(Data::connection).distinct().forEach(one -> one.decode(decoders));
-    Map<MessageId, String> texts = new HashMap<>();
+    Map<MessageId, Decoded> texts = new HashMap<>();
     data.forEach(
         (id, one) ->
-            one.connection
-                .words(one.packet, one.fromClient)
-                .ifPresent(text -> texts.put(id, text)));
+            texts.put(
+                id,
+                one.connection
+                    .contentOf(one.packet, one.fromClient)
+                    .orElseGet(() -> undecoded(one.packet))));
     return entries.stream().map(entry -> reworded(entry, texts)).toList();
+  }
+
+  /** Bytes of which only the number can be told explain nothing. */
+  private static Decoded undecoded(Entry.Packet packet) {
+    String words = content(packet);
+    boolean isOpaque = words.equals(Bytes.size(packet.length()));
+    return new Decoded(words, isOpaque ? Significance.ROUTINE : Significance.ORDINARY);
   }
 
   /** The openings of some protocols would pass for those of later ones, which ask for less. */
@@ -104,24 +116,16 @@ public final class PacketText {
     return data;
   }
 
-  private static Entry reworded(Entry entry, Map<MessageId, String> texts) {
+  private static Entry reworded(Entry entry, Map<MessageId, Decoded> texts) {
     return new Entry(
         entry.number(),
         entry.nanos(),
         entry.step(),
         entry.draws(),
-        entry.step() instanceof Step.OnMessage on
-            ? texts.getOrDefault(on.message(), entry.text())
+        entry.step() instanceof Step.OnMessage on && texts.containsKey(on.message())
+            ? texts.get(on.message()).words()
             : entry.text(),
-        entry.sent().stream()
-            .map(
-                sent ->
-                    new Entry.Sent(
-                        sent.message(),
-                        texts.getOrDefault(sent.message(), sent.text()),
-                        sent.hash(),
-                        sent.packet()))
-            .toList(),
+        entry.sent().stream().map(sent -> reworded(sent, texts.get(sent.message()))).toList(),
         entry.changes(),
         entry.events(),
         entry.operations(),
@@ -129,5 +133,24 @@ public final class PacketText {
         entry.down(),
         entry.discarded(),
         entry.threads());
+  }
+
+  private static Entry.Sent reworded(Entry.Sent sent, @Nullable Decoded content) {
+    Entry.Packet p = sent.packet();
+    if (content == null || p == null) {
+      return sent;
+    }
+    Entry.Packet packet =
+        new Entry.Packet(
+            p.kind(),
+            p.source(),
+            p.sourcePort(),
+            p.destination(),
+            p.destinationPort(),
+            p.offset(),
+            p.length(),
+            p.bytes(),
+            content.significance());
+    return new Entry.Sent(sent.message(), content.words(), sent.hash(), packet);
   }
 }

@@ -11,6 +11,12 @@ import java.util.regex.Pattern;
 
 /** PostgreSQL's protocol 3: statements with their parameters filled in, rows, tags and errors. */
 final class PostgresDecoder implements Decoder {
+  private static final SignificanceRules RULES =
+      new SignificanceRules(
+          "ask for encryption|no encryption|log in as |logged in|authenticate|password"
+              + "|SET application_name|SET$",
+          "ERROR |FATAL |PANIC ");
+
   private static final int LONGEST_STARTUP = 10_000;
   private static final int CANCEL_REQUEST = 80877102;
   private static final int SSL_REQUEST = 80877103;
@@ -21,6 +27,11 @@ final class PostgresDecoder implements Decoder {
   private final Map<String, String> portals = new HashMap<>();
   private boolean started;
   private boolean askedToEncrypt;
+
+  @Override
+  public Significance significance(String words) {
+    return RULES.of(words);
+  }
 
   @Override
   public String read(ByteBuffer bytes, boolean fromClient) {

@@ -7,9 +7,19 @@ import java.util.List;
 
 /** Redis's RESP 2 and 3, as in {@code SET lock a NX} and {@code OK}. */
 final class RedisDecoder implements Decoder {
+  private static final SignificanceRules RULES =
+      new SignificanceRules(
+          "(?i:p[io]ng)$",
+          "(ERR|READONLY|LOADING|MOVED|MASTERDOWN|CLUSTERDOWN|NOREPLICAS|EXECABORT|MISCONF|OOM) ");
+
   private static final int DEEPEST = 32;
 
   private boolean recognised;
+
+  @Override
+  public Significance significance(String words) {
+    return RULES.of(words);
+  }
 
   @Override
   public String read(ByteBuffer bytes, boolean fromClient) {

@@ -9,6 +9,8 @@ import java.util.List;
 
 /** What a ZooKeeper leader and a follower say to each other, as in {@code COMMIT 0x100000002}. */
 final class ZabDecoder implements Decoder {
+  private static final SignificanceRules RULES = new SignificanceRules("PING", "TRUNC");
+
   private static final List<String> TYPES =
       List.of(
           ("0 REQUEST PROPOSAL ACK COMMIT PING REVALIDATE SYNC INFORM COMMITANDACTIVATE NEWLEADER"
@@ -21,6 +23,11 @@ final class ZabDecoder implements Decoder {
 
   private boolean introduced;
   private boolean snapshotFollows;
+
+  @Override
+  public Significance significance(String words) {
+    return RULES.of(words);
+  }
 
   @Override
   public String read(ByteBuffer bytes, boolean fromClient) {

@@ -10,6 +10,10 @@ import java.util.Objects;
 
 /** What ZooKeeper's clients say to a server, as in {@code getChildren /latch}, and its answers. */
 final class ZooKeeperDecoder implements Decoder {
+  private static final SignificanceRules RULES =
+      new SignificanceRules(
+          "p[io]ng$", "\\w+ answer: (Session|ConnectionLoss)|the session has expired");
+
   private static final int NOTIFICATION = -1;
   private static final int PING = -2;
 
@@ -39,6 +43,11 @@ final class ZooKeeperDecoder implements Decoder {
 
   private boolean asked;
   private boolean answered;
+
+  @Override
+  public Significance significance(String words) {
+    return RULES.of(words);
+  }
 
   @Override
   public String read(ByteBuffer bytes, boolean fromClient) {

@@ -1,9 +1,14 @@
 package dev.orrery.internal.util.wire;
 
+import static dev.orrery.trace.Decoder.Significance.ORDINARY;
+import static dev.orrery.trace.Decoder.Significance.ROUTINE;
+import static dev.orrery.trace.Decoder.Significance.SETBACK;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.trace.Decoder;
+import dev.orrery.trace.Decoder.Significance;
+import dev.orrery.trace.Entry;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
@@ -17,7 +22,9 @@ import org.junit.jupiter.api.Test;
 
 class PacketTextTest {
   private static List<String> texts(Traffic traffic, List<Supplier<Decoder>> own) {
-    return PacketText.decode(traffic.entries, own).stream().map(e -> e.sent().get(0).text()).toList();
+    return PacketText.decode(traffic.entries, own).stream()
+        .map(e -> e.sent().get(0).text())
+        .toList();
   }
 
   /** The words for each message, when none is cut or sent again. */
@@ -87,5 +94,62 @@ class PacketTextTest {
     Message message = Message.ask("", "{}\n");
     assertThat(words(List.of(() -> stuck, () -> broken), message)).containsExactly("{}");
     assertThat(words(List.of(() -> broken, () -> lines), message)).containsExactly("line {}");
+  }
+
+  private static List<Significance> significances(List<Message> messages) {
+    Traffic traffic = new Traffic(7000, messages, Traffic.WHOLE);
+    List<Entry> decoded = PacketText.decode(traffic.entries, List.of());
+    return traffic.ends.stream()
+        .map(at -> decoded.get(at).sent().get(0).packet().significance())
+        .toList();
+  }
+
+  @Test
+  void whatKafkasFollowersFetchIsRoutineAndWhatItsConsumersFetchIsNot() {
+    List<Message> talk = Protocol.KAFKA.talk("name", 7);
+    assertThat(significances(talk))
+        .containsExactly(ROUTINE, ROUTINE, ORDINARY, ROUTINE, SETBACK, ROUTINE);
+    // The replica's id follows the length and the header.
+    talk.get(3).bytes().putInt(15, -1);
+    assertThat(significances(talk))
+        .containsExactly(ROUTINE, ROUTINE, ORDINARY, ORDINARY, SETBACK, ORDINARY);
+  }
+
+  @Test
+  void aLaterFetchNamesItsReplicaInATaggedField() {
+    byte zero = 0;
+    byte none = 1;
+    byte single = 2;
+    byte[] fetch =
+        Message.join(
+            (short) 1,
+            (short) 15,
+            3,
+            (short) 1,
+            "c",
+            zero,
+            new byte[21],
+            single,
+            new byte[16],
+            single,
+            new byte[32],
+            zero,
+            zero,
+            none,
+            none);
+    byte[] replica = Message.join((byte) 1, (byte) 1, (byte) 13, 2, 9L, zero);
+    assertThat(significances(List.of(Message.ask("", Message.sized(fetch, replica)))))
+        .containsExactly(ROUTINE);
+    assertThat(significances(List.of(Message.ask("", Message.sized(fetch, zero)))))
+        .containsExactly(ORDINARY);
+  }
+
+  @Test
+  void bytesThatSayNothingAreRoutineAndALengthIsNoPartOfAWord() {
+    String statement = "select order_id from outbox where id = 1";
+    Message worded = Message.ask("", statement.length(), statement);
+    assertThat(significances(List.of(Message.ask("", 1, 2L), worded)))
+        .containsExactly(ROUTINE, ORDINARY);
+    assertThat(words(List.of(), worded)).containsExactly("44 bytes with \"" + statement + '"');
   }
 }

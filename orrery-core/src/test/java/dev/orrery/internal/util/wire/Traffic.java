@@ -62,7 +62,8 @@ final class Traffic {
     MessageId id =
         new MessageId(
             fromClient ? "client" : "server", fromClient ? "server" : "client", number, "Data");
-    List<Entry.Sent> sent = List.of(new Entry.Sent(id, PacketText.words(packet), "0".repeat(16), packet));
+    List<Entry.Sent> sent =
+        List.of(new Entry.Sent(id, PacketText.words(packet), "0".repeat(16), packet));
     entries.add(
         new Entry(
             number,
