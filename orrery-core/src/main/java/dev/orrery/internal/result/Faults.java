@@ -37,6 +37,9 @@ public final class Faults {
   /** Each takes a pass over the steps, so no more than these are looked into. */
   static final int MOST_DESCRIBED = 40;
 
+  /** The status that SIGKILL gives. */
+  private static final Note KILLED = new Note.Exit("137");
+
   private static final int MOST_MESSAGES = 3;
   private static final int MOST_KINDS = 2;
   private static final int LONGEST_MESSAGE = 64;
@@ -153,6 +156,7 @@ public final class Faults {
     effects.add(caught(at));
     effects.add(Text.clip(notes(at, Note.Stack.class), LONGEST_NOTE));
     effects.add(discarded(at));
+    effects.add(killed(at));
     effects.add(messages("lost", at, step -> span.loses(step)));
     effects.add(messages("held up", at, step -> span.holds(step, graph.sending(step).step())));
     effects.removeIf(String::isEmpty);
@@ -161,6 +165,19 @@ public final class Faults {
         entries.get(at).number(),
         phrase(at, parts) + (nanos > 0 ? ", for " + Text.duration(nanos) : ""),
         effects);
+  }
+
+  /** A host that is told to stop has only so long to do it. */
+  private String killed(int at) {
+    if (!(entries.get(at).step() instanceof Step.Stop stop)) {
+      return "";
+    }
+    return entries.subList(at, entries.size()).stream()
+        .filter(entry -> entry.down().contains(stop.node()))
+        .findFirst()
+        .filter(entry -> Note.of(entry).contains(KILLED))
+        .map(entry -> "it does not stop in time, and is killed at step " + entry.number())
+        .orElse("");
   }
 
   /** Of the changes that a disk discards, those to the content of files come first. */

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -67,7 +68,7 @@ final class FinalValues {
     List<Long> steps = new ArrayList<>();
     for (Trace.Remembered variable : trace.outcome().inputs().remembered()) {
       for (Trace.Read read : variable.from()) {
-        TreeMap<Long, String> values = valuesOf(trace, read);
+        NavigableMap<Long, String> values = valuesOf(trace, read);
         String last = values.isEmpty() ? "" : values.pollLastEntry().getValue();
         values.descendingMap().entrySet().stream()
             .max(Comparator.comparingLong(value -> Excerpt.likeness(value.getValue(), last)))
@@ -77,8 +78,8 @@ final class FinalValues {
     return steps;
   }
 
-  private static TreeMap<Long, String> valuesOf(Trace trace, Trace.Read read) {
-    TreeMap<Long, String> values = new TreeMap<>();
+  private static NavigableMap<Long, String> valuesOf(Trace trace, Trace.Read read) {
+    NavigableMap<Long, String> values = new TreeMap<>();
     for (Entry entry : trace.entries()) {
       for (Entry.Change change : entry.changes()) {
         if (read.equals(new Trace.Read(change.node(), change.field()))
