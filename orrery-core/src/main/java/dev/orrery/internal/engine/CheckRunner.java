@@ -40,11 +40,20 @@ public final class CheckRunner {
           public void stepEnded() {
             Check check = simulator.properties.checks.get(name);
             if (simulator.steps() == step && check != null && !simulator.hasFailed()) {
-              Evidence evidence = simulator.evidenceLog.evidence();
-              simulator.findings = Map.of(name, run(name, check, evidence, simulator::fail));
+              runEarly(name, check, simulator);
             }
           }
         });
+  }
+
+  /** Runs one check before the end. What ends the run is kept, since it points at the steps. */
+  static void runEarly(String name, Check check, Simulator simulator) {
+    if (!simulator.hasFailed()) {
+      Finding finding = run(name, check, simulator.evidenceLog.evidence(), simulator::fail);
+      if (simulator.hasFailed()) {
+        simulator.findings = Map.of(name, finding);
+      }
+    }
   }
 
   /** Runs one check, and reports a violation or a broken check to {@code onFailure}. */

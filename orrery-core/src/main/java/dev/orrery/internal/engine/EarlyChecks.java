@@ -43,9 +43,7 @@ public final class EarlyChecks implements RunObserver {
     int size = log.marks.size() + log.events.size();
     if (size >= nextLook && !simulator.hasFailed()) {
       nextLook = size + 1 + size / GROWTH_SHARE;
-      checks.forEach(
-          check ->
-              CheckRunner.run(check.getKey(), check.getValue(), log.evidence(), simulator::fail));
+      checks.forEach(check -> CheckRunner.runEarly(check.getKey(), check.getValue(), simulator));
     }
   }
 }
