@@ -127,7 +127,8 @@ final class RowRanking {
   }
 
   private void findFollowUps() {
-    Set<String> links = new HashSet<>();
+    // It may ask the same server or another, such as a coordinator.
+    Set<String> waiting = new HashSet<>();
     for (Row row : rows) {
       Connections.Side side = graph.sending(row.at).side();
       if (row.isStep()
@@ -135,11 +136,13 @@ final class RowRanking {
           && side.fromClient()
           && hasBytes(row)
           && saysSomething(row)) {
-        if (links.remove(row.who) && row.at < grounds.last()) {
+        List<String> keys =
+            List.of(row.who, Steps.nodesOf(graph.entries.get(row.at).step()).get(0));
+        if (waiting.removeAll(keys) && row.at < grounds.last()) {
           followUps.add(row);
         }
         if (KeyTerms.has(row.what, subject)) {
-          links.add(row.who);
+          waiting.addAll(keys);
         }
       }
     }
