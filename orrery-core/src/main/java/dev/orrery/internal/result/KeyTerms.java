@@ -97,7 +97,7 @@ final class KeyTerms {
   private static Set<String> terms(String text) {
     Set<String> terms = new LinkedHashSet<>();
     String before = "";
-    for (String word : words(text)) {
+    for (String word : words(Excerpt.withShortIds(text))) {
       if (word.length() > 2 || (hasDigit(word) && !Character.isDigit(word.charAt(0)))) {
         terms.add(word);
       } else if (hasDigit(word) && !before.isEmpty() && !hasDigit(before)) {
