@@ -11,6 +11,12 @@ import java.util.OptionalInt;
  * Exhaustive search: every order of deliveries, losses, duplicates, timers, actions, faults and
  * random choices, within the system's {@link Bounds}. The verdict, the states counted and the
  * counterexample do not depend on the number of workers.
+ *
+ * <p>First one simulated run is made twice, to find readings of the real clock and state that
+ * outlives a run. Nothing else that breaks in that run counts.
+ *
+ * <p>In a state, an array of bytes counts as a value. A field may be a view of another, such as a
+ * key set, a sublist, an unmodifiable list, an iterator, a wrapped buffer or a comparator.
  */
 public final class Exploration extends Search<Exploration> {
   private OptionalInt depth = OptionalInt.empty();

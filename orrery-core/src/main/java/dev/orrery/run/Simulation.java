@@ -88,6 +88,10 @@ public final class Simulation extends Search<Simulation> {
   /**
    * Goes on after a failure. Failures are grouped by cause, the smallest of each goes to {@link
    * #onFailure}, and {@link #run} returns the sum of them all.
+   *
+   * <p>The three shortest runs of each cause are shrunk to find that. The JVM may omit the stack of
+   * an exception that it throws itself, such as {@link NullPointerException}, so those are grouped
+   * by their class alone.
    */
   public Simulation keepGoing() {
     this.keepsGoing = true;
@@ -97,6 +101,10 @@ public final class Simulation extends Search<Simulation> {
   /**
    * Makes the runs in other JVMs, which are replaced when they crash, hang or grow too big. They
    * find the system by the subject's name, as {@link Catalog#find} does.
+   *
+   * <p>A handler that does not return fails its run, and the rest go on. The system property {@code
+   * orrery.hangSeconds} scales that limit and the one on a worker's silence, and 0 lifts both.
+   * Workers ignore Ctrl-C, so that this JVM can keep what they have found.
    */
   public Simulation inWorkerJvms() {
     this.inWorkerJvms = true;
@@ -106,6 +114,9 @@ public final class Simulation extends Search<Simulation> {
   /**
    * Records the search in a folder as it goes. The same search of the same code then resumes where
    * a kill or an interruption left it, and {@link Shards#merge} can join shards.
+   *
+   * <p>No finished block of runs is lost or run again. Those that were in progress start over, and
+   * count once.
    */
   public Simulation keepIn(Path folder) {
     this.folder = folder;

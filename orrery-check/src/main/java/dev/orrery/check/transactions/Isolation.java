@@ -57,7 +57,9 @@ public final class Isolation implements HistoryCheck {
 
   /**
    * This check with another limit on its search for the order of writes, past which it is
-   * inconclusive. A unit is one dependency followed.
+   * inconclusive. A unit is one dependency followed. A level that ignores real time makes up to
+   * three attempts, each within the limit. If no order fits, the finding gives a cycle for each
+   * that had to be tried, up to four.
    *
    * @throws BadInputException if this model and level need no search
    */
