@@ -68,7 +68,8 @@ class SpinTest {
   @Test
   void aSpinIsNoticedAndRationed() {
     Result result = passes(world -> define(world, true), 2);
-    assertThat(result.text()).contains("thread \"poller\" of server spins", "SpinTest.poll");
+    assertThat(result.text())
+        .contains("server has a thread, \"poller\", that spins", "SpinTest.poll");
   }
 
   @Test

@@ -14,11 +14,15 @@ final class BusyPeriod {
   /** After so many steps, one that comes early gives the busy threads less than a slice. */
   private static final int RATIONED_AFTER = 64;
 
-  private static final int NOTICED_AFTER = 256;
+  private static final int NOTICED_AFTER_SLICES = 160;
   private static final long NOTICED_AFTER_NANOS = 2_000_000_000L;
 
   private final HostProcess process;
   private int steps;
+
+  /** The steps that were not early. Packets that come while a program boots make no spin of it. */
+  private int wholeSlices;
+
   private long began;
   private long nextSliceAt;
   private boolean noticed;
@@ -45,9 +49,10 @@ final class BusyPeriod {
   /** Notes the end of a step, which leaves some threads runnable or none. */
   void stepEnded(List<HostThread> runnable, long now) {
     began = steps == 0 ? now : began;
+    wholeSlices = runnable.isEmpty() ? 0 : wholeSlices + (isEarly(now) ? 0 : 1);
     steps = runnable.isEmpty() ? 0 : steps + 1;
     nextSliceAt = nextSliceAt(now);
-    if (!noticed && steps >= NOTICED_AFTER && now - began >= NOTICED_AFTER_NANOS) {
+    if (!noticed && wholeSlices >= NOTICED_AFTER_SLICES && now - began >= NOTICED_AFTER_NANOS) {
       noticed = true;
       notice(runnable.stream().max(Comparator.comparingLong(thread -> thread.work)).orElseThrow());
     }
@@ -55,11 +60,9 @@ final class BusyPeriod {
 
   private void notice(HostThread thread) {
     process.context.notice(
-        "thread \""
+        "has a thread, \""
             + thread.thread.getName()
-            + "\" of "
-            + process.name()
-            + " spins, or computes for seconds without waiting, which makes runs slow"
+            + "\", that spins, or computes for seconds without waiting, which makes runs slow"
             + Frames.lines(thread.stack(), 4));
   }
 }
