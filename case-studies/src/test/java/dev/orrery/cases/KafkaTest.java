@@ -29,6 +29,12 @@ class KafkaTest {
 
   @Test
   void offsetsInsideItDoNot() {
-    passed(search(named("kafka", "seconds=10"), 200).run());
+    passed(search(named("kafka"), 200).run());
+  }
+
+  @Test
+  void aLaterReleaseLeavesATransactionOpenForGood() {
+    broke(
+        "records flow again", search(named("kafka", "version=4.4.0"), 40).withoutShrinking().run());
   }
 }

@@ -31,7 +31,8 @@ public final class Pipeline implements SystemDefinition {
         world.parameter("seconds", 30, 1, 600, "how long faults strike; healing takes 30 s more");
     Kafka kafka =
         Kafka.builder()
-            .version(world.parameter("version", "4.4.0", "the Kafka release"))
+            // Later ones lose the end of a transaction whose partition has no leader (KAFKA-20734).
+            .version(world.parameter("version", "4.2.2", "the Kafka release"))
             .logLevel(world.option("log", "what Kafka logs", "off", "warn", "info", "debug"))
             .brokers(3)
             .topic(Clients.IN, Clients.PARTITIONS)

@@ -18,6 +18,7 @@ import dev.orrery.jvm.internal.runtime.HostProcess;
 import dev.orrery.jvm.internal.runtime.HostThread;
 import dev.orrery.jvm.internal.runtime.JdkStatics;
 import dev.orrery.jvm.internal.runtime.JvmHost;
+import dev.orrery.jvm.internal.runtime.RunGarbage;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -115,6 +116,7 @@ public final class JvmRuntime implements ParticipantRuntime {
       return id -> new DeclaredHost(id, program);
     }
     install();
+    RunGarbage.collectIfGrown();
     Codebase codebase = Codebase.of(program, JdkStatics.FIELDS);
     EntryPoint entryPoint = EntryPoint.of(program, codebase);
     for (Path real : program.files().values()) {
