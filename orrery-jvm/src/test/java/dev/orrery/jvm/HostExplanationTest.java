@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -223,5 +224,60 @@ class HostExplanationTest {
         .doesNotContain("beat");
     assertThat(TraceFile.read(TraceFile.save(result.trace(), folder, "orders")).entries())
         .isEqualTo(result.trace().entries());
+  }
+
+  @Test
+  void bytesThatTcpSendsAgainAreNotTakenForARetry() {
+    Subject subject =
+        Subject.of(
+            "resent",
+            world -> {
+              var adder =
+                  world.host(
+                      "adder",
+                      () -> {
+                        try (ServerSocket server = new ServerSocket(7000);
+                            Socket socket = server.accept()) {
+                          DataInputStream in = new DataInputStream(socket.getInputStream());
+                          for (long last = System.nanoTime();
+                              in.readInt() > 0;
+                              last = System.nanoTime()) {
+                            ThisHost.get()
+                                .always(
+                                    "it is prompt",
+                                    System.nanoTime() - last < ofSeconds(1).toNanos());
+                          }
+                        }
+                      });
+              world.host("counter", HostExplanationTest::count);
+              world.awaitReady("they have connected", () -> world.now().toMillis() > 500);
+              world.decoder(() -> (bytes, fromClient) -> "add " + bytes.getInt());
+              world.allow(Fault.partition().on(adder));
+            });
+    assertThat(Simulation.of(subject).seed(1).runs(20).workers(1).run().text())
+        .containsSubsequence("lost: add", "add", "(sent again by TCP)");
+  }
+
+  @Test
+  void aHostThatOverstaysItsStopIsSaidToBeKilled() {
+    Subject subject =
+        Subject.of(
+            "stubborn",
+            world -> {
+              world.host(
+                  "server",
+                  () -> {
+                    ThisHost.get().always("it starts once", !Files.exists(Path.of("started")));
+                    keep("started", "yes");
+                    Runtime.getRuntime()
+                        .addShutdownHook(new Thread(new Semaphore(0)::acquireUninterruptibly));
+                    Thread.sleep(Long.MAX_VALUE);
+                  });
+              world.allow(Fault.stop());
+              world.eventually("time passes", () -> true);
+            });
+    assertThat(Simulation.of(subject).seed(1).runs(20).workers(1).run().text())
+        .contains("is killed at step")
+        .containsPattern("! +\\d+ +\\S+ +server +is killed");
   }
 }

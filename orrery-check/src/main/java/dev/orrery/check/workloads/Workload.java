@@ -106,7 +106,7 @@ final class Workload {
   Finding violationOr(Finding otherwise) {
     return anomalies.isEmpty()
         ? otherwise
-        : anomalies.violation("the model " + model + " is broken");
+        : anomalies.violation("the history breaks the rules of " + model);
   }
 
   /** A violation if there is an anomaly; otherwise a pass, unless nothing was observed. */

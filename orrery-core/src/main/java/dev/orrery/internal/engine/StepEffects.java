@@ -244,7 +244,7 @@ final class StepEffects implements StepVisitor<@Nullable Void> {
   private String neverHeld() {
     return watchingLoop
         ? "it holds nowhere in a loop that can repeat for ever"
-        : "faults stopped, yet it never came true: it was false throughout the last "
+        : "faults stopped, yet it stayed false throughout the last "
             + Text.duration(simulator.now() - watchBegan);
   }
 

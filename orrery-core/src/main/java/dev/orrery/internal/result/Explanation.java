@@ -176,6 +176,8 @@ public final class Explanation {
     Entry entry = graph.entries.get(row.at);
     if (row.isStep() && entry.step() instanceof Step.Judge && watchBegins() >= 0) {
       return "time is up, and the property is still false";
+    } else if (row.isStep() && faults.isKill(row.at)) {
+      return "is killed";
     }
     // The list of faults has put its parts together, and knows how long it lasts.
     return faults().stream()
@@ -191,7 +193,8 @@ public final class Explanation {
   private String mark(Row row) {
     if (ranking.isGround(row)) {
       return "*";
-    } else if (row.isStep() && Faults.isStrike(graph.entries.get(row.at))) {
+    } else if (row.isStep()
+        && (Faults.isStrike(graph.entries.get(row.at)) || faults.isKill(row.at))) {
       return "!";
     } else if (ranking.isSetback(row)) {
       return "?";

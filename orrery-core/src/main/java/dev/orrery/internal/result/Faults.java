@@ -172,12 +172,29 @@ public final class Faults {
     if (!(entries.get(at).step() instanceof Step.Stop stop)) {
       return "";
     }
-    return entries.subList(at, entries.size()).stream()
-        .filter(entry -> entry.down().contains(stop.node()))
+    return IntStream.range(at, entries.size())
+        .filter(later -> entries.get(later).down().contains(stop.node()))
+        .limit(1)
+        .filter(this::isKill)
+        .mapToObj(
+            kill -> "it does not stop in time, and is killed at step " + entries.get(kill).number())
         .findFirst()
-        .filter(entry -> Note.of(entry).contains(KILLED))
-        .map(entry -> "it does not stop in time, and is killed at step " + entry.number())
         .orElse("");
+  }
+
+  /** Whether a step ends a host that was told to stop and has had its time. */
+  boolean isKill(int at) {
+    if (!Note.of(entries.get(at)).contains(KILLED)) {
+      return false;
+    }
+    for (int earlier = at - 1; earlier >= 0; earlier--) {
+      Step step = entries.get(earlier).step();
+      if ((step instanceof Step.Stop || step instanceof Step.Start)
+          && entries.get(at).down().containsAll(Steps.nodesOf(step))) {
+        return step instanceof Step.Stop;
+      }
+    }
+    return false;
   }
 
   /** Of the changes that a disk discards, those to the content of files come first. */

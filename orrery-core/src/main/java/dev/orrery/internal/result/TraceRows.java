@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,6 +30,7 @@ final class TraceRows {
   private static final String ANSWERED = "=> ";
   private static final String DELAYED = "(" + new Note.Delay("").text();
 
+  private static final String RESENT = "(sent again by TCP)";
   private static final int LONGEST_SHAPE = 60;
   private static final int LONGEST_CALL = 120;
   private static final int COUNTER = 20;
@@ -82,7 +84,10 @@ final class TraceRows {
     /** Whether it is a routine message of which nothing came. */
     boolean isRoutine() {
       return significance == Significance.ROUTINE
-          && facts.stream().allMatch(fact -> fact.startsWith(ANSWERED) || fact.startsWith(DELAYED));
+          && facts.stream()
+              .allMatch(
+                  fact ->
+                      fact.startsWith(ANSWERED) || fact.startsWith(DELAYED) || fact.equals(RESENT));
     }
 
     String text() {
@@ -95,6 +100,9 @@ final class TraceRows {
     }
   }
 
+  /** The place of some bytes in one direction of a connection. */
+  private record Segment(int connection, boolean fromClient, long offset) {}
+
   private TraceRows() {}
 
   static List<Row> of(CausalGraph graph, Set<Trace.Read> reads, PointedOperations pointed) {
@@ -106,6 +114,7 @@ final class TraceRows {
             > FEW_DELAYS;
     List<Row> rows = new ArrayList<>();
     Map<Integer, Deque<Row>> unanswered = new HashMap<>();
+    Set<Segment> lost = new HashSet<>();
     for (int at = 0; at < graph.size(); at++) {
       Entry entry = graph.entries.get(at);
       if (Steps.isFault(entry.step())) {
@@ -121,6 +130,7 @@ final class TraceRows {
               note ->
                   !(note instanceof Note.Discarded || (note instanceof Note.Delay && omitsDelay)));
       Row row = stepRow(graph, at, facts);
+      noteIfResent(graph, row, lost);
       row.operation = pointed.nameAt(at);
       if (!joinsRequest(graph, row, unanswered)) {
         rows.add(row);
@@ -138,6 +148,21 @@ final class TraceRows {
       }
     }
     return rows;
+  }
+
+  /** A reader would otherwise take it for a retry by the program. */
+  private static void noteIfResent(CausalGraph graph, Row row, Set<Segment> lost) {
+    Entry.Packet packet = graph.sending(row.at).packet();
+    Connections.Side side = graph.sending(row.at).side();
+    if (packet == null || side == null || packet.length() == 0 || isPlumbing(graph, row.at)) {
+      return;
+    }
+    Segment segment = new Segment(side.connection(), side.fromClient(), packet.offset());
+    if (graph.entries.get(row.at).step() instanceof Step.Drop) {
+      lost.add(segment);
+    } else if (lost.remove(segment)) {
+      row.facts.add(RESENT);
+    }
   }
 
   private static boolean isInvocation(Entry.OperationMark mark) {

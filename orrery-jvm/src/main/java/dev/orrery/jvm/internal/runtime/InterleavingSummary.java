@@ -156,7 +156,8 @@ final class InterleavingSummary {
 
   private String subject(Site site, Part location) {
     return switch (site.kind()) {
-      case ELEMENT_READ, ELEMENT_WRITE -> name(location.object()) + "[" + location.key() + "]";
+      case ELEMENT_READ, ELEMENT_WRITE ->
+          "element " + location.key() + " of " + name(location.object());
       case QUERY, UPDATE -> name(location.object()) + "." + site.member();
       case LOCK, BIRTH -> name(location.object()).replace("#class", ".class");
       default ->
