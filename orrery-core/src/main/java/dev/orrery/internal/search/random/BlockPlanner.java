@@ -11,6 +11,7 @@ import dev.orrery.internal.fault.PlannedFault;
 import dev.orrery.internal.search.run.Launch;
 import dev.orrery.internal.search.run.Plan;
 import dev.orrery.internal.search.run.PlannedRun;
+import dev.orrery.internal.search.run.WorkingTime;
 import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.util.values.Rng;
 import java.time.Duration;
@@ -39,8 +40,7 @@ public final class BlockPlanner {
   /** The places at which the runs so far had data races. */
   private final SortedSet<String> races = new TreeSet<>();
 
-  /** The latest time at which a run without faults has been seen to fall idle, or negative. */
-  private long quietFrom = -1;
+  private WorkingTime workingTime = WorkingTime.UNKNOWN;
 
   private boolean isFirst = true;
 
@@ -75,7 +75,7 @@ public final class BlockPlanner {
     guide.finished(plan);
     isFirst = false;
     races.addAll(outcome.simulator().decisions.schedules.races());
-    quietFrom = Math.max(quietFrom, outcome.quietFrom());
+    workingTime = workingTime.plus(outcome.workingTime());
     return outcome;
   }
 
@@ -97,8 +97,8 @@ public final class BlockPlanner {
   /** Moves the faults of most plans to where the system is at work, if that is soon over. */
   private Plan fitted(Plan plan, Declarations world) {
     Rng random = Rng.of(plan.seed(), "fit");
-    long span = Math.max(LEAST_SPAN, quietFrom + quietFrom / 2);
-    if (quietFrom < 0 || span > plan.faultsEnd() / MOSTLY_IDLE || random.nextInt(4) == 0) {
+    long span = Math.max(LEAST_SPAN, workingTime.lastWork() + workingTime.lastWork() / 2);
+    if (!workingTime.hasEnd() || span > plan.faultsEnd() / MOSTLY_IDLE || random.nextInt(4) == 0) {
       return plan;
     }
     double scale = (double) span / plan.faultsEnd();

@@ -21,6 +21,7 @@ import dev.orrery.internal.fault.FaultOpportunities;
 import dev.orrery.internal.fault.FaultTraits;
 import dev.orrery.internal.fault.PendingFaults;
 import dev.orrery.internal.fault.PlannedFault;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Hasher;
 import java.util.List;
@@ -36,8 +37,7 @@ public final class PlannedRun implements RunObserver {
    * @param struck the planned faults that took effect
    * @param ended the time of the last step, from the start of the plan
    * @param crashPoints what came of the plan's point faults
-   * @param quietFrom when the system had nothing more to do, if that was before any fault; else
-   *     negative
+   * @param workingTime what the time before the first fault has shown
    */
   public record Outcome(
       Launch launch,
@@ -47,7 +47,7 @@ public final class PlannedRun implements RunObserver {
       long ended,
       CrashPointTracker crashPoints,
       FaultOpportunities opportunities,
-      long quietFrom) {
+      WorkingTime workingTime) {
     public Simulator simulator() {
       return launch.simulator;
     }
@@ -80,7 +80,11 @@ public final class PlannedRun implements RunObserver {
   private final FaultOpportunities opportunities;
   private int reached;
   private long lastWork;
-  private long quietFrom = -1;
+
+  /** When a message last arrived, or a disk changed. */
+  private long lastEffect = -1;
+
+  private WorkingTime workingTime = WorkingTime.UNKNOWN;
 
   private PlannedRun(Launch launch, Plan plan, NoveltyTracker.@Nullable Features features) {
     this.launch = launch;
@@ -126,7 +130,7 @@ public final class PlannedRun implements RunObserver {
           launch.simulator.now() - run.origin,
           run.crashPoints,
           run.opportunities,
-          run.quietFrom);
+          run.workingTime);
     } finally {
       launch.simulator.close();
     }
@@ -149,7 +153,7 @@ public final class PlannedRun implements RunObserver {
     novelty.forgetOutputs();
     long end = origin + plan.faultsEnd();
     loop.runUntil(world.runsUntilQuiet() ? Long.MAX_VALUE : end, world.stepLimit());
-    noteIfQuiet();
+    noteWorkingTime();
     end = crashPoints.finish(simulator.steps() >= world.stepLimit() ? simulator.now() : end);
     if (world.hasHealedPhase() && !simulator.hasFailed()) {
       heal(end);
@@ -199,17 +203,21 @@ public final class PlannedRun implements RunObserver {
     novelty.forgetOutputs();
   }
 
-  private void noteIfQuiet() {
-    if (!simulator.isDisturbed()
-        && world.actions.isEmpty()
-        && simulator.network.size() == 0
+  /** Programs keep timers for their own upkeep, so of them only silence can be seen. */
+  private void noteWorkingTime() {
+    if (simulator.isDisturbed() || !world.actions.isEmpty()) {
+      return;
+    }
+    if (simulator.network.size() == 0
         && world.nodes.stream().allMatch(node -> node.timers().isEmpty())) {
-      quietFrom = lastWork;
+      workingTime = WorkingTime.endedAt(lastWork);
+    } else if (!world.allCan(Ability.RUN_CHEAPLY)) {
+      workingTime = new WorkingTime(lastEffect, simulator.now() - origin);
     }
   }
 
   private void begin(PlannedFault planned) {
-    noteIfQuiet();
+    noteWorkingTime();
     List<NodeState> targets = world.targets(world.faults.get(planned.rule()));
     if (planned.trigger() != PlannedFault.Trigger.TIME) {
       FaultAim aim = FaultAim.of(planned, world);
@@ -254,6 +262,7 @@ public final class PlannedRun implements RunObserver {
   @Override
   public void diskChanged(NodeState node) {
     novelty.diskChanged();
+    lastEffect = simulator.now() - origin;
   }
 
   @Override
@@ -265,6 +274,7 @@ public final class PlannedRun implements RunObserver {
   @Override
   public void delivered(Envelope message) {
     novelty.delivered(message);
+    lastEffect = simulator.now() - origin;
     handled(message.channel.to, message.shape.nameHash(), message);
   }
 
