@@ -35,9 +35,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -53,10 +50,6 @@ public final class Declarations implements World {
   /** The most nodes in one world. The table of links grows with its square. */
   public static final int MAX_NODES = 10_000;
 
-  private static final LinkTiming DEFAULT_WIRE = LinkTiming.of(Link.unordered());
-
-  private record LinkRule(Set<NodeId> from, Set<NodeId> to, LinkTiming wire) {}
-
   public final Parameters parameters;
   private final List<NodeState> declaredNodes = new ArrayList<>();
   private final List<ActionRule<?>> declaredActions = new ArrayList<>();
@@ -70,6 +63,8 @@ public final class Declarations implements World {
   public final PropertyMonitor properties = new PropertyMonitor();
   public final StartUp startUp = new StartUp(this);
   final List<NodeState> finalHosts = new ArrayList<>(0);
+  public final LinkTable links = new LinkTable();
+  public final TimerRules timerRules = new TimerRules();
   public final SearchBounds bounds = new SearchBounds();
   long faultPhase = Duration.ofSeconds(30).toNanos();
   long healedPhase = faultPhase;
@@ -90,11 +85,10 @@ public final class Declarations implements World {
 
   private final Map<String, NodeState> byName = new HashMap<>();
   private final @Nullable NodeState[] recent = new NodeState[32];
-  private final List<LinkRule> links = new ArrayList<>();
-  private final NavigableMap<String, TimerRule> timerRules = new TreeMap<>();
+
   private final Consumer<Simulator> whenSealed;
   private final Function<Simulator, Script> scripts;
-  private LinkTiming network = DEFAULT_WIRE;
+
   private @Nullable Simulator simulator;
   private @Nullable Script script;
   private final List<Supplier<Decoder>> decoders = new ArrayList<>(0);
@@ -129,9 +123,7 @@ public final class Declarations implements World {
   /** A misspelt name would otherwise switch a fault or a link's loss off. */
   private void rejectUnknownNodes() {
     faults.forEach(this::targets);
-    for (LinkRule rule : links) {
-      Stream.concat(rule.from.stream(), rule.to.stream()).forEach(this::node);
-    }
+    links.named().forEach(this::node);
   }
 
   /** From now on, refuses every query that is meant for properties. */
@@ -166,15 +158,6 @@ public final class Declarations implements World {
     }
   }
 
-  public boolean hasTimerRules() {
-    return !timerRules.isEmpty();
-  }
-
-  /** The prefixes that have a timer rule. */
-  public Set<String> timerRulePrefixes() {
-    return Set.copyOf(timerRules.keySet());
-  }
-
   /** Every factory, action, condition, rule and check that the definition has handed over. */
   public List<Object> userCode() {
     List<Object> code = new ArrayList<>(factories);
@@ -188,7 +171,7 @@ public final class Declarations implements World {
     }
     properties.memories.forEach(memory -> code.add(memory.update));
     code.addAll(properties.checks.values());
-    code.addAll(timerRules.values());
+    code.addAll(timerRules.all());
     code.addAll(bounds.within);
     Stream.ofNullable(bounds.finished).forEach(code::add);
     return code;
@@ -262,31 +245,6 @@ public final class Declarations implements World {
 
   public boolean allows(StandardFault kind, NodeState nodeState) {
     return faults.stream().anyMatch(fault -> fault.kind() == kind && fault.covers(nodeState));
-  }
-
-  public LinkTiming wire(NodeState from, NodeState to) {
-    for (int i = links.size() - 1; i >= 0; i--) {
-      LinkRule rule = links.get(i);
-      if (rule.from.contains(from.id()) && rule.to.contains(to.id())) {
-        return rule.wire;
-      }
-    }
-    return network;
-  }
-
-  /** Every kind of link that has been declared. */
-  public List<LinkTiming> wires() {
-    return Stream.concat(Stream.of(network), links.stream().map(LinkRule::wire)).toList();
-  }
-
-  /** The rule with the longest prefix of a timer's name, or null if it may fire at any time. */
-  public @Nullable TimerRule timerRule(String timer) {
-    for (Map.Entry<String, TimerRule> rule : timerRules.descendingMap().entrySet()) {
-      if (timer.startsWith(rule.getKey())) {
-        return rule.getValue();
-      }
-    }
-    return null;
   }
 
   public @Nullable ActionRule<?> action(String name, NodeState nodeState) {
@@ -427,13 +385,13 @@ public final class Declarations implements World {
   @Override
   public void network(Link link) {
     checkOpen();
-    network = LinkTiming.of(link);
+    links.setAll(link);
   }
 
   @Override
   public void linkOneWay(Addresses from, Addresses to, Link link) {
     checkOpen();
-    links.add(new LinkRule(Set.copyOf(from.ids()), Set.copyOf(to.ids()), LinkTiming.of(link)));
+    links.set(from, to, link);
   }
 
   @Override

@@ -52,7 +52,7 @@ public final class Network {
     }
     Channel channel = from.outgoing[to.index];
     if (channel == null) {
-      channel = new Channel(from, to, declarations.wire(from, to));
+      channel = new Channel(from, to, declarations.links.between(from, to));
       from.outgoing[to.index] = channel;
       channels.add(channel);
     }
@@ -148,8 +148,8 @@ public final class Network {
       return a.index != b.index && a.can(own) && b.can(own);
     }
     return a.index != b.index
-        && declarations.wire(a, b).link().isFifo()
-        && declarations.wire(b, a).link().isFifo();
+        && declarations.links.between(a, b).link().isFifo()
+        && declarations.links.between(b, a).link().isFifo();
   }
 
   public void setClosed(NodeState a, NodeState b, boolean isClosed) {

@@ -314,10 +314,10 @@ final class ExplorationFormatter {
               ? kind + " NOT SEARCHED"
               : limited(kind, limit));
     }
-    if (world.wires().stream().anyMatch(wire -> wire.link().loss() > 0)) {
+    if (world.links.all().stream().anyMatch(wire -> wire.link().loss() > 0)) {
       faults.add(limited("loss", world.bounds.mostLosses().orElse(Integer.MAX_VALUE)));
     }
-    world.wires().stream()
+    world.links.all().stream()
         .filter(wire -> wire.link().duplication() > 0)
         .map(
             wire ->

@@ -163,7 +163,7 @@ final class Deadlines implements EventScheduler {
 
   /** The message in flight that a timer's rule makes it wait for, if any. */
   @Nullable Envelope awaitedBy(Timer timer) {
-    TimerRule rule = timing.timerRules() ? simulator.world.timerRule(timer.name()) : null;
+    TimerRule rule = timing.timerRules() ? simulator.world.timerRules.of(timer.name()) : null;
     return rule == null
         ? null
         : simulator.network.messages().stream()

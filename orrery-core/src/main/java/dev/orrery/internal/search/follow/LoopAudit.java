@@ -74,7 +74,7 @@ final class LoopAudit {
     for (NodeState node : simulator.world.nodes) {
       for (String timer :
           node.isRunning() && !node.areTimersPaused() ? node.timers().keySet() : Set.<String>of()) {
-        TimerRule rule = simulator.world.timerRule(timer);
+        TimerRule rule = simulator.world.timerRules.of(timer);
         if (rule == null
             || messages.stream().noneMatch(message -> rule.waitsFor(node.id(), timer, message))) {
           tasks.add(StepText.phrase(new Step.Fire(node.name(), timer), ""));

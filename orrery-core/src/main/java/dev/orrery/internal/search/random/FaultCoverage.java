@@ -96,7 +96,8 @@ public final class FaultCoverage {
   }
 
   private void addLinks(String what, Predicate<Link> has) {
-    if (requirements.isMet(what) || world.wires().stream().map(LinkTiming::link).noneMatch(has)) {
+    if (requirements.isMet(what)
+        || world.links.all().stream().map(LinkTiming::link).noneMatch(has)) {
       return;
     } else if (simulator.network.hasExposed(has)) {
       requirements.meet(what);

@@ -204,7 +204,7 @@ public final class PlanGenerator {
 
   private static List<NetworkFaultWindow.Kind> windowKinds(Declarations world) {
     List<NetworkFaultWindow.Kind> kinds = new ArrayList<>();
-    List<LinkTiming> wires = world.wires();
+    List<LinkTiming> wires = world.links.all();
     if (wires.stream().anyMatch(wire -> wire.link().loss() > 0)) {
       kinds.add(NetworkFaultWindow.Kind.LOSS);
     }

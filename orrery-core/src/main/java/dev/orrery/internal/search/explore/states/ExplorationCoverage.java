@@ -161,7 +161,7 @@ public final class ExplorationCoverage {
   /** Notes, once the search has ended, whether each declared fault, bound and rule was used. */
   public void requireDeclarations() {
     faults.expectations().forEach(this::require);
-    for (String prefix : new TreeSet<>(world.timerRulePrefixes())) {
+    for (String prefix : new TreeSet<>(world.timerRules.prefixes())) {
       require(
           "no timer is ever set whose name starts with '"
               + prefix
@@ -171,13 +171,13 @@ public final class ExplorationCoverage {
     if (world.bounds.mostLosses().orElse(0) > 0) {
       require(
           "bounds().losses allows losses, but no link loses messages; give a link loss(...)",
-          world.wires().stream().anyMatch(wire -> wire.link().loss() > 0));
+          world.links.all().stream().anyMatch(wire -> wire.link().loss() > 0));
     }
     if (world.bounds.mostDuplicates().orElse(0) > 0) {
       require(
           "bounds().duplicates allows duplicates, but no link makes any; give a link"
               + " duplication(...)",
-          world.wires().stream().anyMatch(wire -> wire.link().duplication() > 0));
+          world.links.all().stream().anyMatch(wire -> wire.link().duplication() > 0));
     }
   }
 

@@ -57,10 +57,10 @@ final class PartialOrderReduction {
   private static void refuseWhatSeesOrder(Declarations world, SearchConfig config) {
     if (config.isTimed()) {
       throw StateSpace.irreducible("the clock of bounds().time orders the steps of all nodes");
-    } else if (world.hasTimerRules()) {
+    } else if (world.timerRules.exist()) {
       throw StateSpace.irreducible(
           "the timerRule for '"
-              + Collections.min(world.timerRulePrefixes())
+              + Collections.min(world.timerRules.prefixes())
               + "' reads the messages in flight");
     }
     for (FaultRule fault : world.faults) {

@@ -225,7 +225,8 @@ final class PropertyEvaluator {
   boolean waits(NodeId owner, String timer) {
     TimerRule rule =
         timerRules
-            .computeIfAbsent(timer, name -> Optional.ofNullable(simulator.world.timerRule(name)))
+            .computeIfAbsent(
+                timer, name -> Optional.ofNullable(simulator.world.timerRules.of(name)))
             .orElse(null);
     for (int i = from + config.messagesAt; rule != null && i < to; i++) {
       if (rule.waitsFor(owner, timer, components.message(data[i]))) {

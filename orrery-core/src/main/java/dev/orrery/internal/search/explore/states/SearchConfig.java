@@ -73,9 +73,9 @@ public final class SearchConfig {
     this.began = tick > 0 ? start.now() : 0;
     this.ends = began + world.bounds.horizon();
     this.tracksLosses =
-        tracksLosses || tick > 0 || world.hasTimerRules() || world.bounds.finished() != null;
+        tracksLosses || tick > 0 || world.timerRules.exist() || world.bounds.finished() != null;
     this.hasAimedFaults = world.faults.stream().anyMatch(fault -> fault.after() != null);
-    this.hasOrderedLinks = world.wires().stream().anyMatch(wire -> wire.link().isFifo());
+    this.hasOrderedLinks = world.links.all().stream().anyMatch(wire -> wire.link().isFifo());
     this.limits = limits();
     this.crashRules = new int[nodes][];
     for (int node = 0; node < nodes; node++) {
@@ -186,7 +186,7 @@ public final class SearchConfig {
   private ChannelInfo makeChannel(int index) {
     NodeState from = world.nodes.get(ChannelInfo.senderOf(index));
     NodeState to = world.nodes.get(ChannelInfo.receiverOf(index));
-    LinkTiming wire = world.wire(from, to);
+    LinkTiming wire = world.links.between(from, to);
     boolean cut = start.network.isCut(from, to, false);
     boolean clogged = start.network.isCut(from, to, true);
     boolean fifo = wire.link().isFifo();

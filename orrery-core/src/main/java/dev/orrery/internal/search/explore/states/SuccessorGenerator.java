@@ -48,7 +48,7 @@ final class SuccessorGenerator {
     this.propertyEvaluator = propertyEvaluator;
     this.successorBuilder = successorBuilder;
     Declarations world = propertyEvaluator.simulator.world;
-    this.hasTimerRules = world.hasTimerRules();
+    this.hasTimerRules = world.timerRules.exist();
     this.partitions =
         IntStream.range(0, world.faults.size())
             .filter(r -> world.faults.get(r).kind() == StandardFault.PARTITION)

@@ -183,7 +183,7 @@ final class SymmetryCheck {
     }
     // A rule about one node is asked about another after a renaming, even of a symmetric state.
     return !Arrays.equals(state, 0, result.length, result, 0, result.length)
-        || world.hasTimerRules()
+        || world.timerRules.exist()
         || !world.faults.isEmpty()
         || !world.properties.memories().isEmpty();
   }
@@ -244,7 +244,7 @@ final class SymmetryCheck {
         questions.add(new StateQuery("the condition of a fault", "", false, ask));
       }
     }
-    for (int i = 0; world.hasTimerRules() && i < local.environment.timerStates.size(); i++) {
+    for (int i = 0; world.timerRules.exist() && i < local.environment.timerStates.size(); i++) {
       String timer = local.environment.timerStates.get(i).name();
       IntUnaryOperator ask =
           r -> {
