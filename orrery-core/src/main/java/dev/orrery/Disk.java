@@ -16,7 +16,10 @@ public interface Disk {
   /** The whole content of a file that exists. */
   byte[] read(String file);
 
-  /** The names of the entries of a directory, sorted. The top one is {@code ""} or {@code "."}. */
+  /**
+   * The names of the entries of a directory, sorted. The top one is {@code ""}, {@code "."} or
+   * {@code "/"}.
+   */
   List<String> list(String directory);
 
   /** Creates or empties a file, then writes the content. The two are not atomic. */
@@ -34,7 +37,7 @@ public interface Disk {
   /** Makes a file's content durable. It says nothing about the file's name. */
   void sync(String file);
 
-  /** Makes the creates, renames and deletes in a directory durable. */
+  /** Makes the creates, renames and deletes in a directory durable. The top one is {@code "."}. */
   void syncDirectory(String directory);
 
   /** Renames a file atomically, replacing any file of the new name. */

@@ -1,13 +1,17 @@
 package dev.orrery.cases;
 
 import dev.orrery.cases.curator.Latches;
+import dev.orrery.cases.embedded.EmbeddedStores;
 import dev.orrery.cases.h2.H2;
 import dev.orrery.cases.http.Payments;
 import dev.orrery.cases.jgroups.JGroups;
 import dev.orrery.cases.jgroupsraft.JGroupsRaft;
+import dev.orrery.cases.jobs.Jobs;
 import dev.orrery.cases.kafka.Pipeline;
+import dev.orrery.cases.locks.Locks;
 import dev.orrery.cases.microraft.MicroRaftHosts;
 import dev.orrery.cases.netty.NettyEcho;
+import dev.orrery.cases.pools.Pools;
 import dev.orrery.cases.shop.SpringShop;
 import dev.orrery.cases.stores.EtcdRegister;
 import dev.orrery.cases.stores.PostgresCommits;
@@ -63,6 +67,13 @@ public final class CaseStudies implements Catalog {
         new Item(
             "etcd", "Three stock etcd members under partitions and restarts", new EtcdRegister()),
         new Item("h2", "The H2 database through power loss", new H2()),
+        new Item("embedded", "HSQLDB, Derby or MapDB through crashes", new EmbeddedStores()),
+        new Item(
+            "pools",
+            "One of five pools of JDBC connections, whose database comes and goes",
+            new Pools()),
+        new Item("locks", "A lock of Spring Integration, Redisson or Curator", new Locks()),
+        new Item("jobs", "Two workers of db-scheduler, Quartz or JobRunr", new Jobs()),
         new Item(
             "thread-bugs", "The classic bugs of threads, in 25 small programs", new ThreadBugs()));
   }

@@ -86,6 +86,26 @@ class EmptyPassTest {
   }
 
   @Test
+  void theConnectionsOfASparedNodeAreLeftAlone() {
+    Consumer<World> spared =
+        world -> {
+          world.network(Link.fifo());
+          world.spare(B);
+          world.allow(Fault.disconnect());
+        };
+    expect(INCONCLUSIVE, system(context -> {}, spared));
+    expect(
+        PASSED,
+        system(
+            context -> {},
+            world -> {
+              world.network(Link.fifo());
+              world.spare(B);
+              world.allow(Fault.disconnect().on(B));
+            }));
+  }
+
+  @Test
   void aFaultInsideCallsThatAreNeverMade() {
     Consumer<Context<Object>> save =
         context -> {

@@ -254,4 +254,18 @@ class DeterminismTest {
   void reflectionListsMembersInOneOrder() {
     Runs.passes(world -> world.host("a", DeterminismTest::listMembers), 1);
   }
+
+  @Test
+  void aNewGeneratorDoesNotDependOnTheTime() {
+    assertThat(firstDrawAfter(0)).isEqualTo(firstDrawAfter(7));
+  }
+
+  private static String firstDrawAfter(int millis) {
+    Program.Main draw =
+        () -> {
+          Thread.sleep(millis);
+          throw new IllegalStateException("drew " + new Random().nextLong());
+        };
+    return Runs.finds(Runs.host(draw), 1).reason().lines().findFirst().orElseThrow();
+  }
 }

@@ -69,7 +69,7 @@ class SpinTest {
   void aSpinIsNoticedAndRationed() {
     Result result = passes(world -> define(world, true), 2);
     assertThat(result.text())
-        .contains("server has a thread, \"poller\", that spins", "SpinTest.poll");
+        .contains("server has a thread that spins", "\"poller\"", "SpinTest.poll");
   }
 
   @Test

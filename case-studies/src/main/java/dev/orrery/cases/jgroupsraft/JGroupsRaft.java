@@ -49,13 +49,14 @@ public final class JGroupsRaft implements SystemDefinition {
   }
 
   private static NodeGroup<Host> declare(World world, int pace) {
-    String version = world.parameter("version", "1.0.13.Final", "the jgroups-raft release");
+    String version = world.parameter("version", "1.1.4.Final", "the jgroups-raft release");
+    String jgroups = version.startsWith("1.0.") ? "5.3.4.Final" : "5.4.11.Final";
     String term = world.option("term", "whether a stored term can fall", "kept", "stock");
     Program member =
         Logging.of(
                 world,
                 Program.of("dev.orrery.cases.jgroupsraft.RaftMember", Integer.toString(pace), term))
-            .dependencies("org.jgroups:jgroups:5.3.4.Final", "org.jgroups:jgroups-raft:" + version)
+            .dependencies("org.jgroups:jgroups:" + jgroups, "org.jgroups:jgroups-raft:" + version)
             .with(Program.Option.NO_ASSERTIONS);
     NodeGroup<Host> members = world.hosts("member", 5, member);
     world.phases(ofSeconds(30), ofSeconds(20));

@@ -70,7 +70,10 @@ public final class Linearizability implements HistoryCheck {
       return Finding.vacuous(
           history.entries().isEmpty() ? "the history is empty" : "no operation completed");
     }
-    return check(history, model.semantics());
+    Finding finding = check(history, model.semantics());
+    return finding.kind() == Finding.Kind.VIOLATED
+        ? FailedSource.addTo(finding, history, model.semantics())
+        : finding;
   }
 
   /** Gives every part a short try first, so that a hard one cannot hide a plain violation. */

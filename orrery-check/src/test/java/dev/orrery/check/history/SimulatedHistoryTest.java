@@ -126,4 +126,44 @@ class SimulatedHistoryTest {
     assertThat(String.valueOf(finding.detail()))
         .isEqualTo(String.valueOf(result.trace().outcome().detail()));
   }
+
+  /** Reads are answered. A write is ended as the argument says. */
+  private static Subject writesEnded(String how) {
+    return Subject.of(
+        "register",
+        world -> {
+          var client = world.node("client", Client::new);
+          world
+              .action(
+                  "write and read",
+                  client,
+                  (state, context) -> {
+                    int value = ++state.writes;
+                    Operation write = context.invoke(Call.of("write", value), ofSeconds(1));
+                    if (how.equals("abandon")) {
+                      context.abandon(write);
+                    } else if (how.equals("fail")) {
+                      context.fail(write);
+                    }
+                    context.complete(context.invoke(Call.of("read")), value);
+                  })
+              .atMost(2);
+          world.check("linearizable", Linearizability.of(Model.register()));
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "never, INCONCLUSIVE, no client ever ends one",
+    "abandon, PASSED, linearizable",
+    "fail, VIOLATED, which client invoked at 0 and recorded as failed"
+  })
+  void aWrongEndingOfWritesIsNamed(String how, Verdict verdict, String says) {
+    Subject subject = writesEnded(how);
+    for (Result result :
+        List.of(Simulation.of(subject).seed(1).runs(50).run(), Exploration.of(subject).run())) {
+      assertThat(result.verdict()).as(result.text()).isEqualTo(verdict);
+      assertThat(result.text()).contains(says);
+    }
+  }
 }

@@ -190,7 +190,7 @@ public final class NamedFiles implements Disk {
   }
 
   private @Nullable Inode findDirectory(String name) {
-    return find(name.equals(".") ? "" : name);
+    return find(name.equals(".") || name.equals("/") ? "" : name);
   }
 
   /** Storage would resolve a name such as {@code a/./b}, which a node's disk does not have. */

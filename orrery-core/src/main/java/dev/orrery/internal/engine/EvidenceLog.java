@@ -43,12 +43,14 @@ public final class EvidenceLog {
   /** The process of each operation that a thread has invoked. That of any other is its node. */
   private final Map<Operation, String> processes = new HashMap<>(0);
 
+  final OperationAudit audit;
   private final Simulator simulator;
   private final boolean keeps;
 
   EvidenceLog(Simulator simulator, Collection<Check> checks) {
     this.simulator = simulator;
     this.keeps = !checks.isEmpty();
+    this.audit = new OperationAudit(checks);
   }
 
   void emit(NodeState nodeState, Record event) {
@@ -77,9 +79,20 @@ public final class EvidenceLog {
 
   void invoke(NodeState nodeState, long number, Call call) {
     nodeState.operations.put(number, call);
+    audit.invoked(call);
     simulator.mix(Hasher.hash(call));
     simulator.showed(nodeState, "invokes", call);
     add(new Mark(nodeState.id(), number, call, null, null));
+  }
+
+  /** Ends an operation at the client's own word, and not by a time-out or a crash. */
+  void endByClient(
+      NodeState nodeState, long number, History.Ending ending, @Nullable Object result) {
+    Call call = nodeState.operations.get(number);
+    if (call != null) {
+      audit.endedByClient(call);
+      end(nodeState, number, ending, result);
+    }
   }
 
   void end(NodeState nodeState, long number, History.Ending ending, @Nullable Object result) {

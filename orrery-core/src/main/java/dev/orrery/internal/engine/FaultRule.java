@@ -47,6 +47,11 @@ public record FaultRule(
     return on == null ? !node.spared : on.contains(node.id());
   }
 
+  /** Whether it must leave the node's links alone too. */
+  public boolean spares(NodeState node) {
+    return node.spared && !covers(node);
+  }
+
   /** Whether it may strike the node now. */
   public boolean permits(NodeState node) {
     return covers(node) && (when == null || when.test(node.id()));

@@ -265,7 +265,7 @@ final class NodeContext implements ParticipantContext, Storage.Gate {
     if (!operation.client().equals(node.id())) {
       throw new IllegalArgumentException(node.id() + " cannot end operation " + operation);
     } else if (!isDoomed()) {
-      simulator().evidenceLog.end(node, operation.number(), ending, result);
+      simulator().evidenceLog.endByClient(node, operation.number(), ending, result);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.internal.engine.Simulator;
+import dev.orrery.internal.spi.Machine;
 import dev.orrery.internal.util.values.Rng;
 import dev.orrery.trace.Step;
 import java.util.List;
@@ -36,13 +37,25 @@ record DisconnectFault() implements FaultKind {
   @Override
   public boolean inject(FaultInjector.Injection injection) {
     NodeState node = injection.node();
-    List<NodeState> peers = injection.simulator().transitions.lifecycle.connections(node);
+    List<NodeState> peers = peers(injection);
     if (peers.isEmpty()) {
       return false;
     }
     String peer = new Rng(injection.planned().seed()).pick(peers).name();
     return injection.lasting(
         new Step.Disconnect(node.name(), peer), new Step.Reconnect(node.name(), peer));
+  }
+
+  /** Most pairs of hosts have no connection, so those that have one come first. */
+  private static List<NodeState> peers(FaultInjector.Injection injection) {
+    List<NodeState> peers =
+        injection.simulator().transitions.lifecycle.connections(injection.node()).stream()
+            .filter(peer -> !injection.rule().spares(peer))
+            .toList();
+    Machine machine = injection.node().participant().machine();
+    List<NodeState> connected =
+        peers.stream().filter(peer -> machine != null && machine.isConnectedTo(peer.id())).toList();
+    return connected.isEmpty() ? peers : connected;
   }
 
   @Override

@@ -59,7 +59,9 @@ public final class EarlyTraces implements Consumer<Result> {
           headline
               + "\nreplay  "
               + replayCommand.apply(file)
-              + "\n        that file is deleted once the final trace, named below, is saved");
+              + "\n"
+              + "        that file is deleted once the final trace, perhaps of an earlier run, is"
+              + " saved");
     } catch (IOException e) {
       if (known == null) {
         remarks.accept(

@@ -1,6 +1,7 @@
 package dev.orrery.internal.result;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -84,8 +85,24 @@ final class KeyTerms {
         .orElse("");
   }
 
-  static boolean has(String text, String term) {
-    return !term.isEmpty() && terms(text).contains(term);
+  /** The terms of a text that have a number in them, and that few of some rows have. */
+  static List<String> rareNumbers(String text, List<String> rows, List<String> nodes) {
+    Set<String> numbers = terms(text);
+    numbers.removeIf(term -> !hasDigit(term));
+    nodes.forEach(node -> numbers.removeAll(terms(node)));
+    return numbers.stream()
+        .filter(
+            term ->
+                rows.stream()
+                        .filter(row -> has(row, List.of(term)))
+                        .limit(MOST_ROWS_OF_SUBJECT + 1)
+                        .count()
+                    <= MOST_ROWS_OF_SUBJECT)
+        .toList();
+  }
+
+  static boolean has(String text, List<String> anyOf) {
+    return !anyOf.isEmpty() && !Collections.disjoint(terms(text), anyOf);
   }
 
   private double weightOfTerm(String term) {

@@ -1,5 +1,8 @@
 package dev.orrery.internal.result;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.orrery.internal.result.TraceRows.Row;
 import dev.orrery.internal.spi.Machine;
 import dev.orrery.internal.util.wire.Connections;
@@ -9,9 +12,11 @@ import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -66,7 +71,9 @@ final class RowRanking {
   /** What a client asks next after it has sent the subject, such as a commit. */
   private final Set<Row> followUps = new HashSet<>();
 
-  private final String subject;
+  /** The terms for the piece of data that the failure is about, its name first. */
+  private final List<String> subject;
+
   private final PointedOperations operations;
   private final Relevance relevance;
   private final KeyTerms terms;
@@ -106,12 +113,13 @@ final class RowRanking {
             rows.stream()
                 .filter(row -> row.at <= grounds.last() && saysSomething(row))
                 .map(Row::text));
-    this.subject =
+    String named =
         terms.subject(
             read.stream()
                 .filter(row -> row.line != null || graph.sending(row.at).packet() != null)
                 .map(row -> row.what)
                 .toList());
+    this.subject = named.isEmpty() ? retried() : List.of(named);
     this.relevance =
         new Relevance(
             graph,
@@ -126,18 +134,46 @@ final class RowRanking {
     this.faults = Faults.count(graph.entries);
   }
 
+  /**
+   * The terms of the one piece of data that is sent again, if there is just one. A verdict on
+   * totals names none, and what was retried is then the likeliest to have been counted wrongly.
+   */
+  private List<String> retried() {
+    List<String> texts = rows.stream().filter(this::saysSomething).map(Row::text).toList();
+    List<List<String>> repeated =
+        rows.stream()
+            .filter(row -> isRequest(row) && !row.isResent() && row.at < grounds.last())
+            .filter(row -> graph.entries.get(row.at).step() instanceof Step.Deliver)
+            .collect(
+                groupingBy(row -> senderOf(row) + "\n" + row.what, LinkedHashMap::new, toList()))
+            .values()
+            .stream()
+            .filter(same -> same.size() > 1 && same.size() < OFTEN)
+            .map(same -> KeyTerms.rareNumbers(same.get(0).what, texts, graph.allNodes))
+            .filter(numbers -> !numbers.isEmpty())
+            .limit(OFTEN)
+            .toList();
+    return repeated.isEmpty()
+            || repeated.stream().anyMatch(other -> Collections.disjoint(other, repeated.get(0)))
+        ? List.of()
+        : repeated.get(0);
+  }
+
+  private boolean isRequest(Row row) {
+    Connections.Side side = graph.sending(row.at).side();
+    return row.isStep() && side != null && side.fromClient() && hasBytes(row) && saysSomething(row);
+  }
+
+  private String senderOf(Row row) {
+    return Steps.nodesOf(graph.entries.get(row.at).step()).get(0);
+  }
+
   private void findFollowUps() {
     // It may ask the same server or another, such as a coordinator.
     Set<String> waiting = new HashSet<>();
     for (Row row : rows) {
-      Connections.Side side = graph.sending(row.at).side();
-      if (row.isStep()
-          && side != null
-          && side.fromClient()
-          && hasBytes(row)
-          && saysSomething(row)) {
-        List<String> keys =
-            List.of(row.who, Steps.nodesOf(graph.entries.get(row.at).step()).get(0));
+      if (isRequest(row)) {
+        List<String> keys = List.of(row.who, senderOf(row));
         if (waiting.removeAll(keys) && row.at < grounds.last()) {
           followUps.add(row);
         }
@@ -150,13 +186,14 @@ final class RowRanking {
 
   /** The piece of data that the failure is about; empty if none stands out. */
   String subject() {
-    Pattern spelling = Pattern.compile(subject.replace(" ", "\\P{Alnum}+"));
+    String name = subject.isEmpty() ? "" : subject.get(0);
+    Pattern spelling = Pattern.compile(name.replace(" ", "\\P{Alnum}+"));
     return rows.stream()
         .filter(this::hasSubject)
         .flatMap(row -> spelling.matcher(row.text()).results())
         .map(MatchResult::group)
         .findFirst()
-        .orElse(subject);
+        .orElse(name);
   }
 
   boolean hasSubject(Row row) {

@@ -81,6 +81,10 @@ final class TraceRows {
       return line == null && !isInvocation;
     }
 
+    boolean isResent() {
+      return facts.contains(RESENT);
+    }
+
     /** Whether it is a routine message of which nothing came. */
     boolean isRoutine() {
       return significance == Significance.ROUTINE

@@ -24,6 +24,9 @@ public interface Machine {
    */
   void unacknowledged(NodeId peer, Frame frame);
 
+  /** Whether it has a TCP connection with a peer at this moment. */
+  boolean isConnectedTo(NodeId peer);
+
   /** Learns that a pause has ended, so that the process can see what its kernel has done. */
   void resumed();
 

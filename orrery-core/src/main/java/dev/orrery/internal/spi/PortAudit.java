@@ -37,7 +37,13 @@ public final class PortAudit {
   /** Each endpoint that was dialled, and by whom. */
   private final SortedMap<Endpoint, SortedSet<String>> dialled = new TreeMap<>(ORDER);
 
+  private final HttpAudit http = new HttpAudit();
   private boolean contact;
+
+  /** The audit of what is said on the connections. */
+  public HttpAudit http() {
+    return http;
+  }
 
   /** Notes that a host has begun to listen. */
   public void listens(Endpoint endpoint) {
@@ -56,6 +62,7 @@ public final class PortAudit {
 
   /** Says what the run, which has ended, has met and missed. */
   public void report(Requirements requirements, boolean disturbed) {
+    http.report(requirements);
     listened.forEach(endpoint -> requirements.meet(listenerAt(endpoint)));
     if (contact) {
       requirements.meet(CONTACT);

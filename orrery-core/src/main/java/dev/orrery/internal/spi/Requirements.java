@@ -70,7 +70,10 @@ public final class Requirements {
 
   /** The advice on each requirement that is only suspected, and that no run has met. */
   public List<String> suspicions() {
-    return perhapsUnlucky(NO_SEARCH - 1);
+    return missed.values().stream()
+        .filter(gap -> gap.fromRuns == NO_SEARCH)
+        .map(Gap::advice)
+        .toList();
   }
 
   /** Whether some run has met it. */
@@ -90,6 +93,11 @@ public final class Requirements {
 
   /** The same for those that so few runs may have missed by chance. */
   public List<String> perhapsUnlucky(long runs) {
-    return missed.values().stream().filter(gap -> runs < gap.fromRuns).map(Gap::advice).toList();
+    List<String> certain = unmet(runs);
+    return missed.values().stream()
+        .map(Gap::advice)
+        .filter(advice -> !certain.contains(advice))
+        .distinct()
+        .toList();
   }
 }

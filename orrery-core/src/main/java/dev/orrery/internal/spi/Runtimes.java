@@ -49,11 +49,16 @@ public final class Runtimes {
   }
 
   private static BadInputException missing(String module) {
+    int jdk = Runtime.version().feature();
     return new BadInputException(
-        "hosts need JDK 25, and dev.orrery:"
-            + module
-            + " on the class path; this is JDK "
-            + Runtime.version().feature());
+        jdk == 25
+            ? "dev.orrery:"
+                + module
+                + " is not on the class path; add it to the test's dependencies"
+            : "hosts need JDK 25, and dev.orrery:"
+                + module
+                + " on the class path; this is JDK "
+                + jdk);
   }
 
   private static List<ParticipantRuntime> load() {

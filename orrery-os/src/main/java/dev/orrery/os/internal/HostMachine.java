@@ -81,6 +81,11 @@ public final class HostMachine implements Machine {
     interrupt(() -> kernel.resetConnectionsWith(platform.indexOf(peer)));
   }
 
+  @Override
+  public boolean isConnectedTo(NodeId peer) {
+    return kernel.isConnectedTo(platform.indexOf(peer));
+  }
+
   public void timerFired() {
     armedFor = Kernel.NEVER;
     interrupt(kernel::runTimeouts);

@@ -60,6 +60,13 @@ final class HostPlatform implements Platform {
 
   @Override
   public void send(int host, Packet packet) {
+    if (packet instanceof Packet.Data data) {
+      context
+          .ports()
+          .http()
+          .sent(
+              context.self().name(), data.from(), hosts.get(host).name(), data.to(), data.bytes());
+    }
     context.transmit(hosts.get(host), packet);
   }
 

@@ -82,8 +82,13 @@ public final class Kernel {
 
   /** Resets every connection with another host, as a failing switch or firewall may. */
   public void resetConnectionsWith(int host) {
-    ipStack.tcp.resetConnectionsWith(host, resolver);
+    ipStack.tcp.connectionsWith(host, resolver).forEach(TcpConnection::reset);
     waitQueue.wakeReady();
+  }
+
+  /** Whether it has a TCP connection with a host. */
+  public boolean isConnectedTo(int host) {
+    return !ipStack.tcp.connectionsWith(host, resolver).isEmpty();
   }
 
   /** When {@link #runTimeouts} is next due on the monotonic clock, or {@link #NEVER}. */

@@ -120,13 +120,11 @@ final class Tcp {
     }
   }
 
-  void resetConnectionsWith(int host, Resolver resolver) {
-    for (TcpConnection connection : List.copyOf(connections.values())) {
-      int peer = connection.ends.far.ip();
-      if (stack.isRemote(peer) && resolver.hostAt(peer) == host) {
-        connection.reset();
-      }
-    }
+  List<TcpConnection> connectionsWith(int host, Resolver resolver) {
+    return connections.values().stream()
+        .filter(connection -> stack.isRemote(connection.ends.far.ip()))
+        .filter(connection -> resolver.hostAt(connection.ends.far.ip()) == host)
+        .toList();
   }
 
   // Receiving

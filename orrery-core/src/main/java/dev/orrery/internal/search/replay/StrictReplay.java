@@ -25,6 +25,7 @@ import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Mix;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
+import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** Makes exactly the run of a trace again, or says where that is no longer possible. */
 public final class StrictReplay {
   private static final String ADVICE =
-      ". This run is not the trace's; a lenient replay tells whether the bug is gone";
+      ". This run is not the trace's; a lenient replay (@Pinned, or orrery replay --lenient) tells"
+          + " whether the bug is gone";
 
   private static final String OTHER_SCHEDULER =
       "the trace is from another release of Orrery, in which a seed gave hosts another schedule,"
@@ -157,7 +159,9 @@ public final class StrictReplay {
   /** What a node sends may differ, as that is how a fix shows. What it is given may not. */
   private @Nullable String difference(Entry then, Entry now) {
     if (!then.draws().equals(now.draws())) {
-      return "it makes other random choices";
+      return then.step() instanceof Step.Crash crash && crash.powerLoss()
+          ? "the disk has other changes that are not synced"
+          : "it makes other random choices";
     } else if (simulator.world.allCan(Ability.REPLAY_BY_STEPS)) {
       return null;
     } else if (!contents(then).equals(contents(now))) {
@@ -196,7 +200,8 @@ public final class StrictReplay {
                 + " "
                 + StepText.phrase(taken.get(i))
                 + " at "
-                + Text.moment(taken.get(i).nanos()));
+                + Text.moment(taken.get(i).nanos())
+                + ADVICE);
       }
     }
     return null;

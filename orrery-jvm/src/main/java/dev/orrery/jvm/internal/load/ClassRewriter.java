@@ -72,12 +72,15 @@ final class ClassRewriter {
     LIBRARY,
     /** Plain accesses are not watched, as in a class that would otherwise be too large. */
     LEAST,
-    /** Only what orders threads is seen, since the class is part of a {@link TestFramework}. */
+    /** Only what orders threads is seen, as in a class of a {@link TestFramework}. */
     ORDER,
     /**
      * As little, and none of it counts when it is called through the JDK: see {@link Launchers}.
      */
     LAUNCHER;
+
+    /** Making one mock would use up the accesses that can be watched, before the test has begun. */
+    private static final String CLASS_GENERATOR = "net/bytebuddy/";
 
     /** The name {@code gc} in a class file's pool of constants. */
     private static final String CALLS_COLLECTOR = "\1\0\2gc";
@@ -94,7 +97,7 @@ final class ClassRewriter {
      * look at.
      */
     static Detail of(String name, byte[] bytes, boolean liesInFolder) {
-      if (TestFramework.isMachinery(name)) {
+      if (TestFramework.isMachinery(name) || name.startsWith(CLASS_GENERATOR)) {
         return ORDER;
       } else if (LOGGING.matcher(name).matches()) {
         return LEAST;

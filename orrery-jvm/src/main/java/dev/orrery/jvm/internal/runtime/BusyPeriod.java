@@ -60,9 +60,10 @@ final class BusyPeriod {
 
   private void notice(HostThread thread) {
     process.context.notice(
-        "has a thread, \""
+        "has a thread that spins, or computes for seconds without waiting, which makes runs slow\n"
+            + "    thread \""
             + thread.thread.getName()
-            + "\", that spins, or computes for seconds without waiting, which makes runs slow"
+            + "\""
             + Frames.lines(thread.stack(), 4));
   }
 }

@@ -14,6 +14,7 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -43,6 +44,14 @@ final class Interleaving {
     @Nullable Part location;
 
     boolean changes;
+
+    /** Whether it is done by the user's own code. */
+    boolean isOwn;
+
+    /** For a call that may change an atomic variable, the text of its value before the call. */
+    String valueBefore = "";
+
+    @Nullable Standin objectBefore;
 
     /** What was read or written: its text, or else an object. */
     String value = "";
@@ -81,6 +90,9 @@ final class Interleaving {
   /** The location of the last action, if its value is still to be taken. */
   private @Nullable Location unsettled;
 
+  /** The same for a call, which is not over until the next action begins. */
+  private @Nullable Location inCall;
+
   Interleaving(HostCode code) {
     this.code = code;
   }
@@ -97,6 +109,7 @@ final class Interleaving {
 
   /** Holds none of the objects any more. */
   void letGo() {
+    settleCall();
     if (numbers != null) {
       numbers.letGo();
     }
@@ -109,7 +122,14 @@ final class Interleaving {
     }
     Action action = add(thread, kindOf(site), site, location);
     action.changes = changes;
-    unsettled = location;
+    if (site.kind() == Site.Kind.UPDATE && isAtomic(location.object)) {
+      takeValue(action, location);
+      action.valueBefore = action.value;
+      action.objectBefore = action.valueObject;
+      inCall = location;
+    } else {
+      unsettled = location;
+    }
   }
 
   /** Adds a stale read, unless it only repeats one. */
@@ -127,6 +147,20 @@ final class Interleaving {
       takeValue(actions.getLast(), unsettled);
       unsettled = null;
     }
+  }
+
+  private void settleCall() {
+    if (inCall != null) {
+      takeValue(actions.getLast(), inCall);
+      inCall = null;
+    }
+  }
+
+  private static boolean isAtomic(Object object) {
+    return object instanceof AtomicInteger
+        || object instanceof AtomicLong
+        || object instanceof AtomicBoolean
+        || object instanceof AtomicReference;
   }
 
   void preempted(HostThread thread) {
@@ -185,6 +219,7 @@ final class Interleaving {
 
   /** The actions that are worth showing. */
   List<Trace.ThreadAction> summary(String host) {
+    settleCall();
     return new InterleavingSummary(host)
         .of(
             takesAll
@@ -193,24 +228,28 @@ final class Interleaving {
   }
 
   private Action add(HostThread thread, String kind, StackTraceElement[] stack) {
-    String place =
-        Stream.of(stack)
-            .filter(frame -> frame.getModuleName() == null)
-            .findFirst()
-            .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
-            .orElse("");
-    return add(thread, kind, place);
+    Optional<StackTraceElement> top =
+        Stream.of(stack).filter(frame -> frame.getModuleName() == null).findFirst();
+    Action action =
+        add(
+            thread,
+            kind,
+            top.map(frame -> frame.getFileName() + ":" + frame.getLineNumber()).orElse(""));
+    action.isOwn = top.filter(code::isOwn).isPresent();
+    return action;
   }
 
   private Action add(HostThread thread, String kind, Site site, Location location) {
     Action action = add(thread, kind, site.line());
     action.site = site;
+    action.isOwn = code.isOwn(site.frame());
     action.location = partOf(location);
     return action;
   }
 
   private Action add(HostThread thread, String kind, String place) {
     settle();
+    settleCall();
     if (actions.size() >= MOST_ACTIONS) {
       boolean dropped =
           actions.subList(0, MOST_ACTIONS / 2).removeIf(action -> !action.isUnusual());
@@ -251,6 +290,8 @@ final class Interleaving {
 
   /** It calls no method of a host's object, which could not run here. */
   private void keep(Action action, @Nullable Object value) {
+    action.value = "";
+    action.valueObject = null;
     switch (value) {
       case null -> action.value = "null";
       case String text -> action.value = '"' + Text.clip(text, 24) + '"';

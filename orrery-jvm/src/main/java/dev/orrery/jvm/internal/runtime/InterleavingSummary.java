@@ -40,7 +40,7 @@ final class InterleavingSummary {
   }
 
   List<Trace.ThreadAction> of(List<Action> all) {
-    List<Action> shared = shared(all);
+    List<Action> shared = withoutLibraries(shared(all));
     List<Action> anchors = anchors(shared);
     Set<@Nullable Part> relevant = new HashSet<>();
     anchors.forEach(action -> relevant.add(action.location));
@@ -99,6 +99,21 @@ final class InterleavingSummary {
         .toList();
   }
 
+  /**
+   * Leaves out the data that only libraries touch, such as a poller's own, unless something unusual
+   * has happened in one.
+   */
+  private static List<Action> withoutLibraries(List<Action> actions) {
+    Set<@Nullable Part> own = new HashSet<>();
+    actions.stream()
+        .filter(action -> action.isOwn && action.location != null)
+        .forEach(action -> own.add(action.location));
+    List<Action> unusual = actions.stream().filter(Action::isUnusual).toList();
+    return own.isEmpty() || unusual.isEmpty() || !unusual.stream().allMatch(action -> action.isOwn)
+        ? actions
+        : actions.stream().filter(action -> action.isOwn || own.contains(action.location)).toList();
+  }
+
   /** The unusual actions, their threads' actions around them, and the last ones. */
   private static List<Action> anchors(List<Action> actions) {
     List<Action> anchors =
@@ -145,13 +160,14 @@ final class InterleavingSummary {
   private Trace.ThreadAction row(Action action) {
     String subject =
         action.site == null ? action.remark : subject(action.site, requireNonNull(action.location));
-    return new Trace.ThreadAction(
-        host,
-        action.thread,
-        action.kind,
-        subject,
-        action.valueObject == null ? action.value : name(action.valueObject),
-        action.place);
+    String before = action.objectBefore == null ? action.valueBefore : name(action.objectBefore);
+    String value = action.valueObject == null ? action.value : name(action.valueObject);
+    if (!before.isEmpty()) {
+      subject +=
+          before.equals(value) ? ", which leaves it " + value : ": " + before + " -> " + value;
+      value = "";
+    }
+    return new Trace.ThreadAction(host, action.thread, action.kind, subject, value, action.place);
   }
 
   private String subject(Site site, Part location) {

@@ -37,6 +37,18 @@ public final class RandomHooks {
     return caller.process.randomSeeds.nextBits();
   }
 
+  /**
+   * The JDK mixes the clock into the seed. The numbers would then change with every fault or switch
+   * that shrinking takes away before them.
+   */
+  @Hook(value = "java/util/Random.<init>()V", kind = Hook.Kind.AFTER)
+  public static void seedWithoutTheClock(HostThread caller, Random generator) {
+    // A subclass has been given its seed by a method of its own, which must not run here.
+    if (generator.getClass() == Random.class) {
+      generator.setSeed(caller.process.randomSeeds.nextBits());
+    }
+  }
+
   @Hook("java/util/concurrent/ThreadLocalRandom.localInit")
   public static void seedThread(HostThread caller) {
     if (probe(caller) == 0) {

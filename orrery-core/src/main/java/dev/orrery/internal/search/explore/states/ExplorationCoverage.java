@@ -2,10 +2,13 @@ package dev.orrery.internal.search.explore.states;
 
 import dev.orrery.Node;
 import dev.orrery.evidence.Finding;
+import dev.orrery.evidence.History;
 import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.ConnectionEvent;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.EvidenceLog;
 import dev.orrery.internal.engine.NodeState;
+import dev.orrery.internal.engine.OperationAudit;
 import dev.orrery.internal.engine.Simulator;
 import dev.orrery.internal.result.Steps;
 import dev.orrery.internal.spi.Requirements;
@@ -37,6 +40,9 @@ public final class ExplorationCoverage {
   private final Map<String, String> gaveUp = new ConcurrentHashMap<>();
   private final Set<String> possible = ConcurrentHashMap.newKeySet();
   private final Set<String> taken = ConcurrentHashMap.newKeySet();
+
+  /** Each function of a checked history, and whether a client has ended it. */
+  private final Map<String, Boolean> ended = new ConcurrentHashMap<>();
 
   private final Set<String> timers = ConcurrentHashMap.newKeySet();
 
@@ -83,6 +89,7 @@ public final class ExplorationCoverage {
   void cover(StepOutcome outcome, @Nullable InternedMessage message, Step.@Nullable OnNode step) {
     outcome.covered = true;
     outcome.marked.forEach(this::mark);
+    coverOperations(outcome, step);
     outcome.nondeterminism.faults().forEach(fault -> faults.wasPossible(fault.rule()));
     for (InternedMessage sent : outcome.effects.sent()) {
       expect(sent.payload().getClass());
@@ -112,6 +119,20 @@ public final class ExplorationCoverage {
     }
   }
 
+  private void coverOperations(StepOutcome outcome, Step.@Nullable OnNode step) {
+    boolean interrupted =
+        step instanceof Step.Crash || isTimeout(step) || !outcome.nondeterminism.faults().isEmpty();
+    for (EvidenceLog.Mark mark : outcome.effects.marks()) {
+      boolean byClient =
+          mark.ending() == History.Ending.UNKNOWN ? !interrupted : mark.ending() != null;
+      ended.merge(mark.call().function(), byClient, Boolean::logicalOr);
+    }
+  }
+
+  private static boolean isTimeout(Step.@Nullable OnNode step) {
+    return step instanceof Step.Fire fire && fire.timer().startsWith(Steps.TIMEOUT);
+  }
+
   private void coverDelivery(NodeState node, Object payload) {
     taken.add("message " + payload.getClass().getSimpleName());
     if (payload instanceof ConnectionEvent) {
@@ -127,7 +148,7 @@ public final class ExplorationCoverage {
       taken.add("action " + act.action());
     } else if (step instanceof Step.Fire fire) {
       taken.add("timer " + fire.timer());
-      taken.add(handler(node, fire.timer().startsWith(Steps.TIMEOUT) ? "onTimeout" : "onTimer"));
+      taken.add(handler(node, isTimeout(fire) ? "onTimeout" : "onTimer"));
     } else if (step instanceof Step.Disconnect || step instanceof Step.Reconnect) {
       taken.add(handler(node, step instanceof Step.Disconnect ? "onDisconnect" : "onConnect"));
     }
@@ -161,6 +182,8 @@ public final class ExplorationCoverage {
   /** Notes, once the search has ended, whether each declared fault, bound and rule was used. */
   public void requireDeclarations() {
     faults.expectations().forEach(this::require);
+    new TreeMap<>(ended)
+        .forEach((function, was) -> require(OperationAudit.neverEnded(function), was));
     for (String prefix : new TreeSet<>(world.timerRules.prefixes())) {
       require(
           "no timer is ever set whose name starts with '"

@@ -2,6 +2,7 @@ package dev.orrery.internal.search.explore.states;
 
 import dev.orrery.internal.api.StandardFault;
 import dev.orrery.internal.engine.Declarations;
+import dev.orrery.internal.engine.FaultRule;
 import dev.orrery.internal.engine.NodeState;
 import dev.orrery.trace.Step;
 import java.util.ArrayList;
@@ -56,16 +57,17 @@ final class SuccessorGenerator {
     for (NodeState a : world.nodes) {
       propertyEvaluator.simulator.transitions.lifecycle.connections(a).stream()
           .filter(b -> a.index < b.index)
-          .forEach(b -> connect(a.index, b.index));
+          .forEach(b -> connect(a, b, world.faults));
     }
   }
 
-  private void connect(int a, int b) {
+  private void connect(NodeState a, NodeState b, List<FaultRule> faults) {
     IntStream rules =
         IntStream.concat(
-            IntStream.of(config.rules(a, StandardFault.DISCONNECT)),
-            IntStream.of(config.rules(b, StandardFault.DISCONNECT)));
-    connections.add(new Connection(a, b, rules.distinct().toArray()));
+                IntStream.of(config.rules(a.index, StandardFault.DISCONNECT)),
+                IntStream.of(config.rules(b.index, StandardFault.DISCONNECT)))
+            .filter(rule -> !faults.get(rule).spares(a) && !faults.get(rule).spares(b));
+    connections.add(new Connection(a.index, b.index, rules.distinct().toArray()));
   }
 
   void findAll() {

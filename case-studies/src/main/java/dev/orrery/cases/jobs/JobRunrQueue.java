@@ -1,0 +1,73 @@
+package dev.orrery.cases.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.UUID;
+import javax.sql.DataSource;
+import org.jobrunr.configuration.JobRunr;
+import org.jobrunr.configuration.JobRunrConfiguration;
+import org.jobrunr.jobs.lambdas.JobRequest;
+import org.jobrunr.jobs.lambdas.JobRequestHandler;
+import org.jobrunr.scheduling.BackgroundJobRequest;
+import org.jobrunr.server.BackgroundJobServerConfiguration;
+import org.jobrunr.storage.StorageProviderUtils.DatabaseOptions;
+import org.jobrunr.storage.sql.h2.H2StorageProvider;
+import org.jobrunr.utils.mapper.gson.GsonJsonMapper;
+
+/** JobRunr, without its dashboard. */
+public final class JobRunrQueue implements JobQueue {
+  private static final String TICK = "tick";
+
+  /** A job, or the recurring one. */
+  public record Request(String job) implements JobRequest {
+    @Override
+    public Class<Handler> getJobRequestHandler() {
+      return Handler.class;
+    }
+  }
+
+  /** Runs a request. */
+  public static final class Handler implements JobRequestHandler<Request> {
+    @Override
+    public void run(Request request) {
+      if (request.job.equals(TICK)) {
+        Worker.tick();
+      } else {
+        Worker.work(request.job);
+      }
+    }
+  }
+
+  private final DataSource database;
+
+  JobRunrQueue(DataSource database) {
+    this.database = database;
+  }
+
+  @Override
+  public void createTables() {
+    configure(DatabaseOptions.CREATE).initialize();
+    BackgroundJobRequest.scheduleRecurrently(TICK, PERIOD.multipliedBy(2), new Request(TICK));
+  }
+
+  @Override
+  public void start() {
+    configure(DatabaseOptions.SKIP_CREATE)
+        .useBackgroundJobServer(
+            BackgroundJobServerConfiguration.usingStandardBackgroundJobServerConfiguration()
+                .andPollInterval(PERIOD)
+                .andWorkerCount(2))
+        .initialize();
+  }
+
+  @Override
+  public void add(String job) {
+    BackgroundJobRequest.enqueue(UUID.nameUUIDFromBytes(job.getBytes(UTF_8)), new Request(job));
+  }
+
+  private JobRunrConfiguration configure(DatabaseOptions options) {
+    return JobRunr.configure()
+        .useJsonMapper(new GsonJsonMapper())
+        .useStorageProvider(new H2StorageProvider(database, options));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.orrery.internal.engine;
+
+import dev.orrery.Call;
+import dev.orrery.evidence.Check;
+import dev.orrery.internal.spi.Requirements;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Requires of each function in a checked history that some client ends it. An operation that is
+ * left open may take effect or not, so a check accepts nearly anything that the system does with
+ * it.
+ */
+public final class OperationAudit {
+  /** A few runs may all lose their answers to faults. */
+  private static final int RUNS = 20;
+
+  private final boolean isChecked;
+  private final Map<String, Boolean> ended = new HashMap<>();
+
+  OperationAudit(Collection<Check> checks) {
+    isChecked = checks.stream().anyMatch(check -> check.reads().contains(Check.Part.HISTORY));
+  }
+
+  /** What to tell the user of a function that no client has ended. */
+  public static String neverEnded(String function) {
+    return "'"
+        + function
+        + "' is invoked, and no client ever ends one, so a check of the history cannot judge it."
+        + " Call complete when its answer comes, or abandon if none is expected";
+  }
+
+  void invoked(Call call) {
+    if (isChecked) {
+      ended.putIfAbsent(call.function(), false);
+    }
+  }
+
+  void endedByClient(Call call) {
+    if (isChecked) {
+      ended.put(call.function(), true);
+    }
+  }
+
+  void report(Requirements requirements) {
+    ended.forEach(
+        (function, wasEnded) -> {
+          if (wasEnded) {
+            requirements.meet("end of " + function);
+          } else {
+            requirements.miss(
+                "end of " + function, new Requirements.Gap(neverEnded(function), RUNS));
+          }
+        });
+  }
+}
