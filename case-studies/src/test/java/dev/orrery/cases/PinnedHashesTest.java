@@ -23,19 +23,19 @@ class PinnedHashesTest {
 
   @Test
   void nettysSelectorsUnderBackPressure() {
-    assertThat(hash(named("netty-echo"), 4)).isEqualTo("04e5dca644e7584b");
+    assertThat(hash(named("netty-echo"), 4)).isEqualTo("4d29ed306ed4d2f6");
   }
 
   @Test
   void h2sFilesUnderPowerLoss() {
-    assertThat(hash(named("h2", "transfers=6"), 3)).isEqualTo("6d0dfba0778a3f9d");
+    assertThat(hash(named("h2", "transfers=6"), 3)).isEqualTo("f968a571e3a812a6");
   }
 
   @Test
   void datagramsBlockingSocketsAndAFailingDisk() {
     Result result = passed(search(Subject.of("mix", SystemCallMix::define), 24).run());
     assertThat(result.text()).contains("disk-full", "disk-error", "sync-failure", "power-loss");
-    assertThat(result.hash()).isEqualTo("69ba4856dfc0492c");
+    assertThat(result.hash()).isEqualTo("862ae24d0e80baf1");
   }
 
   private static String hash(Subject subject, int runs) {

@@ -119,7 +119,7 @@ final class RowRanking {
                 .filter(row -> row.line != null || graph.sending(row.at).packet() != null)
                 .map(row -> row.what)
                 .toList());
-    this.subject = named.isEmpty() ? retried() : List.of(named);
+    this.subject = subject(named, outcome.reason());
     this.relevance =
         new Relevance(
             graph,
@@ -132,6 +132,12 @@ final class RowRanking {
             routine);
     findFollowUps();
     this.faults = Faults.count(graph.entries);
+  }
+
+  private List<String> subject(String named, String reason) {
+    List<String> read = named.isEmpty() ? List.of() : List.of(named);
+    List<String> retried = KeyTerms.has(reason, read) ? List.of() : retried();
+    return retried.isEmpty() || retried.contains(named) ? read : retried;
   }
 
   /**

@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,9 @@ final class Interleaving {
   /** Beyond so many, the older half of the ordinary actions are dropped. */
   private static final int MOST_ACTIONS = 200_000;
 
+  private static final Pattern ATOMIC_READ =
+      Pattern.compile("get(Plain|Opaque|Acquire)?|\\w+Value|toString");
+
   private static final int MOST_UNUSUAL = 6;
   private static final int RECENT = 8;
 
@@ -122,7 +126,7 @@ final class Interleaving {
     }
     Action action = add(thread, kindOf(site), site, location);
     action.changes = changes;
-    if (site.kind() == Site.Kind.UPDATE && isAtomic(location.object)) {
+    if (isAtomic(location.object) && mayChangeAtomic(site)) {
       takeValue(action, location);
       action.valueBefore = action.value;
       action.objectBefore = action.valueObject;
@@ -154,6 +158,10 @@ final class Interleaving {
       takeValue(actions.getLast(), inCall);
       inCall = null;
     }
+  }
+
+  private static boolean mayChangeAtomic(Site site) {
+    return kindOf(site).equals("call") && !ATOMIC_READ.matcher(site.member()).matches();
   }
 
   private static boolean isAtomic(Object object) {
