@@ -148,13 +148,14 @@ final class RowRanking {
     List<String> texts = rows.stream().filter(this::saysSomething).map(Row::text).toList();
     List<List<String>> repeated =
         rows.stream()
-            .filter(row -> isRequest(row) && !row.isResent() && row.at < grounds.last())
+            .filter(row -> isRequest(row) && row.at < grounds.last())
             .filter(row -> graph.entries.get(row.at).step() instanceof Step.Deliver)
             .collect(
                 groupingBy(row -> senderOf(row) + "\n" + row.what, LinkedHashMap::new, toList()))
             .values()
             .stream()
-            .filter(same -> same.size() > 1 && same.size() < OFTEN)
+            // What TCP repeats is no second request, though it may bring the first.
+            .filter(same -> same.size() < OFTEN && !same.stream().skip(1).allMatch(Row::isResent))
             .map(same -> KeyTerms.rareNumbers(same.get(0).what, texts, graph.allNodes))
             .filter(numbers -> !numbers.isEmpty())
             .limit(OFTEN)
