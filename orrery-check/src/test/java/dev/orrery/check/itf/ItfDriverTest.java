@@ -73,7 +73,8 @@ class ItfDriverTest {
   @Test
   void variantsAreReadAsMembersOfASealedInterface() throws IOException {
     String states =
-        "{'x':{'tag':'Dot','value':{}}},{'x':{'tag':'Circle','value':{'#bigint':'3'}}},{'x':{'tag':'Box','value':{'width':1,'height':2}}},{'x':{'tag':'Box','value':{'#tup':[{'#bigint':'3'},4]}}}";
+        "{'x':{'tag':'Dot','value':{}}},{'x':{'tag':'Circle','value':{'#bigint':'3'}}},"
+            + "{'x':{'tag':'Box','value':{'width':1,'height':2}}},{'x':{'tag':'Box','value':{'#tup':[{'#bigint':'3'},4]}}}";
     Finding finding =
         ItfDriver.starting(initial -> new AtomicReference<>(initial.after("x", Shape.class)))
             .actionNamedBy(step -> "set")

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 public final class FileNode extends Inode {
   /** An unsynced write, or with no bytes a change of length to {@code position}. */
   @SuppressWarnings("ArrayRecordComponent") // never compared, and never changed
-  private record Write(long position, byte[] bytes, @Untracked Stamp stamp) {
+  private record Write(long position, byte[] bytes, @Untracked Timestamp stamp) {
     boolean isResize() {
       return bytes.length == 0;
     }
@@ -78,7 +78,7 @@ public final class FileNode extends Inode {
     return (int) (visible.firstUnallocated(position, position + count) - position);
   }
 
-  void write(long position, byte[] bytes, int offset, int count, Stamp stamp) {
+  void write(long position, byte[] bytes, int offset, int count, Timestamp stamp) {
     if (count > 0) {
       lastChange = stamp.serial();
       lastAllocation = allocatedBytes(position, count) < count ? lastChange : lastAllocation;
@@ -88,7 +88,7 @@ public final class FileNode extends Inode {
   }
 
   /** Changes the length, and says whether that was another. */
-  boolean resize(long length, Stamp stamp) {
+  boolean resize(long length, Timestamp stamp) {
     if (length == visible.length()) {
       return false;
     }

@@ -28,7 +28,8 @@ public final class Image {
    * A create or a link (no source), a delete (no target) or a rename. It survives whole or not at
    * all.
    */
-  record Move(Inode inode, @Nullable Place source, @Nullable Place target, @Untracked Stamp stamp) {
+  record Move(
+      Inode inode, @Nullable Place source, @Nullable Place target, @Untracked Timestamp stamp) {
     boolean touches(DirectoryNode directory) {
       return (source != null && source.directory.equals(directory))
           || (target != null && target.directory.equals(directory));
@@ -131,8 +132,8 @@ public final class Image {
   }
 
   /** The stamp of the change that is made next. */
-  Stamp nextStamp() {
-    return new Stamp(changes + 1, now);
+  Timestamp nextStamp() {
+    return new Timestamp(changes + 1, now);
   }
 
   void move(Move move) {
@@ -161,7 +162,7 @@ public final class Image {
     }
   }
 
-  void resize(FileNode file, long length, Stamp stamp) {
+  void resize(FileNode file, long length, Timestamp stamp) {
     if (file.resize(length, stamp) && journal != null) {
       journal.resized(file, stamp);
     }

@@ -28,7 +28,7 @@ final class Journal {
   /** The writing out of what had been written to a file up to a serial number. */
   private record Flush(FileNode file, long upTo) {
     /** Whether a commit finds it unfinished. One that has missed a commit has a later stamp. */
-    boolean isUnderWay(Stamp queued, Stamp now) {
+    boolean isUnderWay(Timestamp queued, Timestamp now) {
       return queued.serial() == upTo
           && now.nanos() - queued.nanos() < FLUSH_NANOS
           && file.hasUnsynced();
@@ -37,7 +37,7 @@ final class Journal {
 
   /** What becomes durable as one: any of a move, a file's new length, and a flush. */
   private record Entry(
-      Stamp stamp, @Nullable Move move, @Nullable FileNode resized, @Nullable Flush flush) {
+      Timestamp stamp, @Nullable Move move, @Nullable FileNode resized, @Nullable Flush flush) {
     void commit() {
       commitWithoutData();
       if (flush != null) {
@@ -73,11 +73,11 @@ final class Journal {
     uncommitted.add(new Entry(move.stamp(), move, null, flush));
   }
 
-  void resized(FileNode file, Stamp stamp) {
+  void resized(FileNode file, Timestamp stamp) {
     uncommitted.add(new Entry(stamp, null, file, null));
   }
 
-  void closedAfterEmptying(FileNode file, Stamp stamp) {
+  void closedAfterEmptying(FileNode file, Timestamp stamp) {
     uncommitted.add(new Entry(stamp, null, null, new Flush(file, stamp.serial())));
   }
 
@@ -86,7 +86,7 @@ final class Journal {
    *
    * @param now the stamp of the sync itself
    */
-  boolean commit(long upTo, Stamp now) {
+  boolean commit(long upTo, Timestamp now) {
     List<Entry> due = take(countWhile(entry -> entry.stamp.serial() <= upTo));
     for (Entry entry : due) {
       Flush flush = entry.flush;

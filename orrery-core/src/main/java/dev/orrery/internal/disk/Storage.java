@@ -146,7 +146,7 @@ public final class Storage {
   public void write(FileNode file, long position, byte[] bytes, int offset, int count)
       throws IOException {
     checkSize(position, count, NamedFiles.MAX_FILE_BYTES);
-    Stamp stamp = begin("before write ", file);
+    Timestamp stamp = begin("before write ", file);
     failIfDue();
     if (image.full && count > 0 && position + count > file.length()) {
       file.write(position, bytes, offset, drawPartThatFits(position, count), stamp);
@@ -163,7 +163,7 @@ public final class Storage {
   public int writeSome(FileNode file, long position, byte[] bytes, int offset, int count)
       throws IOException {
     checkSize(position, count, MAX_FILE_BYTES);
-    Stamp stamp = begin("before write ", file);
+    Timestamp stamp = begin("before write ", file);
     failIfDue();
     int fits = image.full ? file.allocatedBytes(position, count) : count;
     if (fits < count) {
@@ -182,7 +182,7 @@ public final class Storage {
 
   public void resize(FileNode file, long length) throws IOException {
     checkSize(length, 0, MAX_FILE_BYTES);
-    Stamp stamp = begin("before truncate ", file);
+    Timestamp stamp = begin("before truncate ", file);
     failIfDue();
     image.resize(file, length, stamp);
     crashPoint("after truncate ", file);
@@ -335,9 +335,9 @@ public final class Storage {
   }
 
   /** Passes the crash point before a change to a file, and stamps the change. */
-  private Stamp begin(String words, FileNode file) {
+  private Timestamp begin(String words, FileNode file) {
     crashPoint(words, file);
-    Stamp stamp = current().nextStamp();
+    Timestamp stamp = current().nextStamp();
     image.changes++;
     return stamp;
   }

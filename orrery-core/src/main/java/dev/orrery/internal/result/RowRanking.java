@@ -1,7 +1,5 @@
 package dev.orrery.internal.result;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import dev.orrery.internal.result.TraceRows.Row;
 import dev.orrery.internal.spi.Machine;
@@ -12,11 +10,9 @@ import dev.orrery.trace.Step;
 import dev.orrery.trace.Trace;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -136,34 +132,14 @@ final class RowRanking {
 
   private List<String> subject(String named, String reason) {
     List<String> read = named.isEmpty() ? List.of() : List.of(named);
-    List<String> retried = KeyTerms.has(reason, read) ? List.of() : retried();
+    List<String> retried =
+        KeyTerms.has(reason, read)
+            ? List.of()
+            : RetriedRequest.terms(
+                graph,
+                rows.stream().filter(row -> isRequest(row) && row.at < grounds.last()).toList(),
+                rows.stream().filter(this::saysSomething).map(Row::text).toList());
     return retried.isEmpty() || retried.contains(named) ? read : retried;
-  }
-
-  /**
-   * The terms of the one piece of data that is sent again, if there is just one. A verdict on
-   * totals names none, and what was retried is then the likeliest to have been counted wrongly.
-   */
-  private List<String> retried() {
-    List<String> texts = rows.stream().filter(this::saysSomething).map(Row::text).toList();
-    List<List<String>> repeated =
-        rows.stream()
-            .filter(row -> isRequest(row) && row.at < grounds.last())
-            .filter(row -> graph.entries.get(row.at).step() instanceof Step.Deliver)
-            .collect(
-                groupingBy(row -> senderOf(row) + "\n" + row.what, LinkedHashMap::new, toList()))
-            .values()
-            .stream()
-            // What TCP repeats is no second request, though it may bring the first.
-            .filter(same -> same.size() < OFTEN && !same.stream().skip(1).allMatch(Row::isResent))
-            .map(same -> KeyTerms.rareNumbers(same.get(0).what, texts, graph.allNodes))
-            .filter(numbers -> !numbers.isEmpty())
-            .limit(OFTEN)
-            .toList();
-    return repeated.isEmpty()
-            || repeated.stream().anyMatch(other -> Collections.disjoint(other, repeated.get(0)))
-        ? List.of()
-        : repeated.get(0);
   }
 
   private boolean isRequest(Row row) {
@@ -171,16 +147,13 @@ final class RowRanking {
     return row.isStep() && side != null && side.fromClient() && hasBytes(row) && saysSomething(row);
   }
 
-  private String senderOf(Row row) {
-    return Steps.nodesOf(graph.entries.get(row.at).step()).get(0);
-  }
-
   private void findFollowUps() {
     // It may ask the same server or another, such as a coordinator.
     Set<String> waiting = new HashSet<>();
     for (Row row : rows) {
       if (isRequest(row)) {
-        List<String> keys = List.of(row.who, senderOf(row));
+        List<String> keys =
+            List.of(row.who, Steps.nodesOf(graph.entries.get(row.at).step()).get(0));
         if (waiting.removeAll(keys) && row.at < grounds.last()) {
           followUps.add(row);
         }

@@ -27,7 +27,7 @@ final class AccessAnalysis {
 
   private final HostProcess process;
   private final RaceTracker races;
-  private final WatchWindows windows;
+  private final SamplingWindows windows;
   private final @Nullable Rng chanceOfStaleness;
   private final RaceDetector detector = new RaceDetector();
   private final StaleReads stale = new StaleReads(detector);
@@ -41,7 +41,7 @@ final class AccessAnalysis {
   AccessAnalysis(
       HostProcess process,
       RaceTracker races,
-      WatchWindows windows,
+      SamplingWindows windows,
       @Nullable Rng chanceOfStaleness) {
     this.process = process;
     this.races = races;

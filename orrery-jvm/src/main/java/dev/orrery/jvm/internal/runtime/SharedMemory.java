@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Watches the accesses of one life's threads. It shows them to the scheduler, which may switch
- * there, and then to an {@link AccessAnalysis}. Outside the {@link WatchWindows} only the places of
- * known races are watched, and nothing is detected.
+ * there, and then to an {@link AccessAnalysis}. Outside the {@link SamplingWindows} only the places
+ * of known races are watched, and nothing is detected.
  */
 @SuppressWarnings("ReferenceEquality")
 final class SharedMemory {
@@ -22,7 +22,7 @@ final class SharedMemory {
 
   private final HostProcess process;
   private final Rng random;
-  private final WatchWindows windows;
+  private final SamplingWindows windows;
   private final RaceTracker races;
 
   /** Whether a switch is tried at every plain access, and not only where a race is known. */
@@ -36,7 +36,7 @@ final class SharedMemory {
   SharedMemory(HostProcess process) {
     this.process = process;
     this.random = Rng.of(process.seed, "memory");
-    this.windows = new WatchWindows(random, process.isAlone());
+    this.windows = new SamplingWindows(random, process.isAlone());
     this.races = new RaceTracker(process);
     this.switchesBlindly = random.nextBoolean();
     this.readsStale = random.nextBoolean();

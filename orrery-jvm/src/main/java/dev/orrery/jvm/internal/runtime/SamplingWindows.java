@@ -6,7 +6,7 @@ import dev.orrery.internal.util.values.Rng;
  * Decides when one life's accesses are watched. Watching costs many times what an access does, so
  * it is paid for from a credit that covers a small program whole, and of a large one a share.
  */
-final class WatchWindows {
+final class SamplingWindows {
   private static final long USUAL_CREDIT = 1 << 10;
   private static final long THOROUGH_CREDIT = 1 << 15;
 
@@ -32,7 +32,7 @@ final class WatchWindows {
   private long extended;
   private int opened;
 
-  WatchWindows(Rng random, boolean alone) {
+  SamplingWindows(Rng random, boolean alone) {
     this.random = random;
     this.alone = alone;
     this.credit = alone ? CREDIT_ALONE : USUAL_CREDIT;

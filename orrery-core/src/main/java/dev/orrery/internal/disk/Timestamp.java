@@ -6,4 +6,4 @@ package dev.orrery.internal.disk;
  * @param serial its place among all changes to the disk
  * @param nanos its true time, which no fault of a clock moves
  */
-record Stamp(long serial, long nanos) {}
+record Timestamp(long serial, long nanos) {}
