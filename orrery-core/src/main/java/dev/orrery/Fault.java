@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kind of fault that a system {@link World#allow allows}. Each run of a simulation draws which of
@@ -177,6 +178,7 @@ public final class Fault extends HasTerms<FaultTerms<NodeId>> {
 
   /** This fault, striking only these nodes, or for a network fault only links that touch them. */
   public Fault on(Addresses nodes) {
+    requireFirst(terms.on(), "on", "name all the nodes in one call, as in on(a, b)");
     FaultTerms<NodeId> t = terms;
     return new Fault(
         new FaultTerms<>(
@@ -188,6 +190,11 @@ public final class Fault extends HasTerms<FaultTerms<NodeId>> {
             t.atMost(),
             t.after(),
             t.when()));
+  }
+
+  /** The same for several nodes or groups. */
+  public Fault on(Addresses... nodes) {
+    return on(Addresses.of(nodes));
   }
 
   /** This fault, lasting for a time in this range. By default it can last until faults stop. */
@@ -222,6 +229,7 @@ public final class Fault extends HasTerms<FaultTerms<NodeId>> {
     require(
         terms.kind() != StandardFault.BUGGIFY && terms.kind() != StandardFault.LOST_FOR_GOOD,
         "after");
+    requireFirst(terms.after(), "after", "allow one fault for each type of message");
     FaultTerms<NodeId> t = terms;
     return new Fault(
         new FaultTerms<>(
@@ -233,6 +241,7 @@ public final class Fault extends HasTerms<FaultTerms<NodeId>> {
    * crashes the node between its handlers, and not inside one.
    */
   public Fault when(Predicate<NodeId> condition) {
+    requireFirst(terms.when(), "when", "join the conditions in one call");
     FaultTerms<NodeId> t = terms;
     return new Fault(
         new FaultTerms<>(
@@ -244,6 +253,13 @@ public final class Fault extends HasTerms<FaultTerms<NodeId>> {
             t.atMost(),
             t.after(),
             condition));
+  }
+
+  private static <T> void requireFirst(@Nullable T earlier, String method, String advice) {
+    if (earlier != null) {
+      throw new IllegalArgumentException(
+          "a second " + method + "(...) would undo the first; " + advice);
+    }
   }
 
   private void require(boolean applies, String method) {

@@ -101,6 +101,17 @@ class FalsePassTest {
         .hasMessageContaining("would do nothing");
   }
 
+  @Test
+  void aTermThatWouldUndoAnEarlierOneIsRefused() {
+    NodeId a = new NodeId("a");
+    NodeId b = new NodeId("b");
+    assertThatThrownBy(() -> Fault.restart().on(a).on(b)).hasMessageContaining("on(a, b)");
+    assertThatThrownBy(() -> Fault.restart().after(String.class).after(Long.class))
+        .hasMessageContaining("would undo the first");
+    assertThatThrownBy(() -> Fault.restart().when(a::equals).when(b::equals))
+        .hasMessageContaining("would undo the first");
+  }
+
   record Announcer(NodeId to) implements Node<String> {
     @Override
     public void onStart(Context<String> context) {

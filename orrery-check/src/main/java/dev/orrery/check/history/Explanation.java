@@ -103,9 +103,9 @@ record Explanation(List<Integer> conflict, List<Integer> context, boolean minima
     return reached
         + ", and nothing in progress makes "
         + Texts.operation(stuck)
-        + " possible before it ends at "
+        + " possible before it ends, at position "
         + stuck.ended()
-        + ".";
+        + " of the history.";
   }
 
   private JsonNode detail(Model model, List<Integer> shown, List<History.Entry> entries) {

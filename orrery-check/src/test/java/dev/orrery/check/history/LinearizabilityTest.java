@@ -43,7 +43,7 @@ class LinearizabilityTest {
               * 7..8   client  write 2
               * 9..10  client  read -> 1
             An order that gets as far as any ends with write 2. The state is then 2, and nothing \
-            in progress makes read -> 1 possible before it ends at 10.\
+            in progress makes read -> 1 possible before it ends, at position 10 of the history.\
             """);
     assertThat(finding.detail().get("operations").findValuesAsText("role"))
         .containsExactly("context", "conflict", "conflict");

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -150,6 +151,25 @@ class SimulatedHistoryTest {
               .atMost(2);
           world.check("linearizable", Linearizability.of(Model.register()));
         });
+  }
+
+  @Test
+  void aHistoryThatNothingJudgesIsNoPass() {
+    Subject subject =
+        Subject.of(
+            "unchecked",
+            world ->
+                world
+                    .action(
+                        "read",
+                        world.node("client", Client::new),
+                        (state, context) -> context.complete(context.invoke(Call.of("read")), 7))
+                    .atMost(2));
+    for (Result result :
+        List.of(Simulation.of(subject).seed(1).runs(50).run(), Exploration.of(subject).run())) {
+      assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.INCONCLUSIVE);
+      assertThat(result.text()).contains("declares no property or check");
+    }
   }
 
   @ParameterizedTest

@@ -2,17 +2,23 @@ package dev.orrery.internal.engine;
 
 import dev.orrery.Call;
 import dev.orrery.evidence.Check;
+import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Requirements;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Requires of each function in a checked history that some client ends it. An operation that is
- * left open may take effect or not, so a check accepts nearly anything that the system does with
- * it.
+ * Requires that something judges what nodes record, and that some client ends each function of a
+ * checked history. An operation that is left open may take effect or not, so a check accepts nearly
+ * anything that the system does with it.
  */
 public final class OperationAudit {
+  /** What to tell the user of nodes whose operations nothing judges. */
+  public static final String UNJUDGED =
+      "clients record operations, and the test declares no property or check. Judge them with"
+          + " world.check, such as Linearizability.of(model)";
+
   /** A few runs may all lose their answers to faults. */
   private static final int RUNS = 20;
 
@@ -43,7 +49,13 @@ public final class OperationAudit {
     }
   }
 
-  void report(Requirements requirements) {
+  void report(Declarations world, PropertyMonitor properties, Requirements requirements) {
+    // A host may record through a ready-made client, and judge by its own assertions.
+    if (!properties.canFail()
+        && world.nodes.stream().anyMatch(node -> node.operationsInvoked() > 0)
+        && world.nodes.stream().noneMatch(node -> node.can(Ability.OUTLIVE_EXIT))) {
+      requirements.miss("judge of operations", new Requirements.Gap(UNJUDGED, RUNS));
+    }
     ended.forEach(
         (function, wasEnded) -> {
           if (wasEnded) {

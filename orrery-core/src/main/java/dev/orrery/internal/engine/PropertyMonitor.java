@@ -96,7 +96,12 @@ public final class PropertyMonitor {
 
   /** Whether the definition has declared a property or a check, or the run has marked one. */
   boolean hasAny() {
-    return !(always.isEmpty() && liveness.isEmpty() && checks.isEmpty() && reached.isEmpty());
+    return canFail() || !reached.isEmpty();
+  }
+
+  /** Whether the definition has declared a property or a check that a run can break. */
+  public boolean canFail() {
+    return !(always.isEmpty() && liveness.isEmpty() && checks.isEmpty());
   }
 
   void always(String name, BooleanSupplier condition) {

@@ -257,7 +257,7 @@ public final class Simulator {
   /** Judges what can be judged only at the end of a run in which nothing has failed. */
   void finish() {
     new ExitAudit(this).noteSurvivors();
-    evidenceLog.audit.report(requirements);
+    evidenceLog.audit.report(world, properties, requirements);
     long quiet = nanosOfQuiet();
     Map<String, HostState> publishers = new LinkedHashMap<>();
     for (NodeState node : world.nodes) {

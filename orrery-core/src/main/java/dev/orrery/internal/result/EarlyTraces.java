@@ -60,8 +60,8 @@ public final class EarlyTraces implements Consumer<Result> {
               + "\nreplay  "
               + replayCommand.apply(file)
               + "\n"
-              + "        that file is deleted once the final trace, perhaps of an earlier run, is"
-              + " saved");
+              + "        use that only if the search is cut off: its result will name a better"
+              + " trace");
     } catch (IOException e) {
       if (known == null) {
         remarks.accept(

@@ -261,8 +261,9 @@ public final class StepText {
     }
     return (crash.powerLoss() ? "will lose power " : "will crash ")
         + (crash.point() % 2 == 0 ? "before" : "after")
-        + " effect "
-        + (crash.point() / 2 + 1);
+        + " send or disk change "
+        + (crash.point() / 2 + 1)
+        + " from here";
   }
 
   /** The links that a cut takes, such as {@code a,b <-> c}. */

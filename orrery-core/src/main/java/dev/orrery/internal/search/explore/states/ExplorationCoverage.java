@@ -55,10 +55,14 @@ public final class ExplorationCoverage {
   final ExploredFaults faults;
   final CutOffSteps cutOffSteps = new CutOffSteps();
 
+  private final boolean canFail;
+
   private volatile boolean wrote;
+  private volatile boolean invoked;
 
   ExplorationCoverage(Simulator start) {
     this.world = start.world;
+    this.canFail = start.properties.canFail();
     this.faults = new ExploredFaults(world);
     ofScript.add(start.requirements);
     noticed.addAll(start.noticed());
@@ -101,6 +105,9 @@ public final class ExplorationCoverage {
     }
     for (LocalState local : outcome.effects.locals()) {
       NodeState node = world.nodes.get(local.index);
+      if (local.environment.hasInvoked()) {
+        invoked = true;
+      }
       if (local.environment.hasWritten) {
         wrote = true;
         faults.hadEffect(StandardFault.DISK_FULL, local.index);
@@ -182,6 +189,9 @@ public final class ExplorationCoverage {
   /** Notes, once the search has ended, whether each declared fault, bound and rule was used. */
   public void requireDeclarations() {
     faults.expectations().forEach(this::require);
+    if (invoked) {
+      require(OperationAudit.UNJUDGED, canFail);
+    }
     new TreeMap<>(ended)
         .forEach((function, was) -> require(OperationAudit.neverEnded(function), was));
     for (String prefix : new TreeSet<>(world.timerRules.prefixes())) {

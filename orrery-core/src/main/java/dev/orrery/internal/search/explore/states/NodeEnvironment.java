@@ -98,6 +98,10 @@ final class NodeEnvironment extends StateComponent {
     this.losesPower = config.losesPower(node.index);
   }
 
+  boolean hasInvoked() {
+    return operations.invoked > 0;
+  }
+
   /** A copy in which every name of a node is rewritten. */
   NodeEnvironment(NodeEnvironment original, Context<?> context, UnaryOperator<String> rename) {
     this.status = original.status;
