@@ -6,8 +6,12 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Result;
+import dev.orrery.Subject;
+import dev.orrery.SystemDefinition;
+import dev.orrery.Verdict;
 import dev.orrery.World;
 import dev.orrery.junit.InHostJvm;
+import dev.orrery.run.Simulation;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +42,22 @@ class H2Test {
             world ->
                 withOneRow(world).checkAtEnd(world, "empty", "select * from t", List::isEmpty));
     assertThat(result.reason()).contains("gives 1 row", "{id=7, name=null, born=2001-02-03}");
+  }
+
+  @Test
+  void aConditionOnEachOfNoRowsIsNoPass() {
+    String query = "select * from t where id = 8";
+    passes(1, world -> withOneRow(world).checkAtEnd(world, "none", query, List::isEmpty));
+
+    SystemDefinition system =
+        world ->
+            withOneRow(world)
+                .checkAtEnd(
+                    world, "all", query, rows -> rows.stream().allMatch(r -> r.getLong("id") > 0));
+    Result result = Simulation.of(Subject.of("test", system)).seed(1).runs(1).run();
+
+    assertThat(result.verdict()).as(result.text()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(result.text()).contains("had nothing to check");
   }
 
   @Test

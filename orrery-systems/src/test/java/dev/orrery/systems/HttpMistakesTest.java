@@ -25,9 +25,8 @@ class HttpMistakesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "/deposit, /deposits, INCONCLUSIVE, 'bank answers every POST of client with 404 or 405, as it"
-        + " does POST /deposit.'",
-    "/deposits, /deposit, PASSED, 'noticed   bank answers every GET of client with 404'",
+    "/deposit, /deposits, INCONCLUSIVE, 'as it does POST /deposit with 404. Correct the path'",
+    "/deposits, /deposit, PASSED, 'noticed   bank answers every GET of client with an error'",
     "/deposits, /deposits, PASSED, ''"
   })
   void requestsThatMatchNoRouteAreNamed(String post, String get, Verdict verdict, String says) {
@@ -48,6 +47,28 @@ class HttpMistakesTest {
     assertThat(result.verdict()).as(result.text()).isEqualTo(verdict);
     assertThat(result.text()).contains(says);
     assertThat(result.text().contains("404")).isEqualTo(!says.isEmpty());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"400, false, INCONCLUSIVE", "503, false, INCONCLUSIVE", "503, true, PASSED"})
+  void writesThatAllFailAreNoPassUnlessTheTestSaysWhatMustHappen(
+      int status, boolean expectsProgress, Verdict verdict) {
+    SystemDefinition system =
+        world -> {
+          HttpStub bank = HttpStub.in(world, "bank", request -> Response.of(status));
+          String address = bank.address();
+          world.host(
+              "client", () -> RetryingClient.of(address).send(Request.post("/deposits", "1")));
+          world.always("no money is made up", () -> true);
+          if (expectsProgress) {
+            world.sometimes("the bank is asked", () -> !bank.calls().isEmpty());
+          }
+        };
+
+    Result result = search(system, 5).run();
+
+    assertThat(result.verdict()).as(result.text()).isEqualTo(verdict);
+    assertThat(result.text()).containsOnlyOnce("as it does POST /deposits with " + status);
   }
 
   private static void deposit(String bank) throws Exception {

@@ -104,6 +104,11 @@ public final class PropertyMonitor {
     return !(always.isEmpty() && liveness.isEmpty() && checks.isEmpty());
   }
 
+  /** Whether some property says what must happen, and not only what must not. */
+  boolean expectsProgress() {
+    return !liveness.isEmpty() || !reached.isEmpty();
+  }
+
   void always(String name, BooleanSupplier condition) {
     ConditionCode.register(condition);
     always.add(new Named(unique(name), condition));

@@ -268,14 +268,17 @@ public final class Simulator {
         publishers.put(node.name(), state);
       }
     }
+    if (ports != null) {
+      ports.report(requirements, isDisturbed());
+      // So far only the hosts' own assertions can have met that requirement.
+      boolean asserts = requirements.isMet(Requirements.SOME_PROPERTY);
+      ports.http().report(requirements, asserts || properties.expectsProgress());
+    }
     if (!publishers.isEmpty()) {
       new KeyAudit(publishers, requirements).run();
       if (properties.hasAny()) {
         requirements.meet(Requirements.SOME_PROPERTY);
       }
-    }
-    if (ports != null) {
-      ports.report(requirements, isDisturbed());
     }
     for (RunObserver observer : observers) {
       observer.runEnded();

@@ -240,7 +240,7 @@ public final class Explanation {
       if (row.isStep()
           && side != null
           && newest.merge(link(row), side.ordinal(), Math::max) > side.ordinal()
-          && ranking.isDirect(row)) {
+          && (ranking.isDirect(row) || ranking.hasSubject(row))) {
         interleaved.add(link(row));
       }
     }

@@ -7,10 +7,11 @@ import java.util.Map;
 
 /**
  * The statuses of the plain HTTP/1 that hosts exchange in one run. It finds clients whose requests
- * match no route of their server, so that the code under test never runs.
+ * all end in an error, so that the code under test never does its work.
  */
 public final class HttpAudit {
   private static final String SOME_WRITE = "a request that writes is routed";
+  private static final String SOME_SUCCESS = "a request that writes succeeds";
   private static final List<String> WRITES = List.of("POST ", "PUT ", "PATCH ");
   private static final List<String> OTHERS = List.of("GET ", "DELETE ");
   private static final String RESPONSE = "HTTP/1.";
@@ -24,15 +25,32 @@ public final class HttpAudit {
 
   private record Requests(String client, String method, String server) {}
 
+  /** One request, and the status of its answer. */
+  private record Exchange(String request, String status) {
+    boolean isUnrouted() {
+      return status.equals("404") || status.equals("405");
+    }
+
+    boolean isError() {
+      return status.startsWith("4") || status.startsWith("5");
+    }
+
+    /** The one that got further. */
+    Exchange better(Exchange later) {
+      return (isError() && !later.isError()) || (isUnrouted() && !later.isUnrouted())
+          ? later
+          : this;
+    }
+  }
+
   /** The first bytes of each connection's request that awaits its answer. */
   private final Map<Client, String> open = new HashMap<>();
 
-  /** An example of the requests that got 404 or 405, or an empty one if any of them did not. */
-  private final Map<Requests, String> unrouted = new HashMap<>();
+  private final Map<Requests, Exchange> best = new HashMap<>();
 
   /** Looks at some bytes of a TCP stream, in Latin-1, in case they begin a message. */
   public void sent(String from, int fromPort, String to, int toPort, String bytes) {
-    if (bytes.startsWith(RESPONSE)) {
+    if (bytes.startsWith(RESPONSE) && bytes.length() >= STATUS_AT + 3) {
       answered(new Client(to, toPort), from, bytes);
     } else if (beginsWithAny(bytes, WRITES) || beginsWithAny(bytes, OTHERS)) {
       open.put(new Client(from, fromPort), bytes);
@@ -47,34 +65,53 @@ public final class HttpAudit {
     }
     String[] words = request.split("[ \r\n]", 3);
     Requests requests = new Requests(client.host, words[0] + " ", server);
-    if (response.startsWith("404", STATUS_AT) || response.startsWith("405", STATUS_AT)) {
-      unrouted.putIfAbsent(requests, words[0] + " " + Text.clip(words[1], LONGEST_PATH));
-    } else {
-      unrouted.put(requests, "");
-    }
+    String status = response.substring(STATUS_AT, STATUS_AT + 3);
+    best.merge(
+        requests,
+        new Exchange(words[0] + " " + Text.clip(words[1], LONGEST_PATH), status),
+        Exchange::better);
   }
 
-  /** Says what the run, which has ended, has met and missed. */
-  void report(Requirements requirements) {
-    unrouted.forEach(
-        (requests, example) -> {
-          boolean writes = WRITES.contains(requests.method);
-          if (example.isEmpty()) {
-            requirements.meet(requests.toString());
+  /**
+   * Says what the run, which has ended, has met and missed.
+   *
+   * @param expectsOutcome whether the test says what must happen, and so may well mean the errors
+   */
+  public void report(Requirements requirements, boolean expectsOutcome) {
+    best.forEach(
+        (requests, exchange) -> {
+          String advice = advice(requests, exchange);
+          if (exchange.isError()) {
+            requirements.suspect(requests.toString(), advice);
           } else {
-            requirements.suspect(requests.toString(), advice(requests, example));
+            requirements.meet(requests.toString());
           }
-          if (writes && example.isEmpty()) {
-            requirements.meet(SOME_WRITE);
-          } else if (writes) {
-            requirements.miss(SOME_WRITE, new Requirements.Gap(advice(requests, example), RUNS));
+          if (WRITES.contains(requests.method)) {
+            require(requirements, SOME_WRITE, !exchange.isUnrouted(), advice);
+            require(requirements, SOME_SUCCESS, !exchange.isError() || expectsOutcome, advice);
           }
         });
   }
 
-  private static String advice(Requests requests, String example) {
-    return "%s answers every %sof %s with 404 or 405, as it does %s. Correct the path or the method"
-        .formatted(requests.server, requests.method, requests.client, Text.escape(example));
+  private static void require(Requirements requirements, String name, boolean met, String advice) {
+    if (met) {
+      requirements.meet(name);
+    } else {
+      requirements.miss(name, new Requirements.Gap(advice, RUNS));
+    }
+  }
+
+  private static String advice(Requests requests, Exchange exchange) {
+    return "%s answers every %sof %s with an error, as it does %s with %s. %s"
+        .formatted(
+            requests.server,
+            requests.method,
+            requests.client,
+            Text.escape(exchange.request),
+            Text.escape(exchange.status),
+            exchange.isUnrouted()
+                ? "Correct the path or the method"
+                : "Mend the request or the server; if the errors are meant, assert them");
   }
 
   private static boolean beginsWithAny(String bytes, List<String> starts) {

@@ -62,7 +62,6 @@ public final class PortAudit {
 
   /** Says what the run, which has ended, has met and missed. */
   public void report(Requirements requirements, boolean disturbed) {
-    http.report(requirements);
     listened.forEach(endpoint -> requirements.meet(listenerAt(endpoint)));
     if (contact) {
       requirements.meet(CONTACT);

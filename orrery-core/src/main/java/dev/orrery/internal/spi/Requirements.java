@@ -88,7 +88,11 @@ public final class Requirements {
 
   /** The advice on each requirement that so many runs should have met, and none did. */
   public List<String> unmet(long runs) {
-    return missed.values().stream().filter(gap -> runs >= gap.fromRuns).map(Gap::advice).toList();
+    return missed.values().stream()
+        .filter(gap -> runs >= gap.fromRuns)
+        .map(Gap::advice)
+        .distinct()
+        .toList();
   }
 
   /** The same for those that so few runs may have missed by chance. */
