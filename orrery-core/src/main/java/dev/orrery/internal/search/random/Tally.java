@@ -114,6 +114,9 @@ public final class Tally {
 
   /** Why a whole search that made these runs is no pass though none failed, or nothing if it is. */
   public String doubt(Declarations world) {
+    if (world.nodes.isEmpty()) {
+      return "the world has no node and no host. A test of threads takes no World parameter";
+    }
     List<String> doubts = new ArrayList<>(requirements.unmet(runs));
     if (!overdue(world).isEmpty()) {
       doubts.add(

@@ -196,15 +196,19 @@ public final class StrictReplay {
             simulator,
             "blocked",
             recorded.number(),
-            instead
-                + " "
-                + StepText.phrase(taken.get(i))
-                + " at "
-                + Text.moment(taken.get(i).nanos())
-                + ADVICE);
+            difference(taken.get(i), recorded, instead) + ADVICE);
       }
     }
     return null;
+  }
+
+  private static String difference(Entry taken, Entry recorded, String instead) {
+
+    if (!taken.step().equals(recorded.step())) {
+      return instead + " " + StepText.phrase(taken) + " at " + Text.moment(taken.nanos());
+    }
+    long shift = taken.nanos() - recorded.nanos();
+    return "it now comes " + Text.duration(Math.abs(shift)) + (shift > 0 ? " later" : " earlier");
   }
 
   private List<Entry> taken() {

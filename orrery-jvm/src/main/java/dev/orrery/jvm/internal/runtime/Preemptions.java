@@ -12,6 +12,7 @@ final class Preemptions {
   private static final int DENSE_GAPS = 100;
   private static final int WIDEST_BITS = 14;
   static final long SHORTEST_STALL = 10_000;
+  static final long LONGEST_DELAY = 5_000_000;
   private static final long STALL_ALLOWANCE = 20_000_000;
 
   /** Stalls take at most one part in this many of the time, beyond the allowance. */
@@ -69,14 +70,26 @@ final class Preemptions {
    * takes no simulated time, so without this no packet or timer could land in the middle of a task.
    */
   long stall(long uptime) {
-    if (stallBits == 0
-        || stalled > STALL_ALLOWANCE + uptime / STALL_SHARE
-        || random.nextInt(4) > 0) {
+    if (stallBits == 0 || isStalledEnough(uptime) || random.nextInt(4) > 0) {
       return 0;
     }
     long stall = 2 + random.nextLong(SHORTEST_STALL << random.nextInt(stallBits + 1));
     stalled += stall;
     return stall;
+  }
+
+  /** The stall at a delayed place, or 0. It lasts until after another thread has had its turn. */
+  long delay(long untilRivalRuns, long uptime) {
+    if (isStalledEnough(uptime) || random.nextInt(4) == 0) {
+      return 0;
+    }
+    long stall = untilRivalRuns + timerSlack + (SHORTEST_STALL << random.nextInt(6));
+    stalled += stall;
+    return stall;
+  }
+
+  private boolean isStalledEnough(long uptime) {
+    return stalled > STALL_ALLOWANCE + uptime / STALL_SHARE;
   }
 
   /** The work before the point at which a pause is to begin. */

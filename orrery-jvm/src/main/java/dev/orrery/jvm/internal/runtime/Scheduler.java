@@ -27,7 +27,9 @@ public final class Scheduler {
     /** Another thread could interfere with what comes next. */
     SHARED,
     /** There has been a data race at this place. */
-    RACE
+    RACE,
+    /** The place is one of the {@link DelayedPlaces}. */
+    DELAY
   }
 
   static final int SLICE = 200_000;
@@ -373,8 +375,22 @@ public final class Scheduler {
       policy.preempted(thread);
       return Math.max(GIVE_WAY, busy.hasBegun() ? 0 : preemptions.stall(uptime()));
     }
+    if (interest == Interest.DELAY) {
+      return busy.hasBegun()
+          ? 0
+          : preemptions.delay(runnable.isEmpty() ? untilNextTimer() : 0, uptime());
+    }
     boolean asked = interest != Interest.NONE && !runnable.isEmpty();
     return isOutranked || (asked && policy.preemptsBefore(thread, runnable)) ? GIVE_WAY : 0;
+  }
+
+  /** Whether another thread would get to run if the running one were delayed. */
+  boolean hasRivalNear() {
+    return !runnable.isEmpty() || untilNextTimer() < Preemptions.LONGEST_DELAY;
+  }
+
+  private long untilNextTimer() {
+    return timed.isEmpty() ? Long.MAX_VALUE : Math.max(0, timed.first().deadline - after(0));
   }
 
   /** After how many switch points the initialiser of a class is to be preempted, or 0. */

@@ -24,6 +24,7 @@ final class SharedMemory {
   private final Rng random;
   private final SamplingWindows windows;
   private final RaceTracker races;
+  private final DelayedPlaces delays;
 
   /** Whether a switch is tried at every plain access, and not only where a race is known. */
   private final boolean switchesBlindly;
@@ -38,6 +39,7 @@ final class SharedMemory {
     this.random = Rng.of(process.seed, "memory");
     this.windows = new SamplingWindows(random, process.isAlone());
     this.races = new RaceTracker(process);
+    this.delays = new DelayedPlaces(process);
     this.switchesBlindly = random.nextBoolean();
     this.readsStale = random.nextBoolean();
   }
@@ -49,7 +51,8 @@ final class SharedMemory {
   /** Tells a thread that is about to run which of its accesses to report. */
   void watch(HostThread thread) {
     boolean counts = process.decisions.areSubmitted() && !thread.seemsEndless;
-    thread.watched = isOpen() || counts || thread.pointsToPreemption > 0 ? -1 : races.mask();
+    thread.watched =
+        isOpen() || counts || thread.pointsToPreemption > 0 ? -1 : races.mask() | delays.mask();
     thread.tracksOrder = isOpen();
   }
 
@@ -147,7 +150,9 @@ final class SharedMemory {
       thread.target = container != null ? container : target;
     }
     thread.accesses += counts ? 1 : 0;
-    scheduler.point(thread, weighs, interest);
+    boolean delayed = !thread.seemsEndless && delays.delaysAt(site);
+    scheduler.point(
+        thread, weighs, delayed && scheduler.hasRivalNear() ? Interest.DELAY : interest);
     thread.target = null;
     if (container != null) {
       thread.entered = container;
@@ -210,6 +215,10 @@ final class SharedMemory {
 
   void threadStarted() {
     windows.threadStarted();
+    if (process.threads.size() > 1) {
+      delays.begin();
+      rewatch();
+    }
   }
 
   /** Notes that a thread has blocked. */
