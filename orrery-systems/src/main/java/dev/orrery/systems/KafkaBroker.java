@@ -1,11 +1,16 @@
 package dev.orrery.systems;
 
 import dev.orrery.ThisHost;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What {@code kafka-storage.sh format} and {@code kafka-server-start.sh} do, on a host. */
 final class KafkaBroker {
@@ -25,7 +30,30 @@ final class KafkaBroker {
     String[] format = {"format", "--ignore-formatted", "-t", CLUSTER_ID, "-c", FILE};
     Class<?>[] types = {String[].class, PrintStream.class};
     HostReflection.call("kafka.tools.StorageTool", "execute", types, format, System.out);
+    syncFormatted(settings);
     HostReflection.main("kafka.Kafka", FILE);
+  }
+
+  /**
+   * Formatting does not sync all that it writes, and a broker cannot start if a power loss takes
+   * that. A real cluster is formatted long before it meets one.
+   */
+  private static void syncFormatted(Map<String, String> settings) throws IOException {
+    String folders = settings.get("log.dirs") + "," + settings.getOrDefault("metadata.log.dir", "");
+    for (String folder : folders.strip().split("\\s*,\\s*", 0)) {
+      try (Stream<Path> entries = Files.list(Path.of(folder))) {
+        for (Path file : entries.filter(Files::isRegularFile).toList()) {
+          sync(file);
+        }
+      }
+      sync(Path.of(folder));
+    }
+  }
+
+  private static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      channel.force(true);
+    }
   }
 
   private static Map<String, String> usualSettings(ThisHost host) {
