@@ -18,7 +18,9 @@ record Usage(double cpuSeconds, double seconds, long residentBytes, String outpu
   static final Path LAUNCHER =
       Path.of(System.getProperty("orrery.root", "."), "orrery").toAbsolutePath();
 
-  /** Runs a command in a folder that it may fill. It must succeed, or else find a violation. */
+  private static final Pattern VERDICT = Pattern.compile("\"verdict\":\"(violated|inconclusive)\"");
+
+  /** Runs a command in a folder that it may fill. It must succeed, or else reach a verdict. */
   static Usage of(Path directory, String javaOptions, String... command)
       throws IOException, InterruptedException {
     List<String> timed = new ArrayList<>(List.of("time", "-o", "usage", "-f", "%U %S %e %M"));
@@ -28,7 +30,7 @@ record Usage(double cpuSeconds, double seconds, long residentBytes, String outpu
     builder.environment().put("ORRERY_JAVA_OPTS", javaOptions);
     Process process = builder.start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0 && !output.contains("\"verdict\":\"violated\"")) {
+    if (process.waitFor() != 0 && !VERDICT.matcher(output).find()) {
       throw new IllegalStateException(String.join(" ", command) + " failed:\n" + output);
     }
     double[] usage =
