@@ -49,7 +49,7 @@ final class ReleaseHosts {
   private Shrunk shrink(Path launcher, String arguments) throws IOException, InterruptedException {
     Usage search = Usage.launch(launcher, directory, "", arguments + " --no-shrink");
     Usage whole = Usage.launch(launcher, directory, "", arguments);
-    return new Shrunk(whole.cpuSeconds() - search.cpuSeconds(), whole.figure("faults"));
+    return new Shrunk(whole.cpuSeconds() - search.cpuSeconds(), whole.figure("shrunkFaults"));
   }
 
   void compareWarmRuns() throws IOException, InterruptedException {
