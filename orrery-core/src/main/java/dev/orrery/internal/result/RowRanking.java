@@ -1,6 +1,5 @@
 package dev.orrery.internal.result;
 
-
 import dev.orrery.internal.result.TraceRows.Row;
 import dev.orrery.internal.spi.Machine;
 import dev.orrery.internal.util.wire.Connections;
