@@ -52,10 +52,4 @@ class KafkaTest {
         };
     passed(ScenarioRun.run(Subject.of("formatted", scenario)));
   }
-
-  @Test
-  void aLaterReleaseLeavesATransactionOpenForGood() {
-    broke(
-        "records flow again", search(named("kafka", "version=4.4.0"), 40).withoutShrinking().run());
-  }
 }

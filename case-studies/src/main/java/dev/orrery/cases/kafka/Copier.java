@@ -28,6 +28,9 @@ public final class Copier {
         Map.of(
             "group.id", "copiers",
             "group.instance.id", "copier",
+            // A request to join is given this long. If its broker loses power, nothing else ends
+            // it.
+            "max.poll.interval.ms", "20000",
             "enable.auto.commit", Boolean.toString(careless));
     while (true) {
       var producer = Clients.producer(servers, Map.of("transactional.id", "copier"));

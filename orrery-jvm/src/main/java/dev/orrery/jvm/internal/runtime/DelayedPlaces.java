@@ -23,8 +23,9 @@ final class DelayedPlaces {
     Rng random = Rng.of(process.seed, "delays");
     boolean delays = process.isAlone() && !process.context.isScripted() && random.nextInt(3) == 0;
     this.code = process.host.code;
-    // A quarter of the bits.
-    this.chosen = delays ? random.nextBits() & random.nextBits() : 0;
+    long half = random.nextBits();
+    long quarter = half & random.nextBits();
+    this.chosen = delays ? quarter : 0;
   }
 
   /** Begins, once there is another thread to run in a delay. */
