@@ -41,6 +41,7 @@ final class Fuzzer {
   private final Duration hang;
   private final SplittableRandom random;
   private final Mutator mutator;
+  private final List<SortedMap<String, String>> originals;
   private final List<SortedMap<String, String>> kept = new ArrayList<>();
   private final Set<String> answers = new HashSet<>();
   private final Map<String, String> crashes = new LinkedHashMap<>();
@@ -54,7 +55,8 @@ final class Fuzzer {
     this.hang = hang;
     this.random = new SplittableRandom(seed);
     this.mutator = new Mutator(random);
-    kept.add(sample.files());
+    this.originals = sample.inputs();
+    kept.addAll(originals);
   }
 
   /** Tries inputs while the condition holds for the number tried, or until one hangs. */
@@ -75,7 +77,7 @@ final class Fuzzer {
 
   private SortedMap<String, String> next() {
     SortedMap<String, String> files =
-        new TreeMap<>(random.nextBoolean() ? kept.getFirst() : mutator.pick(kept));
+        new TreeMap<>(mutator.pick(random.nextBoolean() ? originals : kept));
     do {
       files.compute(mutator.pick(List.copyOf(files.keySet())), (_, text) -> mutator.mutate(text));
     } while (random.nextInt(3) == 0);

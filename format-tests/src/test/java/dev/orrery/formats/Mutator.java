@@ -1,5 +1,8 @@
 package dev.orrery.formats;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -65,6 +68,26 @@ final class Mutator {
           "1M",
           "1/0",
           "NaN");
+  private static final List<String> BINARY_NUMBERS =
+      List.of(
+          "00",
+          "01",
+          "02",
+          "7f",
+          "80",
+          "ff",
+          "0000",
+          "7fff",
+          "ffff",
+          "ffffff",
+          "00000000",
+          "00000001",
+          "0fffffff",
+          "7fffffff",
+          "80000000",
+          "ffffffff",
+          "ffffff7f",
+          "ffffffff07");
   private static final String BYTES = "\"\\{}[](),:#; \t\r\n\0\u007f\u0080\u00c3\u00ef\u00ff-.e0";
 
   private final SplittableRandom random;
@@ -74,6 +97,9 @@ final class Mutator {
   }
 
   String mutate(String text) {
+    if (text.indexOf('\0') >= 0 && random.nextBoolean()) {
+      return overwriteNumber(text);
+    }
     String changed =
         switch (random.nextInt(16)) {
           case 0, 1 -> replace(text, NUMBER, _ -> pick(NUMBERS));
@@ -108,6 +134,15 @@ final class Mutator {
       case 3 -> pick(List.of("#_", "#a ", "(", "#{")).repeat(times) + atom;
       default -> atom.charAt(0) + pick(List.of("x", "9")).repeat(times) + atom.substring(1);
     };
+  }
+
+  /** Binary data has its lengths and counts in a few bytes, or in a varint. */
+  private String overwriteNumber(String text) {
+    String number = new String(HexFormat.of().parseHex(pick(BINARY_NUMBERS)), ISO_8859_1);
+    int at = random.nextInt(text.length());
+    return text.substring(0, at)
+        + number
+        + text.substring(Math.min(text.length(), at + number.length()));
   }
 
   private String damageBytes(String text) {

@@ -22,10 +22,12 @@ import dev.orrery.examples.snapshot.Ledger;
 import dev.orrery.internal.campaign.CampaignReader;
 import dev.orrery.internal.result.JavaExport;
 import dev.orrery.internal.result.Note;
+import dev.orrery.internal.util.wire.Pcap;
 import dev.orrery.live.FrameReader;
 import dev.orrery.protocols.Packet;
 import dev.orrery.protocols.Reliable;
 import dev.orrery.protocols.SnapshotStore;
+import dev.orrery.report.Report;
 import dev.orrery.run.Replay;
 import dev.orrery.run.Shards;
 import dev.orrery.run.Transcript;
@@ -33,6 +35,7 @@ import dev.orrery.suites.evaluate.Bundles;
 import dev.orrery.trace.Trace;
 import dev.orrery.tracefile.TraceFile;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -130,7 +133,83 @@ final class Samples {
               "history.txt",
               "kv",
               "porcupine-kv: [DONE, DONE, DONE, DONE], PASSED"),
-          new Sample("foreign/itf", Samples::itf, "2 states of [lock, queue, tokens]"));
+          new Sample("foreign/itf", Samples::itf, "2 states of [lock, queue, tokens]"),
+          Sample.ofEachFile(
+              "v1/traces-with-schedules",
+              Samples::reported,
+              """
+              packets.jsonl: 26 steps, 14 packets, breaks an order is charged once
+              threads.jsonl: 1 steps, 0 packets, breaks both deposits count
+              """),
+          Sample.ofEachFile(
+              "foreign/transactions",
+              Histories::check,
+              """
+              list-append.edn: jepsen-edn, 5 operations, PASSED
+              rw-register.jsonl: orrery, 5 operations, VIOLATED
+              """),
+          Sample.ofEachFile(
+              "foreign/workloads",
+              Histories::check,
+              """
+              bank.edn: jepsen-edn, 4 operations, PASSED
+              counter-bounds.edn: jepsen-edn, 5 operations, PASSED
+              log.edn: jepsen-edn, 4 operations, PASSED
+              log.jsonl: orrery, 7 operations, PASSED
+              log.queue.jsonl: orrery, 5 operations, PASSED
+              set-contents.edn: jepsen-edn, 4 operations, VIOLATED
+              unique-ids.jsonl: orrery, 4 operations, VIOLATED
+              """),
+          Sample.ofEachFile(
+              "foreign/logged-histories",
+              Histories::check,
+              """
+              cas-register.txt: jepsen-log, 4 operations, PASSED
+              kv.jsonl: orrery, 3 operations, PASSED
+              queue.jsonl: jepsen-json, 2 operations, PASSED
+              register.log: jepsen-log, 2 operations, PASSED
+              """),
+          Sample.ofEachFile(
+              "wire/tcp",
+              Traffic::connection,
+              """
+              election: 2 packets, the last LEADING, votes for 3 with zxid 0x10
+              grpc: 9 packets, the last stream 3: reset, CANCEL
+              http: 6 packets, the last 200 OK 2 bytes
+              json-lines: 2 packets, the last {}
+              kafka: 6 packets, the last Fetch answer: t-0 ["orders"], high watermark 7
+              postgres: 12 packets, the last part of an exchange
+              redis: 4 packets, the last ERR no
+              zab: 5 packets, the last ACK 0x6
+              zookeeper: 7 packets, the last delete answer: NoNode
+              """),
+          Sample.ofEachFile(
+              "wire/dns",
+              Traffic::dnsQuery,
+              """
+              address: code 0, 1 answers
+              name: code 0, 1 answers
+              unknown: code 3, 0 answers
+              """),
+          Sample.ofEachFile(
+              "wire/server-sent-events",
+              Traffic::eventStream,
+              """
+              stream: {"id":1,|"result":{}}, last
+              """),
+          Sample.ofEachFile(
+              "wire/maelstrom",
+              Traffic::maelstromNode,
+              """
+              broadcast: keeps to the protocol
+              echo: keeps to the protocol
+              g-set: keeps to the protocol
+              kafka: keeps to the protocol
+              lin-kv: keeps to the protocol
+              pn-counter: keeps to the protocol
+              txn-list-append: keeps to the protocol
+              unique-ids: keeps to the protocol
+              """));
 
   private Samples() {}
 
@@ -170,6 +249,22 @@ final class Samples {
             trace.entries().size(),
             notes.stream().filter(Note.Delay.class::isInstance).count(),
             notes.stream().filter(Note.Output.class::isInstance).count(),
+            trace.outcome().property());
+  }
+
+  private static String reported(Path file) {
+    Trace trace = TraceFile.read(file);
+    Transcript.of(trace);
+    try {
+      Pcap.write(trace, OutputStream.nullOutputStream());
+      Report.of(trace).write(Path.of("target", "fuzz", "report.html"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return "%d steps, %d packets, breaks %s"
+        .formatted(
+            trace.entries().size(),
+            trace.entries().stream().flatMap(entry -> entry.sent().stream()).count(),
             trace.outcome().property());
   }
 

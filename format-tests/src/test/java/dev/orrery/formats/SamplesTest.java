@@ -20,7 +20,7 @@ class SamplesTest {
   @TempDir Path folder;
 
   static Stream<Sample> texts() {
-    return Samples.ALL.stream().filter(sample -> !sample.name().endsWith("frame"));
+    return Samples.ALL.stream().filter(sample -> !sample.name().matches("wire/.*|v1/frame"));
   }
 
   static Stream<Sample> ownTexts() {

@@ -34,8 +34,7 @@ public record LogLine(String host, String text, Level level, boolean isFrame) {
   private static final Pattern FRAME =
       Pattern.compile("\\s+(at \\S+\\(.*|\\.\\.\\. \\d+ (more|common frames omitted))");
   private static final Pattern THROWN =
-      Pattern.compile(
-          "Exception in thread |Caused by: |[\\w$]+(\\.[\\w$]+)*(Exception|Error)(:|$)");
+      Pattern.compile("Exception in thread |Caused by: |[\\w$][\\w$.]*(Exception|Error)(:|$)");
   private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;]*m");
 
   /** The lines that were printed in a step. */

@@ -1,16 +1,17 @@
 package dev.orrery.systems.maelstrom;
 
 import dev.orrery.Fault;
-import dev.orrery.Host;
 import dev.orrery.NodeGroup;
 import dev.orrery.NodeId;
-import dev.orrery.Program;
+import dev.orrery.Stdio;
 import dev.orrery.World;
 import dev.orrery.check.history.HistoryCheck;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,31 +36,33 @@ final class Cluster {
     this.workload = Workload.of(settings);
   }
 
-  void declare() {
+  /**
+   * Declares everything.
+   *
+   * @param servers declares the servers, given what makes the standard streams of each
+   */
+  void declare(Function<Function<Consumer<String>, Stdio>, NodeGroup<?>> servers) {
     world.network(settings.clientLink());
     NodeGroup<Service> services = world.nodes(Service.NAMES, id -> Service.named(id.name(), tally));
     world.spare(services);
-    NodeGroup<Host> servers = servers();
-    world.link(servers, servers, settings.serverLink());
-    world.link(servers, services, settings.serverLink());
+    NodeGroup<?> declared =
+        servers.apply(
+            stdin -> new ServerPort(stdin, settings.servers(), workload, protocol, tally));
+    startUp(declared);
+    world.link(declared, declared, settings.serverLink());
+    world.link(declared, services, settings.serverLink());
     world.allow(settings.faults().toArray(Fault[]::new));
     clients();
     checks(finalClients());
   }
 
-  private NodeGroup<Host> servers() {
-    Program program =
-        settings
-            .program()
-            .stdio(stdin -> new ServerPort(stdin, settings.servers(), workload, protocol, tally));
-    NodeGroup<Host> servers = world.hosts(settings.servers(), program);
+  private void startUp(NodeGroup<?> servers) {
     protocol.declare(world, servers);
     protocol.admit(Service.NAMES);
     world.awaitReady(
         "every node has answered init" + (workload.setUp() == null ? "" : " and topology"),
         protocol::allAreReady,
         START_UP);
-    return servers;
   }
 
   private void clients() {

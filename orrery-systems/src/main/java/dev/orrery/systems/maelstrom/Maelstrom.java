@@ -78,7 +78,9 @@ public final class Maelstrom implements SystemDefinition {
   @Override
   public void define(World world) {
     flags.forEach(world::preset);
-    new Cluster(world, Settings.read(world), statistics).declare();
+    Settings settings = Settings.read(world);
+    new Cluster(world, settings, statistics)
+        .declare(ports -> world.hosts(settings.servers(), settings.program().stdio(ports)));
   }
 
   /** A plain word stays as it is, even if some file happens to have that name. */

@@ -1,7 +1,6 @@
 package dev.orrery.systems.maelstrom;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.Host;
 import dev.orrery.NodeGroup;
 import dev.orrery.NodeId;
 import dev.orrery.NodeRef;
@@ -36,7 +35,7 @@ final class Protocol {
   private final Set<NodeId> starting = new HashSet<>();
   private @Nullable String breach;
 
-  void declare(World world, NodeGroup<Host> servers) {
+  void declare(World world, NodeGroup<?> servers) {
     starting.addAll(servers.ids());
     admit(servers.ids().stream().map(NodeId::name).toList());
     world.always("nodes keep to the protocol", this::isKept);
@@ -108,8 +107,8 @@ final class Protocol {
     return true;
   }
 
-  private static boolean noneHasExited(List<NodeRef<Host>> servers) {
-    for (NodeRef<Host> server : servers) {
+  private static boolean noneHasExited(List<? extends NodeRef<?>> servers) {
+    for (NodeRef<?> server : servers) {
       if (server.exitStatus().isPresent()) {
         throw new Breach(server.id() + " exited with status " + server.exitStatus().getAsInt());
       }
