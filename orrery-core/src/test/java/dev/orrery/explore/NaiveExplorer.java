@@ -51,7 +51,15 @@ final class NaiveExplorer {
 
   private final Set<Integer> searched = new HashSet<>();
 
+  static boolean hasAtMost(int states, TableSystem table) {
+    return new NaiveExplorer(table, states).states() <= states;
+  }
+
   NaiveExplorer(TableSystem table) {
+    this(table, Integer.MAX_VALUE);
+  }
+
+  private NaiveExplorer(TableSystem table, int mostStates) {
     this.table = table;
     List<State> starts =
         List.of(new State(Collections.nCopies(table.nodes(), DOWN), List.of(), 0, 0, 0));
@@ -64,7 +72,7 @@ final class NaiveExplorer {
               .toList();
     }
     Deque<State> queue = new ArrayDeque<>(starts);
-    while (!queue.isEmpty()) {
+    while (!queue.isEmpty() && graph.size() <= mostStates) {
       State state = queue.poll();
       if (!graph.containsKey(state)) {
         graph.put(state, judged(state));

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -57,8 +58,11 @@ class ReductionTest {
   @Tag("long")
   @Property(tries = 300, seed = "3", shrinking = ShrinkingMode.OFF)
   void bothHoldOnFourNodes(@ForAll long seed) {
-    compareWithNaive(TableSystem.sparse(seed, 4));
-    compareHistories(TableSystem.sparse(seed, 4));
+    TableSystem table = TableSystem.sparse(seed, 4);
+    // A few tables have millions of states, and would take longer than all the others together.
+    Assume.that(NaiveExplorer.hasAtMost(20_000, table));
+    compareWithNaive(table);
+    compareHistories(table);
   }
 
   private static void compareWithNaive(TableSystem table) {
