@@ -1,37 +1,31 @@
 package dev.orrery.cases.embedded;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * Shows two kills ruining a Derby database, without Orrery. Start it from this source file, with
- * Derby's jars. It needs {@code strace}, to kill its own child at a system call.
+ * Derby's jars. It needs {@code strace}.
  */
 final class StockKilledRecovery {
   private StockKilledRecovery() {}
 
   /** Takes the sync of {@code log.ctrl}, counted from 1, at which the recovery is killed. */
   public static void main(String[] args) throws Exception {
-    if (args.length == 2) {
-      child(args[0], args[1]);
+    if (args[0].equals("child")) {
+      child(args[1]);
       return;
     }
-    Path folder = Files.createTempDirectory("killed-recovery").toRealPath();
-    String controlFile = folder.resolve("db/log/log.ctrl").toString();
-    String injection = "inject=fsync:signal=KILL:when=" + args[0];
-    run(folder, "work");
-    run(folder, "open", "strace", "-f", "-o", "calls", "-P", controlFile, "-e", injection);
-    run(folder, "open");
+    Children children = new Children();
+    children.run("work");
+    children.kill("open", "fsync", "db/log/log.ctrl", Integer.parseInt(args[0]));
+    children.run("open");
   }
 
-  private static void child(String job, String url) {
-    try (Statement sql = DriverManager.getConnection(url).createStatement()) {
+  private static void child(String job) {
+    try (Statement sql =
+        DriverManager.getConnection("jdbc:derby:db;create=true").createStatement()) {
       if (job.equals("work")) {
         work(sql);
       } else {
@@ -60,19 +54,5 @@ final class StockKilledRecovery {
     // This flushes the open transaction to the log. A recovery with nothing to undo writes no
     // checkpoint.
     sql.execute("call syscs_util.syscs_checkpoint_database()");
-  }
-
-  private static void run(Path folder, String job, String... wrapper)
-      throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(wrapper));
-    command.addAll(
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            System.getProperty("java.class.path"),
-            Path.of(System.getProperty("jdk.launcher.sourcefile")).toAbsolutePath().toString(),
-            job,
-            "jdbc:derby:db;create=true"));
-    new ProcessBuilder(command).directory(folder.toFile()).inheritIO().start().waitFor();
   }
 }
