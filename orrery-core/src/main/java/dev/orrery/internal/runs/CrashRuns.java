@@ -156,13 +156,9 @@ public final class CrashRuns {
     this.cases = new CrashCases(baseline, node, downtime.toNanos(), CrashCases.USUAL_OUTCOMES);
   }
 
-  /**
-   * Makes the run with no crash twice, and gives the error if it is no ground for a sweep.
-   *
-   * @param audited whether to look for hidden inputs too. Once is enough for one system's code
-   */
-  public Optional<Failure> confirm(boolean audited) {
-    return Optional.ofNullable(baseline.confirm(List.of(), audited))
+  /** Makes the run with no crash twice, and gives the error if it is no ground for a sweep. */
+  public Optional<Failure> confirm() {
+    return Optional.ofNullable(baseline.confirm(List.of()))
         .map(FailingRun::failure)
         .filter(failure -> !failure.isViolation());
   }

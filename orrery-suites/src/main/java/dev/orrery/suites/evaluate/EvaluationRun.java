@@ -113,7 +113,7 @@ final class EvaluationRun implements SweepLoop.Cases<ScenarioEvidence> {
     if (settings.simulated) {
       SimulatedSweep sweep = new SimulatedSweep(evidence, engine(evidence.seed), loop::mustStop);
       simulated.put(index, sweep);
-      sweep.run(settings.secondCrash, evidence.seed == plan.get(0).seed);
+      sweep.run(settings.secondCrash);
       return evidence;
     }
     KillSweep sweep =

@@ -44,8 +44,8 @@ final class SimulatedSweep {
   }
 
   /** Fills the evidence. It belongs on a watched thread. */
-  void run(boolean secondCrash, boolean isFirstSeed) {
-    Optional<Failure> broken = runs.confirm(isFirstSeed);
+  void run(boolean secondCrash) {
+    Optional<Failure> broken = runs.confirm();
     if (broken.isPresent()) {
       evidence.add(
           CrashCase.NONE,

@@ -16,7 +16,6 @@ import dev.orrery.internal.spi.Ability;
 import dev.orrery.internal.spi.Failure;
 import dev.orrery.internal.util.values.Text;
 import dev.orrery.trace.Entry;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -51,9 +50,6 @@ public final class DeterminismCheck {
   static final String SIGNATURE = Failure.NOT_DETERMINISTIC;
 
   private static final String NOT_DETERMINISTIC = "the system is not deterministic: ";
-
-  /** Long enough that a run which reads the real clock finds it changed. */
-  private static final long REAL_CLOCK_TICK = Duration.ofMillis(2).toNanos();
 
   private DeterminismCheck() {}
 
@@ -106,7 +102,7 @@ public final class DeterminismCheck {
     HashLog hashes = new HashLog();
     Consumer<Simulator> prepare = simulator -> simulator.logHashes(hashes);
     if (audit != null) {
-      LockSupport.parkNanos(REAL_CLOCK_TICK);
+      awaitNextMillisecond();
       prepare = prepare.andThen(RunAudit::attach);
     }
     if (first.simulator().observer(EffectLog.class) != null) {
@@ -142,6 +138,15 @@ public final class DeterminismCheck {
     boolean cheap = first.simulator().world.allCan(Ability.RUN_CHEAPLY);
     return error(
         "two runs with one seed " + what, cheap ? LIKELY_CAUSES : LIKELY_CAUSES_IN_PROGRAMS);
+  }
+
+  /** So that a run which reads the real clock finds it changed. */
+  private static void awaitNextMillisecond() {
+    long now = System.currentTimeMillis();
+    // The waits are counted, since a faked clock may stand still.
+    for (int i = 0; i < 20 && System.currentTimeMillis() == now; i++) {
+      LockSupport.parkNanos(100_000);
+    }
   }
 
   private static Optional<String> difference(PlannedRun.Outcome first, PlannedRun.Outcome second) {

@@ -100,14 +100,10 @@ public final class Tally {
   private void add(String check, Finding finding) {
     checked.merge(check, finding.kind() == Finding.Kind.PASSED ? 1L : 0L, Long::sum);
     if (finding.kind() == Finding.Kind.INCONCLUSIVE) {
-      noteGivingUp(check, finding.reason());
+      note(gaveUp, check, finding.reason());
     } else if (finding.kind() == Finding.Kind.VACUOUS) {
-      noteVacuous(check, finding.reason());
+      note(vacuous, check, finding.reason());
     }
-  }
-
-  private void noteVacuous(String check, String reason) {
-    vacuous.merge(check, reason, BinaryOperator.minBy(Comparator.<String>naturalOrder()));
   }
 
   public void add(Tally other) {
@@ -120,8 +116,8 @@ public final class Tally {
     addAll(checked, other.checked);
     addAll(actions, other.actions);
     requirements.add(other.requirements);
-    other.gaveUp.forEach(this::noteGivingUp);
-    other.vacuous.forEach(this::noteVacuous);
+    other.gaveUp.forEach((check, reason) -> note(gaveUp, check, reason));
+    other.vacuous.forEach((check, reason) -> note(vacuous, check, reason));
     other.noticed.forEach(this::notice);
   }
 
@@ -227,8 +223,9 @@ public final class Tally {
     }
   }
 
-  private void noteGivingUp(String check, String reason) {
-    gaveUp.merge(check, reason, (a, b) -> a.compareTo(b) <= 0 ? a : b);
+  /** Keeps the least reason, so that the order of the runs does not matter. */
+  private static void note(Map<String, String> reasons, String check, String reason) {
+    reasons.merge(check, reason, BinaryOperator.minBy(Comparator.<String>naturalOrder()));
   }
 
   private static void addAll(Map<String, Long> into, Map<String, Long> from) {

@@ -98,17 +98,16 @@ public final class Baseline {
     return outcome;
   }
 
-  /**
-   * Makes a run twice. Gives its failure, an error if the two differ, or null if it passes.
-   *
-   * @param audited whether to look for hidden inputs in the nodes' state too, which takes a few
-   *     milliseconds
-   */
-  public @Nullable FailingRun confirm(List<PointFault> pointFaults, boolean audited) {
+  /** Makes a run twice. Gives its failure, an error if the two differ, or null if it passes. */
+  public @Nullable FailingRun confirm(List<PointFault> pointFaults) {
     HashLog hashes = new HashLog();
-    Consumer<Simulator> logging = simulator -> simulator.logHashes(hashes);
     PlannedRun.Outcome outcome =
-        run(pointFaults, audited ? logging.andThen(RunAudit::attach) : logging);
+        run(
+            pointFaults,
+            simulator -> {
+              simulator.logHashes(hashes);
+              RunAudit.attach(simulator);
+            });
     Failure nondeterminism = DeterminismCheck.check(subject, outcome, hashes);
     return nondeterminism == null
         ? failingRunOf(outcome)
@@ -118,7 +117,7 @@ public final class Baseline {
   /** As {@link #confirm}, on a watched thread of its own. A run that hangs has failed. */
   public Optional<FailingRun> confirmWatched(List<PointFault> pointFaults) {
     try {
-      return Watchdog.call(() -> Optional.ofNullable(confirm(pointFaults, true)));
+      return Watchdog.call(() -> Optional.ofNullable(confirm(pointFaults)));
     } catch (Watchdog.Hang hang) {
       // The second of the two runs is not among those in progress.
       return Optional.of(find(plan.withPointFaults(pointFaults), hang.failure, hang.simulator));

@@ -57,10 +57,10 @@ final class Additions {
       case BOOT + "ThreadFields" -> type.methods.forEach(Additions::writeAccessor);
       case "java/lang/Class" -> {
         hashClassByName(type);
-        GeneratedNames.addRename(type);
+        NamingPatches.addRename(type);
       }
-      case "java/lang/System$1" -> GeneratedNames.renameHidden(type);
-      case "java/lang/reflect/Proxy$ProxyBuilder" -> GeneratedNames.numberProxies(type);
+      case "java/lang/System$1" -> NamingPatches.renameHidden(type);
+      case "java/lang/reflect/Proxy$ProxyBuilder" -> NamingPatches.numberProxies(type);
       case "java/lang/ClassLoader" -> divertLoading(type);
       case "java/lang/Enum" -> hashEnumByName(type);
       case "java/lang/System" -> exportBootPackage(method(type, "initPhase3"));

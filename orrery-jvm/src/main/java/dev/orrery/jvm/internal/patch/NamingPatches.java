@@ -23,7 +23,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** Has the JDK give hidden classes and proxies {@link dev.orrery.jvm.internal.boot.StableNames}. */
-final class GeneratedNames {
+final class NamingPatches {
   private static final String NAMES = BOOT + "StableNames";
   private static final String CLASS = "java/lang/Class";
   private static final String RENAME = ADDED + "rename";
@@ -31,7 +31,7 @@ final class GeneratedNames {
   /** Where the class file is among the locals of the JDK's one caller of {@code defineClass0}. */
   private static final int CLASS_FILE = 4;
 
-  private GeneratedNames() {}
+  private NamingPatches() {}
 
   /** Adds to {@code Class} the method that replaces its cached name. */
   static void addRename(ClassNode type) {
