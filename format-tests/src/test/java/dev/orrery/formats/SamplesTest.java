@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -53,16 +54,38 @@ class SamplesTest {
 
   @Test
   void aCampaignWithNullForAMapIsRefused() throws IOException {
-    Sample shards =
-        Samples.ALL.stream()
-            .filter(sample -> sample.name().equals("v1/shards"))
-            .findFirst()
-            .orElseThrow();
+    Sample shards = named("v1/shards");
     SortedMap<String, String> files = shards.files();
     files.replaceAll((_, text) -> text.replace("\"gaveUp\":{}", "\"gaveUp\":null"));
     assertThatThrownBy(() -> shards.read(files, folder))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("damaged");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "value":"10" | "value":null        | 'interleaving.value'
+          "length":93  | "length":2147483647 | 'length'
+          """,
+      quoteCharacter = '`')
+  void aDamagedTraceOfHostsIsRefusedByTheField(String part, String damaged, String field)
+      throws IOException {
+    Sample traces = named("v1/traces-with-schedules");
+    SortedMap<String, String> files = traces.files();
+    files.replaceAll((_, text) -> text.replace(part, damaged));
+    assertThatThrownBy(() -> traces.read(files, folder))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(field);
+  }
+
+  private static Sample named(String name) {
+    return Samples.ALL.stream()
+        .filter(sample -> sample.name().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Test

@@ -9,7 +9,13 @@ import org.junit.jupiter.api.Test;
 /** A refresh comes a few milliseconds before a removal, and long after the watching has ended. */
 @InHostJvm
 class DelayTest {
-  private static SystemDefinition cache(boolean atomic) {
+  private enum Refresh {
+    ATOMIC,
+    ON_TWO_LINES,
+    ON_ONE_LINE
+  }
+
+  private static SystemDefinition cache(Refresh refresh) {
     return Runs.host(
         () -> {
           Map<String, Integer> cache = new ConcurrentHashMap<>(Map.of("key", 0));
@@ -17,8 +23,10 @@ class DelayTest {
               () -> {
                 useUpTheWatching();
                 Thread.sleep(100);
-                if (atomic) {
+                if (refresh == Refresh.ATOMIC) {
                   cache.replace("key", 1);
+                } else if (refresh == Refresh.ON_ONE_LINE) {
+                  var _ = cache.containsKey("key") && cache.put("key", 1) != null;
                 } else if (cache.containsKey("key")) {
                   cache.put("key", 1);
                 }
@@ -40,11 +48,16 @@ class DelayTest {
 
   @Test
   void aDelayLetsALaterTimerIntoTheGap() {
-    Runs.breaks(cache(false), 100);
+    Runs.breaks(cache(Refresh.ON_TWO_LINES), 100);
+  }
+
+  @Test
+  void alsoBetweenTwoCallsOfOneLine() {
+    Runs.breaks(cache(Refresh.ON_ONE_LINE), 100);
   }
 
   @Test
   void andBreaksNothingThatIsAtomic() {
-    Runs.passes(cache(true), 40);
+    Runs.passes(cache(Refresh.ATOMIC), 40);
   }
 }

@@ -38,6 +38,10 @@ import org.jspecify.annotations.Nullable;
 public final class TraceFormat {
 
   private static final int MAX_NESTING = 200;
+
+  /** Several times the largest buffer of a socket. */
+  private static final int LONGEST_PACKET = 1 << 25;
+
   private static final Pattern ADDRESS = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}");
   private static final List<String> LISTS =
       List.of(
@@ -79,6 +83,9 @@ public final class TraceFormat {
 
   /** An {@link Entry.Sent} without its packet, which most lack. */
   private record Message(MessageId message, String text, String hash) {}
+
+  /** The part of an outcome in which nothing may be null. */
+  private record Table(List<Trace.ThreadAction> interleaving) {}
 
   private static final JsonNode ORDINARY =
       Jackson.MAPPER.valueToTree(Decoder.Significance.ORDINARY);
@@ -165,7 +172,7 @@ public final class TraceFormat {
                 outcome.reason(),
                 outcome.hash(),
                 detail,
-                outcome.interleaving(),
+                bind(line, Table.class, lines).interleaving,
                 bind(line.withObjectProperty("inputs"), Trace.VerdictInputs.class, lines)));
       }
       entries.add(entry(line, entries.isEmpty() ? null : entries.get(entries.size() - 1), lines));
@@ -271,6 +278,8 @@ public final class TraceFormat {
       throw lines.error("a packet's address is not one of IPv4");
     } else if (packet.offset() < 0 || packet.length() < 0) {
       throw lines.error("a packet's 'offset' and 'length' cannot be negative");
+    } else if (packet.length() > LONGEST_PACKET) {
+      throw lines.error("a packet's 'length' is more than any socket can send at once");
     }
     try {
       Base64.getDecoder().decode(packet.bytes());
