@@ -101,7 +101,8 @@ public final class Program extends HasTerms<ProgramTerms> {
 
   /** Runs a lambda. */
   public static Program of(Main main) {
-    return of(main, "", main.getClass());
+    // A lambda's own class has no file by which to tell its jar.
+    return of(main, "", main.getClass().getNestHost());
   }
 
   /** Runs the {@code main} method of a class. */

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lambda its main method, unless that is the main class's
  * @param mainClass empty for a lambda or an executable
- * @param owner the class whose loader has whatever the class path lacks
+ * @param owner the class whose loader has whatever the class path lacks, and whose jar is the
+ *     user's own code
  * @param files the real file or folder that is copied to each path of the host's disk
  * @param options constants of {@code Program.Option}
  */
