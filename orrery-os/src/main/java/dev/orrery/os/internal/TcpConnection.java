@@ -251,7 +251,9 @@ final class TcpConnection {
       expiresAt = Kernel.NEVER;
       updateTimer();
     } else if (outputClosed && (orphan || socket.isInputShut())) {
-      abort(Errno.ECONNRESET);
+      // The data is not acknowledged, so its sender asks again if this answer is lost.
+      end(Errno.ECONNRESET);
+      send(new Packet.Refusal(near(), far()));
     } else {
       input.add(data.bytes());
     }

@@ -306,6 +306,19 @@ class TcpTest {
   }
 
   @Test
+  void whatAClosedSocketTurnsDownIsSentAgainIfItsAnswerIsLost() throws ErrnoException {
+    server.descriptors().close(far);
+    network.deliver();
+    write(client, near, "x");
+    network.deliverOne();
+    network.cut(network.b, network.a);
+    network.deliver();
+    network.heal();
+    network.runFor(Duration.ofSeconds(1));
+    assertFails(EPIPE, () -> write(client, near, "y"));
+  }
+
+  @Test
   void keepAliveEndsOnlyAConnectionWhosePeerIsSilent() throws ErrnoException {
     client.sockets().setOption(near, SocketOptions.SO_KEEPALIVE, 1);
     client.sockets().setOption(near, SocketOptions.TCP_KEEPIDLE, 10);
