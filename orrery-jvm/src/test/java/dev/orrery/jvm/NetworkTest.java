@@ -292,7 +292,9 @@ class NetworkTest {
     world.allow(
         Fault.partition(),
         Fault.clog(),
-        Fault.pause(),
+        // A paused server can crash with input unread. If that reset is lost, a client with no
+        // time-out waits for ever, on Linux too.
+        Fault.pause().on(client),
         Fault.disconnect(),
         Fault.restart().on(server));
     world.phases(ofSeconds(3), ofSeconds(6));
