@@ -18,12 +18,12 @@ import org.junit.jupiter.api.Test;
 class PinnedHashesTest {
   @Test
   void theJdksHttpClientAndServer() {
-    assertThat(hash(named("http", "idempotent=yes"), 8)).isEqualTo("1be57f347d360811");
+    assertThat(hash(named("http", "idempotent=yes"), 8)).isEqualTo("638fac51fbe50f63");
   }
 
   @Test
   void nettysSelectorsUnderBackPressure() {
-    assertThat(hash(named("netty-echo"), 4)).isEqualTo("4d29ed306ed4d2f6");
+    assertThat(hash(named("netty-echo"), 4)).isEqualTo("6f7a77c85c16cb31");
   }
 
   @Test
@@ -35,7 +35,7 @@ class PinnedHashesTest {
   void datagramsBlockingSocketsAndAFailingDisk() {
     Result result = passed(search(Subject.of("mix", SystemCallMix::define), 24).run());
     assertThat(result.text()).contains("disk-full", "disk-error", "sync-failure", "power-loss");
-    assertThat(result.hash()).isEqualTo("862ae24d0e80baf1");
+    assertThat(result.hash()).isEqualTo("3a532433ce6f4d07");
   }
 
   private static String hash(Subject subject, int runs) {
