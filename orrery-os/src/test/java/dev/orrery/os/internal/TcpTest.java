@@ -296,12 +296,7 @@ class TcpTest {
   @Test
   void aLostRefusalIsAskedForAgain() throws ErrnoException {
     network.b.reboot();
-    write(client, near, "x");
-    network.deliverOne();
-    network.cut(network.b, network.a);
-    network.deliver();
-    network.heal();
-    network.runFor(Duration.ofSeconds(1));
+    writeAndLoseTheAnswer();
     assertFails(ECONNRESET, () -> read(client, near));
   }
 
@@ -309,13 +304,26 @@ class TcpTest {
   void whatAClosedSocketTurnsDownIsSentAgainIfItsAnswerIsLost() throws ErrnoException {
     server.descriptors().close(far);
     network.deliver();
+    writeAndLoseTheAnswer();
+    assertFails(EPIPE, () -> write(client, near, "y"));
+  }
+
+  @Test
+  void whatAShutSocketTurnsDownIsSentAgainIfItsAnswerIsLost() throws ErrnoException {
+    server.sockets().shutdown(far, true, true);
+    network.deliver();
+    writeAndLoseTheAnswer();
+    assertFails(EPIPE, () -> write(client, near, "y"));
+  }
+
+  /** The link then heals, and the client has time to try again. */
+  private void writeAndLoseTheAnswer() throws ErrnoException {
     write(client, near, "x");
     network.deliverOne();
     network.cut(network.b, network.a);
     network.deliver();
     network.heal();
     network.runFor(Duration.ofSeconds(1));
-    assertFails(EPIPE, () -> write(client, near, "y"));
   }
 
   @Test
