@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -347,6 +348,60 @@ class OrdinaryTestsTest {
     assertThat(found.message(0)).contains("the test ends", "stale value of", "Failing.done");
     Launched again = Launched.run(Failing.class, "pollsAPlainField", out, found.replay(0));
     assertThat(again.ended("FAILED").message(0)).contains("violated again");
+  }
+
+  static final class Unawaited {
+    private static void checkLater() {
+      try {
+        Thread.sleep(100);
+      } catch (InterruptedException e) {
+        return;
+      }
+      assertEquals("test", ThisHost.get().name());
+    }
+
+    @Simulate
+    void thread() {
+      Thread.ofPlatform().start(Unawaited::checkLater);
+    }
+
+    @Simulate
+    void task() {
+      Executors.newCachedThreadPool().execute(Unawaited::checkLater);
+    }
+
+    @Simulate
+    void joined() throws InterruptedException {
+      Thread.ofPlatform().start(Unawaited::checkLater).join();
+    }
+
+    @Simulate
+    void calledOff() {
+      Thread.ofPlatform().start(Unawaited::checkLater).interrupt();
+    }
+
+    @Simulate
+    void staysBlocked() {
+      Thread.ofPlatform()
+          .start(
+              () -> {
+                new Semaphore(0).acquireUninterruptibly();
+                throw new AssertionError("it got a permit");
+              });
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"thread", "task"})
+  void aTestThatEndsBeforeItsThreadAssertsDoesNotPass(String method) {
+    assertThat(Launched.run(Unawaited.class, method, out).ended("FAILED").message(0))
+        .contains("INCONCLUSIVE", "reaches its assertion at OrdinaryTestsTest.java");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"joined", "calledOff", "staysBlocked"})
+  void aThreadThatHasNothingLeftToAssertIsHarmless(String method) {
+    Launched.run(Unawaited.class, method, out).ended(PASSED);
   }
 
   static final class Excused {

@@ -11,6 +11,9 @@ public interface TestHost extends ThisHost {
    */
   void mustEnd(Duration patience);
 
+  /** Notes that the test has passed, which is in doubt if a thread has yet to make an assertion. */
+  void testEnded();
+
   /** Ends the run, and does not return. */
   void stop(Failure failure);
 }

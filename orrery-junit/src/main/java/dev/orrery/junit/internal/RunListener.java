@@ -49,6 +49,7 @@ final class RunListener implements TestExecutionListener {
   /** What it came to, once JUnit has returned. */
   TestMain.Ended end() {
     if (passed) {
+      host.testEnded();
       return new TestMain.Ended("");
     } else if (!found && skipped.isEmpty()) {
       host.stop(Failure.error("JUnit has no test " + id + " in this run"));

@@ -137,6 +137,12 @@ final class HostHandle implements TestHost {
   }
 
   @Override
+  public void testEnded() {
+    HostThread runner = requireNonNull(process.scheduler.current());
+    outside(() -> new UnfinishedChecks(process).reportLeftBehind(runner));
+  }
+
+  @Override
   public void stop(Failure failure) {
     process.fail(failure);
   }

@@ -46,6 +46,41 @@ final class UnfinishedChecks {
     noneLeft();
   }
 
+  /**
+   * Finds a thread that a test has not waited for, and that sleeps before an assertion. One that is
+   * blocked may be meant to stay so, and one that can run may not have come to its sleep yet.
+   */
+  void reportLeftBehind(HostThread runner) {
+    String awaited = "threads of test " + process.name();
+    boolean settled = true;
+    for (HostThread thread : process.threads) {
+      Optional<String> unmade =
+          thread.status == HostThread.Status.SLEEPING
+              ? firstUnmade(ownFrames(thread))
+              : Optional.empty();
+      if (unmade.isPresent()) {
+        String advice =
+            "in every run the test ends before thread \""
+                + thread.thread.getName()
+                + "\" "
+                + unmade.get()
+                + ". Have the test wait for that thread";
+        process.context.requirements().miss(awaited, new Requirements.Gap(advice, 1));
+        return;
+      }
+      settled &= thread.equals(runner) || thread.status != HostThread.Status.RUNNABLE;
+    }
+    if (settled) {
+      process.context.requirements().meet(awaited);
+    }
+  }
+
+  private StackTraceElement[] ownFrames(HostThread thread) {
+    return Stream.of(thread.stack())
+        .filter(process.host.code::isOwn)
+        .toArray(StackTraceElement[]::new);
+  }
+
   /** A thread that serves requests is in the middle of one at any moment, and has done others. */
   private boolean isRunOnce(HostThread thread) {
     return process.isMain(thread)
