@@ -179,6 +179,21 @@ class FaultsTest {
     assertThat(crashed.output()).containsExactly("0", "7");
   }
 
+  @Test
+  void aHugeSparseFileCanBeMappedOnlyToBeRead() {
+    String code =
+        """
+        import mmap, os
+        os.ftruncate(os.open("/data/f", os.O_CREAT | os.O_RDWR), 8 << 30)
+        print(mmap.mmap(os.open("/data/f", os.O_RDONLY), 0, prot=mmap.PROT_READ)[7 << 30])
+        mmap.mmap(os.open("/data/f", os.O_RDWR), 4096)
+        """;
+    Guests.Ended ended = Guests.run(Guests.python(code));
+    assertThat(ended.output()).containsExactly("0");
+    assertThat(Guests.ends(Verdict.ERROR, ended.result()).reason())
+        .contains("a mapped and writable file of more than 1 GB is not supported");
+  }
+
   private static Subject timing(String clock) {
     return Subject.of(
         "timing",

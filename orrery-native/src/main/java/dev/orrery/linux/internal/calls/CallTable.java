@@ -1,8 +1,8 @@
 package dev.orrery.linux.internal.calls;
 
 import dev.orrery.linux.internal.process.Reply;
-import dev.orrery.linux.internal.process.UnsupportedException;
 import dev.orrery.linux.internal.ptrace.Syscalls;
+import dev.orrery.linux.internal.ptrace.UnsupportedException;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import java.util.BitSet;

@@ -5,8 +5,8 @@ import static dev.orrery.os.internal.ErrnoException.require;
 import dev.orrery.linux.internal.process.Deadline;
 import dev.orrery.linux.internal.process.Futexes;
 import dev.orrery.linux.internal.process.Reply;
-import dev.orrery.linux.internal.process.UnsupportedException;
 import dev.orrery.linux.internal.process.Wait;
+import dev.orrery.linux.internal.ptrace.UnsupportedException;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 

@@ -3,7 +3,7 @@ package dev.orrery.linux.internal.calls;
 import static dev.orrery.os.internal.ErrnoException.require;
 
 import dev.orrery.linux.internal.process.Reply;
-import dev.orrery.linux.internal.process.UnsupportedException;
+import dev.orrery.linux.internal.ptrace.UnsupportedException;
 import dev.orrery.os.internal.Description;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;

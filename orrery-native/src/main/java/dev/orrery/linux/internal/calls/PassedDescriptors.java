@@ -4,8 +4,8 @@ import static dev.orrery.os.internal.ErrnoException.require;
 import static dev.orrery.os.internal.OpenFlags.O_CLOEXEC;
 
 import dev.orrery.linux.internal.process.Reply;
-import dev.orrery.linux.internal.process.UnsupportedException;
 import dev.orrery.linux.internal.ptrace.ProcessMemory;
+import dev.orrery.linux.internal.ptrace.UnsupportedException;
 import dev.orrery.os.internal.Description;
 import dev.orrery.os.internal.DescriptorCalls;
 import dev.orrery.os.internal.Errno;

@@ -7,8 +7,8 @@ import static dev.orrery.os.internal.ErrnoException.require;
 
 import dev.orrery.linux.internal.files.Location;
 import dev.orrery.linux.internal.process.Reply;
-import dev.orrery.linux.internal.process.UnsupportedException;
 import dev.orrery.linux.internal.process.Wait;
+import dev.orrery.linux.internal.ptrace.UnsupportedException;
 import dev.orrery.os.internal.Description;
 import dev.orrery.os.internal.DescriptorCalls;
 import dev.orrery.os.internal.Errno;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.internal.disk.Sync;
 import dev.orrery.linux.internal.ptrace.Linux;
+import dev.orrery.linux.internal.ptrace.UnsupportedException;
 import dev.orrery.os.internal.Errno;
 import dev.orrery.os.internal.ErrnoException;
 import dev.orrery.os.internal.FileType;
@@ -35,6 +36,11 @@ public final class MappedFiles implements Memory, AutoCloseable {
   private static final int LEAST_GROWTH = 1 << 16;
   private static final int LARGEST_PART = 1 << 28;
   private static final int PAGE = 4096;
+
+  // A twin is as long as its file, holes and all, since a mapping can grow by a call that is not
+  // seen.
+  private static final long MOST_GB_WRITABLE = 1;
+  private static final long MOST_GB_READABLE = 64;
 
   /** A stretch of a twin, and if it can be written what it held when it was last compared. */
   private record Part(MemorySegment view, @Nullable MemorySegment copy) {}
@@ -173,7 +179,14 @@ public final class MappedFiles implements Memory, AutoCloseable {
   }
 
   private void cover(Twin twin, OsProcess process, int fd) throws ErrnoException {
-    for (long size = process.files().sizeOf(fd); twin.length < size; ) {
+    long size = process.files().sizeOf(fd);
+    long mostGb = twin.writable ? MOST_GB_WRITABLE : MOST_GB_READABLE;
+    if (size > mostGb << 30) {
+      throw new UnsupportedException(
+          "a mapped%s file of more than %d GB"
+              .formatted(twin.writable ? " and writable" : "", mostGb));
+    }
+    while (twin.length < size) {
       long wanted = Math.max(size - twin.length, twin.length / 4);
       int length = (int) Math.min(LARGEST_PART, Math.ceilDiv(wanted, LEAST_GROWTH) * LEAST_GROWTH);
       twin.file.resize(Math.max(twin.file.status().size(), twin.length + length));

@@ -1,4 +1,4 @@
-package dev.orrery.linux.internal.process;
+package dev.orrery.linux.internal.ptrace;
 
 /** A program has asked for something that is not simulated, which ends the run as an error. */
 public final class UnsupportedException extends RuntimeException {
