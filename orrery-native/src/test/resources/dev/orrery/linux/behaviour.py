@@ -304,6 +304,23 @@ def timers_and_signals_as_descriptors():
 
 
 @probe
+def expiries_that_nobody_takes_are_only_counted():
+    timer = libc.timerfd_create(time.CLOCK_MONOTONIC, 0)
+    libc.timerfd_settime(timer, 0, struct.pack("4l", 0, 1, 0, 1), None)
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGRTMIN])
+    sender = ctypes.c_void_p()
+    libc.timer_create(time.CLOCK_MONOTONIC, struct.pack("Qii48x", 0, signal.SIGRTMIN, 0), ctypes.byref(sender))
+    libc.timer_settime(sender, 0, struct.pack("4l", 0, 1000, 0, 1000), None)
+    time.sleep(0.2)
+    expiries = struct.unpack("Q", os.read(timer, 8))[0]
+    os.close(timer)
+    code = signal.sigtimedwait([signal.SIGRTMIN], 0).si_code
+    libc.timer_delete(sender)
+    queued = sum(signal.sigtimedwait([signal.SIGRTMIN], 0) is not None for _ in range(5))
+    return expiries >= 200_000_000, code, queued <= 1
+
+
+@probe
 def children_end():
     parent = os.getpid()
     sleeper = in_child(lambda: time.sleep(60))

@@ -49,7 +49,8 @@ final class Supervisor implements AutoCloseable {
   private int movesLeft;
 
   private long turns;
-  private final IntervalTimer killer = new IntervalTimer(false, _ -> signalAll(Signal.SIGKILL));
+  private final IntervalTimer killer =
+      new IntervalTimer(false, () -> true, _ -> signalAll(Signal.SIGKILL));
   private boolean terminating;
   private @Nullable Sidecar sidecar;
 
@@ -130,7 +131,7 @@ final class Supervisor implements AutoCloseable {
       }
     }
     for (IntervalTimer timer : timers()) {
-      next = Math.min(next, host.clock.monotonic(timer.due()));
+      next = Math.min(next, host.clock.monotonic(timer.wakeUp()));
     }
     return next;
   }

@@ -33,17 +33,17 @@ final class TimerSyscalls {
     private final SyscallContext host;
     private final IntervalTimer timer;
     private long unread;
-    private long total;
+    private long edges;
 
     TimerFile(SyscallContext host, boolean onWallClock) {
       this.host = host;
-      this.timer = new IntervalTimer(onWallClock, this::expired);
+      this.timer = new IntervalTimer(onWallClock, () -> unread == 0, this::expired);
       host.timerFiles.add(timer);
     }
 
     private void expired(long count) {
+      edges += unread == 0 ? 1 : 0;
       unread += count;
-      total += count;
     }
 
     @Override
@@ -53,7 +53,7 @@ final class TimerSyscalls {
 
     @Override
     public long edges() {
-      return total;
+      return edges;
     }
 
     @Override
@@ -115,7 +115,11 @@ final class TimerSyscalls {
 
   /** The timers of processor time never expire. */
   private static IntervalTimer intervalTimer(Call c) {
-    return c.intArg(0) == ITIMER_REAL ? alarmOf(c) : new IntervalTimer(false, _ -> {});
+    return c.intArg(0) == ITIMER_REAL ? alarmOf(c) : silent(false);
+  }
+
+  private static IntervalTimer silent(boolean onWallClock) {
+    return new IntervalTimer(onWallClock, () -> false, _ -> {});
   }
 
   private static IntervalTimer alarmOf(Call c) {
@@ -124,12 +128,9 @@ final class TimerSyscalls {
         .computeIfAbsent(
             ALARM,
             _ ->
-                new IntervalTimer(
-                    false,
-                    _ ->
-                        c.host()
-                            .processes
-                            .send(c.process(), null, Signal.fromKernel(Signal.SIGALRM))));
+                c.host()
+                    .processes
+                    .timer(false, c.process(), null, Signal.fromKernel(Signal.SIGALRM)));
   }
 
   private static void create(Call c) throws ErrnoException {
@@ -157,15 +158,12 @@ final class TimerSyscalls {
     require(
         how == SIGEV_NONE || (signal.number() > 0 && signal.number() <= Signal.HIGHEST),
         Errno.EINVAL);
+    boolean onWallClock = ClockSyscalls.isWall(c.intArg(0));
     process.timers.put(
         id,
-        new IntervalTimer(
-            ClockSyscalls.isWall(c.intArg(0)),
-            _ -> {
-              if (how != SIGEV_NONE && (target == null || !target.hasEnded())) {
-                c.host().processes.send(process, target, signal);
-              }
-            }));
+        how == SIGEV_NONE
+            ? silent(onWallClock)
+            : c.host().processes.timer(onWallClock, process, target, signal));
     c.memory().writeInt(c.arg(2), id);
   }
 

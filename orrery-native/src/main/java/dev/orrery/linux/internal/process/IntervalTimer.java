@@ -1,5 +1,6 @@
 package dev.orrery.linux.internal.process;
 
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 
 /**
@@ -9,12 +10,20 @@ import java.util.function.LongConsumer;
 public final class IntervalTimer {
   public final boolean onWallClock;
 
+  private final BooleanSupplier isNoticed;
   private final LongConsumer onExpiry;
   private Deadline due = Deadline.NEVER;
   private long interval;
 
-  /** Creates one that is not set. What it calls is told how many expiries there have been. */
-  public IntervalTimer(boolean onWallClock, LongConsumer onExpiry) {
+  /**
+   * Creates one that is not set.
+   *
+   * @param isNoticed whether an expiry now would give the program news, such as a signal that is
+   *     not already pending
+   * @param onExpiry is told how many expiries there have been
+   */
+  public IntervalTimer(boolean onWallClock, BooleanSupplier isNoticed, LongConsumer onExpiry) {
+    this.isNoticed = isNoticed;
     this.onWallClock = onWallClock;
     this.onExpiry = onExpiry;
   }
@@ -26,6 +35,14 @@ public final class IntervalTimer {
 
   public Deadline due() {
     return due;
+  }
+
+  /**
+   * When it must wake an idle host. As on Linux, expiries that nobody notices are only counted
+   * later.
+   */
+  public Deadline wakeUp() {
+    return due.equals(Deadline.NEVER) || isNoticed.getAsBoolean() ? due : Deadline.NEVER;
   }
 
   public long interval() {

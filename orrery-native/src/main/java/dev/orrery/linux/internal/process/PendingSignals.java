@@ -24,9 +24,16 @@ public final class PendingSignals {
     return arrivals;
   }
 
+  /** Whether this very signal is there, or another into which it would merge. */
+  boolean holds(Signal signal) {
+    return signal.number() >= FIRST_REAL_TIME
+        ? signals.contains(signal)
+        : (mask & Signal.bit(signal.number())) != 0;
+  }
+
   void add(Signal signal) {
     arrivals++;
-    if (signal.number() >= FIRST_REAL_TIME || (mask & Signal.bit(signal.number())) == 0) {
+    if (signal.number() >= FIRST_REAL_TIME || !holds(signal)) {
       signals.add(signal);
       mask |= Signal.bit(signal.number());
     }

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The processes of one life of a host: how they begin, get signals and end. */
@@ -129,13 +130,44 @@ public final class ProcessTable {
       process.stopped = true;
     } else {
       process.stopped &= number != Signal.SIGCONT;
-      // One that is blocked waits even if it is ignored, since a signalfd may read it.
-      GuestThread receiver = thread == null ? process.threads.getFirst() : thread;
-      if (process.actions.effectOf(number) != SignalActions.Effect.IGNORE
-          || (receiver.mask() & Signal.bit(number)) != 0) {
+      if (isKept(process, thread, number)) {
         (thread == null ? process.pending : thread.pending).add(signal);
       }
     }
+  }
+
+  /** A timer that sends a signal, of which at most one is pending at a time. */
+  public IntervalTimer timer(
+      boolean onWallClock, GuestProcess process, @Nullable GuestThread thread, Signal signal) {
+    BooleanSupplier isNoticed = () -> wouldNotice(process, thread, signal);
+    return new IntervalTimer(
+        onWallClock,
+        isNoticed,
+        _ -> {
+          if (isNoticed.getAsBoolean()) {
+            send(process, thread, signal);
+          }
+        });
+  }
+
+  private static boolean wouldNotice(
+      GuestProcess process, @Nullable GuestThread thread, Signal signal) {
+    int number = signal.number();
+    if (!process.isAlive() || (thread != null && thread.hasEnded())) {
+      return false;
+    } else if (number == Signal.SIGSTOP) {
+      return !process.stopped;
+    }
+    return (number == Signal.SIGCONT && process.stopped)
+        || (isKept(process, thread, number)
+            && !(thread == null ? process.pending : thread.pending).holds(signal));
+  }
+
+  /** One that is blocked waits even if it is ignored, since a signalfd may read it. */
+  private static boolean isKept(GuestProcess process, @Nullable GuestThread thread, int number) {
+    GuestThread receiver = thread == null ? process.threads.getFirst() : thread;
+    return process.actions.effectOf(number) != SignalActions.Effect.IGNORE
+        || (receiver.mask() & Signal.bit(number)) != 0;
   }
 
   private void orphanChildrenOf(GuestProcess process) {
