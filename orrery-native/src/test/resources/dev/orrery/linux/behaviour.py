@@ -321,6 +321,14 @@ def expiries_that_nobody_takes_are_only_counted():
 
 
 @probe
+def epoll_instances_form_no_circle():
+    a, b, c = select.epoll(), select.epoll(), select.epoll()
+    a.register(b)
+    b.register(c)
+    return error(a.register, a), error(b.register, a), error(c.register, a), a.register(c), a.poll(0)
+
+
+@probe
 def children_end():
     parent = os.getpid()
     sleeper = in_child(lambda: time.sleep(60))

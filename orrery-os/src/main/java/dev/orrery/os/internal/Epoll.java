@@ -1,5 +1,7 @@
 package dev.orrery.os.internal;
 
+import static dev.orrery.os.internal.ErrnoException.require;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -50,9 +52,21 @@ final class Epoll extends OpenFile {
 
   private final List<Interest> interests = new ArrayList<>();
 
-  void set(int fd, OpenFile file, int wanted, long data) {
+  void set(int fd, OpenFile file, int wanted, long data) throws ErrnoException {
+    require(!equals(file), Errno.EINVAL);
+    require(!(file instanceof Epoll other && other.watches(this)), Errno.ELOOP);
     remove(fd, file);
     interests.add(new Interest(fd, file, wanted, data));
+  }
+
+  /** Whether it has an interest in another instance, perhaps through further ones. */
+  private boolean watches(Epoll target) {
+    return interests.stream()
+        .anyMatch(
+            interest ->
+                interest.file instanceof Epoll inner
+                    && !inner.closing
+                    && (inner.equals(target) || inner.watches(target)));
   }
 
   boolean has(int fd, OpenFile file) {
