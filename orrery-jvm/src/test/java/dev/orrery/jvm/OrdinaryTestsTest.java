@@ -371,6 +371,19 @@ class OrdinaryTestsTest {
     }
 
     @Simulate
+    void timedWait() {
+      Thread.ofPlatform()
+          .start(
+              () -> {
+                try {
+                  assertTrue(new CountDownLatch(1).await(1, MINUTES));
+                } catch (InterruptedException e) {
+                  throw new IllegalStateException(e);
+                }
+              });
+    }
+
+    @Simulate
     void joined() throws InterruptedException {
       Thread.ofPlatform().start(Unawaited::checkLater).join();
     }
@@ -392,7 +405,7 @@ class OrdinaryTestsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"thread", "task"})
+  @ValueSource(strings = {"thread", "task", "timedWait"})
   void aTestThatEndsBeforeItsThreadAssertsDoesNotPass(String method) {
     assertThat(Launched.run(Unawaited.class, method, out).ended("FAILED").message(0))
         .contains("INCONCLUSIVE", "reaches its assertion at OrdinaryTestsTest.java");

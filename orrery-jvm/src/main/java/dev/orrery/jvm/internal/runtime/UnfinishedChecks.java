@@ -47,15 +47,16 @@ final class UnfinishedChecks {
   }
 
   /**
-   * Finds a thread that a test has not waited for, and that sleeps before an assertion. One that is
-   * blocked may be meant to stay so, and one that can run may not have come to its sleep yet.
+   * Finds a thread that a test has not waited for, and that is in a timed wait before an assertion.
+   * One that waits with no deadline may be meant to stay so, and one that can run may not have come
+   * to its wait yet.
    */
   void reportLeftBehind(HostThread runner) {
     String awaited = "threads of test " + process.name();
     boolean settled = true;
     for (HostThread thread : process.threads) {
       Optional<String> unmade =
-          thread.status == HostThread.Status.SLEEPING
+          thread.status != HostThread.Status.RUNNABLE && thread.deadline != HostThread.NEVER
               ? firstUnmade(ownFrames(thread))
               : Optional.empty();
       if (unmade.isPresent()) {
